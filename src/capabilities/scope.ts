@@ -1,0 +1,13 @@
+import type { WasmHandler } from "../config/hook.js";
+import type { Call } from "../runners/runner.js";
+import type { AdmittedHook } from "../trust/admit.js";
+
+/** Who asks for a capability, and in which call. */
+export interface CapabilityScope {
+  hook: AdmittedHook<WasmHandler>;
+  call: Call;
+  /** The hook's own folder on the host. */
+  privateFolder: string;
+  /** Aborted at the hook's deadline, and when its call ends for any other reason. */
+  signal: AbortSignal;
+}

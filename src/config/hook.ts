@@ -1,0 +1,122 @@
+import type { Agent } from "../event/event.js";
+import type { Grants } from "../event/grants.js";
+
+/** Whose config files are read. */
+export type Source = "barbless" | Agent;
+
+export interface WasmHandler {
+  type: "wasm";
+  /** The absolute path of a `.wasm` file, or of a source to build. */
+  module: string;
+  /** In the user's config these grant. In a project's they only ask. */
+  grants: Grants;
+  limits: { fuel?: number; memoryMb?: number };
+  config?: unknown;
+  sha256?: string;
+  /** For a guest that speaks the classic contract: its arguments, and variables of its own. */
+  args?: string[];
+  env?: Record<string, string>;
+  /** Where `barbless add` got the module, and the key that signed it. */
+  from?: string;
+  signer?: string;
+}
+
+export interface CommandHandler {
+  type: "command";
+  command: string;
+  /** Present, even if empty: spawn `command` directly, with no shell. */
+  args?: string[];
+  env?: Record<string, string>;
+  shell?: "bash" | "powershell";
+  async?: boolean;
+  /** The powers that the hook asks for when it runs jailed or as Wasm. */
+  grants: Grants;
+}
+
+export interface HttpHandler {
+  type: "http";
+  url: string;
+  headers?: Record<string, string>;
+  allowedEnvVars?: string[];
+  env?: Record<string, string>;
+}
+
+export interface ModelHandler {
+  type: "prompt" | "agent";
+  prompt: string;
+  model?: string;
+  continueOnBlock?: boolean;
+}
+
+/** A handler that is listed but never run, such as `mcp_tool`. */
+export interface UnsupportedHandler {
+  type: "unsupported";
+  declaredType: string;
+  why: string;
+}
+
+export type Handler = WasmHandler | CommandHandler | HttpHandler | ModelHandler | UnsupportedHandler;
+
+export interface Origin {
+  source: Source;
+  owner: "user" | "project";
+  /** The config file; absent for a config given as an object. */
+  file?: string;
+  /** Where in it, such as `hooks.PreToolUse[0].hooks[1]`. */
+  place: string;
+  /** The folder that relative paths start from. */
+  folder: string;
+  pluginRoot?: string;
+}
+
+/** A sub-agent or a skill whose frontmatter declares a hook. */
+export interface Scope {
+  kind: "subagent" | "skill";
+  name: string;
+}
+
+/** One handler of one config, with its agent's defaults filled in. */
+export interface Hook<H extends Handler = Handler> {
+  /** What the user is shown. */
+  name: string;
+  /** Comparable with `Received.name`. */
+  event: string;
+  matcher?: string;
+  /** A permission rule, such as `Bash(git *)`, that the tool call must fit. */
+  condition?: string;
+  handler: H;
+  /** The agent whose rules the hook was written for. Barbless's own files follow Claude Code's. */
+  dialect: Agent;
+  origin: Origin;
+  timeoutMs: number;
+  onFailure: "continue" | "block";
+  /** Its agent would run it after the hooks before it, not beside them. */
+  sequential?: boolean;
+  once?: boolean;
+  statusMessage?: string;
+  scope?: Scope;
+}
+
+/** What only the user's own config can set. */
+export interface Settings {
+  /** Whether an untrusted project's Wasm hooks run. */
+  runUntrustedWasm: boolean;
+  /** Whether the user's own Node scripts run as Wasm. */
+  nodeScriptsAsWasm: boolean;
+  /** Hosts that http hooks and `net` may reach although their addresses are private. */
+  allowedPrivateHosts: string[];
+  /** Whether the log holds the events themselves. */
+  logEvents: boolean;
+}
+
+/** A mistake in a config. */
+export interface Problem {
+  file?: string;
+  place?: string;
+  /** What is wrong, then the cure. */
+  message: string;
+}
+
+export function describeProblem({ file, place, message }: Problem): string {
+  return `${[file ?? "the config", place].filter(Boolean).join(", ")}: ${message}`;
+}

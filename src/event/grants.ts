@@ -1,0 +1,33 @@
+/** What a sandboxed hook may do beyond judging its event. */
+export interface Grants {
+  /** Globs in the workspace. */
+  read: string[];
+  write: string[];
+  /** Names of variables. */
+  env: string[];
+  /** Hosts. */
+  net: string[];
+  /** A program and patterns for its arguments, such as `prettier --write *`. */
+  exec: string[];
+  git: boolean;
+  transcript: boolean;
+  allow: boolean;
+  rewrite: boolean;
+}
+
+export const NO_GRANTS: Readonly<Grants> = Object.freeze({
+  read: [],
+  write: [],
+  env: [],
+  net: [],
+  exec: [],
+  git: false,
+  transcript: false,
+  allow: false,
+  rewrite: false,
+});
+
+/** The sentence for a refusal: what the hook tried, and the grant that would allow it. */
+export function refusal(attempt: string, grant: Partial<Grants>): string {
+  return `It may not ${attempt}. The grant ${JSON.stringify(grant)} would allow that.`;
+}

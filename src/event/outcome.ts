@@ -1,0 +1,50 @@
+import type { JsonObject } from "./event.js";
+import type { Decision, NativeFields, Verdict } from "./verdict.js";
+
+export type RunStatus = "ok" | "failed" | "timeout" | "limit" | "skipped";
+
+/** What a runner makes of one hook. A failure is data, never an exception. */
+export interface RunResult {
+  status: RunStatus;
+  verdict?: Verdict;
+  /** For a status other than `ok`: the cause and the cure, as sentences that don't name the hook. */
+  detail?: string;
+  /** What the user must hear although the verdict counts: a refused capability, cut output, noise around JSON. */
+  warnings?: string[];
+  /** The hook's own time. Where it is absent, the dispatcher measures around the runner. */
+  ms?: number;
+  fuel?: number;
+  memoryBytes?: number;
+  /** What a Wasm hook logged. */
+  log?: string;
+}
+
+/** One hook's part in an outcome. */
+export interface Run {
+  hook: string;
+  status: RunStatus;
+  ms: number;
+  detail?: string;
+  decision?: Decision;
+  warnings?: string[];
+  fuel?: number;
+  memoryBytes?: number;
+  log?: string;
+}
+
+/** All hooks' answers to one event, merged. */
+export interface Outcome {
+  decision: Decision;
+  reason?: string;
+  /** The tool's whole new input, in the caller's spelling. */
+  updatedInput?: JsonObject;
+  /** For the model. */
+  context: string[];
+  /** For the user. */
+  messages: string[];
+  /** The agent should end its turn, for this reason. */
+  halt?: string;
+  /** Output fields of classic hooks that only one agent knows. */
+  native?: NativeFields;
+  runs: Run[];
+}

@@ -1,0 +1,71 @@
+import type { Capabilities } from "../capabilities/index.js";
+import type { Grants } from "../event/grants.js";
+
+/** A Wasm hook as a worker knows it. It is sent once, not with each event. */
+export interface GuestSpec {
+  /** Names the compiled module. */
+  artifact: string;
+  /** Absent: a default that grows with the event. */
+  fuel?: number;
+  memoryBytes: number;
+  timeoutMs: number;
+  grants: Grants;
+  /** The handler's `config`, as JSON. */
+  config: string;
+  /** The module's path, then the handler's `args`. */
+  args: string[];
+  /** The project's real path. */
+  workspace?: string;
+  /** The user's home, and Barbless's own folders: what a workspace must not give away should it contain them. */
+  userHome: string;
+  ownFolders: string[];
+  /** This hook's own folder on the host, which may not exist yet. `state/`, `home/` and `tmp/` go in it. */
+  privateFolder: string;
+}
+
+/** Where a guest finds its private home and temp folders, which are `HOME` and `TMPDIR` to it. */
+export const GUEST_HOME: string = "/.barbless/home";
+export const GUEST_TMP: string = "/.barbless/tmp";
+
+/** Collects what a guest prints, up to the output limit. */
+export interface Output {
+  write(bytes: Uint8Array): void;
+}
+
+type Arguments<Name extends keyof Capabilities> = Capabilities[Name] extends (scope: never, ...rest: infer A) => unknown
+  ? A
+  : never;
+
+/** The running call, as the host interfaces see it. What throws here ends the call: let it pass through. */
+export interface GuestCall {
+  readonly spec: GuestSpec;
+  readonly stdout: Output;
+  readonly stderr: Output;
+  /** The event for a classic guest; empty for a typed one. */
+  stdin(): Uint8Array;
+  /** Takes fuel for work that the host does, at about one unit for 10 ns, and checks the deadline. */
+  charge(fuel: number): void;
+  /** Takes fuel for moving so many bytes. */
+  chargeBytes(count: number): void;
+  /** Counts memory that the host holds for the guest against its cap, until the call ends. */
+  reserve(bytes: number): void;
+  /** Sleeps, or ends the call as a timeout if the deadline comes first. */
+  sleep(ms: number): void;
+  /** Has the main thread serve a capability, and waits. Throws the `HostError` that the capability threw. */
+  ask<Name extends keyof Capabilities>(name: Name, ...args: Arguments<Name>): Awaited<ReturnType<Capabilities[Name]>>;
+  /** Tells the user of a refused or missing capability, whatever the guest makes of the error. Repeats are dropped. */
+  warn(sentence: string): void;
+  /**
+   * Registers a resource that the guest now has a handle to. Call the result when the guest drops it. `close` runs then,
+   * or when the call ends. An instance with a handle left open is not used again.
+   */
+  hold(close?: () => void): () => void;
+  setExitCode(code: number): void;
+  exit(code: number): never;
+}
+
+/** Host interfaces by name without version, as jco's bindings take them. */
+export type HostImports = Record<string, Record<string, unknown>>;
+
+/** Host interfaces are made once for each worker. This gives them the call that is running. */
+export type CurrentCall = () => GuestCall;

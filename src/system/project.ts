@@ -1,0 +1,30 @@
+import { existsSync, realpathSync } from "node:fs";
+import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import type { Environment } from "./user-folders.js";
+
+/** The project folder that the calling agent names in a hook's environment. */
+export function agentProjectFolder(env: Environment): string | undefined {
+  return env.GROK_WORKSPACE_ROOT || env.GEMINI_PROJECT_DIR || env.CLAUDE_PROJECT_DIR || undefined;
+}
+
+/** The real path of the project: the named folder, else the git root around `cwd`, else `cwd`. Never home or `/`. */
+export function findProject(cwd: string, home: string, named?: string): string | undefined {
+  const isProject = (folder: string): boolean => folder !== dirname(folder) && folder !== realPath(home);
+  const start = realPath(named ?? cwd);
+  if (named === undefined) {
+    for (let folder = start; isProject(folder); folder = dirname(folder)) {
+      if (existsSync(join(folder, ".git"))) return folder;
+    }
+  }
+  return isProject(start) ? start : undefined;
+}
+
+/** Whether `path` is `folder` or lies under it, by name alone: resolve links first. */
+export function isInside(folder: string, path: string): boolean {
+  const way = relative(folder, path);
+  return way !== ".." && !way.startsWith(`..${sep}`) && !isAbsolute(way);
+}
+
+function realPath(path: string): string {
+  return existsSync(path) ? realpathSync.native(path) : resolve(path);
+}

@@ -1,0 +1,30 @@
+import { closeSync, constants, fstatSync, openSync, readFileSync } from "node:fs";
+import { MIB } from "../event/limits.js";
+import { codeOf, InputError, messageOf } from "./errors.js";
+
+/** Reads a regular file of at most `maxBytes`; `undefined` if there is none. A pipe or a device can't make it wait. */
+export function readBytes(path: string, maxBytes: number): Buffer | undefined {
+  let descriptor: number;
+  try {
+    descriptor = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
+  } catch (error) {
+    if (codeOf(error) === "ENOENT" || codeOf(error) === "ENOTDIR") return undefined;
+    throw new InputError(`${path} can't be opened (${codeOf(error) ?? messageOf(error)}). Check its permissions.`);
+  }
+  try {
+    const stats = fstatSync(descriptor);
+    if (!stats.isFile()) throw new InputError(`${path} is not a regular file. Put a file in its place.`);
+    if (stats.size > maxBytes) {
+      throw new InputError(`${path} is larger than the limit of ${maxBytes / MIB} MiB. Make it smaller.`);
+    }
+    return readFileSync(descriptor);
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+/** As `readBytes`, decoded as UTF-8 without a byte-order mark. */
+export function readText(path: string, maxBytes: number): string | undefined {
+  const bytes = readBytes(path, maxBytes);
+  return bytes && new TextDecoder().decode(bytes);
+}
