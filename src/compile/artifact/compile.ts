@@ -1,0 +1,66 @@
+import { sha256 } from "../../system/digest.js";
+import { messageOf } from "../../system/errors.js";
+import { plainLine } from "../../system/plain-text.js";
+import { RefusedBinary } from "../meter/binary.js";
+import { meterModule } from "../meter/meter-module.js";
+import type { CompiledCache } from "./cache.js";
+import { checkImports } from "./import-signatures.js";
+import { outline } from "./outline.js";
+import type { BindingsRecord, Compiled, Shelves } from "./records.js";
+import { dissect, stubIndex } from "./skeleton.js";
+
+/** Checks a binary, meters its core modules and makes its bindings, doing only what the cache lacks. */
+export async function compile(binary: Uint8Array, cache: CompiledCache): Promise<Compiled> {
+  const cached = async <Shelf extends keyof Shelves>(
+    shelf: Shelf,
+    key: string,
+    make: () => Shelves[Shelf] | Promise<Shelves[Shelf]>,
+  ): Promise<Shelves[Shelf]> => {
+    const known = cache.read(shelf, key);
+    if (known) return known;
+    const made = await make();
+    cache.write(shelf, key, made);
+    return made;
+  };
+
+  const { kind } = outline(binary);
+  const { skeleton, cores } = kind === "preview1" ? { skeleton: undefined, cores: [binary] } : dissect(binary);
+  const compiled: Compiled = { artifact: { kind, cores: [] }, cores: [] };
+  for (const core of cores) {
+    const key = sha256(core);
+    compiled.artifact.cores.push(key);
+    compiled.cores.push(await cached("cores", key, () => meterModule(core)));
+  }
+  if (skeleton) {
+    compiled.artifact.bindings = sha256(skeleton);
+    compiled.bindings = await cached("bindings", compiled.artifact.bindings, () => makeBindings(skeleton));
+  }
+  return compiled;
+}
+
+async function makeBindings(skeleton: Uint8Array): Promise<BindingsRecord> {
+  const { hostSignatures } = await import("./host-signatures.js");
+  checkImports(skeleton, await hostSignatures());
+
+  const files = await transpile(skeleton);
+  const modules: BindingsRecord["modules"] = {};
+  for (const [name, bytes] of Object.entries(files)) {
+    if (name.endsWith(".wasm")) modules[name] = stubIndex(bytes) ?? meterModule(bytes);
+  }
+  // The source becomes a function's body, so that the sandbox can choose which globals it sees.
+  const source = Buffer.from(files["guest.js"] as Uint8Array)
+    .toString()
+    .replace(/^export (?=function|const)/gm, "")
+    .replace(/^\s+/gm, "");
+  return { source: `"use strict";${source}\nreturn instantiate;`, modules };
+}
+
+async function transpile(skeleton: Uint8Array): Promise<Record<string, Uint8Array>> {
+  const jco = await import("@bytecodealliance/jco");
+  try {
+    const options = { instantiation: "sync", base64Cutoff: 0, wasiShim: false, emitTypescriptDeclarations: false } as const;
+    return (await jco.transpile(skeleton, { name: "guest", ...options })).files;
+  } catch (error) {
+    throw new RefusedBinary(`is not a valid component (${plainLine(messageOf(error), 200)}). Build it again.`);
+  }
+}

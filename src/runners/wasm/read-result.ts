@@ -1,0 +1,49 @@
+import * as z from "zod/mini";
+import { readReply } from "../../dialects/index.js";
+import { type Agent, type JsonObject, type Received, type ToolCall, toolOf } from "../../event/event.js";
+import type { RunResult } from "../../event/outcome.js";
+import type { Verdict } from "../../event/verdict.js";
+import type { GuestResult } from "../../sandbox/protocol.js";
+import type { WitVerdict } from "../../sandbox/wit-values.js";
+
+const PASS: Verdict = Object.freeze({ decision: "pass" });
+
+/** What a guest's result means. A classic guest's reply is read by the rules of the agent that it was written for. */
+export function readResult(guestResult: GuestResult, dialect: Agent, received: Received): RunResult {
+  const { status, detail, verdict, reply, ms, fuel, memoryBytes, log } = guestResult;
+  const result: RunResult = { status, detail, warnings: guestResult.warnings, ms, fuel, memoryBytes, log };
+  if (status !== "ok") return result;
+  if (reply) {
+    const read = readReply(dialect, reply, received);
+    return { ...result, ...read, warnings: [...(result.warnings ?? []), ...(read.warnings ?? [])] };
+  }
+  result.verdict = verdict ? toVerdict(verdict, received, result) : PASS;
+  return result;
+}
+
+function toVerdict(answer: WitVerdict, { event }: Received, result: RunResult): Verdict {
+  const { decision, reason, rewrite, context, message, halt } = answer;
+  const verdict: Verdict = { decision, reason, halt };
+  if (context) verdict.context = [context];
+  if (message) verdict.messages = [message];
+  if (!rewrite) return verdict;
+
+  const isBeforeTool = event.kind === "preToolUse" || event.kind === "permissionRequest";
+  const input = isBeforeTool ? rewrittenInput(rewrite, toolOf(event) as ToolCall) : "it comes before no tool call";
+  if (typeof input === "object") return { ...verdict, updatedInput: input };
+  result.warnings = [...(result.warnings ?? []), `Its rewrite was dropped, because ${input}.`];
+  // The hook allowed the input that it wrote, not the one that will run.
+  return decision === "allow" ? { ...verdict, decision: "pass" } : verdict;
+}
+
+const jsonObject = z.record(z.string(), z.unknown());
+
+/** The tool's new input, or why there is none. */
+function rewrittenInput({ tag, val }: NonNullable<WitVerdict["rewrite"]>, tool: ToolCall): JsonObject | string {
+  if (tag === "command") return tool.kind === "shell" ? { ...tool.input, command: val } : `${tool.name} is no shell`;
+  try {
+    return jsonObject.parse(JSON.parse(val));
+  } catch {
+    return "it is not a JSON object";
+  }
+}

@@ -1,0 +1,79 @@
+import type { Event, ToolCall } from "../../event/event.js";
+import type { WitEvent, WitVariant } from "../../sandbox/wit-values.js";
+
+/** An event as the `event` of wit/types.wit. */
+export function toWitEvent(event: Event): WitEvent {
+  switch (event.kind) {
+    case "preToolUse":
+      return { tag: "pre-tool-use", val: toolCall(event.tool) };
+    case "postToolUse":
+      return { tag: "post-tool-use", val: toolCall(event.tool) };
+    case "postToolUseFailure": {
+      const { tool, error, interrupted } = event;
+      return { tag: "post-tool-use-failure", val: { tool: toolCall(tool), error, interrupted } };
+    }
+    case "permissionRequest":
+      return { tag: "permission-request", val: toolCall(event.tool) };
+    case "userPromptSubmit":
+      return { tag: "user-prompt-submit", val: event.prompt };
+    case "stop":
+      return { tag: "stop", val: stopping(event) };
+    case "subagentStart":
+      return { tag: "subagent-start", val: event.subagent };
+    case "subagentStop":
+      return { tag: "subagent-stop", val: { subagent: event.subagent, stopping: stopping(event) } };
+    case "sessionStart":
+      return { tag: "session-start", val: event.source };
+    case "sessionEnd":
+      return { tag: "session-end", val: event.reason };
+    case "notification": {
+      const { notificationType, message, title } = event;
+      return { tag: "notification", val: { notificationType, message, title } };
+    }
+    case "preCompact":
+      return { tag: "pre-compact", val: { trigger: event.trigger, instructions: event.instructions } };
+    case "other":
+      return { tag: "other", val: { name: event.name, tool: event.tool && toolCall(event.tool) } };
+  }
+}
+
+/** The characters of all the text in a WIT value. */
+export function textLength(value: unknown): number {
+  if (typeof value === "string") return value.length;
+  let length = 0;
+  if (typeof value === "object") for (const key in value) length += textLength(value[key as keyof typeof value]);
+  return length;
+}
+
+function stopping({ alreadyContinued, lastMessage }: Extract<Event, { kind: "stop" | "subagentStop" }>): object {
+  return { alreadyContinued, lastMessage };
+}
+
+function toolCall(tool: ToolCall): object {
+  return { name: tool.name, action: action(tool) };
+}
+
+function action(tool: ToolCall): WitVariant {
+  switch (tool.kind) {
+    case "shell":
+      return { tag: "shell", val: tool.command };
+    case "edit":
+      return { tag: "edit", val: tool.changes };
+    case "read":
+      return { tag: "read", val: tool.path };
+    case "search":
+      return { tag: "search", val: { pattern: tool.pattern, path: tool.path } };
+    case "listFiles":
+      return { tag: "list-files", val: { pattern: tool.pattern, path: tool.path } };
+    case "fetch":
+      return { tag: "fetch", val: tool.url };
+    case "webSearch":
+      return { tag: "web-search", val: tool.query };
+    case "subagent":
+      return { tag: "subagent", val: { prompt: tool.prompt, agentType: tool.agentType } };
+    case "mcp":
+      return { tag: "mcp", val: { server: tool.server, tool: tool.tool } };
+    case "other":
+      return { tag: "other" };
+  }
+}

@@ -1,0 +1,109 @@
+import { messageOf } from "../../system/errors.js";
+import { CANCELLED, pastDeadline } from "../budget.js";
+import type { GuestResult } from "../protocol.js";
+import type { WitEvent } from "../wit-values.js";
+import { type Job, WorkerThread } from "./worker-thread.js";
+
+/** Guests that go to a worker together, with their event. */
+export interface Trip {
+  jobs: readonly Job[];
+  event?: WitEvent;
+  eventBytes: number;
+  signal?: AbortSignal;
+  /** A worker has died under these guests once already. */
+  isRetry?: boolean;
+}
+
+const WATCH_EVERY_MS = 200;
+/** All workers but one leave after this long without work. */
+const IDLE_MS = 30_000;
+
+/** A queue with its own workers, so that one class of hooks can't keep another waiting. */
+export class Lane {
+  readonly #maxWorkers: number;
+  readonly #busy = new Set<WorkerThread>();
+  /** The one that was used last is used first: its code and memory are warm. */
+  readonly #idle: { worker: WorkerThread; since: number }[] = [];
+  readonly #queue: Trip[] = [];
+  #watchdog?: NodeJS.Timeout;
+
+  constructor(maxWorkers: number) {
+    this.#maxWorkers = maxWorkers;
+  }
+
+  /** Finishes each job of the trip, once. */
+  send(trip: Trip): void {
+    if (trip.signal?.aborted) finishAll(trip.jobs, "skipped", CANCELLED);
+    else if (this.#busy.size < this.#maxWorkers) void this.#run(trip);
+    else this.#queue.push(trip);
+  }
+
+  /** Starts a worker ahead of the first trip. */
+  warm(): void {
+    if (this.#busy.size + this.#idle.length === 0) this.#idle.push({ worker: new WorkerThread(), since: 0 });
+  }
+
+  async close(): Promise<void> {
+    clearInterval(this.#watchdog);
+    for (const { jobs } of this.#queue.splice(0)) finishAll(jobs, "skipped", CANCELLED);
+    const workers = [...this.#busy, ...this.#idle.splice(0).map(({ worker }) => worker)];
+    this.#busy.clear();
+    await Promise.all(workers.map((worker) => worker.destroy()));
+  }
+
+  async #run(trip: Trip): Promise<void> {
+    const { jobs, event, eventBytes, signal } = trip;
+    let worker: WorkerThread;
+    try {
+      worker = this.#idle.pop()?.worker ?? new WorkerThread();
+    } catch (error) {
+      return finishAll(jobs, "failed", `No worker could be started for it (${messageOf(error)}).`);
+    }
+    this.#busy.add(worker);
+    this.#watchdog ??= setInterval(() => this.#watch(), WATCH_EVERY_MS).unref();
+    const cancel = (): void => worker.cancel();
+    signal?.addEventListener("abort", cancel);
+    try {
+      const results = await worker.run({ guests: jobs.map(({ guest }) => guest.id), event, eventBytes }, jobs);
+      if (this.#busy.delete(worker)) this.#idle.push({ worker, since: performance.now() });
+      for (const [index, job] of jobs.entries()) {
+        const result = results[index];
+        if (result) job.finish(result);
+        else this.send({ ...trip, jobs: [job] });
+      }
+    } catch (error) {
+      this.#recover(trip, worker, error);
+    }
+    signal?.removeEventListener("abort", cancel);
+    while (this.#queue.length > 0 && this.#busy.size < this.#maxWorkers) this.send(this.#queue.shift() as Trip);
+  }
+
+  /** A worker's death costs only the guest that caused it. Where that is not known, each gets one more try, alone. */
+  #recover(trip: Trip, worker: WorkerThread, error: unknown): void {
+    const isClosed = !this.#busy.delete(worker);
+    void worker.destroy();
+    for (const [index, job] of trip.jobs.entries()) {
+      const { spec } = job.guest;
+      if (isClosed) finishAll([job], "skipped", CANCELLED);
+      else if (worker.overdue && index === worker.runningIndex) {
+        finishAll([job], "timeout", pastDeadline(spec), spec.timeoutMs);
+      } else if (trip.isRetry) finishAll([job], "failed", `Its worker died twice (${messageOf(error)}). Fix the hook.`);
+      else this.send({ ...trip, jobs: [job], isRetry: true });
+    }
+  }
+
+  #watch(): void {
+    const now = performance.now();
+    for (const worker of this.#busy) worker.watch(now);
+    const oldest = this.#idle[0];
+    if (oldest && this.#idle.length > 1 && now - oldest.since > IDLE_MS) void this.#idle.shift()?.worker.destroy();
+    if (this.#busy.size === 0 && this.#idle.length <= 1) {
+      clearInterval(this.#watchdog);
+      this.#watchdog = undefined;
+    }
+  }
+}
+
+function finishAll(jobs: readonly Job[], status: GuestResult["status"], detail: string, ms: number = 0): void {
+  for (const job of jobs) job.finish({ status, detail, ms, fuel: 0, memoryBytes: 0 });
+}

@@ -1,0 +1,143 @@
+import type { MessagePort } from "node:worker_threads";
+import { Piscina } from "piscina";
+import { HostError } from "../../event/host-error.js";
+import { messageOf } from "../../system/errors.js";
+import { packageFile } from "../../system/package-files.js";
+import {
+  CELL,
+  CELL_COUNT,
+  type Greeting,
+  type Guest,
+  type GuestResult,
+  type Request,
+  type Response,
+  type Task,
+} from "../protocol.js";
+
+/** One guest's part in a task. */
+export interface Job {
+  guest: Guest;
+  /** Answers the guest's request. A promise must settle by itself or heed `signal`, which is made on first use. */
+  serve(name: string, args: unknown[], signal: () => AbortSignal): unknown;
+  finish(result: GuestResult): void;
+}
+
+/** How long past its deadline a guest may be stuck outside metered code before its worker is ended. */
+const GRACE_MS = 1_000;
+const MAX_TIMER_MS = 2 ** 31 - 1;
+
+/** Piscina's heap limit doesn't cover Wasm memory, which is why the store counts that. */
+export const PISCINA_OPTIONS = {
+  minThreads: 1,
+  maxThreads: 1,
+  idleTimeout: Number.POSITIVE_INFINITY,
+  atomics: "disabled",
+  recordTiming: false,
+  env: {},
+  execArgv: [],
+  resourceLimits: { maxOldGenerationSizeMb: 1024, stackSizeMb: 4 },
+} satisfies ConstructorParameters<typeof Piscina>[0];
+
+/**
+ * One worker, running one task at a time. Each has a Piscina of its own, because the lane must know which thread has a
+ * task: to send the next event to the one that is warm, to watch its clock, and to end only that one.
+ */
+export class WorkerThread {
+  /** Set when the watchdog has ended this worker. */
+  overdue = false;
+  readonly #cells = new Int32Array(new SharedArrayBuffer(CELL_COUNT * Int32Array.BYTES_PER_ELEMENT));
+  readonly #piscina: Piscina<Task, GuestResult[]>;
+  #port?: MessagePort;
+  #jobs: readonly Job[] = [];
+  #waiting?: AbortController;
+  #seen = { serial: -1, at: 0 };
+
+  constructor() {
+    this.#piscina = new Piscina({ ...PISCINA_OPTIONS, filename: packageFile("dist/worker.js"), workerData: this.#cells });
+    this.#piscina.on("message", ({ port }: Greeting) => {
+      this.#port = port;
+      port.on("message", (request: Request) => this.#serve(request, port)).unref();
+    });
+    // A worker that dies while idle is replaced by piscina, and one that dies in a task rejects it.
+    this.#piscina.on("error", () => {});
+  }
+
+  /** The guest that is running, or last ran. */
+  get runningIndex(): number {
+    return Atomics.load(this.#cells, CELL.index);
+  }
+
+  async run(task: Task, jobs: readonly Job[]): Promise<GuestResult[]> {
+    this.#jobs = jobs;
+    Atomics.store(this.#cells, CELL.cancelled, 0);
+    try {
+      return await this.#piscina.run(task);
+    } finally {
+      this.#jobs = [];
+    }
+  }
+
+  cancel(): void {
+    Atomics.store(this.#cells, CELL.cancelled, 1);
+    Atomics.notify(this.#cells, CELL.cancelled);
+    this.#waiting?.abort();
+  }
+
+  /** The last resort, for a guest that the metering can't stop. Call it now and then. */
+  watch(now: number): void {
+    const serial = Atomics.load(this.#cells, CELL.serial);
+    const allowanceMs = Atomics.load(this.#cells, CELL.allowanceMs);
+    if (serial !== this.#seen.serial) this.#seen = { serial, at: now };
+    else if (allowanceMs > 0 && now - this.#seen.at > allowanceMs + GRACE_MS) {
+      this.overdue = true;
+      void this.destroy();
+    }
+  }
+
+  async destroy(): Promise<void> {
+    this.#waiting?.abort();
+    this.#port?.close();
+    await this.#piscina.destroy();
+  }
+
+  #serve({ index, name, args, remainingMs }: Request, port: MessagePort): void {
+    const respond = (response: Response): void => {
+      port.postMessage(response);
+      Atomics.store(this.#cells, CELL.answered, 1);
+      Atomics.notify(this.#cells, CELL.answered);
+    };
+    const job = this.#jobs[index];
+    if (!job) return;
+    const controller = new AbortController();
+    try {
+      const value = name === "guest" ? job.guest : job.serve(name, args, () => controller.signal);
+      if (!(value instanceof Promise)) respond({ value });
+      else void this.#await(value, controller, remainingMs).then(respond);
+    } catch (error) {
+      respond(errorResponse(error));
+    }
+  }
+
+  /** Settles by the guest's deadline, and on cancellation, whatever the capability does. */
+  async #await(value: Promise<unknown>, controller: AbortController, remainingMs: number): Promise<Response> {
+    const aborted = new Promise<never>((_, reject) => {
+      controller.signal.addEventListener("abort", () => reject(new Error("The call has ended.")));
+    });
+    // The margin keeps a timer that fires a little early from waking the guest before its deadline.
+    const deadline = setTimeout(() => controller.abort(), Math.min(remainingMs + 2, MAX_TIMER_MS));
+    this.#waiting = controller;
+    if (Atomics.load(this.#cells, CELL.cancelled) !== 0) controller.abort();
+    try {
+      return { value: await Promise.race([value, aborted]), slow: true };
+    } catch (error) {
+      return errorResponse(error);
+    } finally {
+      clearTimeout(deadline);
+      this.#waiting = undefined;
+    }
+  }
+}
+
+function errorResponse(error: unknown): Response {
+  return { error: error instanceof HostError ? error.payload : { tag: "failed", val: messageOf(error) } };
+}

@@ -1,0 +1,71 @@
+// What passes between the main thread and a worker.
+import type { MessagePort } from "node:worker_threads";
+import type { Artifact } from "../compile/artifact/load.js";
+import type { HostError } from "../event/host-error.js";
+import type { RunStatus } from "../event/outcome.js";
+import type { Reply } from "../event/verdict.js";
+import type { GuestSpec } from "./guest-call.js";
+import type { WitEvent, WitVerdict } from "./wit-values.js";
+
+/** A hook that workers can run. A worker asks for it by its id the first time, and keeps it. */
+export interface Guest {
+  id: number;
+  spec: GuestSpec;
+  artifact: Artifact;
+}
+
+/** One event, for one or more guests in turn. */
+export interface Task {
+  guests: number[];
+  /** Absent if no guest is typed. */
+  event?: WitEvent;
+  eventBytes: number;
+}
+
+export interface GuestResult {
+  status: RunStatus;
+  ms: number;
+  fuel: number;
+  memoryBytes: number;
+  detail?: string;
+  /** A typed guest's answer, unless it is a bare pass. */
+  verdict?: WitVerdict;
+  /** A classic guest's answer. */
+  reply?: Reply;
+  warnings?: string[];
+  log?: string;
+}
+
+/** A worker's first message: the port on which it will ask the main thread. */
+export interface Greeting {
+  port: MessagePort;
+}
+
+/** What the guest at `index` in the task needs: `guest` for its code, `stdin`, or a capability. */
+export interface Request {
+  index: number;
+  name: string;
+  args: unknown[];
+  remainingMs: number;
+}
+
+export type Response = { value: unknown; slow?: true } | { error: HostError["payload"] };
+
+/** The cells of the Int32Array that a worker shares with the main thread. */
+export const CELL = {
+  /** The main thread sets this when it has posted a response. */
+  answered: 0,
+  /** The main thread sets this to end the task. */
+  cancelled: 1,
+  /** The worker changes this whenever it changes the two below. */
+  serial: 2,
+  /** Which guest of the task is running. */
+  index: 3,
+  /** How long the guest may still run; 0 while no guest's code does. */
+  allowanceMs: 4,
+} as const;
+
+export const CELL_COUNT: number = 5;
+
+/** A worker returns the rest of a task undone after this long, so that slow hooks run side by side. */
+export const BATCH_MS: number = 50;

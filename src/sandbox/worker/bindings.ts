@@ -1,0 +1,72 @@
+import { compileFunction } from "node:vm";
+import type { Artifact, Bindings, Core } from "../../compile/artifact/load.js";
+import { WeakCache } from "../../system/weak-cache.js";
+import type { HostImports } from "../guest-call.js";
+import type { RunningCall } from "./running-call.js";
+import type { Store } from "./store.js";
+
+/** A component's exports, by interface. */
+export type ComponentExports = Record<string, Record<string, ((...args: unknown[]) => unknown) | undefined>>;
+
+export type Instantiate = (
+  getCoreModule: (name: string) => Core,
+  imports: HostImports,
+  instantiateCore: (core: Core, imports?: WebAssembly.Imports) => WebAssembly.Instance,
+) => ComponentExports;
+
+const NO_JSPI = new Error("Guests run without JSPI.");
+
+/** The bindings probe `promising` for each function, and making a new error each time would cost 12 ms in all. */
+const WASM_WITHOUT_JSPI: object = Object.create(WebAssembly, {
+  Suspending: { value: undefined },
+  promising: {
+    value: (): never => {
+      throw NO_JSPI;
+    },
+  },
+});
+
+const SILENT = { debug(): void {}, log(): void {}, warn(): void {}, error(): void {} };
+
+/** Evaluates jco's JavaScript, once for all guests that share it. */
+export class BindingsLoader {
+  readonly #loaded = new WeakCache<Instantiate>();
+  readonly #globals: Record<string, unknown>;
+
+  constructor(current: () => RunningCall) {
+    class MeteredDecoder extends TextDecoder {
+      override decode(bytes: ArrayBufferView): string {
+        current().copyOut(bytes.byteLength);
+        return super.decode(bytes);
+      }
+    }
+    this.#globals = {
+      globalThis: { WebAssembly: WASM_WITHOUT_JSPI },
+      TextDecoder: MeteredDecoder,
+      console: SILENT,
+      process: undefined,
+    };
+  }
+
+  load({ key, source }: Bindings): Instantiate {
+    return this.#loaded.obtain(key, (): Instantiate => {
+      const evaluate = compileFunction(source, Object.keys(this.#globals), { filename: "bindings.js" });
+      return evaluate(...Object.values(this.#globals));
+    });
+  }
+}
+
+export function instantiateComponent(
+  instantiate: Instantiate,
+  { cores, bindings }: Artifact,
+  imports: HostImports,
+  store: Store,
+): ComponentExports {
+  const coreNamed = (name: string): Core => {
+    const part = bindings?.modules[name];
+    const core = typeof part === "number" ? cores[part] : part;
+    if (!core) throw new Error(`The bindings ask for the unknown module ${name}.`);
+    return core;
+  };
+  return instantiate(coreNamed, imports, (core, coreImports) => store.instantiate(core, coreImports));
+}

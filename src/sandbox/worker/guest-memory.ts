@@ -1,0 +1,89 @@
+import { MAX_PAGES, PAGE_BYTES } from "../../compile/meter/abi.js";
+import type { RunningCall } from "./running-call.js";
+
+const ZERO_PAGE = Buffer.alloc(PAGE_BYTES);
+
+const realBuffer = Object.getOwnPropertyDescriptor(WebAssembly.Memory.prototype, "buffer")?.get as () => ArrayBuffer;
+
+/**
+ * A guest's linear memory. A real memory can't shrink, so the guest is shown a size of its own, which can be put back.
+ */
+export class GuestMemory {
+  /** The size that the guest sees. */
+  pages: number;
+  readonly #memory: WebAssembly.Memory;
+  readonly #maxPages: number;
+  readonly #current: () => RunningCall;
+  #buffer!: ArrayBuffer;
+  #bytes!: Buffer;
+  #savedPages = 0;
+  /** By page. A page of zeros has no copy. */
+  #saved: (Uint8Array | undefined)[] = [];
+
+  constructor(memory: WebAssembly.Memory, maxPages: number, current: () => RunningCall) {
+    this.#memory = memory;
+    this.#maxPages = maxPages;
+    this.#current = current;
+    this.#attach();
+    this.pages = this.#realPages;
+    // Whatever the bindings copy, they reach through here, so this is where their work is bounded.
+    Object.defineProperty(memory, "buffer", {
+      get: () => {
+        current().access();
+        return this.#buffer;
+      },
+    });
+  }
+
+  /** How far the real memory has grown past the snapshot. */
+  get surplusBytes(): number {
+    return (this.#realPages - this.#savedPages) * PAGE_BYTES;
+  }
+
+  /** Does what `memory.grow` does, but ends the call at the memory cap: a guest could hide a mere refusal. */
+  grow(delta: number): number {
+    const before = this.pages;
+    if (before + delta > this.#maxPages && this.#maxPages < MAX_PAGES) return -1;
+    this.#current().reserve(delta * PAGE_BYTES);
+    if (before + delta > this.#realPages) {
+      this.#memory.grow(before + delta - this.#realPages);
+      this.#attach();
+    }
+    this.pages += delta;
+    return before;
+  }
+
+  save(): void {
+    this.#savedPages = this.pages;
+    this.#saved = Array.from({ length: this.pages }, (_, page) =>
+      this.#isZero(page) ? undefined : new Uint8Array(this.#bytes.subarray(page * PAGE_BYTES, (page + 1) * PAGE_BYTES)),
+    );
+  }
+
+  /** Covers every real page. Zero pages are only read unless they changed, so an untouched one takes no real memory. */
+  restore(): void {
+    for (let page = 0, count = this.#realPages; page < count; page++) {
+      const saved = this.#saved[page] ?? (this.#isZero(page) ? undefined : ZERO_PAGE);
+      if (saved) this.#bytes.set(saved, page * PAGE_BYTES);
+    }
+    this.pages = this.#savedPages;
+  }
+
+  get #realPages(): number {
+    return this.#bytes.length / PAGE_BYTES;
+  }
+
+  #isZero(page: number): boolean {
+    return ZERO_PAGE.compare(this.#bytes, page * PAGE_BYTES, (page + 1) * PAGE_BYTES) === 0;
+  }
+
+  #attach(): void {
+    const buffer = realBuffer.call(this.#memory);
+    this.#buffer = buffer;
+    this.#bytes = Buffer.from(buffer);
+    buffer.slice = (start = 0, end = buffer.byteLength): ArrayBuffer => {
+      this.#current().copyOut(Math.max(0, Math.min(end, buffer.byteLength) - start));
+      return ArrayBuffer.prototype.slice.call(buffer, start, end);
+    };
+  }
+}
