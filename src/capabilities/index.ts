@@ -2,6 +2,10 @@ import { GUEST_HOME, GUEST_TMP } from "../sandbox/guest-call.js";
 import { payload, session, toolInput, toolResult } from "./event-details.js";
 import type { CapabilityScope } from "./scope.js";
 
+// Most hooks use none of these, and a one-shot dispatch pays for each module that it loads.
+const state = () => import("./state/index.js");
+const transcript = () => import("./transcript.js");
+
 /** What the main thread does for a guest. Each checks its own grant, and refuses by throwing a `HostError`. */
 export const capabilities = {
   session,
@@ -12,6 +16,19 @@ export const capabilities = {
     ["HOME", GUEST_HOME],
     ["TMPDIR", GUEST_TMP],
   ],
+  stateGet: lazily(state, "stateGet"),
+  stateSet: lazily(state, "stateSet"),
+  stateSwap: lazily(state, "stateSwap"),
+  stateKeys: lazily(state, "stateKeys"),
+  transcriptTail: lazily(transcript, "transcriptTail"),
 };
 
 export type Capabilities = typeof capabilities;
+
+/** Stands in for an async function of a module that is loaded on first use. */
+function lazily<Name extends string, Module extends Record<Name, (...args: never[]) => Promise<unknown>>>(
+  load: () => Promise<Module>,
+  name: Name,
+): Module[Name] {
+  return (async (...args: never[]) => (await load())[name](...args)) as Module[Name];
+}
