@@ -1,0 +1,155 @@
+import { closeSync, constants, openSync, readSync, realpathSync, statSync } from "node:fs";
+import { basename } from "node:path";
+import type { CommandHandler, Hook } from "../config/hook.js";
+import type { FileStamps } from "../system/file-stamps.js";
+import { plainLine } from "../system/plain-text.js";
+import { isInside } from "../system/project.js";
+import {
+  directWords,
+  type HookPlace,
+  parseShell,
+  pathIn,
+  type ShellState,
+  shellOf,
+  simpleCommands,
+  valueOfWord,
+  wordsOf,
+} from "./shell-words.js";
+
+export interface NodeScript {
+  /** The script's real path. */
+  path: string;
+  args: string[];
+  /** The handler's variables, and those that the command sets before the script. */
+  env: Record<string, string>;
+}
+
+export interface NotNodeScript {
+  /** A clause, such as "it runs python3, not Node". */
+  whyNot: string;
+}
+
+export interface NodeScriptOptions extends HookPlace {
+  /** Told of the file that the answer depends on. */
+  stamps?: FileStamps;
+}
+
+const MAX_COMMAND_LENGTH = 4096;
+const NODE = /^node(js)?$/;
+/** Options that don't change what a script means. */
+const HARMLESS_OPTION =
+  /^--($|no-warnings$|no-deprecation$|disable-warning=|enable-source-maps$|trace-[a-z]+$|max-old-space-size=|experimental-(strip|transform)-types$)/;
+const ASSIGNMENT = /^([A-Za-z_]\w*)=(.*)$/s;
+
+/** Whether a command hook does nothing but run one Node script. A project's must lie inside the project. */
+export function nodeScriptOf(hook: Hook<CommandHandler>, options: NodeScriptOptions): NodeScript | NotNodeScript {
+  const { handler } = hook;
+  if (handler.shell === "powershell") return { whyNot: "it is a PowerShell command" };
+  if (handler.command.length > MAX_COMMAND_LENGTH) return { whyNot: "its command is too long to be one script" };
+
+  const shell = shellOf(hook, options);
+  const env = { ...handler.env };
+  const words = directWords(hook, shell) ?? onlyCommand(handler.command, shell, env);
+  if ("whyNot" in words) return words;
+  const start = findStart(words, env);
+  if ("whyNot" in start) return start;
+
+  const named = pathIn(shell, start.script);
+  if (!named) return { whyNot: `${shown(start.script)} depends on the working directory` };
+  const path = (start.afterNode ? [named, `${named}.js`] : [named])
+    .map((each) => realFile(each, options))
+    .find(Boolean);
+  if (!path) return { whyNot: `there is no file ${shown(start.script)}` };
+  if (hook.origin.owner === "project" && !(options.project && isInside(options.project, path))) {
+    return { whyNot: `${shown(start.script)} is outside the project` };
+  }
+  if (!start.afterNode && !namesNode(firstLine(path))) return { whyNot: `${shown(start.script)} is no Node script` };
+  return { path, args: start.args, env };
+}
+
+/** The words of the one command in `text`, which may follow a `cd` to the project. */
+function onlyCommand(text: string, shell: ShellState, env: Record<string, string>): string[] | NotNodeScript {
+  const commands = simpleCommands(parseShell(text)) ?? [];
+  const command = commands.pop();
+  const staysInProject = commands.every((each) => {
+    const [name, folder] = wordsOf(each, shell);
+    return name === "cd" && folder !== undefined && pathIn(shell, folder) === shell.project;
+  });
+  if (!command || !staysInProject || command.redirects.length > 0) {
+    return { whyNot: "its command needs a shell, for a pipe, a redirection or several steps" };
+  }
+
+  const unknown = { whyNot: "its command holds a variable, a pattern or a substitution that only a shell can fill in" };
+  for (const each of command.prefix) {
+    if (each.type !== "Assignment" || each.value.type !== "Word") return unknown;
+    const value = valueOfWord(each.value, shell);
+    if (value === undefined) return unknown;
+    env[each.name] = value;
+  }
+  const words = wordsOf(command, shell);
+  if (!words.every((word) => word !== undefined)) return unknown;
+  const [program = "", option, inner] = words;
+  const isWrapped = /^(ba)?sh$/.test(basename(program)) && option === "-c" && words.length === 3;
+  return isWrapped && inner && inner.length < text.length ? onlyCommand(inner, shell, env) : words;
+}
+
+function findStart(
+  words: readonly string[],
+  env: Record<string, string>,
+): { script: string; args: string[]; afterNode: boolean } | NotNodeScript {
+  const rest = [...words];
+  if (rest[0] === "exec") rest.shift();
+  if (basename(rest[0] ?? "") === "env") {
+    rest.shift();
+    for (let set = rest[0]?.match(ASSIGNMENT); set; set = rest[0]?.match(ASSIGNMENT)) {
+      env[set[1] as string] = set[2] as string;
+      rest.shift();
+    }
+  }
+  const program = rest.shift() ?? "";
+  if (!NODE.test(basename(program))) {
+    if (program.includes("/")) return { script: program, args: rest, afterNode: false };
+    return { whyNot: `it runs ${shown(program)}, not Node` };
+  }
+  while (HARMLESS_OPTION.test(rest[0] ?? "")) rest.shift();
+  const [script, ...args] = rest;
+  if (script === undefined) return { whyNot: "it gives Node no script" };
+  if (script.startsWith("-")) return { whyNot: `it gives Node the option ${shown(script)}` };
+  return { script, args, afterNode: true };
+}
+
+function realFile(path: string, { stamps }: NodeScriptOptions): string | undefined {
+  stamps?.watch(path);
+  try {
+    return statSync(path).isFile() ? realpathSync.native(path) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function namesNode(line: string): boolean {
+  if (!line.startsWith("#!")) return false;
+  const words = line.slice(2).trim().split(/\s+/);
+  const [program = "", ...options] =
+    basename(words[0] ?? "") === "env" ? words.slice(words[1] === "-S" ? 2 : 1) : words;
+  return NODE.test(basename(program)) && options.every((option) => HARMLESS_OPTION.test(option));
+}
+
+/** Empty if the file can't be read. */
+export function firstLine(path: string): string {
+  const start = Buffer.alloc(256);
+  try {
+    const descriptor = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
+    try {
+      return new TextDecoder().decode(start.subarray(0, readSync(descriptor, start))).split("\n")[0] ?? "";
+    } finally {
+      closeSync(descriptor);
+    }
+  } catch {
+    return "";
+  }
+}
+
+function shown(word: string): string {
+  return JSON.stringify(plainLine(word, 100));
+}
