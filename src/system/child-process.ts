@@ -1,0 +1,166 @@
+import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import { existsSync } from "node:fs";
+import type { Socket } from "node:net";
+import type { Readable } from "node:stream";
+import { codeOf, messageOf } from "./errors.js";
+import type { Environment } from "./user-folders.js";
+
+export interface ProgramOptions {
+  /** A path, or a name that is looked up in `env.PATH`. No shell is involved. */
+  program: string;
+  args: readonly string[];
+  /** The whole environment. */
+  env: Environment;
+  cwd: string;
+  stdin?: string | Uint8Array;
+  timeoutMs: number;
+  signal?: AbortSignal;
+  /** How much of stdout is kept, and how much of stderr. */
+  maxOutputBytes: number;
+}
+
+export type Ending =
+  | { ending: "exited"; exitCode: number }
+  /** By a signal that did not come from here. */
+  | { ending: "killed"; signal: string }
+  /** `flooded`: it went on writing far past the cap. In all three cases its whole process group is dead. */
+  | { ending: "timeout" | "aborted" | "flooded" }
+  /** `why` is a clause, such as "the program jq was not found". */
+  | { ending: "unstarted"; why: string };
+
+/** `cut` says that output past the cap was dropped. */
+export type ProgramResult = Ending & { stdout: string; stderr: string; cut: boolean };
+
+/** How long output may still come after the program's exit, while something that it started holds the pipes. */
+const LINGER_MS = 100;
+/** Between SIGTERM and SIGKILL: enough for a program to remove its lock files. */
+const CLEANUP_MS = 100;
+const FLOOD_BYTES = 64 * 1024 * 1024;
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+/**
+ * Runs a program in a process group of its own, and ends on time whatever the program does. It never rejects.
+ * What a program leaves running when it exits by itself lives on.
+ */
+export function runProgram(options: ProgramOptions): Promise<ProgramResult> {
+  const { program, args, env, cwd, signal } = options;
+  return new Promise((resolve) => {
+    const endUnrun = (ending: Ending): void => resolve({ ...ending, stdout: "", stderr: "", cut: false });
+    const failToStart = (error: unknown): void => endUnrun({ ending: "unstarted", why: whyUnstarted(error, options) });
+    if (signal?.aborted) return endUnrun({ ending: "aborted" });
+    try {
+      const child = spawn(program, args, { env, cwd, detached: true }).on("error", failToStart);
+      if (child.pid !== undefined) supervise(child, child.pid, options, resolve);
+    } catch (error) {
+      failToStart(error);
+    }
+  });
+}
+
+function supervise(
+  child: ChildProcessWithoutNullStreams,
+  group: number,
+  { stdin, timeoutMs, signal, maxOutputBytes }: ProgramOptions,
+  resolve: (result: ProgramResult) => void,
+): void {
+  let ending: Ending | undefined;
+  let stopped = false;
+  const stdout = capture(child.stdout, maxOutputBytes, () => stop("flooded"));
+  const stderr = capture(child.stderr, maxOutputBytes, () => stop("flooded"));
+  const abort = (): void => stop("aborted");
+  // A busy event loop runs timers before it polls, so each timer lets one poll tell what has already happened.
+  const after = (ms: number, act: () => void): NodeJS.Timeout => setTimeout(() => setImmediate(act), ms);
+  let timer = after(Math.min(timeoutMs, LONGEST_TIMER_MS), () => stop("timeout"));
+
+  function end(how: Ending, graceMs: number): void {
+    ending = how;
+    clearTimeout(timer);
+    timer = after(graceMs, finish);
+  }
+
+  function stop(why: "timeout" | "aborted" | "flooded"): void {
+    if (ending) return;
+    stopped = true;
+    signalGroup(group, "SIGTERM");
+    end({ ending: why }, CLEANUP_MS);
+  }
+
+  function finish(): void {
+    if (!ending || !running.delete(group)) return;
+    clearTimeout(timer);
+    signal?.removeEventListener("abort", abort);
+    if (stopped) signalGroup(group, "SIGKILL");
+    child.stdin.destroy();
+    child.unref();
+    resolve({ ...ending, cut: stdout.isCut() || stderr.isCut(), stdout: stdout.take(), stderr: stderr.take() });
+  }
+
+  track(group);
+  signal?.addEventListener("abort", abort);
+  child.on("close", finish).on("exit", (exitCode, killedBy) => {
+    if (ending) return;
+    end(exitCode === null ? { ending: "killed", signal: String(killedBy) } : { ending: "exited", exitCode }, LINGER_MS);
+  });
+  // A program need not read its input.
+  child.stdin.on("error", () => {}).end(stdin);
+}
+
+/** Keeps the start of a stream and drains the rest, so that the writer neither blocks nor dies of a broken pipe. */
+function capture(stream: Readable, maxBytes: number, onFlood: () => void): { isCut(): boolean; take(): string } {
+  let chunks: Buffer[] | undefined = [];
+  let size = 0;
+  stream.on("error", () => {});
+  stream.on("data", (chunk: Buffer) => {
+    if (size < maxBytes) chunks?.push(chunk);
+    size += chunk.length;
+    if (size <= maxBytes + FLOOD_BYTES) return;
+    onFlood();
+    stream.destroy();
+  });
+  return {
+    isCut: () => size > maxBytes,
+    take() {
+      const text = Buffer.concat(chunks ?? []).toString("utf8", 0, maxBytes);
+      chunks = undefined;
+      if (!stream.destroyed) (stream as Socket).unref();
+      return text;
+    },
+  };
+}
+
+const running = new Set<number>();
+let watchingExit = false;
+
+/** A group of its own would outlive this process, with nobody left to enforce its timeout. */
+function track(group: number): void {
+  running.add(group);
+  if (watchingExit) return;
+  watchingExit = true;
+  process.on("exit", () => {
+    for (const each of running) signalGroup(each, "SIGKILL");
+  });
+}
+
+function signalGroup(group: number, signal: NodeJS.Signals): void {
+  try {
+    process.kill(-group, signal);
+  } catch {
+    // The group is gone already.
+  }
+}
+
+function whyUnstarted(error: unknown, { program, cwd }: ProgramOptions): string {
+  if (!existsSync(cwd)) return `the working directory ${cwd} does not exist`;
+  switch (codeOf(error)) {
+    case "ENOENT":
+      return program.includes("/") && existsSync(program)
+        ? `the interpreter on the first line of ${program} was not found`
+        : `the program ${program} was not found`;
+    case "EACCES":
+      return `${program} is not executable`;
+    case "E2BIG":
+      return "its arguments and environment are too large";
+    default:
+      return messageOf(error);
+  }
+}
