@@ -65,7 +65,10 @@ export class Budget {
     if (this.memoryUsed + bytes > this.#spec.memoryBytes) {
       const needed = Math.ceil((this.memoryUsed + bytes) / MIB);
       const cap = this.#spec.memoryBytes / MIB;
-      this.end("limit", `It needed ${needed} MiB of memory, over its ${cap} MiB. Use less, or raise "limits.memoryMb".`);
+      this.end(
+        "limit",
+        `It needed ${needed} MiB of memory, over its ${cap} MiB. Use less, or raise "limits.memoryMb".`,
+      );
     }
     this.memoryUsed += bytes;
   }

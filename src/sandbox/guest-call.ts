@@ -3,8 +3,6 @@ import type { Grants } from "../event/grants.js";
 
 /** A Wasm hook as a worker knows it. It is sent once, not with each event. */
 export interface GuestSpec {
-  /** Names the compiled module. */
-  artifact: string;
   /** Absent: a default that grows with the event. */
   fuel?: number;
   memoryBytes: number;

@@ -58,7 +58,12 @@ async function makeBindings(skeleton: Uint8Array): Promise<BindingsRecord> {
 async function transpile(skeleton: Uint8Array): Promise<Record<string, Uint8Array>> {
   const jco = await import("@bytecodealliance/jco");
   try {
-    const options = { instantiation: "sync", base64Cutoff: 0, wasiShim: false, emitTypescriptDeclarations: false } as const;
+    const options = {
+      instantiation: "sync",
+      base64Cutoff: 0,
+      wasiShim: false,
+      emitTypescriptDeclarations: false,
+    } as const;
     return (await jco.transpile(skeleton, { name: "guest", ...options })).files;
   } catch (error) {
     throw new RefusedBinary(`is not a valid component (${plainLine(messageOf(error), 200)}). Build it again.`);

@@ -1,4 +1,68 @@
+import { capabilities } from "../../capabilities/index.js";
+import type { CapabilityScope } from "../../capabilities/scope.js";
 import type { WasmHandler } from "../../config/hook.js";
-import type { Runner } from "../runner.js";
+import { payloadFor } from "../../dialects/index.js";
+import type { RunResult } from "../../event/outcome.js";
+import { CANCELLED } from "../../sandbox/budget.js";
+import type { Lane } from "../../sandbox/pool/lane.js";
+import { Pool } from "../../sandbox/pool/pool.js";
+import type { Job } from "../../sandbox/pool/worker-thread.js";
+import type { Guest } from "../../sandbox/protocol.js";
+import { messageOf } from "../../system/errors.js";
+import type { AdmittedHook } from "../../trust/admit.js";
+import type { Call, Runner } from "../runner.js";
+import { guestFor } from "./guests.js";
+import { readResult } from "./read-result.js";
+import { sendAlone, sendTogether } from "./trips.js";
 
-export const runWasm: Runner<WasmHandler> = async () => ({ status: "skipped", detail: "There is no wasm runner." });
+type WasmHook = AdmittedHook<WasmHandler>;
+
+export const runWasm: Runner<WasmHandler> = (hook, call) =>
+  new Promise<RunResult>((resolve) => {
+    const pool = Pool.during(call.surroundings.lifetime);
+    const lane = laneFor(hook, pool);
+    const finish = call.signal ? orOnAbort(call.signal, resolve) : resolve;
+    const send = (guest: Guest): void =>
+      (lane === pool.quick ? sendTogether : sendAlone)(lane, jobFor(guest, hook, call, finish), call);
+
+    const guest = guestFor(hook, call, pool.closed);
+    if (!(guest instanceof Promise)) return send(guest);
+    guest.then(send).catch((error: unknown) => finish({ status: "failed", detail: messageOf(error) }));
+    lane.warm();
+  });
+
+/** A hook that waits, or is not trusted, must not keep the user's guards from a worker. */
+function laneFor({ standing, grants }: WasmHook, pool: Pool): Lane {
+  if (standing === "untrusted") return pool.untrusted;
+  return grants.exec.length > 0 || grants.net.length > 0 || grants.git ? pool.waiting : pool.quick;
+}
+
+function jobFor(guest: Guest, hook: WasmHook, call: Call, finish: (result: RunResult) => void): Job {
+  return {
+    guest,
+    serve(name, args, signal) {
+      if (name === "stdin") return payloadFor(hook.dialect, call.received);
+      const capability = capabilities[name as keyof typeof capabilities] as (...args: unknown[]) => unknown;
+      const scope: CapabilityScope = { hook, call, privateFolder: guest.spec.privateFolder, signal };
+      return capability(scope, ...args);
+    },
+    finish(result) {
+      try {
+        finish(readResult(result, hook.dialect, call.received));
+      } catch (error) {
+        finish({ status: "failed", detail: messageOf(error) });
+      }
+    },
+  };
+}
+
+/** A cancelled call ends at once, even while its hook is being built or waits for a worker. */
+function orOnAbort(signal: AbortSignal, resolve: (result: RunResult) => void): (result: RunResult) => void {
+  const cancel = (): void => resolve({ status: "skipped", detail: CANCELLED });
+  if (signal.aborted) cancel();
+  signal.addEventListener("abort", cancel);
+  return (result) => {
+    signal.removeEventListener("abort", cancel);
+    resolve(result);
+  };
+}

@@ -17,8 +17,8 @@ import {
 /** One guest's part in a task. */
 export interface Job {
   guest: Guest;
-  /** Answers the guest's request. A promise must settle by itself or heed `signal`, which is made on first use. */
-  serve(name: string, args: unknown[], signal: () => AbortSignal): unknown;
+  /** Answers the guest's request. `signal` is aborted when the guest no longer waits for a promised answer. */
+  serve(name: string, args: unknown[], signal: AbortSignal): unknown;
   finish(result: GuestResult): void;
 }
 
@@ -53,7 +53,11 @@ export class WorkerThread {
   #seen = { serial: -1, at: 0 };
 
   constructor() {
-    this.#piscina = new Piscina({ ...PISCINA_OPTIONS, filename: packageFile("dist/worker.js"), workerData: this.#cells });
+    this.#piscina = new Piscina({
+      ...PISCINA_OPTIONS,
+      filename: packageFile("dist/worker.js"),
+      workerData: this.#cells,
+    });
     this.#piscina.on("message", ({ port }: Greeting) => {
       this.#port = port;
       port.on("message", (request: Request) => this.#serve(request, port)).unref();
@@ -110,7 +114,7 @@ export class WorkerThread {
     if (!job) return;
     const controller = new AbortController();
     try {
-      const value = name === "guest" ? job.guest : job.serve(name, args, () => controller.signal);
+      const value = name === "guest" ? job.guest : job.serve(name, args, controller.signal);
       if (!(value instanceof Promise)) respond({ value });
       else void this.#await(value, controller, remainingMs).then(respond);
     } catch (error) {

@@ -13,7 +13,12 @@ export type Ending = { returned: unknown } | { thrown: unknown };
 
 export function resultOf(call: RunningCall, isTyped: boolean, ending: Ending): GuestResult {
   const { budget, stdout, stderr } = call;
-  const result: GuestResult = { status: "ok", ms: budget.elapsedMs, fuel: budget.fuelUsed, memoryBytes: budget.memoryUsed };
+  const result: GuestResult = {
+    status: "ok",
+    ms: budget.elapsedMs,
+    fuel: budget.fuelUsed,
+    memoryBytes: budget.memoryUsed,
+  };
 
   const failure = budget.ended ?? ("thrown" in ending ? explain(ending.thrown, stderr.text()) : undefined);
   if (failure && failure.status !== "ok") {

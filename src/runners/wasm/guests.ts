@@ -1,0 +1,85 @@
+import { setImmediate } from "node:timers/promises";
+import { loadArtifact } from "../../compile/artifact/load.js";
+import { type HookModule, readModule } from "../../compile/module.js";
+import type { WasmHandler } from "../../config/hook.js";
+import { DEFAULT_WASM_MEMORY_MB, MIB } from "../../event/limits.js";
+import type { GuestSpec } from "../../sandbox/guest-call.js";
+import type { Guest } from "../../sandbox/protocol.js";
+import { InputError } from "../../system/errors.js";
+import { plainLine } from "../../system/plain-text.js";
+import type { AdmittedHook } from "../../trust/admit.js";
+import { privateFolderOf } from "../../trust/private-folder.js";
+import type { Call, Surroundings } from "../runner.js";
+
+type WasmHook = AdmittedHook<WasmHandler>;
+
+/** An edit to a config or a module makes new hook objects, so what is kept here is never stale. */
+const guests = new WeakMap<WasmHook, Guest | Promise<Guest>>();
+let lastId = 0;
+let untrustedTurn: Promise<void> = Promise.resolve();
+
+/** The hook as workers run it: at once if it has been loaded. `closed` ends a compilation. */
+export function guestFor(hook: WasmHook, call: Call, closed: AbortSignal): Guest | Promise<Guest> {
+  const known = guests.get(hook);
+  if (known) return known;
+  const loading = load(hook, call, closed);
+  guests.set(hook, loading);
+  loading.then(
+    (guest) => guests.set(hook, guest),
+    // A fault in the module stays until its files change. Any other is worth another try.
+    (error: unknown) => error instanceof InputError || guests.delete(hook),
+  );
+  return loading;
+}
+
+async function load(hook: WasmHook, call: Call, closed: AbortSignal): Promise<Guest> {
+  const { surroundings } = call;
+  const untrusted = hook.standing === "untrusted";
+  // Reading a large module holds the thread. A project's are read one to a turn, so that others' events get through.
+  if (untrusted) {
+    untrustedTurn = untrustedTurn.then(() => setImmediate());
+    await untrustedTurn;
+  }
+
+  const module = hook.module ?? (await read(hook, surroundings));
+  checkPin(hook.handler, module);
+  const artifact = await loadArtifact(module, {
+    path: hook.handler.module,
+    cacheFolder: surroundings.folders.cache,
+    untrusted,
+    signal: closed,
+    onMiss: () => {
+      call.onFirstBuild?.();
+      surroundings.onProgress?.(plainLine(`Barbless: compiling ${hook.name}. This happens once.`));
+    },
+  });
+  return { id: ++lastId, spec: specOf(hook, surroundings), artifact };
+}
+
+async function read({ handler, origin }: WasmHook, { project, folders, stamps }: Surroundings): Promise<HookModule> {
+  const confineTo = origin.owner === "project" ? (project ?? origin.folder) : undefined;
+  return readModule(handler.module, { cacheFolder: folders.cache, confineTo, stamps });
+}
+
+function checkPin({ module: path, sha256 }: WasmHandler, { digest }: HookModule): void {
+  if (sha256 === undefined || sha256.toLowerCase() === digest) return;
+  throw new InputError(
+    `${path} has changed: its SHA-256 is ${digest}, not the pinned ${sha256}. Get the pinned file again, or update "sha256" if you meant the change.`,
+  );
+}
+
+function specOf(hook: WasmHook, { project, folders }: Surroundings): GuestSpec {
+  const { module, limits, config = null, args = [] } = hook.handler;
+  return {
+    fuel: limits.fuel,
+    memoryBytes: (limits.memoryMb ?? DEFAULT_WASM_MEMORY_MB) * MIB,
+    timeoutMs: hook.timeoutMs,
+    grants: hook.grants,
+    config: JSON.stringify(config),
+    args: [module, ...args],
+    workspace: project,
+    userHome: folders.home,
+    ownFolders: [folders.config, folders.cache, folders.data, folders.state],
+    privateFolder: privateFolderOf(hook, project, folders),
+  };
+}
