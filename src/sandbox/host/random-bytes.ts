@@ -1,0 +1,18 @@
+import { MIB } from "../../event/limits.js";
+import type { GuestCall } from "../guest-call.js";
+
+const MAX_RANDOM_BYTES = 1 * MIB;
+const MAX_BYTES_PER_DRAW = 65_536;
+
+/** Fresh from the system's generator. Neither WASI version has a way to give fewer bytes than were asked for. */
+export function randomBytes(call: GuestCall, count: number): Uint8Array {
+  if (count < 0 || count > MAX_RANDOM_BYTES) {
+    throw new RangeError(`it asked for over ${MAX_RANDOM_BYTES / MIB} MiB of random bytes at once`);
+  }
+  call.chargeBytes(count);
+  const bytes = new Uint8Array(count);
+  for (let at = 0; at < count; at += MAX_BYTES_PER_DRAW) {
+    crypto.getRandomValues(bytes.subarray(at, at + MAX_BYTES_PER_DRAW));
+  }
+  return bytes;
+}
