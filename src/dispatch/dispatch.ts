@@ -3,19 +3,16 @@ import { withToolInput } from "../dialects/index.js";
 import { type Event, type JsonObject, toolOf } from "../event/event.js";
 import type { Outcome, Run } from "../event/outcome.js";
 import type { Call } from "../runners/runner.js";
-import { plainText } from "../system/plain-text.js";
 import type { AdmittedHook } from "../trust/admit.js";
+import { type IsNews, messagesAbout, verdictOf } from "./fail-open.js";
 import { describeConflict, finalRewrite, merge, type Vote } from "./merge.js";
-import { CHAIN_ENDED, type Ran, runAll } from "./run.js";
+import { type Ran, runAll } from "./run.js";
 import { UntrustedBudget } from "./untrusted-budget.js";
 
 export interface Dispatched {
   outcome: Outcome;
   ran: readonly Ran[];
 }
-
-/** Whether the user has yet to hear a message that would be the same on every event. */
-export type IsNews = (message: string) => boolean;
 
 /** Runs the hooks that match an event, and merges their verdicts. `select` lists the hooks that match. */
 export async function dispatch(
@@ -24,21 +21,22 @@ export async function dispatch(
   select: (call: Call) => readonly AdmittedHook[],
   isNews: IsNews,
 ): Promise<Dispatched> {
-  const outcome = emptyOutcome();
+  const { event } = call.received;
   const budget = new UntrustedBudget();
   const ran = await runAll(hooks, call, budget);
 
-  const rewrite = isBeforeTool(call.received.event) ? finalRewrite(ran) : undefined;
+  const rewrite = isBeforeTool(event) ? finalRewrite(ran) : undefined;
   const rewritten = rewrite?.result.verdict?.updatedInput;
-  const conflict = rewrite && describeConflict(ran, rewrite);
-  if (conflict) outcome.messages.push(conflict);
-  const askedAgain = rewritten ? await askAgain(ran, rewritten, call, select, budget) : [];
+  const everyRun = rewritten ? [...ran, ...(await askAgain(ran, rewritten, call, select, budget))] : ran;
   budget.end();
 
+  const outcome = { ...emptyOutcome(), messages: messagesAbout(everyRun, isNews), runs: everyRun.map(toRun) };
+  const conflict = rewrite && describeConflict(ran, rewrite);
+  if (conflict) outcome.messages.push(conflict);
+
   const votes: Vote[] = [];
-  for (const each of askedAgain.length > 0 ? [...ran, ...askedAgain] : ran) {
-    outcome.runs.push(toRun(each));
-    const verdict = failOpen(each, call.received.event, outcome.messages, isNews);
+  for (const each of everyRun) {
+    const verdict = verdictOf(each, event);
     if (verdict) votes.push({ hook: each.hook.name, verdict, saw: each.saw });
   }
   merge(outcome, votes, rewritten);
@@ -72,29 +70,6 @@ async function askAgain(
     const decision = verdict.decision === "allow" && verdict.updatedInput ? "pass" : verdict.decision;
     return { ...each, result: { ...each.result, verdict: { decision, reason: verdict.reason, halt: verdict.halt } } };
   });
-}
-
-const WHAT_HAPPENED = { failed: "failed", timeout: "timed out", limit: "hit a limit", skipped: "was skipped" } as const;
-
-/** The one place where a failure becomes "go on, and say so", or a deny if the hook asked for that. */
-function failOpen(
-  { hook, result }: Ran,
-  event: Event,
-  messages: string[],
-  isNews: IsNews,
-): Vote["verdict"] | undefined {
-  for (const warning of result.warnings ?? []) messages.push(plainText(`Barbless: the hook ${hook.name}: ${warning}`));
-  if (result.status === "ok" || result.detail === CHAIN_ENDED) return result.verdict;
-
-  const message = plainText(`Barbless: the hook ${hook.name} ${WHAT_HAPPENED[result.status]}. ${result.detail ?? ""}`);
-  if (result.status === "skipped") {
-    if (isNews(message)) messages.push(message);
-    return undefined;
-  }
-  messages.push(message);
-  // A broken Stop hook that blocked would keep the agent at work for no reason that the model can remove.
-  const mayBlock = hook.onFailure === "block" && event.kind !== "stop" && event.kind !== "subagentStop";
-  return mayBlock ? { decision: "deny", reason: message } : result.verdict;
 }
 
 function isBeforeTool({ kind }: Event): boolean {

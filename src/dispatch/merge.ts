@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { Agent, JsonObject } from "../event/event.js";
 import type { Outcome } from "../event/outcome.js";
 import type { Decision, Verdict } from "../event/verdict.js";
+import { plainText } from "../system/plain-text.js";
 import type { Ran } from "./run.js";
 
 /** A verdict with its hook's name and the tool input that it is about. */
@@ -50,7 +51,9 @@ export function describeConflict(ran: readonly Ran[], winner: Ran): string | und
   });
   if (losers.length === 0) return undefined;
   const names = losers.map(({ hook }) => hook.name).join(", ");
-  return `Barbless: hooks rewrote the input in different ways. The rewrite of ${winner.hook.name} is used, not that of ${names}. Narrow their matchers, or join them in one hook.`;
+  return plainText(
+    `Barbless: hooks rewrote the input in different ways. The rewrite of ${winner.hook.name} is used, not that of ${names}. Narrow their matchers, or join them in one hook.`,
+  );
 }
 
 /** An `allow` counts only for the input that its hook saw or wrote. */

@@ -180,7 +180,7 @@ describe("metering refuses", () => {
       for (const changes of variants) {
         const damaged = binary.slice();
         for (const [at, byte] of changes) damaged[8 + (at % (damaged.length - 8))] = byte;
-        let bytes;
+        let bytes: Uint8Array;
         try {
           ({ bytes } = meterModule(damaged));
         } catch (error) {

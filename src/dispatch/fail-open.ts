@@ -1,0 +1,51 @@
+// The one place where a failure becomes "go on, and say so".
+import type { Event } from "../event/event.js";
+import type { RunResult } from "../event/outcome.js";
+import type { Verdict } from "../event/verdict.js";
+import { plainText } from "../system/plain-text.js";
+import { CHAIN_ENDED, type Ran } from "./run.js";
+import { OUT_OF_TIME } from "./untrusted-budget.js";
+
+/** Whether the user has yet to hear a message that would be the same on every event. */
+export type IsNews = (message: string) => boolean;
+
+const MAX_NAMES = 5;
+
+/** What a run counts for. A failure counts for nothing, or as a deny if the hook asked for that. */
+export function verdictOf({ hook, result }: Ran, { kind }: Event): Verdict | undefined {
+  if (result.status === "ok" || result.status === "skipped") return result.verdict;
+  // A broken Stop hook that blocked would keep the agent at work for no reason that the model can remove.
+  const blocks = hook.onFailure === "block" && kind !== "stop" && kind !== "subagentStop";
+  return blocks ? { decision: "deny", reason: describe([hook.name], result) } : result.verdict;
+}
+
+/** What the user must hear of some runs. Hooks that ended for the same cause share one message. */
+export function messagesAbout(ran: readonly Ran[], isNews: IsNews): string[] {
+  const messages: string[] = [];
+  let causes: Map<string, { result: RunResult; names: Set<string> }> | undefined;
+  for (const { hook, result } of ran) {
+    for (const warning of result.warnings ?? []) {
+      const message = plainText(`Barbless: the hook ${hook.name}: ${warning}`);
+      if (!messages.includes(message)) messages.push(message);
+    }
+    if (result.status === "ok" || result.detail === CHAIN_ENDED) continue;
+    const key = `${result.status} ${result.detail}`;
+    causes ??= new Map();
+    causes.set(key, { result, names: (causes.get(key)?.names ?? new Set<string>()).add(hook.name) });
+  }
+  for (const { result, names } of causes?.values() ?? []) {
+    const message = describe([...names], result);
+    const isLasting = result.status === "skipped" && result.detail !== OUT_OF_TIME.detail;
+    if (!isLasting || isNews(message)) messages.push(message);
+  }
+  return messages;
+}
+
+function describe(names: readonly string[], { status, detail = "" }: RunResult): string {
+  const several = names.length > 1;
+  const more = names.length > MAX_NAMES ? ` and ${names.length - MAX_NAMES} more` : "";
+  const skipped = several ? "were skipped" : "was skipped";
+  const ending = { ok: "ran", failed: "failed", timeout: "timed out", limit: "hit a limit", skipped }[status];
+  const who = `the ${several ? "hooks" : "hook"} ${names.slice(0, MAX_NAMES).join(", ")}${more}`;
+  return plainText(`Barbless: ${who} ${ending}. ${detail}`);
+}
