@@ -1,9 +1,10 @@
-import { createHash, randomUUID } from "node:crypto";
-import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { createHash } from "node:crypto";
+import { readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { pack } from "msgpackr/pack";
 import { unpack } from "msgpackr/unpack";
 import { MIB } from "../../event/limits.js";
+import { replaceFile } from "../../system/replace-file.js";
 import type { Shelves } from "./records.js";
 
 /** Change this with the metering, the checks on a component, the records or the version of jco. */
@@ -31,14 +32,8 @@ export class CompiledCache {
 
   write<Shelf extends keyof Shelves>(shelf: Shelf, key: string, value: Shelves[Shelf]): void {
     const record = pack(value);
-    const draft = join(this.#folder, `draft-${randomUUID()}`);
-    try {
-      mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
-      writeFileSync(draft, Buffer.concat([checksum(shelf, key, record), record]), { mode: 0o600 });
-      renameSync(draft, join(this.#folder, `${shelf}-${key}`));
-    } catch {
-      bestEffort(() => rmSync(draft, { force: true }));
-    }
+    const entry = Buffer.concat([checksum(shelf, key, record), record]);
+    bestEffort(() => replaceFile(join(this.#folder, `${shelf}-${key}`), entry, { private: true, durable: false }));
   }
 
   /** Removes the oldest entries past the size limit. */
