@@ -1,5 +1,5 @@
 import type { HookModule } from "../compile/module.js";
-import type { Handler, Hook, Settings } from "../config/hook.js";
+import type { CommandHandler, Handler, Hook, Problem, Settings } from "../config/hook.js";
 import { type Grants, NO_GRANTS } from "../event/grants.js";
 import type { FileStamps } from "../system/file-stamps.js";
 import type { UserFolders } from "../system/user-folders.js";
@@ -14,8 +14,10 @@ export interface AdmittedHook<H extends Handler = Handler> extends Hook<H> {
   grants: Grants;
   /** Why it doesn't run, and the cure. */
   skipped?: string;
-  /** For a project's Wasm hook: the very content that was checked against the trust store. */
+  /** For a project's approved Wasm hook: the very content that was checked against the trust store. */
   module?: HookModule;
+  /** For a Node script that runs as Wasm: the handler as its config has it. */
+  movedFrom?: CommandHandler;
 }
 
 export interface AdmitOptions {
@@ -24,14 +26,30 @@ export interface AdmitOptions {
   folders: UserFolders;
   /** Told of every file that the result depends on. */
   stamps: FileStamps;
+  /** Gains what the user must hear although no hook is skipped for it, such as a damaged trust store. */
+  problems?: Problem[];
 }
 
 /** Applies the trust table to each hook, keeping their order. Never throws over a hook. */
-export async function admit(hooks: readonly Hook[], _options: AdmitOptions): Promise<AdmittedHook[]> {
-  return hooks.map((hook) => {
-    if (hook.origin.owner === "project") {
-      return { ...hook, standing: "untrusted", grants: NO_GRANTS, skipped: "The project is not trusted." };
-    }
-    return { ...hook, standing: "user", grants: hook.handler.type === "wasm" ? hook.handler.grants : NO_GRANTS };
-  });
+export async function admit(hooks: readonly Hook[], options: AdmitOptions): Promise<AdmittedHook[]> {
+  const ofProject = hooks.filter((hook) => hook.origin.owner === "project");
+  // A user with no project hooks and no scripts to move loads neither the store's schema nor the shell parser.
+  const judged =
+    ofProject.length > 0 ? await (await import("./admit-project.js")).admitProject(ofProject, options) : undefined;
+
+  const admitted: AdmittedHook[] = [];
+  for (const hook of hooks) {
+    const each = hook.origin.owner === "project" ? judged?.get(hook) : await admitOwn(hook, options);
+    if (each) admitted.push(each);
+  }
+  return admitted;
+}
+
+async function admitOwn(hook: Hook, options: AdmitOptions): Promise<AdmittedHook> {
+  const { handler } = hook;
+  const grants = handler.type === "wasm" ? handler.grants : NO_GRANTS;
+  const admitted: AdmittedHook = { ...hook, standing: "user", grants };
+  if (handler.type !== "command" || !options.settings.nodeScriptsAsWasm) return admitted;
+  const moved = (await import("./move-to-wasm.js")).moveToWasm({ ...hook, handler }, options);
+  return "whyNot" in moved ? admitted : { ...admitted, ...moved, grants: handler.grants };
 }

@@ -45,6 +45,7 @@ const ASSIGNMENT = /^([A-Za-z_]\w*)=(.*)$/s;
 export function nodeScriptOf(hook: Hook<CommandHandler>, options: NodeScriptOptions): NodeScript | NotNodeScript {
   const { handler } = hook;
   if (handler.shell === "powershell") return { whyNot: "it is a PowerShell command" };
+  if (handler.async) return { whyNot: "it runs in the background (async)" };
   if (handler.command.length > MAX_COMMAND_LENGTH) return { whyNot: "its command is too long to be one script" };
 
   const shell = shellOf(hook, options);

@@ -1,8 +1,64 @@
-import type { Event } from "../event/event.js";
+import type { Agent, Event, JsonObject } from "../event/event.js";
+import { refusal } from "../event/grants.js";
 import type { RunResult } from "../event/outcome.js";
+import type { NativeFields, Verdict } from "../event/verdict.js";
+import { plainLine } from "../system/plain-text.js";
 import type { AdmittedHook } from "./admit.js";
+import { onlyObjecting } from "./only-object.js";
 
 /** Takes from a result whatever its hook has no power to say, and warns of each thing taken. */
-export function withinPowers(_hook: AdmittedHook, _event: Event, result: RunResult): RunResult {
-  return result;
+export function withinPowers(hook: AdmittedHook, event: Event, result: RunResult): RunResult {
+  if (hook.standing === "untrusted") return onlyObjecting(hook, event, result);
+  const { verdict } = result;
+  if (!verdict || (hook.handler.type !== "wasm" && hook.standing !== "jailed")) return result;
+  if (verdict.decision !== "allow" && !verdict.updatedInput && !verdict.native) return result;
+
+  const kept: Verdict = { ...verdict };
+  const warnings: string[] = [];
+  const losesRewrite = verdict.updatedInput !== undefined && !hook.grants.rewrite;
+  if (losesRewrite) {
+    kept.updatedInput = undefined;
+    warnings.push(refusal("rewrite the tool's input", { rewrite: true }));
+  }
+  // An allow that came with a rewrite was meant for the rewritten input alone.
+  if (verdict.decision === "allow" && (losesRewrite || !hook.grants.allow)) {
+    kept.decision = "pass";
+    kept.reason = undefined;
+    if (!hook.grants.allow) warnings.push(refusal("skip the user's permission prompt", { allow: true }));
+  }
+  if (verdict.native) {
+    const taken: string[] = [];
+    kept.native = harmlessNative(verdict.native, taken);
+    if (taken.length > 0) {
+      const fields = plainLine(taken.join(", "), 200);
+      warnings.push(
+        `It may not set ${fields}, which could change permissions or the agent's environment. No grant allows that in a sandbox.`,
+      );
+    }
+  }
+  if (warnings.length === 0) return result;
+  return { ...result, verdict: kept, warnings: [...(result.warnings ?? []), ...warnings] };
+}
+
+/** Only fields that are known to change no more than text pass, since agents keep adding others. */
+const HARMLESS_FIELDS = new Set([
+  ...["hookEventName", "updatedToolOutput", "updatedMCPToolOutput"],
+  ...["sessionTitle", "suppressOutput", "suppressOriginalPrompt"],
+]);
+
+function harmlessNative(native: NativeFields, taken: string[]): NativeFields | undefined {
+  const kept: NativeFields = {};
+  for (const agent of Object.keys(native) as Agent[]) {
+    const fields = harmlessFields(native[agent] ?? {}, taken);
+    if (fields) kept[agent] = fields;
+  }
+  return Object.keys(kept).length > 0 ? kept : undefined;
+}
+
+function harmlessFields(fields: JsonObject, taken: string[]): JsonObject | undefined {
+  const entries = Object.entries(fields).filter(([name]) => {
+    if (!HARMLESS_FIELDS.has(name)) taken.push(name);
+    return HARMLESS_FIELDS.has(name);
+  });
+  return entries.length > 0 ? Object.fromEntries(entries) : undefined;
 }

@@ -1,0 +1,78 @@
+import type { Hook } from "../config/hook.js";
+import { NO_GRANTS } from "../event/grants.js";
+import { messageOf } from "../system/errors.js";
+import type { AdmitOptions, AdmittedHook } from "./admit.js";
+import { definitionOf } from "./definition.js";
+import { fileState } from "./file-state.js";
+import { type Approval, readApprovals, type StoredTrust } from "./store.js";
+import { admitUntrusted, bounded, skipUntrusted } from "./untrusted.js";
+
+const NOT_APPROVED = "It is a project's hook that you have not approved.";
+const CHANGED = "It has changed since you approved it.";
+const NEW = "It is new or has changed since you approved this project's hooks.";
+/** Past this many, a project's unapproved hooks are not even looked at. */
+const MAX_UNTRUSTED_LISTED = 500;
+
+/** The project's rows of the trust table. Hooks past the limit are left out, and one on each event stands for them. */
+export async function admitProject(hooks: readonly Hook[], options: AdmitOptions): Promise<Map<Hook, AdmittedHook>> {
+  const { project, folders, stamps, problems } = options;
+  const stored: StoredTrust = project ? readApprovals(project, folders, stamps) : { approvals: [] };
+  if (stored.fault) problems?.push({ file: stored.fault.file, message: stored.fault.message });
+  const approvals = new Map(stored.approvals.map((approval) => [approval.definition, approval]));
+  const unknown = stored.fault ? `The trust store ${stored.fault.file} ${stored.fault.state}.` : NOT_APPROVED;
+
+  const admitted = new Map<Hook, AdmittedHook>();
+  const withinBound = bounded();
+  const crowded = new Set<string>();
+  let untrusted = 0;
+  for (const hook of hooks) {
+    try {
+      const approval = approvals.size > 0 ? approvals.get(definitionOf(hook)) : undefined;
+      const approved = approval && project && (await admitApproved(hook, approval, project, options));
+      if (approved) {
+        admitted.set(hook, approved);
+      } else if (++untrusted <= MAX_UNTRUSTED_LISTED) {
+        const why = approval ? CHANGED : approvals.size > 0 ? NEW : unknown;
+        const each = withinBound(await admitUntrusted(hook, why, options));
+        admitted.set(hook, each);
+        if (approval && !each.skipped) {
+          const message = `The hook ${each.name} has changed since you approved it, and runs untrusted. Review it with \`barbless trust\`.`;
+          problems?.push({ file: hook.origin.file, place: hook.origin.place, message });
+        }
+      } else if (!crowded.has(hook.event)) {
+        crowded.add(hook.event);
+        const all = { ...hook, matcher: undefined, condition: undefined, scope: undefined };
+        const why = `The project has over ${MAX_UNTRUSTED_LISTED} unapproved hooks, so this one and the rest on its event are left out.`;
+        admitted.set(hook, skipUntrusted(all, why));
+      }
+    } catch (error) {
+      admitted.set(hook, skipUntrusted(hook, `It can't be checked: ${messageOf(error)}`));
+    }
+  }
+  return admitted;
+}
+
+/** `undefined` if the hook's content is no longer what was approved. */
+async function admitApproved(
+  hook: Hook,
+  { standing, files, digest }: Approval,
+  project: string,
+  { folders, stamps }: AdmitOptions,
+): Promise<AdmittedHook | undefined> {
+  // Comparing files first keeps a changed source, which may be made slow to bundle, from delaying anything.
+  const changed = files.some(([path, state]) => state !== digest && fileState(project, path, stamps) !== state);
+  if (changed) return undefined;
+
+  const { handler } = hook;
+  if (handler.type === "wasm") {
+    const { readModule } = await import("../compile/module.js");
+    const reading = readModule(handler.module, { cacheFolder: folders.cache, confineTo: project, stamps });
+    // The runner reads it again, as an untrusted hook's, and reports the fault.
+    const module = await reading.catch(() => undefined);
+    return module && module.digest === digest ? { ...hook, standing, grants: handler.grants, module } : undefined;
+  }
+  if (standing === "trusted" || handler.type === "unsupported") return { ...hook, standing, grants: NO_GRANTS };
+  if (handler.type === "command") return { ...hook, standing, grants: handler.grants };
+  const skipped = `The project's hooks are jailed, and a jail can't hold a hook of type ${handler.type}. \`barbless trust\` would let it run.`;
+  return { ...hook, standing, grants: NO_GRANTS, skipped };
+}

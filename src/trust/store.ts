@@ -1,0 +1,91 @@
+import { existsSync, realpathSync, statSync } from "node:fs";
+import { join } from "node:path";
+import * as z from "zod/mini";
+import { MIB } from "../event/limits.js";
+import { sha256 } from "../system/digest.js";
+import type { FileStamps } from "../system/file-stamps.js";
+import { isInside } from "../system/project.js";
+import { readText } from "../system/read-file.js";
+import type { UserFolders } from "../system/user-folders.js";
+
+export const STORE_VERSION: number = 1;
+export const MAX_STORE_BYTES: number = 32 * MIB;
+
+/** One hook as the user saw it. */
+export interface Approval {
+  standing: "trusted" | "jailed";
+  /** From `definitionOf`. */
+  definition: string;
+  /** Paths from the project's root, each with its `fileState`. */
+  files: [path: string, state: string][];
+  /** A Wasm hook's module, with all that it imports. */
+  digest?: string;
+}
+
+export interface StoreFault {
+  file: string;
+  /** Such as "is damaged". */
+  state: string;
+  /** What is wrong, then the cure. */
+  message: string;
+  /** Whether approving again may write over the file. */
+  replaceable: boolean;
+}
+
+export interface StoredTrust {
+  approvals: Approval[];
+  fault?: StoreFault;
+}
+
+const Versioned = z.object({ version: z.number() });
+const Stored = z.object({
+  version: z.literal(STORE_VERSION),
+  project: z.string(),
+  approvals: z.array(
+    z.object({
+      standing: z.enum(["trusted", "jailed"]),
+      definition: z.string(),
+      files: z.array(z.tuple([z.string(), z.string()])),
+      digest: z.optional(z.string()),
+    }),
+  ),
+});
+
+/** Each project has a file of its own, so that start-up reads little and damage stays small. */
+export function storeFileOf(project: string, folders: UserFolders): string {
+  return join(folders.data, "trust", `${sha256(project).slice(0, 32)}.json`);
+}
+
+/** A project's approvals. A store that is in any doubt has none, and a fault. */
+export function readApprovals(project: string, folders: UserFolders, stamps?: FileStamps): StoredTrust {
+  const file = storeFileOf(project, folders);
+  stamps?.watch(file);
+  const faulty = (state: string, cure: string, replaceable: boolean): StoredTrust => ({
+    approvals: [],
+    fault: { file, state, replaceable, message: `The trust store ${state}, so it trusts nothing. ${cure}` },
+  });
+  const again = "Approve the hooks again with `barbless trust`.";
+
+  try {
+    const stats = statSync(file, { throwIfNoEntry: false });
+    if (!stats) return { approvals: [] };
+    if (isShipped(project, folders)) return faulty("lies inside the project", MOVE_STORE, false);
+    if (stats.uid !== process.getuid?.() || stats.mode & 0o022) return faulty("is open to other users", again, true);
+    const content: unknown = JSON.parse(readText(file, MAX_STORE_BYTES) ?? "");
+    if (Versioned.parse(content).version > STORE_VERSION) {
+      return faulty("was written by a newer Barbless", "Upgrade Barbless.", false);
+    }
+    const stored = Stored.parse(content);
+    return stored.project === project ? stored : faulty("is another project's", again, true);
+  } catch {
+    return faulty("is damaged", again, true);
+  }
+}
+
+export const MOVE_STORE: string = "Point XDG_DATA_HOME outside the project.";
+
+/** Whether the repository could have brought the store. One that holds the user's whole home is the user's own. */
+export function isShipped(project: string, { data, home }: UserFolders): boolean {
+  const real = (path: string): string => (existsSync(path) ? realpathSync.native(path) : path);
+  return isInside(project, real(data)) && !isInside(project, real(home));
+}

@@ -1,0 +1,59 @@
+import { existsSync, mkdirSync, rmSync } from "node:fs";
+import { dirname } from "node:path";
+import lockfile from "proper-lockfile";
+import writeFileAtomic from "write-file-atomic";
+import { MIB } from "../event/limits.js";
+import { InputError, messageOf } from "../system/errors.js";
+import type { UserFolders } from "../system/user-folders.js";
+import {
+  type Approval,
+  isShipped,
+  MAX_STORE_BYTES,
+  MOVE_STORE,
+  readApprovals,
+  STORE_VERSION,
+  storeFileOf,
+} from "./store.js";
+
+/** Long enough to outlast the lock of a writer that was killed. */
+const LOCK = { realpath: false, stale: 5_000, retries: { retries: 80, minTimeout: 20, maxTimeout: 200 } };
+
+/** Puts `approvals` in the place of all that the project had. */
+export function writeApprovals(project: string, folders: UserFolders, approvals: readonly Approval[]): Promise<void> {
+  return whileLocked(project, folders, async (file) => {
+    const { fault } = readApprovals(project, folders);
+    if (fault && !fault.replaceable) throw new InputError(`${file}: ${fault.message}`);
+    if (isShipped(project, folders)) throw new InputError(`The trust store lies inside the project. ${MOVE_STORE}`);
+    const text = `${JSON.stringify({ version: STORE_VERSION, project, approvals }, null, 2)}\n`;
+    if (Buffer.byteLength(text) > MAX_STORE_BYTES) {
+      throw new InputError(`The approvals of ${project} pass the limit of ${MAX_STORE_BYTES / MIB} MiB. Remove hooks.`);
+    }
+    await writeFileAtomic(file, text, { mode: 0o600, chown: false });
+  });
+}
+
+/** Says whether there was anything to remove. */
+export async function removeApprovals(project: string, folders: UserFolders): Promise<boolean> {
+  if (!existsSync(storeFileOf(project, folders))) return false;
+  await whileLocked(project, folders, async (file) => rmSync(file, { force: true }));
+  return true;
+}
+
+async function whileLocked(
+  project: string,
+  folders: UserFolders,
+  change: (file: string) => Promise<void>,
+): Promise<void> {
+  const file = storeFileOf(project, folders);
+  try {
+    mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+    // Each write is whole and atomic, so a lock that was lost can do no harm.
+    const release = await lockfile.lock(file, { ...LOCK, onCompromised: () => {} });
+    await change(file).finally(() => release().catch(() => {}));
+  } catch (error) {
+    if (error instanceof InputError) throw error;
+    throw new InputError(
+      `${file} can't be written (${messageOf(error)}), and is unchanged. Check the disk and the folder's permissions.`,
+    );
+  }
+}
