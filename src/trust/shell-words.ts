@@ -1,5 +1,13 @@
 import { dirname, resolve } from "node:path";
-import { type Command, type CommandArgument, type ParsedScript, parse, type Word, type WordPart } from "unbash";
+import {
+  type Command,
+  type CommandArgument,
+  type ParsedScript,
+  parse,
+  type SyntaxNode,
+  type Word,
+  type WordPart,
+} from "unbash";
 import type { CommandHandler, Hook } from "../config/hook.js";
 
 /** What is known of a shell before it runs. */
@@ -48,7 +56,7 @@ export function parseShell(text: string): ParsedScript | undefined {
 /** The commands of a script that is only `a && b; c`; `undefined` if there is more to it. */
 export function simpleCommands(script: ParsedScript | undefined): Command[] | undefined {
   if (!script || script.commands.some(({ background }) => background)) return undefined;
-  const nodes = script.commands.flatMap(({ command }) =>
+  const nodes = script.commands.flatMap(({ command }): readonly SyntaxNode[] =>
     command.type === "AndOr" && !command.operators.includes("||") ? command.commands : [command],
   );
   return nodes.every((node) => node.type === "Command") ? (nodes as Command[]) : undefined;

@@ -1,9 +1,9 @@
 import { existsSync, mkdirSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
 import lockfile from "proper-lockfile";
-import writeFileAtomic from "write-file-atomic";
 import { MIB } from "../event/limits.js";
 import { InputError, messageOf } from "../system/errors.js";
+import { replaceFile } from "../system/replace-file.js";
 import type { UserFolders } from "../system/user-folders.js";
 import {
   type Approval,
@@ -28,7 +28,7 @@ export function writeApprovals(project: string, folders: UserFolders, approvals:
     if (Buffer.byteLength(text) > MAX_STORE_BYTES) {
       throw new InputError(`The approvals of ${project} pass the limit of ${MAX_STORE_BYTES / MIB} MiB. Remove hooks.`);
     }
-    await writeFileAtomic(file, text, { mode: 0o600, chown: false });
+    replaceFile(file, text, { private: true, durable: true });
   });
 }
 

@@ -1,0 +1,86 @@
+import { mkdirSync, realpathSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { MIB } from "../event/limits.js";
+import type { Call } from "../runners/runner.js";
+import { GUEST_HOME, GUEST_TMP } from "../sandbox/guest-call.js";
+import { messageOf } from "../system/errors.js";
+import { isInside } from "../system/project.js";
+import type { Environment } from "../system/user-folders.js";
+import type { AdmittedHook } from "../trust/admit.js";
+import { privateFolderOf } from "../trust/private-folder.js";
+import { findJail } from "./bubblewrap.js";
+import { jailEnvironment } from "./environment.js";
+import { systemMounts, toolMounts } from "./system-mounts.js";
+import { workspaceMounts } from "./workspace-mounts.js";
+
+/** A process to start. */
+export interface Launch {
+  program: string;
+  args: readonly string[];
+  env: Environment;
+  cwd: string;
+}
+
+export interface Jailed {
+  program: string;
+  args: string[];
+  env: Record<string, string>;
+  cwd: string;
+}
+
+/** Why there is no jail, and the cure. The program must not be run without it. */
+export interface Unavailable {
+  unavailable: string;
+}
+
+export const JAIL_MEMORY_BYTES: number = 1024 * MIB;
+const MAX_FILE_BYTES = 256 * MIB;
+const MAX_PROCESSES = 512;
+const TMP_BYTES = 256 * MIB;
+
+/** Wraps a launch in the jail. Start the result as it is: anything added to its `env` acts outside the jail. */
+export async function jail(
+  launch: Launch,
+  { call, hook }: { call: Call; hook: AdmittedHook },
+): Promise<Jailed | Unavailable> {
+  const { project, folders } = call.surroundings;
+  if (!project) return { unavailable: "The jail needs a project. Start the agent in one." };
+  const found = await findJail(call.env, project, folders);
+  if ("unavailable" in found) return found;
+
+  try {
+    // Not the home that a Wasm guest has: a process can make links, which the host must never meet there.
+    const home = join(privateFolderOf(hook, project, folders), "jail-home");
+    mkdirSync(home, { recursive: true, mode: 0o700 });
+    const workspace = await workspaceMounts(project, hook.grants, call, found.emptyFile);
+    const { inherited, options } = jailEnvironment(launch.env, call.env, hook.grants);
+    const limits = [`--data=${JAIL_MEMORY_BYTES}`, `--fsize=${MAX_FILE_BYTES}`, `--nproc=${MAX_PROCESSES}`, "--core=0"];
+    const args = [
+      ...found.args,
+      ...["--size", `${TMP_BYTES}`, "--tmpfs", "/tmp", "--symlink", "/tmp", GUEST_TMP],
+      ...["--size", `${TMP_BYTES}`, "--tmpfs", "/dev/shm", "--remount-ro", "/dev"],
+      ...["--bind", home, GUEST_HOME],
+      ...systemMounts(folders),
+      ...toolMounts(call.env, project, folders),
+      ...workspace.options,
+      ...transcriptMount(hook, call),
+      ...options,
+      ...["--remount-ro", "/", "--chdir", workingFolder(launch.cwd, project), "--"],
+      ...[found.prlimit, ...limits, "--", ...workspace.wrapper, launch.program, ...launch.args],
+    ];
+    return { program: found.program, args, env: inherited, cwd: "/" };
+  } catch (error) {
+    return { unavailable: `Its jail can't be set up: ${messageOf(error)}` };
+  }
+}
+
+function transcriptMount({ grants }: AdmittedHook, { received }: Call): string[] {
+  const path = received.event.session.transcriptPath;
+  const isFile = grants.transcript && path?.startsWith("/") && statSync(path, { throwIfNoEntry: false })?.isFile();
+  return isFile && path ? ["--ro-bind", path, path] : [];
+}
+
+function workingFolder(cwd: string, project: string): string {
+  const real = statSync(cwd, { throwIfNoEntry: false }) && realpathSync.native(cwd);
+  return real && isInside(project, real) ? real : project;
+}

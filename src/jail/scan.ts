@@ -1,0 +1,58 @@
+import type { Dirent } from "node:fs";
+import { readdir } from "node:fs/promises";
+import { join } from "node:path";
+import type { Grants } from "../event/grants.js";
+import { codeOf } from "../system/errors.js";
+import { isSecretPath } from "../system/guarded-paths.js";
+
+/** What must be covered in the workspace: secrets, and sockets and pipes, which a read-only mount leaves usable. */
+export interface Scan {
+  hiddenFiles: string[];
+  hiddenFolders: string[];
+}
+
+/** Large, and filled by tools rather than by the user. */
+const NOT_SEARCHED = /(^|\/)(node_modules|site-packages|__pycache__|\.git\/objects)$/;
+const MAX_ENTRIES = 500_000;
+const MAX_HIDDEN = 1_500;
+
+/** Walks the workspace. `personal` are folders in it that are hidden whole. Throws if it can't find everything. */
+export async function scanWorkspace(project: string, _grants: Grants, personal: readonly string[]): Promise<Scan> {
+  const scan: Scan = { hiddenFiles: [], hiddenFolders: [] };
+  let seen = 0;
+  const visit = async (folder: string): Promise<void> => {
+    const entries = await entriesOf(join(project, folder));
+    if (!entries) return void scan.hiddenFolders.push(join(project, folder));
+    seen += entries.length;
+    if (seen > MAX_ENTRIES) throw new Error(`the project has over ${MAX_ENTRIES} files to search for secrets.`);
+
+    const inner: string[] = [];
+    for (const entry of entries) {
+      if (entry.isSymbolicLink()) continue;
+      const name = folder ? `${folder}/${entry.name}` : entry.name;
+      const path = `${project}/${name}`;
+      if (!entry.isDirectory()) {
+        if (!entry.isFile() || isSecretPath(name)) scan.hiddenFiles.push(path);
+      } else if (isSecretPath(name) || personal.includes(path)) scan.hiddenFolders.push(path);
+      else if (!NOT_SEARCHED.test(name)) inner.push(name);
+    }
+    await Promise.all(inner.map(visit));
+  };
+  await visit("");
+  if (scan.hiddenFiles.length + scan.hiddenFolders.length > MAX_HIDDEN) {
+    throw new Error(`the project has over ${MAX_HIDDEN} secrets to hide.`);
+  }
+  return scan;
+}
+
+/** `undefined` for a folder that can't be listed, although files in it may open by name. */
+async function entriesOf(folder: string): Promise<Dirent[] | undefined> {
+  try {
+    return await readdir(folder, { withFileTypes: true });
+  } catch (error) {
+    if (codeOf(error) === "EACCES") return undefined;
+    // A name that isn't UTF-8 only looks as if it were gone.
+    if (codeOf(error) === "ENOENT" && !folder.includes("\uFFFD")) return [];
+    throw error;
+  }
+}

@@ -1,0 +1,29 @@
+import type { Grants } from "../event/grants.js";
+import type { Call } from "../runners/runner.js";
+import { isInside } from "../system/project.js";
+import { changedFiles } from "./changed-files.js";
+import { scanWorkspace } from "./scan.js";
+import { stage } from "./staging.js";
+import { realFolders } from "./system-mounts.js";
+
+/** bubblewrap's options for the workspace, and the words that go before the program. */
+export async function workspaceMounts(
+  project: string,
+  grants: Grants,
+  { received, surroundings }: Call,
+  emptyFile: string,
+): Promise<{ options: string[]; wrapper: string[] }> {
+  const personal = realFolders(Object.values(surroundings.folders)).filter((folder) => isInside(project, folder));
+  const { hiddenFiles, hiddenFolders } = await scanWorkspace(project, grants, personal);
+  const changed = changedFiles(received.event, project).filter(
+    (file) => !hiddenFolders.some((folder) => isInside(folder, file)),
+  );
+  const staged = stage(changed);
+  const options = [
+    ...["--ro-bind", project, project],
+    ...staged.options,
+    ...hiddenFiles.flatMap((file) => ["--ro-bind", emptyFile, file]),
+    ...hiddenFolders.flatMap((folder) => ["--tmpfs", folder, "--remount-ro", folder]),
+  ];
+  return { options, wrapper: staged.wrapper };
+}
