@@ -1,0 +1,1 @@
+export { agentRunsProjectHooks, unsandboxedWarnings } from "./native-hooks.js";

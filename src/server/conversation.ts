@@ -1,0 +1,49 @@
+import type { Reply } from "../event/verdict.js";
+import { messageOf } from "../system/errors.js";
+import { plainLine } from "../system/plain-text.js";
+import { encodeReply, type Fields, GREETING, HEARTBEAT_MS, RequestReader } from "./exchange.js";
+import type { Connection } from "./lines.js";
+
+/** The signal is aborted when the caller has left. What it throws is the reason for declining. */
+export type Handler = (fields: Fields, signal: AbortSignal) => Promise<Reply>;
+
+/** The server's side of one call. */
+export async function converse(connection: Connection, handle: Handler): Promise<void> {
+  const { outgoing } = connection;
+  const left = new AbortController();
+  const abort = (): void => left.abort();
+  outgoing.once("close", abort);
+  // Writing is also how the server learns that nobody reads any more.
+  const heartbeat = setInterval(() => outgoing.write("wait\n"), HEARTBEAT_MS);
+
+  let lastWords: string;
+  try {
+    lastWords = encodeReply(await handle(await hearRequest(connection), left.signal));
+  } catch (error) {
+    lastWords = `declined ${plainLine(messageOf(error))}\n`;
+  }
+  clearInterval(heartbeat);
+  outgoing.off("close", abort);
+  await new Promise((resolve) => outgoing.write(lastWords, resolve));
+}
+
+function hearRequest({ opening, incoming, outgoing }: Connection): Promise<Fields> {
+  if (opening.toString("latin1") !== `${GREETING}\n`) throw new Error(`This server speaks only "${GREETING}".`);
+  outgoing.write("ready\n");
+
+  return new Promise((resolve, reject) => {
+    const reader = new RequestReader();
+    const hear = (chunk: Buffer): void => {
+      try {
+        const fields = reader.push(chunk);
+        if (!fields) return;
+        resolve(fields);
+      } catch (error) {
+        reject(error);
+      }
+      incoming.off("data", hear);
+    };
+    incoming.on("data", hear);
+    outgoing.once("close", () => reject("The caller has left."));
+  });
+}

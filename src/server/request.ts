@@ -1,0 +1,57 @@
+import { isAbsolute } from "node:path";
+import * as z from "zod/mini";
+import type { Source } from "../config/hook.js";
+import { AGENTS, type Agent } from "../event/event.js";
+import { InputError } from "../system/errors.js";
+import type { Environment } from "../system/user-folders.js";
+import { parseExports } from "./bash-exports.js";
+import type { Fields } from "./exchange.js";
+
+/** One event, and who sent it. */
+export interface Request {
+  event: Buffer;
+  cwd: string;
+  env: Environment;
+  agent?: Agent;
+  /** Configs to read besides Barbless's own. */
+  sources: Source[];
+  /** The folder of the Barbless installation that the client belongs to. */
+  package?: string;
+}
+
+const AbsolutePath = z.string().check(z.refine(isAbsolute));
+const Header = z.object({
+  cwd: AbsolutePath,
+  agent: z.optional(z.enum(AGENTS)),
+  sources: z.array(z.enum(["barbless", ...AGENTS])),
+  package: z.optional(AbsolutePath),
+});
+
+/** Fields with other names are ignored, so that the exchange can grow. */
+export function parseRequest(fields: Fields): Request {
+  const texts = new Map<string, string>();
+  const env = new Map<string, string>();
+  let event: Buffer = Buffer.alloc(0);
+  for (const field of fields) {
+    const equals = field.indexOf("=");
+    const name = field.toString("latin1", 0, equals);
+    const value = field.subarray(equals + 1);
+    if (name === "event") event = value;
+    else if (name === "exports") for (const variable of parseExports(value)) env.set(...variable);
+    else if (name === "env") assign(env, value.toString());
+    else texts.set(name, value.toString());
+  }
+
+  const header = Header.safeParse({ ...Object.fromEntries(texts), sources: texts.get("sources")?.split(",") ?? [] });
+  if (!header.success) {
+    throw new InputError(`The request's ${String(header.error.issues[0]?.path[0])} is missing or wrong.`);
+  }
+  return { ...header.data, event, env: Object.fromEntries(env) };
+}
+
+/** `NAME=VALUE` sets a variable, and `NAME` alone removes it. */
+function assign(env: Map<string, string>, assignment: string): void {
+  const equals = assignment.indexOf("=");
+  if (equals < 0) env.delete(assignment);
+  else env.set(assignment.slice(0, equals), assignment.slice(equals + 1));
+}
