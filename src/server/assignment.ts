@@ -1,7 +1,7 @@
 import type { Source } from "../config/hook.js";
 import type { Agent, JsonObject } from "../event/event.js";
-import { isInstalled } from "../install/entry.js";
 import { agentRunsProjectHooks, sourcesReadBy } from "../install/native-hooks.js";
+import { isInstalled } from "../install/settings-text.js";
 import { agentProjectFolder, findProject } from "../system/project.js";
 import { type Environment, userFolders } from "../system/user-folders.js";
 import type { Request } from "./request.js";

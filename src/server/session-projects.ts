@@ -28,7 +28,7 @@ export function sessionFolder(payload: JsonObject, cwd: string, env: Environment
     const pinned = begins ? undefined : readText(file, MIB);
     if (pinned) return Pin.parse(JSON.parse(pinned)).folder;
     const folder = here();
-    replaceFile(file, JSON.stringify({ version: 1, folder }));
+    replaceFile(file, JSON.stringify({ version: 1, folder }), { private: true, durable: false });
     return folder;
   } catch {
     return here();

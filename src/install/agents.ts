@@ -33,7 +33,14 @@ export const PROFILES: Record<Agent, AgentProfile> = {
   grok: {
     title: "Grok CLI",
     file: "hooks/barbless.json",
-    events: [...SHARED_EVENTS, "PermissionDenied", "PostToolUseFailure", "Notification", "StopFailure", "StopCancelled"],
+    events: [
+      ...SHARED_EVENTS,
+      "PermissionDenied",
+      "PostToolUseFailure",
+      "Notification",
+      "StopFailure",
+      "StopCancelled",
+    ],
     eventsOnDemand: [],
   },
   codex: { title: "Codex", file: "hooks.json", events: [...SHARED_EVENTS, "PermissionRequest"], eventsOnDemand: [] },

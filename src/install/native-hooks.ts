@@ -40,7 +40,8 @@ export const SAFE_WAY: Record<Agent, string> = {
   claude: "In a repository that you don't trust, start it with: barbless exec -- claude",
   codex: "In a repository that you don't trust, start it with: barbless exec -- codex",
   grok: "Leave a strange repository untrusted in Grok, and Barbless runs its hooks instead; barbless exec -- grok checks that.",
-  gemini: "It can't be told to leave them to Barbless, so barbless exec refuses it: don't trust a strange folder in it.",
+  gemini:
+    "It can't be told to leave them to Barbless, so barbless exec refuses it: don't trust a strange folder in it.",
 };
 
 /** The configs that an agent reads by itself. */

@@ -1,5 +1,12 @@
 import { isUtf8 } from "node:buffer";
-import { findNodeAtLocation, getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
+import {
+  findNodeAtLocation,
+  getNodeValue,
+  type Node,
+  type ParseError,
+  parseTree,
+  printParseErrorCode,
+} from "jsonc-parser";
 import type { Agent } from "../event/event.js";
 import { MAX_CONFIG_BYTES } from "../event/limits.js";
 import { InputError } from "../system/errors.js";
