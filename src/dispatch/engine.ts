@@ -13,6 +13,7 @@ import { plainText } from "../system/plain-text.js";
 import type { Environment } from "../system/user-folders.js";
 import type { AdmittedHook } from "../trust/admit.js";
 import { type Dispatched, dispatch, emptyOutcome } from "./dispatch.js";
+import { theFirstFew } from "./fail-open.js";
 import { type DiscoveryOptions, type Loadout, loadHooks, locate, type Place } from "./loadout.js";
 
 export interface EngineOptions extends DiscoveryOptions {
@@ -68,6 +69,8 @@ const MAX_REMEMBERED_MESSAGES = 10_000;
 interface Prepared extends Loadout {
   select: (received: Received) => readonly AdmittedHook[];
   surroundings: Surroundings;
+  /** The problems, as messages for the user. */
+  notices: string[];
 }
 
 class LiveEngine implements Engine {
@@ -112,7 +115,7 @@ class LiveEngine implements Engine {
     try {
       this.#noticeEdits();
       if (this.#reloading) await this.#reloading;
-      const { hooks, problems, select, surroundings } = this.#prepared;
+      const { hooks, notices, select, surroundings } = this.#prepared;
       const call: Call = { received, cwd: cwd ?? this.#place.cwd, env: env ?? this.#place.env, signal, surroundings };
       const isNews = (message: string): boolean => this.#isNews(received, message);
 
@@ -126,10 +129,7 @@ class LiveEngine implements Engine {
       if (received.incomplete && !ran.some(({ result }) => result.status === "failed")) {
         outcome.messages.push(plainText(`Barbless: ${received.incomplete}`));
       }
-      for (const problem of problems) {
-        const message = plainText(`Barbless: ${describeProblem(problem)}`);
-        if (isNews(message)) outcome.messages.push(message);
-      }
+      for (const notice of notices) if (isNews(notice)) outcome.messages.push(notice);
       if (outcome.runs.length > 0) this.#report(received, outcome, surroundings.settings.logEvents);
       return outcome;
     } finally {
@@ -157,7 +157,9 @@ class LiveEngine implements Engine {
     const { settings, stamps } = loadout;
     const hooks = leaveToAgent ? loadout.hooks.filter((hook) => !leaveToAgent(hook)) : loadout.hooks;
     const surroundings = { project, folders, settings, stamps, model, onProgress, oneShot, lifetime: this.#lifetime };
-    return { ...loadout, hooks, select: createSelector(hooks), surroundings };
+    const mistakes = loadout.problems.map((problem) => plainText(`Barbless: ${describeProblem(problem)}`));
+    const notices = theFirstFew(mistakes, "`barbless check` shows the other mistakes.");
+    return { ...loadout, hooks, select: createSelector(hooks), surroundings, notices };
   }
 
   /** A skipped hook or a broken config is mentioned once in each session. */

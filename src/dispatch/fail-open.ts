@@ -10,6 +10,7 @@ import { OUT_OF_TIME } from "./untrusted-budget.js";
 export type IsNews = (message: string) => boolean;
 
 const MAX_NAMES = 5;
+const MAX_NOTICES = 10;
 
 /** What a run counts for. A failure counts for nothing, or as a deny if the hook asked for that. */
 export function verdictOf({ hook, result }: Ran, { kind }: Event): Verdict | undefined {
@@ -33,12 +34,21 @@ export function messagesAbout(ran: readonly Ran[], isNews: IsNews): string[] {
     causes ??= new Map();
     causes.set(key, { result, names: (causes.get(key)?.names ?? new Set<string>()).add(hook.name) });
   }
-  for (const { result, names } of causes?.values() ?? []) {
+  if (!causes) return messages;
+
+  const skips: string[] = [];
+  for (const { result, names } of causes.values()) {
     const message = describe([...names], result);
     const isLasting = result.status === "skipped" && result.detail !== OUT_OF_TIME.detail;
-    if (!isLasting || isNews(message)) messages.push(message);
+    if (!isLasting) messages.push(message);
+    else if (isNews(message)) skips.push(message);
   }
-  return messages;
+  return [...messages, ...theFirstFew(skips, "`barbless list` shows the other hooks that are skipped.")];
+}
+
+/** A project can list hundreds of hooks or mistakes, and must not bury the user's own messages. */
+export function theFirstFew(messages: string[], whereTheRestIs: string): string[] {
+  return messages.length > MAX_NOTICES ? [...messages.slice(0, MAX_NOTICES), `Barbless: ${whereTheRestIs}`] : messages;
 }
 
 function describe(names: readonly string[], { status, detail = "" }: RunResult): string {

@@ -51,6 +51,6 @@ export function locate(options: DiscoveryOptions): Place {
 export async function loadHooks(place: Place, { config, sources, plugins }: DiscoveryOptions): Promise<Loadout> {
   const stamps = new FileStamps();
   const { hooks, settings, problems } = await loadConfig({ ...place, config, sources, plugins, stamps });
-  const admitted = await admit(hooks, { project: place.project, folders: place.folders, settings, stamps });
+  const admitted = await admit(hooks, { project: place.project, folders: place.folders, settings, stamps, problems });
   return { hooks: admitted, settings, problems, stamps };
 }

@@ -13,6 +13,7 @@ import {
   type Response,
   type Task,
 } from "../protocol.js";
+import { PISCINA_OPTIONS } from "./piscina-options.js";
 
 /** One guest's part in a task. */
 export interface Job {
@@ -25,18 +26,6 @@ export interface Job {
 /** How long past its deadline a guest may be stuck outside metered code before its worker is ended. */
 const GRACE_MS = 1_000;
 const MAX_TIMER_MS = 2 ** 31 - 1;
-
-/** Piscina's heap limit doesn't cover Wasm memory, which is why the store counts that. */
-export const PISCINA_OPTIONS = {
-  minThreads: 1,
-  maxThreads: 1,
-  idleTimeout: Number.POSITIVE_INFINITY,
-  atomics: "disabled",
-  recordTiming: false,
-  env: {},
-  execArgv: [],
-  resourceLimits: { maxOldGenerationSizeMb: 1024, stackSizeMb: 4 },
-} satisfies ConstructorParameters<typeof Piscina>[0];
 
 /**
  * One worker, running one task at a time. Each has a Piscina of its own, because the lane must know which thread has a
