@@ -1,0 +1,50 @@
+// The pieces of an answer that several agents share.
+import type { JsonObject } from "../event/event.js";
+import type { Outcome } from "../event/outcome.js";
+import type { Reply } from "../event/verdict.js";
+import { compact } from "./json.js";
+
+export function printed(output: JsonObject): Reply {
+  const json = JSON.stringify(output);
+  return { exitCode: 0, stdout: json === "{}" ? "" : `${json}\n`, stderr: "" };
+}
+
+/** Exit 2 with a reason on stderr, which Codex and Gemini CLI require. `output` says the same more exactly. */
+export function blocked(reason: string | undefined, output: JsonObject = {}): Reply {
+  return { exitCode: 2, stdout: printed(output).stdout, stderr: `${reasonOr(reason)}\n` };
+}
+
+export function reasonOr(reason: string | undefined): string {
+  return reason?.trim() ? reason : "Blocked by a hook.";
+}
+
+export function specific(hookEventName: string, fields: JsonObject): JsonObject {
+  const given = compact(fields);
+  return Object.keys(given).length > 0 ? { hookSpecificOutput: { hookEventName, ...given } } : {};
+}
+
+export function joined(texts: readonly string[]): string | undefined {
+  return texts.join("\n") || undefined;
+}
+
+export function halting({ halt }: Outcome): JsonObject {
+  return halt === undefined ? {} : { continue: false, stopReason: halt };
+}
+
+/** For an agent that can't end its turn at this point: the next step at least is refused. */
+export function haltAsDeny(outcome: Outcome): Outcome {
+  if (outcome.halt === undefined) return outcome;
+  const reasons = [outcome.decision === "deny" ? outcome.reason : undefined, outcome.halt];
+  const reason = [...new Set(reasons.filter(Boolean))].join("\n");
+  return { ...outcome, decision: "deny", reason, halt: undefined, updatedInput: undefined };
+}
+
+/** For an agent whose deny after a tool would take the place of the result. */
+export function denyAsFeedback(outcome: Outcome): Outcome {
+  if (outcome.decision !== "deny") return outcome;
+  return { ...outcome, decision: "pass", context: [reasonOr(outcome.reason), ...outcome.context] };
+}
+
+export function isStop(name: string): boolean {
+  return name === "Stop" || name === "SubagentStop";
+}

@@ -1,0 +1,130 @@
+import { resolve } from "node:path";
+import type { FileChange, JsonObject, ToolAction } from "../../event/event.js";
+import { asString, isObject, omit, stringsIn } from "../json.js";
+import { readPatch } from "./patch.js";
+
+/**
+ * What a tool does, from its common name and its input in the common spelling. Undefined means that the input holds
+ * something, but not where this tool has it: a guard would judge an empty command or path, and pass.
+ */
+export function readAction(name: string, input: JsonObject, cwd: string): ToolAction | undefined {
+  const read = READERS.get(name);
+  return read ? read(input, cwd) : { kind: "other" };
+}
+
+export function isCommonTool(name: string): boolean {
+  return READERS.has(name);
+}
+
+type Reader = (input: JsonObject, cwd: string) => ToolAction | undefined;
+
+const READERS = new Map<string, Reader>([
+  ["Bash", shell],
+  ["PowerShell", shell],
+  ["Write", (input, cwd) => edit(input, cwd, (path) => [{ kind: "create", path, newText: newText(input, "content") }])],
+  ["Edit", replace],
+  ["MultiEdit", replace],
+  ["NotebookEdit", notebookEdit],
+  ["apply_patch", patch],
+  ["Read", read],
+  ["Grep", (input, cwd) => ({ kind: "search", ...lookup(input, cwd, "") })],
+  ["Glob", (input, cwd) => ({ kind: "listFiles", ...lookup(input, cwd, "*") })],
+  ["LS", (input, cwd) => ({ kind: "listFiles", ...lookup(input, cwd, "*") })],
+  ["WebFetch", fetch],
+  ["WebSearch", (input) => ({ kind: "webSearch", query: asString(input.query) ?? allText(input) })],
+  ["Agent", subagent],
+  ["Task", subagent],
+]);
+
+function shell(input: JsonObject): ToolAction | undefined {
+  const line = input.command ?? input.cmd;
+  const isArgv = Array.isArray(line) && line.every((word) => typeof word === "string");
+  const command = isArgv ? line.map(quoteWord).join(" ") : (asString(line) ?? ifEmpty(input));
+  return command === undefined ? undefined : { kind: "shell", command };
+}
+
+function quoteWord(word: string): string {
+  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}
+
+function edit(input: JsonObject, cwd: string, changesTo: (path: string) => FileChange[]): ToolAction | undefined {
+  const path = pathOf(input, cwd);
+  return path === undefined ? undefined : { kind: "edit", changes: path ? changesTo(path) : [] };
+}
+
+function replace(input: JsonObject, cwd: string): ToolAction | undefined {
+  const { edits } = input;
+  const steps = Array.isArray(edits) && edits.length > 0 && input.new_string === undefined ? edits : [input];
+  return edit(input, cwd, (path) => steps.map((step) => replacement(isObject(step) ? step : { step }, path)));
+}
+
+function replacement(step: JsonObject, path: string): FileChange {
+  const oldText = asString(step.old_string);
+  const text = newText(step, "new_string");
+  // Claude Code, Grok and Gemini CLI all take an empty text to replace as the order to write a new file.
+  if (oldText === "") return { kind: "create", path, newText: text };
+  return oldText === undefined
+    ? { kind: "update", path, newText: text }
+    : { kind: "update", path, oldText, newText: text };
+}
+
+function notebookEdit(input: JsonObject, cwd: string): ToolAction | undefined {
+  const text = input.edit_mode === "delete" ? "" : newText(input, "new_source");
+  return edit(input, cwd, (path) => [{ kind: "update", path, newText: text }]);
+}
+
+function patch(input: JsonObject, cwd: string): ToolAction | undefined {
+  const changes = readPatch(asString(input.command) ?? allText(input), cwd);
+  return changes.length > 0 || ifEmpty(input) === "" ? { kind: "edit", changes } : undefined;
+}
+
+function read(input: JsonObject, cwd: string): ToolAction | undefined {
+  const path = pathOf(input, cwd);
+  return path === undefined ? undefined : { kind: "read", path };
+}
+
+function lookup(input: JsonObject, cwd: string, fallback: string): { pattern: string; path?: string } {
+  const pattern = asString(input.pattern) ?? fallback;
+  const path = pathOf(input, cwd);
+  return path ? { pattern, path } : { pattern };
+}
+
+/** Gemini CLI's tool takes a prompt with the addresses in it. */
+function fetch(input: JsonObject): ToolAction | undefined {
+  const url = asString(input.url) ?? addressesIn(input)[0] ?? ifEmpty(input);
+  return url === undefined ? undefined : { kind: "fetch", url };
+}
+
+export function addressesIn({ prompt }: JsonObject): string[] {
+  return asString(prompt)?.match(/https?:\/\/\S+/gi) ?? [];
+}
+
+function subagent(input: JsonObject): ToolAction {
+  const prompt = asString(input.prompt) ?? allText(input);
+  const agentType = asString(input.subagent_type);
+  return agentType === undefined ? { kind: "subagent", prompt } : { kind: "subagent", prompt, agentType };
+}
+
+const PATH_KEYS = ["file_path", "notebook_path", "path", "target_file", "absolute_path", "filePath"];
+
+function pathOf(input: JsonObject, cwd: string): string | undefined {
+  for (const key of PATH_KEYS) {
+    const path = input[key];
+    if (typeof path === "string") return resolve(cwd, path);
+  }
+  return ifEmpty(input);
+}
+
+/** Where the text is not under its key, a guard gets all the text that might be it. */
+function newText(input: JsonObject, key: string): string {
+  return asString(input[key]) ?? allText(omit(input, [...PATH_KEYS, "old_string"]));
+}
+
+function allText(input: JsonObject): string {
+  return stringsIn(input).join("\n");
+}
+
+/** An empty input hides nothing. */
+function ifEmpty(input: JsonObject): "" | undefined {
+  return Object.keys(input).length === 0 ? "" : undefined;
+}
