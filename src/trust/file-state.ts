@@ -2,6 +2,7 @@ import { realpathSync, statSync } from "node:fs";
 import { join, relative } from "node:path";
 import { MAX_MODULE_BYTES } from "../event/limits.js";
 import { sha256 } from "../system/digest.js";
+import { codeOf } from "../system/errors.js";
 import type { FileStamps } from "../system/file-stamps.js";
 import { isInside } from "../system/project.js";
 import { readBytes } from "../system/read-file.js";
@@ -26,6 +27,6 @@ export function fileState(project: string, relativePath: string, stamps?: FileSt
     const content = bytes ? sha256(bytes) : "folder";
     return real === path ? content : `${content} ${relative(project, real)}`;
   } catch (error) {
-    return (error as NodeJS.ErrnoException).code === "ENOTDIR" ? ABSENT : UNREADABLE;
+    return codeOf(error) === "ENOTDIR" || codeOf(error) === "ENAMETOOLONG" ? ABSENT : UNREADABLE;
   }
 }

@@ -1,0 +1,63 @@
+import { createInterface } from "node:readline";
+import { type Command, Option } from "commander";
+import { InputError } from "../../system/errors.js";
+import { describeReview, reviewTrust, reviewTrustImport, revokeTrust, type TrustReview } from "../../trust/index.js";
+
+interface Flags {
+  yes?: boolean;
+  jailed?: boolean;
+  revoke?: boolean;
+  import?: boolean;
+  plugin?: string[];
+}
+
+export function register(program: Command): void {
+  program
+    .command("trust")
+    .description("show this project's hooks and what they ask for, and approve them")
+    .option("-y, --yes", "approve without asking")
+    .option("--jailed", "let commands run only in the jail")
+    .addOption(new Option("--revoke", "forget this project's approvals").conflicts(["jailed", "import"]))
+    .option("--import", "do this for the folders that you trust in Grok and Claude Code")
+    .option("--plugin <folder...>", "include the hooks of plugins inside the project")
+    .action(run);
+}
+
+async function run({ yes, jailed, revoke, import: fromAgents, plugin: plugins }: Flags): Promise<void> {
+  if (revoke) {
+    return console.log(
+      (await revokeTrust()) ? "This project's hooks are untrusted again." : "Nothing was approved here.",
+    );
+  }
+  const { reviews, notes } = fromAgents
+    ? await reviewTrustImport({ jailed })
+    : { reviews: [await reviewTrust({ jailed, plugins })], notes: [] };
+  for (const text of [...reviews.map(describeReview), ...notes]) console.log(`${text}\n`);
+  await approve(reviews, yes, jailed ? ", with commands in the jail" : "");
+}
+
+async function approve(reviews: readonly TrustReview[], yes: boolean | undefined, how: string): Promise<void> {
+  const hooks = reviews.flatMap((review) => review.hooks);
+  const count = hooks.filter(({ status }) => status !== "unreadable").length;
+  const these = `${count} ${count === 1 ? "hook" : "hooks"}${how}`;
+  if (hooks.length === 0) return console.log("There is nothing to approve.");
+  if (count > 0) {
+    if (!yes && !(await confirm(`Approve ${these}?`))) {
+      throw new InputError("Nothing was approved. Answer y, or give --yes, to approve.");
+    }
+    for (const review of reviews) await review.approve();
+    console.log(`Approved ${these}. A hook that changes is untrusted again.`);
+  }
+  if (count < hooks.length) {
+    throw new InputError(`${hooks.length - count} of ${hooks.length} can't be approved, for the reasons above.`);
+  }
+}
+
+async function confirm(question: string): Promise<boolean> {
+  process.stdout.write(`${question} [y/N] `);
+  const lines = createInterface({ input: process.stdin });
+  const { value = "" } = await lines[Symbol.asyncIterator]().next();
+  lines.close();
+  if (!process.stdin.isTTY) process.stdout.write("\n");
+  return /^y(es)?$/i.test(value.trim());
+}

@@ -1,0 +1,61 @@
+// The parts are loaded on use, so that an embedder who shows no dialog doesn't pay for them.
+import { existsSync } from "node:fs";
+import { type DiscoveryOptions, locate, type Place } from "../dispatch/loadout.js";
+import { InputError } from "../system/errors.js";
+import type { TrustReview } from "./review.js";
+
+export { describeReview } from "./describe-review.js";
+export type { HookReview, TrustReview } from "./review.js";
+
+export interface TrustOptions extends Pick<DiscoveryOptions, "cwd" | "project" | "env" | "plugins"> {
+  /** Approve commands, and the programs that Wasm hooks run, for the jail only. */
+  jailed?: boolean;
+}
+
+export interface TrustImport {
+  /** One for each folder that has hooks, and no approval in Barbless yet. */
+  reviews: TrustReview[];
+  /** What was left out, and why. Each is safe to print. */
+  notes: string[];
+}
+
+/** What a project's hooks are and ask for. Nothing is recorded until the result's `approve` is called. */
+export async function reviewTrust(options: TrustOptions = {}): Promise<TrustReview> {
+  return (await import("./review.js")).reviewProject(inProject(options), options);
+}
+
+/** Forgets a project's approvals, and says whether it had any. */
+export async function revokeTrust(options: TrustOptions = {}): Promise<boolean> {
+  const { project, folders } = inProject(options);
+  return (await import("./write-store.js")).removeApprovals(project, folders);
+}
+
+/** As `reviewTrust`, for each folder that the user already trusts in Grok or Claude Code. */
+export async function reviewTrustImport(options: TrustOptions = {}): Promise<TrustImport> {
+  const [{ trustedByAgents }, { reviewProject }, { storeFileOf }, { shown }] = await Promise.all([
+    import("./agents-trust.js"),
+    import("./review.js"),
+    import("./store.js"),
+    import("./wording.js"),
+  ]);
+  const place = locate(options);
+  const { projects, problems: notes } = trustedByAgents(place);
+  const reviews: TrustReview[] = [];
+  for (const project of projects) {
+    // The agents' trust knows nothing of content, so it must not approve what changed after a real approval.
+    if (existsSync(storeFileOf(project, place.folders))) {
+      notes.push(`${project} keeps the approvals that it has. Run \`barbless trust\` there to change them.`);
+      continue;
+    }
+    const review = await reviewProject({ ...place, cwd: project, project }, { jailed: options.jailed });
+    if (review.hooks.length > 0) reviews.push(review);
+  }
+  return { reviews, notes: notes.map(shown) };
+}
+
+function inProject(options: TrustOptions): Place & { project: string } {
+  const { project, ...place } = locate(options);
+  if (!project)
+    throw new InputError(`${place.cwd} is no project: your home and / never are. Go to a project's folder.`);
+  return { ...place, project };
+}

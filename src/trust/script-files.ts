@@ -1,0 +1,136 @@
+import { realpathSync, statSync } from "node:fs";
+import { basename, extname, resolve } from "node:path";
+import { type Command, forEachChild, parse, type SyntaxNode } from "unbash";
+import type { CommandHandler, Hook } from "../config/hook.js";
+import { MIB } from "../event/limits.js";
+import { InputError } from "../system/errors.js";
+import { isInside } from "../system/project.js";
+import { readText } from "../system/read-file.js";
+import { isFile, nodeImports, pythonImports, pythonModule } from "./local-imports.js";
+import { firstLine } from "./node-script.js";
+import { directWords, type ShellState, shellOf, valueOfWord, wordsOf } from "./shell-words.js";
+
+type Language = "shell" | "python" | "node" | "other";
+
+const INTERPRETERS: [RegExp, Language][] = [
+  [/^((ba|da|z|k)?sh|source|\.)$/, "shell"],
+  [/^(python[\d.]*|uv)$/, "python"],
+  [/^(node(js)?|tsx|ts-node|bun|deno)$/, "node"],
+  [/^(ruby|perl|php|lua|pwsh|fish)$/, "other"],
+];
+const EXTENSIONS: [RegExp, Language][] = [
+  [/^\.(ba|z|k)?sh$/, "shell"],
+  [/^\.py$/, "python"],
+  [/^\.[cm]?[jt]s$/, "node"],
+  [/^\.(rb|pl|php|lua|ps1|fish|awk|jq|sed|jar|wasm|go)$/, "other"],
+];
+const MAX_FILES = 5_000;
+const MAX_SEARCHED_BYTES = 8 * MIB;
+const MAX_PATH_LENGTH = 1_024;
+
+/**
+ * The project's files that a command runs: the scripts that it names, and those that they source, run or import by a
+ * fixed path. A path that would be used if it existed is listed too, so that planting a file there counts as a change.
+ */
+export function scriptFilesOf(hook: Hook<CommandHandler>, project: string, home: string): string[] {
+  const finder = new Finder(project);
+  const shell = shellOf(hook, { project, home });
+  const words = directWords(hook, shell);
+  if (words) finder.inWords(words, shell, true);
+  else finder.inShell(hook.handler.command, shell, true);
+  // Such as BASH_ENV, or a preload in NODE_OPTIONS.
+  for (const value of Object.values(hook.handler.env ?? {})) finder.inShell(`: ${value}`, shell, true);
+  return [...finder.found];
+}
+
+class Finder {
+  readonly found = new Set<string>();
+  readonly #searched = new Set<string>();
+
+  constructor(readonly project: string) {}
+
+  /** In the hook's own command, any word that looks like a script counts. In a script, only what is run does. */
+  inShell(text: string, outer: ShellState, isCommand: boolean): void {
+    const shell = { ...outer, variables: new Map(outer.variables) };
+    const visit = (node: SyntaxNode): void => {
+      forEachChild(node, visit);
+      if (node.type === "Command") this.#inCommand(node, shell, isCommand);
+      if (node.type === "Assignment" && node.value.type === "Word") {
+        shell.variables.set(node.name, valueOfWord(node.value, shell));
+      }
+    };
+    visit(parse(text));
+  }
+
+  #inCommand(command: Command, shell: ShellState, isCommand: boolean): void {
+    const words = wordsOf(command, shell);
+    const inputs = command.redirects.flatMap((each) =>
+      each.operator === "<" && each.target ? [valueOfWord(each.target, shell)] : [],
+    );
+    const last = words.at(-1);
+    if (words[0] === "cd" && last) shell.cwd = resolve(shell.cwd ?? this.project, last);
+    else this.inWords([...words, ...inputs], shell, isCommand);
+  }
+
+  inWords(words: readonly (string | undefined)[], shell: ShellState, isCommand: boolean): void {
+    // A `cd` may be undone where it can't be seen, as in a subshell.
+    const bases = [...new Set([shell.cwd ?? this.project, this.project])];
+    let interpreter: Language | undefined;
+    let isProgram = true;
+    for (const [index, word] of words.entries()) {
+      const option = words[index - 1] ?? "";
+      if (interpreter && (word === "run" || (word?.startsWith("-") && !word.includes("=")))) continue;
+      if (word && interpreter === "shell" && /^-[a-z]*c$/.test(option)) this.inShell(word, shell, isCommand);
+      else if (word && interpreter === "python" && option === "-m") {
+        for (const path of pythonModule(bases[0] as string, word)) this.#add(path, shell, "python");
+      } else if (word) {
+        const isRun = (interpreter && !/^-(-eval|[cep])$/.test(option)) || (isProgram && word.includes("/"));
+        for (const base of bases) {
+          const path = resolve(base, word.replace(/^-[\w-]+=/, ""));
+          if (isRun || (isCommand && looksLikeScript(path))) this.#add(path, shell, interpreter);
+          if (interpreter === "node" && !extname(path)) this.#add(`${path}.js`, shell, interpreter);
+        }
+      }
+      if (!word?.startsWith("-")) interpreter = word === "." && index > 0 ? undefined : languageOfProgram(word);
+      isProgram &&= /^(exec|env|command|nohup|timeout|\d+s?|\w+=.*)$/.test(word ?? "");
+    }
+  }
+
+  #add(named: string, shell: ShellState, hint?: Language, entry?: string): void {
+    if (named.length > MAX_PATH_LENGTH || named.includes("\0")) return;
+    const real = isFile(named) ? realpathSync.native(named) : undefined;
+    const path = isInside(this.project, named) ? named : real;
+    if (!path || !isInside(this.project, path)) return;
+    this.found.add(path);
+    if (this.found.size > MAX_FILES) throw new InputError(`It leads to over ${MAX_FILES} files. Make it smaller.`);
+
+    if (!real || this.#searched.has(real) || !isInside(this.project, real)) return;
+    this.#searched.add(real);
+    const language = languageOfFile(real) ?? hint;
+    const isPackage = /\/(node_modules|site-packages)\//.test(real.slice(this.project.length));
+    if (!language || language === "other" || isPackage || statSync(real).size > MAX_SEARCHED_BYTES) return;
+    const text = readText(real, MAX_SEARCHED_BYTES) ?? "";
+    if (language === "shell") {
+      const variables = new Map([...shell.variables, ["0", named], ["BASH_SOURCE", named]]);
+      this.inShell(text, { ...shell, variables }, false);
+    } else {
+      const imports = language === "node" ? nodeImports(real, text) : pythonImports(real, text, entry ?? real);
+      for (const each of imports) this.#add(each, shell, undefined, entry ?? real);
+    }
+  }
+}
+
+function looksLikeScript(path: string): boolean {
+  if (EXTENSIONS.some(([pattern]) => pattern.test(extname(path)))) return true;
+  return isFile(path) && (firstLine(path).startsWith("#!") || (!extname(path) && (statSync(path).mode & 0o100) !== 0));
+}
+
+function languageOfProgram(word: string = ""): Language | undefined {
+  return INTERPRETERS.find(([pattern]) => pattern.test(basename(word)))?.[1];
+}
+
+function languageOfFile(path: string): Language | undefined {
+  const line = firstLine(path);
+  const named = line.startsWith("#!") ? line.slice(2).split(/\s+/).map(languageOfProgram).find(Boolean) : undefined;
+  return named ?? EXTENSIONS.find(([pattern]) => pattern.test(extname(path)))?.[1];
+}

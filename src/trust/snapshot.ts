@@ -1,0 +1,35 @@
+import { relative } from "node:path";
+import { readModule } from "../compile/module.js";
+import type { Hook } from "../config/hook.js";
+import { MAX_MODULE_BYTES, MIB } from "../event/limits.js";
+import { InputError } from "../system/errors.js";
+import { isInside } from "../system/project.js";
+import type { UserFolders } from "../system/user-folders.js";
+import { definitionOf } from "./definition.js";
+import { fileState, UNREADABLE } from "./file-state.js";
+import { scriptFilesOf } from "./script-files.js";
+import type { Approval } from "./store.js";
+
+/** A hook's content as it is now. Runs none of its code, and throws if some of it can't be read. */
+export async function snapshotOf(
+  hook: Hook,
+  standing: Approval["standing"],
+  project: string,
+  folders: UserFolders,
+): Promise<Approval> {
+  const { handler } = hook;
+  const module =
+    handler.type === "wasm"
+      ? await readModule(handler.module, { cacheFolder: folders.cache, confineTo: project })
+      : undefined;
+  const paths = handler.type === "command" ? scriptFilesOf({ ...hook, handler }, project, folders.home) : module?.files;
+  const files = (paths ?? [])
+    .filter((path) => isInside(project, path))
+    .map((path): [string, string] => [relative(project, path), fileState(project, relative(project, path))]);
+
+  const unreadable = files.find(([, state]) => state === UNREADABLE);
+  if (unreadable) {
+    throw new InputError(`${unreadable[0]} is no readable, regular file of at most ${MAX_MODULE_BYTES / MIB} MiB.`);
+  }
+  return { standing, definition: definitionOf(hook), files, digest: module?.digest };
+}
