@@ -1,0 +1,127 @@
+import { basename } from "node:path";
+import { refusal } from "../../../event/grants.js";
+import { foldPath, isProtectedPath, isSecretPath } from "../../../system/guarded-paths.js";
+import { plainLine } from "../../../system/plain-text.js";
+import type { GuestSpec } from "../../guest-call.js";
+import type { FileKind, FileStat } from "./file-stat.js";
+import { Globs, globNames, literalGlob } from "./globs.js";
+import { destinationOf, isWithin } from "./host-paths.js";
+
+export type Access = "read" | "write";
+
+const MAX_SHOWN_PATH_LENGTH = 160;
+
+/** Git's objects hold a copy of each secret that was ever staged or stashed. */
+const GIT_OBJECTS = /(?:^|\/)\.git\/(?:modules\/.*\/)?(?:objects|lfs)(?:\/|$)/s;
+
+/**
+ * What a hook's grants allow in its workspace. Paths are relative to the workspace, and have no link on the way.
+ * Each `why...` gives the sentence of a refusal, or `undefined` if there is none.
+ */
+export class WorkspaceRules {
+  /** The workspace may itself be a guarded folder, such as `~/.ssh`. */
+  readonly #name: string;
+  readonly #workspace: string;
+  readonly #offLimits: string[];
+  readonly #globs: Record<Access, { all: Globs; naming: Globs }>;
+
+  constructor(workspace: string, { grants, userHome, ownFolders, privateFolder }: GuestSpec) {
+    const folded = foldPath(workspace);
+    const locate = (folder: string): string => foldPath(destinationOf(folder));
+    const globsOf = (globs: string[]): { all: Globs; naming: Globs } => ({
+      all: new Globs(globs),
+      naming: new Globs(globs, (glob) => globNames(glob, holdsSecrets)),
+    });
+    this.#name = basename(workspace);
+    this.#workspace = workspace;
+    this.#globs = { read: globsOf(grants.read), write: globsOf(grants.write) };
+    this.#offLimits = [
+      ...[locate(userHome)].filter((home) => isWithin(folded, home)),
+      ...[...ownFolders, privateFolder].map(locate).filter((own) => isWithin(folded, own) || isWithin(own, folded)),
+    ];
+  }
+
+  /** Whether the guest may know if the path exists. `kind` is absent if it doesn't. */
+  shows(path: string, kind?: FileKind): boolean {
+    if (path === "") return true;
+    return !this.#isOffLimits(path) && (this.#gives("read", path, kind) || this.#gives("write", path, kind));
+  }
+
+  /** A link is judged by where it leads, unless its own name says more. */
+  mayFollow(link: string, access: Access): boolean {
+    if (access === "write" && this.#isProtected(link, "link")) return false;
+    return this.#isSecret(link, "link") || this.#isOffLimits(link) ? this.shows(link, "link") : true;
+  }
+
+  whyNotList(path: string): string | undefined {
+    const { read, write } = this.#globs;
+    if (path !== "" || !read.all.isEmpty || !write.all.isEmpty) return undefined;
+    return refusal("list the workspace", { read: ["**"] });
+  }
+
+  whyNotRead(path: string, { kind, links }: Partial<FileStat> = {}): string | undefined {
+    if (this.#isOffLimits(path)) return never("read", path, "it is the user's own, or Barbless's");
+    if (kind === "special") return never("read", path, "it is not a regular file");
+    if (!this.#gives("read", path, kind)) return this.#ungranted("read", path, kind);
+    if (kind === "file" && links !== 1n && !this.#globs.read.naming.reach(path, false)) {
+      return refusal(`read ${shown(path)}, a hard link that may lead anywhere`, { read: [literalGlob(path)] });
+    }
+    return undefined;
+  }
+
+  /** `kind` is what is there, or else what would be made. */
+  whyNotWrite(path: string, { kind = "file", links = 1n, isExecutable }: Partial<FileStat> = {}): string | undefined {
+    if (path === "") return never("change", ".", "it is the workspace itself");
+    if (this.#isOffLimits(path)) return never("change", path, "it is the user's own, or Barbless's");
+    if (this.#isProtected(path, kind)) return runsCode(path);
+    if (!this.#gives("write", path, kind === "folder" ? kind : "file")) return this.#ungranted("write", path, kind);
+    if (kind === "special" || kind === "link") return never("change", path, "it is not a regular file");
+    if (kind === "file" && isExecutable) return never("change", path, "it is executable");
+    if (kind === "file" && links > 1n) return never("change", path, "it is a hard link, which may lead anywhere");
+    return undefined;
+  }
+
+  #gives(access: Access, path: string, kind?: FileKind): boolean {
+    const { all, naming } = this.#globs[access];
+    return (this.#isSecret(path, kind) ? naming : all).reach(path, kind !== "file" && kind !== "special");
+  }
+
+  #ungranted(access: Access, path: string, kind?: FileKind): string {
+    const secret = this.#isSecret(path, kind) ? ", which may hold secrets" : "";
+    return refusal(`${access} ${shown(path)}${secret}`, { [access]: [literalGlob(path)] });
+  }
+
+  #isSecret(path: string, kind?: FileKind): boolean {
+    return holdsSecrets(this.#fullName(path, kind));
+  }
+
+  #isProtected(path: string, kind: FileKind): boolean {
+    return isProtectedPath(this.#fullName(path, kind));
+  }
+
+  /** The slash spares a folder the rules for files of its name, such as `credentials`. */
+  #fullName(path: string, kind?: FileKind): string {
+    return `${this.#name}/${path}${kind === "folder" ? "/" : ""}`;
+  }
+
+  #isOffLimits(path: string): boolean {
+    return this.#offLimits.some((folder) => isWithin(folder, foldPath(`${this.#workspace}/${path}`)));
+  }
+}
+
+export function runsCode(path: string): string {
+  return never("change", path, "it could make an agent, git, an editor or a shell run code");
+}
+
+/** The sentence for what no grant gives. */
+export function never(verb: string, path: string, because: string): string {
+  return `It may not ${verb} ${shown(path)}, since ${because}. No grant allows that.`;
+}
+
+function shown(path: string): string {
+  return plainLine(path, MAX_SHOWN_PATH_LENGTH);
+}
+
+function holdsSecrets(path: string): boolean {
+  return isSecretPath(path) || GIT_OBJECTS.test(foldPath(path));
+}
