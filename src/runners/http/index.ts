@@ -1,4 +1,58 @@
 import type { HttpHandler } from "../../config/hook.js";
+import { payloadFor, readReply } from "../../dialects/index.js";
+import type { Agent, Received } from "../../event/event.js";
+import { MAX_OUTPUT_BYTES } from "../../event/limits.js";
+import type { RunResult } from "../../event/outcome.js";
+import { type HttpResponse, NetError, send } from "../../net/client.js";
+import { plainLine } from "../../system/plain-text.js";
 import type { Runner } from "../runner.js";
+import { withinTimeout } from "../within-timeout.js";
+import { headersFor } from "./headers.js";
+import { urlFor } from "./url.js";
 
-export const runHttp: Runner<HttpHandler> = async () => ({ status: "skipped", detail: "There is no http runner." });
+const EXCERPT_LENGTH = 120;
+
+/** Posts the event to the hook's URL, and reads the answer by the rules of the hook's own agent. */
+export const runHttp: Runner<HttpHandler> = (hook, call) =>
+  withinTimeout(hook, call, async (signal) => {
+    const url = urlFor(hook, call);
+    try {
+      const response = await send({
+        url,
+        method: "POST",
+        headers: headersFor(hook, call),
+        body: Buffer.from(payloadFor(hook.dialect, call.received)),
+        policy: { allowedPrivateHosts: call.surroundings.settings.allowedPrivateHosts, loopback: "anyName" },
+        maxResponseBytes: MAX_OUTPUT_BYTES,
+        signal,
+      });
+      return readResponse(response, url, hook.dialect, call.received);
+    } catch (error) {
+      if (!(error instanceof NetError) || error.code === "address") throw error;
+      if (error.code === "size") return { status: "limit", detail: `${error.message} Have the server answer less.` };
+      return { status: "failed", detail: `${error.message} Check the server, and the hook's "url".` };
+    }
+  });
+
+function readResponse({ status, body }: HttpResponse, { origin }: URL, dialect: Agent, received: Received): RunResult {
+  const text = new TextDecoder().decode(body).trim();
+  const isJson = text.startsWith("{") && text.endsWith("}");
+  const read = (stdout: string): RunResult => readReply(dialect, { exitCode: 0, stdout, stderr: "" }, received);
+
+  if (status >= 200 && status < 300) {
+    if (isJson) return read(text);
+    if (text === "" || dialect === "grok") return read("");
+    const excerpt = JSON.stringify(plainLine(text.slice(0, 2 * EXCERPT_LENGTH), EXCERPT_LENGTH));
+    return { status: "failed", detail: `${origin} answered ${excerpt}. Have it answer a JSON object, or nothing.` };
+  }
+  // Grok takes a decision about a tool call whatever the status.
+  if (isJson && dialect === "grok" && received.event.kind === "preToolUse") {
+    const result = read(text);
+    if (result.verdict?.decision === "deny" || result.verdict?.decision === "ask") return result;
+  }
+  const cure =
+    status >= 300 && status < 400
+      ? 'Redirects are not followed: put the final address in "url".'
+      : "Only an answer with a 2xx status counts. Check the server.";
+  return { status: "failed", detail: `${origin} answered with status ${status}. ${cure}` };
+}

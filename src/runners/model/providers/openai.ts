@@ -1,0 +1,50 @@
+import OpenAI, { type ClientOptions } from "openai";
+import type { ModelMessage, ModelReply, ModelRequest } from "../model-function.js";
+
+/** Uses Chat Completions, and only its oldest fields, because that is what every compatible server has. */
+export async function askOpenAi(
+  { model, system, messages, tools, signal }: ModelRequest & { model: string },
+  options: ClientOptions,
+): Promise<ModelReply> {
+  // The SDK fills in whatever is undefined from this process's environment.
+  const unset = { adminAPIKey: null, organization: null, project: null };
+  const client = new OpenAI({ ...options, ...unset, logLevel: "off", fetchOptions: { redirect: "error" } });
+  const declared = tools.map(({ name, description, inputSchema }) => ({
+    type: "function" as const,
+    function: { name, description, parameters: inputSchema },
+  }));
+  const { choices } = await client.chat.completions.create(
+    {
+      model,
+      messages: [{ role: "system", content: system }, ...messages.flatMap(toMessages)],
+      tools: declared.length > 0 ? declared : undefined,
+    },
+    { signal },
+  );
+  const { content, tool_calls: calls } = choices[0]?.message ?? {};
+  return {
+    text: content ?? undefined,
+    toolCalls: calls
+      ?.filter((call) => "function" in call)
+      .map(({ id, function: { name, arguments: text } }) => ({ id, name, input: parseArguments(text) })),
+    native: calls,
+  };
+}
+
+function toMessages(message: ModelMessage): OpenAI.ChatCompletionMessageParam[] {
+  if (message.role === "user") return [{ role: "user", content: message.text }];
+  if (message.role === "tool") {
+    return message.results.map(({ id, text }) => ({ role: "tool", tool_call_id: id, content: text }));
+  }
+  const calls = message.native as OpenAI.ChatCompletionMessageToolCall[];
+  return [{ role: "assistant", content: message.text ?? null, tool_calls: calls }];
+}
+
+/** Broken JSON stays text. The tool refuses that, and the model can try again. */
+function parseArguments(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return text;
+  }
+}

@@ -1,0 +1,77 @@
+import type { Agent } from "../../../event/event.js";
+import type { Environment } from "../../../system/user-folders.js";
+import type { ModelReply, ModelRequest } from "../model-function.js";
+
+/** A maker's API, as one environment sets it up. */
+export interface Provider {
+  /** The maker's own agent. */
+  agent: Agent;
+  /** The names of its models. */
+  names: RegExp;
+  keyVariable: string;
+  hasKey: boolean;
+  /** The user has pointed it at another server. */
+  isGateway: boolean;
+  modelFor(named: string | undefined): string;
+  ask(request: ModelRequest & { model: string }): Promise<ModelReply>;
+}
+
+const CLAUDE_ALIASES = new Map([
+  ["haiku", "claude-haiku-5-5"],
+  ["sonnet", "claude-sonnet-5-6"],
+  ["opus", "claude-opus-5-6"],
+]);
+
+export function providersIn(env: Environment): Provider[] {
+  const compatible = (prefix: string, defaultUrl: string, small: string): Omit<Provider, "agent" | "names"> => {
+    const apiKey = env[`${prefix}_API_KEY`];
+    const baseURL = env[`${prefix}_BASE_URL`];
+    return {
+      keyVariable: `${prefix}_API_KEY`,
+      hasKey: Boolean(apiKey),
+      isGateway: Boolean(baseURL),
+      modelFor: (named) => named ?? small,
+      async ask(request) {
+        const { askOpenAi } = await import("./openai.js");
+        const defaultHeaders = customHeaders(env[`${prefix}_CUSTOM_HEADERS`], process.env.OPENAI_CUSTOM_HEADERS);
+        return askOpenAi(request, { apiKey, baseURL: baseURL || defaultUrl, defaultHeaders });
+      },
+    };
+  };
+  return [
+    anthropic(env),
+    { agent: "grok", names: /^grok/i, ...compatible("XAI", "https://api.x.ai/v1", "grok-4.20-non-reasoning") },
+    { agent: "codex", names: /^(gpt|o\d)/i, ...compatible("OPENAI", "https://api.openai.com/v1", "gpt-5.4-mini") },
+  ];
+}
+
+function anthropic(env: Environment): Provider {
+  return {
+    agent: "claude",
+    names: /^(claude|haiku$|sonnet$|opus$)/i,
+    keyVariable: "ANTHROPIC_API_KEY",
+    hasKey: Boolean(env.ANTHROPIC_API_KEY || env.ANTHROPIC_AUTH_TOKEN),
+    isGateway: Boolean(env.ANTHROPIC_BASE_URL),
+    modelFor(named = "haiku") {
+      const aliased = CLAUDE_ALIASES.get(named.toLowerCase());
+      return aliased ? env[`ANTHROPIC_DEFAULT_${named.toUpperCase()}_MODEL`] || aliased : named;
+    },
+    async ask(request) {
+      const { askAnthropic } = await import("./anthropic.js");
+      // The SDK fills in whatever is undefined from this process's environment.
+      return askAnthropic(request, {
+        apiKey: env.ANTHROPIC_API_KEY || null,
+        authToken: env.ANTHROPIC_AUTH_TOKEN || null,
+        baseURL: env.ANTHROPIC_BASE_URL || "https://api.anthropic.com",
+        defaultHeaders: customHeaders(env.ANTHROPIC_CUSTOM_HEADERS, process.env.ANTHROPIC_CUSTOM_HEADERS),
+      });
+    },
+  };
+}
+
+/** Each is lines of `Name: value`. The SDKs add this process's by themselves, and those may be for another server. */
+function customHeaders(callers: string = "", thisProcess: string = ""): Record<string, string | null> {
+  const parse = (lines: string): [string, string][] =>
+    [...lines.matchAll(/^([^:\n]+):(.*)/gm)].map(([, name = "", value = ""]) => [name.trim(), value.trim()]);
+  return Object.fromEntries([...parse(thisProcess).map(([name]) => [name, null]), ...parse(callers)]);
+}
