@@ -1,10 +1,12 @@
-import { GUEST_HOME, GUEST_TMP } from "../sandbox/guest-call.js";
+import { environment } from "./environment.js";
 import { payload, session, toolInput, toolResult } from "./event-details.js";
-import type { CapabilityScope } from "./scope.js";
 
 // Most hooks use none of these, and a one-shot dispatch pays for each module that it loads.
 const state = () => import("./state/index.js");
 const transcript = () => import("./transcript.js");
+const git = () => import("./git/index.js");
+const programs = () => import("./exec/index.js");
+const net = () => import("./net.js");
 
 /** What the main thread does for a guest. Each checks its own grant, and refuses by throwing a `HostError`. */
 export const capabilities = {
@@ -12,15 +14,18 @@ export const capabilities = {
   payload,
   toolInput,
   toolResult,
-  environment: (_scope: CapabilityScope): [string, string][] => [
-    ["HOME", GUEST_HOME],
-    ["TMPDIR", GUEST_TMP],
-  ],
+  environment,
   stateGet: lazily(state, "stateGet"),
   stateSet: lazily(state, "stateSet"),
   stateSwap: lazily(state, "stateSwap"),
   stateKeys: lazily(state, "stateKeys"),
   transcriptTail: lazily(transcript, "transcriptTail"),
+  gitRoot: lazily(git, "gitRoot"),
+  gitBranch: lazily(git, "gitBranch"),
+  gitStatus: lazily(git, "gitStatus"),
+  gitStaged: lazily(git, "gitStaged"),
+  exec: lazily(programs, "exec"),
+  request: lazily(net, "request"),
 };
 
 export type Capabilities = typeof capabilities;

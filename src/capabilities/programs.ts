@@ -1,0 +1,23 @@
+import { accessSync, constants, statSync } from "node:fs";
+import { delimiter, isAbsolute, join } from "node:path";
+import type { Environment } from "../system/user-folders.js";
+
+const SYSTEM_PATH = "/usr/local/bin:/usr/bin:/bin";
+
+/** The folders of `PATH`, without the relative ones, which would point into whichever project is open. */
+export function searchPath(env: Environment): string[] {
+  return (env.PATH ?? SYSTEM_PATH).split(delimiter).filter((folder) => isAbsolute(folder));
+}
+
+export function findIn(folders: readonly string[], name: string): string | undefined {
+  return folders.map((folder) => join(folder, name)).find(isProgram);
+}
+
+function isProgram(path: string): boolean {
+  try {
+    accessSync(path, constants.X_OK);
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}
