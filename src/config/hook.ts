@@ -95,6 +95,16 @@ export interface Hook<H extends Handler = Handler> {
   once?: boolean;
   statusMessage?: string;
   scope?: Scope;
+  /** Another name that opens its scope: a skill's folder, where the frontmatter names it otherwise. */
+  invokedAs?: string;
+  /** The same for hooks that do the same thing, wherever they are declared. Of those, an event runs one. */
+  identity?: string;
+}
+
+/** A hook that is listed, but that no event selects. */
+export interface InactiveHook {
+  hook: Hook;
+  why: string;
 }
 
 /** What only the user's own config can set. */

@@ -1,0 +1,142 @@
+import { basename, extname } from "node:path";
+import { canonicalEventName } from "../../dialects/index.js";
+import type { JsonObject } from "../../event/event.js";
+import { InputError } from "../../system/errors.js";
+import { plainLine } from "../../system/plain-text.js";
+import { isKnownEvent } from "../events.js";
+import { type ConfigFile, isObject } from "../files/config-file.js";
+import type { Handler, Hook, Problem } from "../hook.js";
+import { MAX_PROBLEMS } from "../limits.js";
+import type { LoadOptions } from "../load.js";
+import { conditionFault } from "../matching/condition.js";
+import { matcherFault } from "../matching/matcher.js";
+import { identityOf } from "./duplicates.js";
+import { readHandler } from "./handler.js";
+import { timeoutOf } from "./timeouts.js";
+
+/** A handler on its way to becoming a hook. Once it has a `why`, it is inactive. */
+export interface Entry {
+  hook: Hook;
+  why?: string;
+  /** How Grok and Codex name its position: `pre_tool_use`, the group's index and the handler's. */
+  position: { event: string; group: number; index: number };
+}
+
+const GROUP = '{"matcher": "Bash", "hooks": [{"type": "command", "command": "…"}]}';
+const MAX_NAME_LENGTH = 100;
+
+/** The handlers of one config, in its order. A bad part adds a problem, and costs that part only. */
+export function* declaredHooks(file: ConfigFile, options: LoadOptions, problems: Problem[]): Generator<Entry> {
+  const report = (place: string, message: string): void => {
+    if (problems.length <= MAX_PROBLEMS) problems.push({ file: file.file, place, message });
+  };
+  const events = file.data.hooks ?? {};
+  if (!isObject(events)) return report("hooks", `It must be an object of events, such as {"PreToolUse": [${GROUP}]}.`);
+  for (const key of Object.keys(file.data)) {
+    if (isKnownEvent(key)) report(key, 'An event belongs inside "hooks". Its hooks don\'t run until it is moved there.');
+  }
+
+  for (const [key, groups] of Object.entries(events)) {
+    const eventPlace = `hooks.${plainLine(key, 60)}`;
+    const named = canonicalEventName(file.dialect, key);
+    // Agents keep settings beside the events, such as Codex's `state` and Gemini CLI's `disabled`.
+    const holdsGroups = Array.isArray(groups) && groups.some(isObject);
+    if (groups === null || groups === undefined || (!holdsGroups && !isKnownEvent(named))) continue;
+    if (!Array.isArray(groups)) {
+      report(eventPlace, `It must be a list, such as [${GROUP}]. Its hooks don't run.`);
+      continue;
+    }
+
+    const event = named === "Stop" && file.scope?.kind === "subagent" ? "SubagentStop" : named;
+    for (const [groupIndex, group] of groups.entries()) {
+      const groupPlace = `${eventPlace}[${groupIndex}]`;
+      if (!isObject(group) || !Array.isArray(group.hooks)) {
+        report(groupPlace, `It must be a group with a list of "hooks", such as ${GROUP}. It doesn't run.`);
+        continue;
+      }
+      const fault = matcherFault(group.matcher, file.dialect, event);
+      if (fault) report(`${groupPlace}.matcher`, `${fault} The group's hooks don't run.`);
+
+      for (const [index, raw] of group.hooks.entries()) {
+        const place = `${groupPlace}.hooks[${index}]`;
+        const position = { event: snakeCase(event), group: groupIndex, index };
+        const { hook, why } = toHook(raw, { file, group, event, place, position }, options);
+        if (why) report(place, `${why} The hook doesn't run.`);
+        yield { hook, position, why: why ?? fault };
+      }
+    }
+  }
+}
+
+interface Site {
+  file: ConfigFile;
+  group: JsonObject;
+  event: string;
+  place: string;
+  position: Entry["position"];
+}
+
+function toHook(raw: unknown, site: Site, { env, folders }: LoadOptions): { hook: Hook; why?: string } {
+  const { file, group, event, place } = site;
+  const { source, owner, folder, pluginRoot, dialect, scope, invokedAs } = file;
+  const { handler, why, ...fields } = readOrExplain(raw, file, folders.home);
+  const name = fields.name?.trim() || (dialect === "grok" ? grokName(site) : defaultName(handler, raw));
+  const hook: Hook = {
+    name: plainLine(name, MAX_NAME_LENGTH),
+    event,
+    handler,
+    dialect,
+    origin: { source, owner, file: file.file, place, folder, ...(pluginRoot && { pluginRoot }) },
+    timeoutMs: timeoutOf(fields.timeout, { dialect, event, handler }, env),
+    onFailure: fields.onFailure ?? "continue",
+  };
+  if (typeof group.matcher === "string") hook.matcher = group.matcher;
+  if (fields.if?.trim()) hook.condition = fields.if.trim();
+  if (dialect === "grok" || (dialect === "gemini" && group.sequential === true)) hook.sequential = true;
+  if (fields.once) hook.once = true;
+  if (fields.statusMessage) hook.statusMessage = plainLine(fields.statusMessage, 200);
+  if (scope) hook.scope = scope;
+  if (invokedAs) hook.invokedAs = invokedAs;
+  hook.identity = identityOf(hook, fields.name);
+  return { hook, why: why ?? (hook.condition && conditionFault(hook.condition)) };
+}
+
+function readOrExplain(raw: unknown, file: ConfigFile, home: string): ReturnType<typeof readHandler> & { why?: string } {
+  let why = 'It must be an object, such as {"type": "command", "command": "…"}.';
+  try {
+    if (isObject(raw)) return readHandler(raw, file, home);
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    why = error.message;
+  }
+  const declaredType = isObject(raw) && typeof raw.type === "string" ? plainLine(raw.type, 40) : "unknown";
+  return { handler: { type: "unsupported", declaredType, why }, why };
+}
+
+function defaultName(handler: Handler, raw: unknown): string {
+  switch (handler.type) {
+    case "wasm":
+      return basename(handler.module);
+    case "command":
+      return [handler.command, ...(handler.args ?? [])].join(" ");
+    case "http":
+      // A password or a query may be a secret, and names reach the log and the model.
+      return handler.url.replace(/[?#].*/s, "").replace(/^([^/]*\/\/)[^/]*@/, "$1");
+    case "unsupported": {
+      const hint = isObject(raw) ? (raw.command ?? raw.module ?? raw.tool) : raw;
+      return typeof hint === "string" && hint.trim() ? hint : handler.declaredType;
+    }
+    default:
+      return `${handler.type}: ${plainLine(handler.prompt, 50)}`;
+  }
+}
+
+/** The name that Grok shows, puts in `GROK_HOOK_NAME` and looks for in `disabled-hooks`. */
+function grokName({ file: { owner, file = "" }, position }: Site): string {
+  const stem = basename(file, extname(file));
+  return `${owner === "user" ? "global" : "project"}/${stem}:${position.event}[${position.group}].hooks[${position.index}]`;
+}
+
+function snakeCase(name: string): string {
+  return name.slice(0, 60).replace(/(?<=[a-z])[A-Z]/g, "_$&").toLowerCase();
+}

@@ -1,0 +1,137 @@
+import { join, resolve } from "node:path";
+import * as z from "zod/mini";
+import type { JsonObject } from "../../event/event.js";
+import { type Grants, NO_GRANTS } from "../../event/grants.js";
+import { InputError } from "../../system/errors.js";
+import { plainLine } from "../../system/plain-text.js";
+import { type ConfigFile, SOURCE_NAMES } from "../files/config-file.js";
+import type { Handler, Source } from "../hook.js";
+import { MAX_CONFIG_DEPTH } from "../limits.js";
+
+// Each error is the end of a sentence that begins `"field" must be`.
+const text = z.string("a string");
+const filled = z.string("a string").check(z.regex(/\S/, "a string that is not empty"));
+const texts = z.array(text, "a list of strings");
+const flag = z.boolean("true or false");
+const positive = z.number("a number, without quotes").check(z.positive("more than 0"));
+// YAML and TOML authors write `DEBUG: 1`.
+const scalar = z.pipe(z.union([z.string(), z.number(), z.boolean()], "a string"), z.transform(String));
+const table = z.record(z.string(), scalar, "an object of strings");
+const words = z.array(scalar, "a list of strings");
+
+function fields<Shape extends z.core.$ZodShape>(shape: Shape) {
+  return z.partial(z.object(shape, "an object"));
+}
+
+const grants = fields({
+  ...{ read: texts, write: texts, env: texts, net: texts, exec: texts },
+  ...{ git: flag, transcript: flag, allow: flag, rewrite: flag },
+});
+
+const COMMON = fields({
+  name: text,
+  timeout: positive,
+  if: text,
+  once: flag,
+  statusMessage: text,
+  onFailure: z.enum(["continue", "block"], '"continue" or "block"'),
+});
+
+const WASM = z.extend(
+  fields({
+    grants,
+    limits: fields({ fuel: positive, memoryMb: positive }),
+    config: z.unknown().check(z.refine((value) => isShallow(value), `plain data, at most ${MAX_CONFIG_DEPTH} levels deep`)),
+    sha256: text.check(z.regex(/^[0-9a-f]{64}$/i, "64 hexadecimal digits"), z.toLowerCase()),
+    ...{ args: words, env: table, from: text, signer: text },
+  }),
+  { module: filled },
+);
+
+const COMMAND = z.extend(
+  fields({
+    shell: z.enum(["bash", "powershell"], '"bash" or "powershell"'),
+    ...{ args: words, env: table, async: flag, asyncRewake: flag, grants },
+  }),
+  { command: filled },
+);
+
+const HTTP = z.extend(fields({ headers: table, allowedEnvVars: texts, env: table }), { url: filled });
+const MODEL = z.extend(fields({ model: text, continueOnBlock: flag }), { prompt: filled });
+
+const SCHEMAS = { wasm: WASM, command: COMMAND, http: HTTP, prompt: MODEL, agent: MODEL };
+type RunnableType = keyof typeof SCHEMAS;
+
+const TYPES: Record<Source, readonly RunnableType[]> = {
+  barbless: ["wasm", "command", "http", "prompt", "agent"],
+  claude: ["command", "http", "prompt", "agent"],
+  grok: ["command", "http"],
+  codex: ["command"],
+  gemini: ["command"],
+};
+
+export type CommonFields = z.infer<typeof COMMON>;
+
+/** Reads one entry of a `hooks` list. Throws an `InputError` that says what is wrong with it. */
+export function readHandler(raw: JsonObject, file: ConfigFile, home: string): CommonFields & { handler: Handler } {
+  const entry = Object.fromEntries(Object.entries(raw).filter(([, value]) => value !== null && value !== undefined));
+  return { handler: handlerOf(entry, file, home), ...checked(COMMON, entry) };
+}
+
+/** The fields that a handler of this type may have. */
+export function fieldsOf(type: RunnableType): string[] {
+  return ["type", ...Object.keys(COMMON.shape), ...Object.keys(SCHEMAS[type].shape)];
+}
+
+function handlerOf(entry: JsonObject, { source, folder }: ConfigFile, home: string): Handler {
+  const declared = entry.type;
+  if (typeof declared !== "string") throw new InputError('It has no "type". Add one, such as "type": "command".');
+  const type = TYPES[source].find((known) => known === declared);
+  switch (type) {
+    case "wasm": {
+      const { module, grants, limits = {}, ...rest } = checked(WASM, entry);
+      const path = module.startsWith("~/") ? join(home, module.slice(2)) : resolve(folder, module);
+      return { type, module: path, grants: withDefaults(grants), limits, ...rest };
+    }
+    case "command": {
+      const { grants, asyncRewake, ...rest } = checked(COMMAND, entry);
+      return { type, ...rest, ...(asyncRewake && { async: true }), grants: withDefaults(grants) };
+    }
+    case "http":
+      return { type, ...checked(HTTP, entry) };
+    case "prompt":
+    case "agent":
+      return { type, ...checked(MODEL, entry) };
+    default:
+      return unsupported(plainLine(declared, 40), source);
+  }
+}
+
+function unsupported(declaredType: string, source: Source): Handler {
+  const agent = SOURCE_NAMES[source];
+  const move = "Move it to ~/.config/barbless/hooks.json, or to the project's .barbless/hooks.json.";
+  if (declaredType === "wasm") {
+    throw new InputError(`${agent} has no "wasm" handlers, and may drop the hooks beside one. ${move}`);
+  }
+  let why = `Barbless has no "${declaredType}" handlers. The types are ${TYPES[source].join(", ")}.`;
+  if (declaredType === "mcp_tool") why = 'An "mcp_tool" hook needs the agent\'s own MCP connections. Only the agent can run it.';
+  else if (Object.hasOwn(SCHEMAS, declaredType)) why = `${agent} has no "${declaredType}" handlers. ${move}`;
+  return { type: "unsupported", declaredType, why };
+}
+
+function checked<Schema extends z.ZodMiniType>(schema: Schema, entry: JsonObject): z.infer<Schema> {
+  const result = schema.safeParse(entry);
+  if (result.success) return result.data;
+  const [{ path, message }] = result.error.issues as [z.core.$ZodIssue];
+  const field = plainLine(path.join("."), 60);
+  throw new InputError(entry[`${String(path[0])}`] === undefined ? `It has no "${field}". Add one.` : `"${field}" must be ${message}.`);
+}
+
+function withDefaults(asked: Partial<Grants> = {}): Grants {
+  return { ...NO_GRANTS, ...Object.fromEntries(Object.entries(asked).filter(([, value]) => value !== undefined)) };
+}
+
+function isShallow(value: unknown, depth: number = MAX_CONFIG_DEPTH): boolean {
+  if (typeof value !== "object" || value === null) return typeof value !== "bigint";
+  return depth > 0 && Object.values(value).every((inner) => isShallow(inner, depth - 1));
+}

@@ -1,0 +1,46 @@
+import type { Agent, JsonObject } from "../../event/event.js";
+import type { Origin, Scope, Source } from "../hook.js";
+
+export type Format = "json" | "toml" | "frontmatter";
+
+/** One config as it was parsed, with the rules that its hooks follow. */
+export interface ConfigFile extends Omit<Origin, "place"> {
+  dialect: Agent;
+  format: Format;
+  data: JsonObject;
+  /** What was parsed; absent for a config given as an object. Its lines are numbered as the file's are. */
+  text?: string;
+  scope?: Scope;
+  invokedAs?: string;
+}
+
+export const SOURCE_NAMES: Record<Source, string> = {
+  barbless: "Barbless",
+  claude: "Claude Code",
+  grok: "Grok",
+  codex: "Codex",
+  gemini: "Gemini CLI",
+};
+
+export function dialectOf(source: Source): Agent {
+  return source === "barbless" ? "claude" : source;
+}
+
+export function isObject(value: unknown): value is JsonObject {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/** The value under a chain of keys, if each step is an object. */
+export function valueAt(data: unknown, ...keys: string[]): unknown {
+  return keys.reduce((value, key) => (isObject(value) ? value[key] : undefined), data);
+}
+
+/** Text that can't be parsed. The message is the parser's own, and quotes none of the text. */
+export class ParseFailure extends Error {
+  constructor(
+    message: string,
+    readonly line?: number,
+  ) {
+    super(message);
+  }
+}

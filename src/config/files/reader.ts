@@ -1,0 +1,157 @@
+import { closeSync, constants, opendirSync, openSync, readSync, realpathSync, statSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { MAX_CONFIG_BYTES, MIB } from "../../event/limits.js";
+import { codeOf, InputError, messageOf } from "../../system/errors.js";
+import type { FileStamps } from "../../system/file-stamps.js";
+import { isInside } from "../../system/project.js";
+import { readText } from "../../system/read-file.js";
+import type { Problem, Source } from "../hook.js";
+import {
+  MAX_FOLDER_ENTRIES,
+  MAX_FRONTMATTER_BYTES,
+  MAX_PROJECT_CONFIG_BYTES,
+  MAX_PROJECT_PATHS,
+  MAX_PROJECT_YAML_BYTES,
+} from "../limits.js";
+import { type ConfigFile, dialectOf, type Format, isObject, ParseFailure } from "./config-file.js";
+
+const LANGUAGES: Record<Format, string> = { json: "JSON", toml: "TOML", frontmatter: "YAML" };
+
+const ALLOWANCES = {
+  paths: { limit: MAX_PROJECT_PATHS, words: `${MAX_PROJECT_PATHS} config files, sub-agents and skills` },
+  config: { limit: MAX_PROJECT_CONFIG_BYTES, words: `${MAX_PROJECT_CONFIG_BYTES / MIB} MiB of config files` },
+  yaml: { limit: MAX_PROJECT_YAML_BYTES, words: `${MAX_PROJECT_YAML_BYTES / 1024} KiB of frontmatter with hooks` },
+};
+
+/** Reads the user's files or, given `project`, that project's: no link may lead out of it, and its work is bounded. */
+export class ConfigReader {
+  readonly problems: Problem[] = [];
+  readonly #stamps: FileStamps;
+  readonly #project?: string;
+  readonly #spent = { paths: 0, config: 0, yaml: 0 };
+  readonly #broken = new Set<string>();
+
+  constructor(stamps: FileStamps, project?: string) {
+    this.#stamps = stamps;
+    this.#project = project;
+  }
+
+  /** `undefined` if the file is absent, has a problem, or is TOML or frontmatter that doesn't mention hooks. */
+  async config(file: string, source: Source, format: Format): Promise<ConfigFile | undefined> {
+    const text = format === "frontmatter" ? this.#frontmatter(file) : this.text(file);
+    if (text === undefined || (format === "toml" && !text.includes("hooks"))) return undefined;
+    if (!this.#afford(format === "frontmatter" ? "yaml" : "config", text.length, file)) return undefined;
+    try {
+      const data = await parse(text, format);
+      if (!isObject(data)) return this.report(file, 'It must hold an object, such as {"hooks": {}}.');
+      const owner = this.#project === undefined ? "user" : "project";
+      return { source, owner, file, folder: dirname(file), dialect: dialectOf(source), format, data, text };
+    } catch (error) {
+      const { message, line } = error instanceof ParseFailure ? error : new ParseFailure("it is nested too deeply");
+      const sentence = `It is not valid ${LANGUAGES[format]} (${message}), so none of its hooks run. Correct it.`;
+      return this.report(file, sentence, line === undefined ? undefined : `line ${line}`);
+    }
+  }
+
+  text(file: string): string | undefined {
+    return this.#attempt(file, () => readText(file, MAX_CONFIG_BYTES));
+  }
+
+  /** The paths in a folder, sorted, without hidden names. */
+  list(folder: string): string[] {
+    return this.#attempt(folder, () => this.#names(folder).map((name) => join(folder, name))) ?? [];
+  }
+
+  /** Whether a file has a problem that kept it from being read. */
+  failed(file: string): boolean {
+    return this.#broken.has(file);
+  }
+
+  report(file: string, message: string, place?: string): undefined {
+    this.#broken.add(file);
+    this.problems.push({ file, place, message });
+  }
+
+  #names(folder: string): string[] {
+    if (!statSync(folder).isDirectory()) return [];
+    const names: string[] = [];
+    const directory = opendirSync(folder);
+    try {
+      for (let entry = directory.readSync(); entry; entry = directory.readSync()) {
+        if (names.push(entry.name) <= MAX_FOLDER_ENTRIES) continue;
+        throw new InputError(`It has more than ${MAX_FOLDER_ENTRIES} entries, so none is read. Move some away.`);
+      }
+    } finally {
+      directory.closeSync();
+    }
+    return names.filter((name) => !name.startsWith(".")).sort();
+  }
+
+  /** The YAML between the `---` lines, if it has a `hooks` key. The document below it may be of any size. */
+  #frontmatter(file: string): string | undefined {
+    return this.#attempt(file, () => {
+      if (!statSync(file).isFile()) throw new InputError("It is not a regular file. Put a file in its place.");
+      const start = readStart(file, MAX_FRONTMATTER_BYTES);
+      const head = new TextDecoder().decode(start).replace(/\r\n?/g, "\n");
+      const opening = /^\s*---[ \t]*(?=\n)/.exec(head)?.[0];
+      if (opening === undefined) return undefined;
+      const rest = head.slice(opening.length);
+      const end = rest.search(/\n(---|\.\.\.)[ \t]*(\n|$)/);
+      if (end < 0 && start.length === MAX_FRONTMATTER_BYTES) {
+        throw new InputError(`Its frontmatter doesn't end within ${MAX_FRONTMATTER_BYTES / 1024} KiB. Shorten it.`);
+      }
+      const yaml = opening.replace(/[^\n]/g, "") + (end < 0 ? rest : rest.slice(0, end + 1));
+      if (!/(^|[{,])[ \t]?["']?hooks["']?[ \t]*:|^[ \t]+hooks:/m.test(yaml)) return undefined;
+      if (end < 0) throw new InputError("Its frontmatter never ends, so none of its hooks run. Close it with ---.");
+      return yaml;
+    });
+  }
+
+  #attempt<T>(path: string, read: () => T): T | undefined {
+    if (!this.#afford("paths", 1, path)) return undefined;
+    this.#stamps.watch(path);
+    try {
+      if (!statSync(path, { throwIfNoEntry: false })) return undefined;
+      if (this.#project !== undefined && !isInside(this.#project, realpathSync.native(path))) {
+        return this.report(path, "A link leads out of the project, so it is not read. Put a copy in the project.");
+      }
+      return read();
+    } catch (error) {
+      if (codeOf(error) === "ENOTDIR") return undefined;
+      if (error instanceof InputError) return this.report(path, error.message.replace(path, "It"));
+      return this.report(path, `It can't be read (${codeOf(error) ?? messageOf(error)}). Check its permissions and links.`);
+    }
+  }
+
+  #afford(kind: keyof typeof ALLOWANCES, amount: number, file: string): boolean {
+    if (this.#project === undefined) return true;
+    const { limit, words } = ALLOWANCES[kind];
+    if (this.#spent[kind] > limit) return false;
+    this.#spent[kind] += amount;
+    if (this.#spent[kind] <= limit) return true;
+    const message = `A project may have ${words}. This one and those after it are not read. Remove some.`;
+    this.problems.unshift({ file, message });
+    return false;
+  }
+}
+
+/** Each library is loaded by the first file that needs it. */
+async function parse(text: string, format: Format): Promise<unknown> {
+  if (format === "toml") return (await import("./parse-toml.js")).parseToml(text);
+  if (format === "frontmatter") return (await import("./parse-yaml.js")).parseYaml(text);
+  try {
+    return JSON.parse(text);
+  } catch {
+    return (await import("./parse-json.js")).parseLenientJson(text);
+  }
+}
+
+function readStart(file: string, bytes: number): Buffer {
+  const descriptor = openSync(file, constants.O_RDONLY | constants.O_NONBLOCK);
+  try {
+    const buffer = Buffer.allocUnsafe(bytes);
+    return buffer.subarray(0, readSync(descriptor, buffer));
+  } finally {
+    closeSync(descriptor);
+  }
+}

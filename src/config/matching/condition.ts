@@ -1,0 +1,125 @@
+import { basename } from "node:path";
+import { matchSubjects } from "../../dialects/index.js";
+import { type Received, type ToolCall, toolOf } from "../../event/event.js";
+import { plainLine } from "../../system/plain-text.js";
+import { MAX_PATTERN_LENGTH } from "../limits.js";
+import { compilePathRule, type Anchors } from "./path-rule.js";
+import { shellCommands, type Word } from "./shell-commands.js";
+
+const RULE = /^([\w.*-]+)(?:\((.*)\))?$/s;
+
+/** Why an `if` is not a permission rule, with the cure. */
+export function conditionFault(rule: string): string | undefined {
+  if (rule.length > MAX_PATTERN_LENGTH) return `"if" is longer than ${MAX_PATTERN_LENGTH} characters. Shorten it.`;
+  if (RULE.test(rule) && !/\)\s*(\|\|?|&&|,|or|and)\s*[A-Z]\w*\(/.test(rule)) return undefined;
+  return `"if" must be one permission rule, such as "Bash(git *)", not "${plainLine(rule, 60)}". Repeat the handler for each rule.`;
+}
+
+/** Whether a tool call fits a permission rule. Where that can't be told it fits, so that the hook runs. */
+export function compileCondition(rule: string, anchors: Anchors): (received: Received) => boolean {
+  const [, toolName = "", given = ""] = RULE.exec(rule) ?? [];
+  const specifier = given.trim();
+  // A server's name alone stands for all its tools.
+  const isServer = toolName.startsWith("mcp__") && toolName.split("__").length === 2;
+  const names = (isServer ? [toolName, `${toolName}__*`] : [toolName]).map(wildcard);
+  const fits = specifier === "" || specifier === "*" ? undefined : compileSpecifier(specifier, anchors);
+
+  return (received) => {
+    const tool = toolOf(received.event);
+    if (!tool) return false;
+    const isNamed =
+      (toolName === "Edit" && tool.kind === "edit") ||
+      [tool.name, ...(matchSubjects("claude", received) ?? [])].some((name) => names.some((test) => test(name)));
+    return isNamed && (!fits || fits(tool, received.event.session.cwd));
+  };
+}
+
+function compileSpecifier(specifier: string, anchors: Anchors): (tool: ToolCall, cwd: string) => boolean {
+  const text = wildcard(specifier);
+  let command: ((tool: ShellCall) => boolean) | undefined;
+  let path: ((path: string, cwd: string) => boolean) | undefined;
+  const fitsPath = (file: string | undefined, cwd: string): boolean => {
+    path ??= compilePathRule(specifier, anchors);
+    return file !== undefined && path(file, cwd);
+  };
+
+  return (tool, cwd) => {
+    switch (tool.kind) {
+      case "shell":
+        command ??= compileCommandRule(specifier);
+        return command(tool);
+      case "edit":
+        return tool.changes.length === 0 || tool.changes.some((c) => fitsPath(c.path, cwd) || fitsPath(c.movedTo, cwd));
+      case "read":
+        return fitsPath(tool.path, cwd);
+      case "search":
+      case "listFiles":
+        return tool.path === undefined || fitsPath(tool.path, cwd) || text(tool.pattern);
+      case "fetch":
+        if (!specifier.startsWith("domain:")) return text(tool.url);
+        return !URL.canParse(tool.url) || wildcard(specifier.toLowerCase())(`domain:${hostOf(tool.url)}`);
+      case "subagent":
+        return text(tool.agentType ?? "general-purpose");
+      default: {
+        const { skill } = tool.input;
+        return typeof skill !== "string" || text(skill) || text(`${skill} `) || text(`${skill}:`);
+      }
+    }
+  };
+}
+
+type ShellCall = ToolCall & { kind: "shell" };
+
+/** Each call's line is parsed once, however many rules ask. */
+const parsed = new WeakMap<ShellCall, Candidate[] | undefined>();
+
+/** A command as far as it is known: all of it, or the text before its first expansion. */
+interface Candidate {
+  text: string;
+  whole: boolean;
+}
+
+function compileCommandRule(specifier: string): (tool: ShellCall) => boolean {
+  // `git commit:*` is the older spelling of `git commit *`, and both take a bare `git commit`.
+  const pattern = specifier.replace(/:\*$/, " *").replace(/\s+/g, " ");
+  const tests = (pattern.endsWith(" *") ? [pattern, pattern.slice(0, -2)] : [pattern]).map(wildcard);
+  const fits = (text: string): boolean => tests.some((test) => test(text));
+  const [head = ""] = pattern.split("*");
+  const mayFit = (known: string): boolean => head.startsWith(known) || (head !== pattern && known.startsWith(head));
+
+  return (tool) => {
+    if (!parsed.has(tool)) parsed.set(tool, shellCommands(tool.command)?.flatMap(candidatesOf));
+    const candidates = parsed.get(tool);
+    if (!candidates || fits(tool.command.trim())) return true;
+    return candidates.some(({ text, whole }) => fits(text) || (!whole && mayFit(`${text} `.trimStart())));
+  };
+}
+
+function candidatesOf(words: Word[]): Candidate[] {
+  const unknown = words.findIndex((word) => word.expands);
+  const known = (unknown < 0 ? words : words.slice(0, unknown)).map(({ text }) => text);
+  const [program = "", ...args] = known;
+  const spellings = program.includes("/") ? [known, [basename(program), ...args]] : [known];
+  return spellings.map((spelling) => ({ text: spelling.join(" "), whole: unknown < 0 }));
+}
+
+function hostOf(url: string): string {
+  return new URL(url).hostname.replace(/\.$/, "");
+}
+
+/** `*` is any text. Taking each piece at its first place is always right, so nothing is tried twice. */
+function wildcard(pattern: string): (text: string) => boolean {
+  const [first = "", ...middle] = pattern.split("*");
+  const last = middle.pop();
+  if (last === undefined) return (text) => text === pattern;
+  return (text) => {
+    if (!text.startsWith(first)) return false;
+    let from = first.length;
+    for (const piece of middle) {
+      const at = text.indexOf(piece, from);
+      if (at < 0) return false;
+      from = at + piece.length;
+    }
+    return text.length - last.length >= from && text.endsWith(last);
+  };
+}
