@@ -62,7 +62,11 @@ function selectorForEvent<H extends Selectable>(
     if (refusal) return { hook: { ...hook, skipped: hook.skipped ?? refusal } };
     const key = `${hook.dialect}:${hook.matcher ?? ""}`;
     if (!tests.has(key)) tests.set(key, compileMatcher(parseMatcher(hook.matcher, hook.dialect, hook.event)));
-    return { hook, matches: tests.get(key), fits: hook.condition ? compileCondition(hook.condition, anchors) : undefined };
+    return {
+      hook,
+      matches: tests.get(key),
+      fits: hook.condition ? compileCondition(hook.condition, anchors) : undefined,
+    };
   });
   const dialects = [...new Set(candidates.filter(({ matches }) => matches).map(({ hook }) => hook.dialect))];
   const remembered = new Map<string, Matched<H>>();
@@ -126,7 +130,8 @@ function withoutCopies<H extends Selectable>(hooks: readonly H[]): readonly H[] 
   return hooks.filter((hook) => {
     if (hook.identity === undefined) return true;
     const first = running.get(hook.identity);
-    if (first?.event === hook.event && (first.origin.owner === "user" || first.standing === hook.standing)) return false;
+    if (first?.event === hook.event && (first.origin.owner === "user" || first.standing === hook.standing))
+      return false;
     if (!hook.skipped) running.set(hook.identity, hook);
     return true;
   });

@@ -55,7 +55,8 @@ export class Sessions {
       if (message && !outcome.messages.includes(plainText(message))) outcome.messages.push(plainText(message));
     };
 
-    for (const { hook, result } of ran) if (hook.once && result.status === "ok") tell(this.#store.append(id, onceFact(hook)));
+    for (const { hook, result } of ran)
+      if (hook.once && result.status === "ok") tell(this.#store.append(id, onceFact(hook)));
     if (stops && ran.length > 0 && (event.kind === "stop" || event.kind === "subagentStop")) {
       tell(capStopLoop(this.#store, event, outcome));
     }

@@ -43,7 +43,8 @@ export class Scopes {
     }
     if (decision === "deny") return undefined;
     if (event.kind === "subagentStop") {
-      for (const { scope } of scoped) if (scope?.kind === "subagent") this.#store.forget(event.subagent.id, factOf(scope));
+      for (const { scope } of scoped)
+        if (scope?.kind === "subagent") this.#store.forget(event.subagent.id, factOf(scope));
       return undefined;
     }
     const name = invokedSkill(received);
@@ -51,7 +52,9 @@ export class Scopes {
   }
 
   #begin(id: string, started: Scope, scoped: readonly Hook[]): string | undefined {
-    const facts = new Set(scoped.flatMap((hook) => (hook.scope && belongsTo(hook, started) ? [factOf(hook.scope)] : [])));
+    const facts = new Set(
+      scoped.flatMap((hook) => (hook.scope && belongsTo(hook, started) ? [factOf(hook.scope)] : [])),
+    );
     return [...facts].map((fact) => this.#store.append(id, fact)).find(Boolean);
   }
 }

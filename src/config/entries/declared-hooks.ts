@@ -33,7 +33,8 @@ export function* declaredHooks(file: ConfigFile, options: LoadOptions, problems:
   const events = file.data.hooks ?? {};
   if (!isObject(events)) return report("hooks", `It must be an object of events, such as {"PreToolUse": [${GROUP}]}.`);
   for (const key of Object.keys(file.data)) {
-    if (isKnownEvent(key)) report(key, 'An event belongs inside "hooks". Its hooks don\'t run until it is moved there.');
+    if (isKnownEvent(key))
+      report(key, 'An event belongs inside "hooks". Its hooks don\'t run until it is moved there.');
   }
 
   for (const [key, groups] of Object.entries(events)) {
@@ -101,7 +102,11 @@ function toHook(raw: unknown, site: Site, { env, folders }: LoadOptions): { hook
   return { hook, why: why ?? (hook.condition && conditionFault(hook.condition)) };
 }
 
-function readOrExplain(raw: unknown, file: ConfigFile, home: string): ReturnType<typeof readHandler> & { why?: string } {
+function readOrExplain(
+  raw: unknown,
+  file: ConfigFile,
+  home: string,
+): ReturnType<typeof readHandler> & { why?: string } {
   let why = 'It must be an object, such as {"type": "command", "command": "…"}.';
   try {
     if (isObject(raw)) return readHandler(raw, file, home);
@@ -138,5 +143,8 @@ function grokName({ file: { owner, file = "" }, position }: Site): string {
 }
 
 function snakeCase(name: string): string {
-  return name.slice(0, 60).replace(/(?<=[a-z])[A-Z]/g, "_$&").toLowerCase();
+  return name
+    .slice(0, 60)
+    .replace(/(?<=[a-z])[A-Z]/g, "_$&")
+    .toLowerCase();
 }

@@ -41,7 +41,9 @@ const WASM = z.extend(
   fields({
     grants,
     limits: fields({ fuel: positive, memoryMb: positive }),
-    config: z.unknown().check(z.refine((value) => isShallow(value), `plain data, at most ${MAX_CONFIG_DEPTH} levels deep`)),
+    config: z
+      .unknown()
+      .check(z.refine((value) => isShallow(value), `plain data, at most ${MAX_CONFIG_DEPTH} levels deep`)),
     sha256: text.check(z.regex(/^[0-9a-f]{64}$/i, "64 hexadecimal digits"), z.toLowerCase()),
     ...{ args: words, env: table, from: text, signer: text },
   }),
@@ -114,7 +116,8 @@ function unsupported(declaredType: string, source: Source): Handler {
     throw new InputError(`${agent} has no "wasm" handlers, and may drop the hooks beside one. ${move}`);
   }
   let why = `Barbless has no "${declaredType}" handlers. The types are ${TYPES[source].join(", ")}.`;
-  if (declaredType === "mcp_tool") why = 'An "mcp_tool" hook needs the agent\'s own MCP connections. Only the agent can run it.';
+  if (declaredType === "mcp_tool")
+    why = 'An "mcp_tool" hook needs the agent\'s own MCP connections. Only the agent can run it.';
   else if (Object.hasOwn(SCHEMAS, declaredType)) why = `${agent} has no "${declaredType}" handlers. ${move}`;
   return { type: "unsupported", declaredType, why };
 }
@@ -124,7 +127,9 @@ function checked<Schema extends z.ZodMiniType>(schema: Schema, entry: JsonObject
   if (result.success) return result.data;
   const [{ path, message }] = result.error.issues as [z.core.$ZodIssue];
   const field = plainLine(path.join("."), 60);
-  throw new InputError(entry[`${String(path[0])}`] === undefined ? `It has no "${field}". Add one.` : `"${field}" must be ${message}.`);
+  throw new InputError(
+    entry[`${String(path[0])}`] === undefined ? `It has no "${field}". Add one.` : `"${field}" must be ${message}.`,
+  );
 }
 
 function withDefaults(asked: Partial<Grants> = {}): Grants {

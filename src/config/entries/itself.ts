@@ -21,7 +21,9 @@ function startsBarbless([program = "", ...args]: string[]): boolean {
   if (basename(program) === "barbless-client") return true;
   if (isCommandLine(program) && args[0] === "dispatch") return true;
   if (!LAUNCHERS.test(basename(program))) return false;
-  const target = args.findIndex((arg, index) => !LAUNCHER_VERBS.test(arg) && !/^(-p|--package)$/.test(args[index - 1] ?? ""));
+  const target = args.findIndex(
+    (arg, index) => !LAUNCHER_VERBS.test(arg) && !/^(-p|--package)$/.test(args[index - 1] ?? ""),
+  );
   return target >= 0 && startsBarbless(args.slice(target));
 }
 

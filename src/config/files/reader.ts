@@ -119,7 +119,10 @@ export class ConfigReader {
     } catch (error) {
       if (codeOf(error) === "ENOTDIR") return undefined;
       if (error instanceof InputError) return this.report(path, error.message.replace(path, "It"));
-      return this.report(path, `It can't be read (${codeOf(error) ?? messageOf(error)}). Check its permissions and links.`);
+      return this.report(
+        path,
+        `It can't be read (${codeOf(error) ?? messageOf(error)}). Check its permissions and links.`,
+      );
     }
   }
 

@@ -3,7 +3,7 @@ import { matchSubjects } from "../../dialects/index.js";
 import { type Received, type ToolCall, toolOf } from "../../event/event.js";
 import { plainLine } from "../../system/plain-text.js";
 import { MAX_PATTERN_LENGTH } from "../limits.js";
-import { compilePathRule, type Anchors } from "./path-rule.js";
+import { type Anchors, compilePathRule } from "./path-rule.js";
 import { shellCommands, type Word } from "./shell-commands.js";
 
 const RULE = /^([\w.*-]+)(?:\((.*)\))?$/s;

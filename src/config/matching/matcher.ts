@@ -7,9 +7,7 @@ import { MAX_PATTERN_LENGTH } from "../limits.js";
 import { compileRegex, type Flavor, isInvalid, type Test } from "./regex.js";
 
 export type Matcher =
-  | { kind: "everything" }
-  | { kind: "names"; names: string[] }
-  | { kind: "regex"; pattern: string; flavor: Flavor };
+  { kind: "everything" } | { kind: "names"; names: string[] } | { kind: "regex"; pattern: string; flavor: Flavor };
 
 /** Reads a matcher as the hook's own agent does. */
 export function parseMatcher(matcher: string | undefined, dialect: Agent, event: string): Matcher {
@@ -17,7 +15,9 @@ export function parseMatcher(matcher: string | undefined, dialect: Agent, event:
   if (text === "" || text === "*" || !hasMatchField(dialect, event)) return { kind: "everything" };
 
   if (dialect === "gemini") {
-    return isToolEvent(event) ? { kind: "regex", pattern: text, flavor: "javascript" } : { kind: "names", names: [text] };
+    return isToolEvent(event)
+      ? { kind: "regex", pattern: text, flavor: "javascript" }
+      : { kind: "names", names: [text] };
   }
   const takesCommas = dialect === "claude" && event !== "FileChanged" && event !== "StopFailure";
   if ((takesCommas ? /^[\w|, -]+$/ : /^[\w|]+$/).test(text)) {
@@ -42,6 +42,7 @@ export function matcherFault(value: unknown, dialect: Agent, event: string): str
   if (matcher.kind !== "regex" || !isInvalid(matcher.pattern, matcher.flavor)) return undefined;
   let cure = 'Write names such as "Edit|Write", or correct the regex (".*" is any text).';
   if (/^\w+\(.*\)$/.test(value)) cure = `Match the tool's name alone, and put the rule in the handler's "if".`;
-  else if (/\(\?<?[=!]/.test(value) && matcher.flavor === "rust") cure = "Its regexes have no lookaround: list the names.";
+  else if (/\(\?<?[=!]/.test(value) && matcher.flavor === "rust")
+    cure = "Its regexes have no lookaround: list the names.";
   return `"${plainLine(value, 60)}" is not a valid regex for ${SOURCE_NAMES[dialect]}. ${cure}`;
 }

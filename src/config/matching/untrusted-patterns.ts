@@ -17,7 +17,10 @@ export function refusedPatterns<H extends Selectable>(hooks: readonly H[]): Map<
     const regex = matcher.kind === "regex" ? matcher.pattern : "";
     const added = (counted.has(regex) ? 0 : regex.length) + (hook.condition?.length ?? 0);
     if (!isPlain(regex)) {
-      refused.set(hook, `An untrusted project's matcher can't use lookaround, counted repeats or rare escapes. ${CURE}`);
+      refused.set(
+        hook,
+        `An untrusted project's matcher can't use lookaround, counted repeats or rare escapes. ${CURE}`,
+      );
     } else if (length + added > MAX_UNTRUSTED_PATTERN_LENGTH) {
       const limit = `${MAX_UNTRUSTED_PATTERN_LENGTH} characters`;
       refused.set(hook, `An untrusted project's regex matchers and "if" rules may have ${limit} in all. ${CURE}`);
