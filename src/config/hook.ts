@@ -97,6 +97,8 @@ export interface Hook<H extends Handler = Handler> {
   scope?: Scope;
   /** Another name that opens its scope: a skill's folder, where the frontmatter names it otherwise. */
   invokedAs?: string;
+  /** What Grok calls a hook of its own files, in `GROK_HOOK_NAME` and in `disabled-hooks`. */
+  grokName?: string;
   /** The same for hooks that do the same thing, wherever they are declared. Of those, an event runs one. */
   identity?: string;
 }

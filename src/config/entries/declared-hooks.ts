@@ -1,4 +1,4 @@
-import { basename, extname } from "node:path";
+import { basename, dirname, extname } from "node:path";
 import { canonicalEventName } from "../../dialects/index.js";
 import type { JsonObject } from "../../event/event.js";
 import { InputError } from "../../system/errors.js";
@@ -81,9 +81,9 @@ function toHook(raw: unknown, site: Site, { env, folders }: LoadOptions): { hook
   const { file, group, event, place } = site;
   const { source, owner, folder, pluginRoot, dialect, scope, invokedAs } = file;
   const { handler, why, ...fields } = readOrExplain(raw, file, folders.home);
-  const name = fields.name?.trim() || (dialect === "grok" ? grokName(site) : defaultName(handler, raw));
+  const name = fields.name?.trim() || defaultName(handler, raw);
   const hook: Hook = {
-    name: plainLine(name, MAX_NAME_LENGTH),
+    name: shortened(name),
     event,
     handler,
     dialect,
@@ -94,6 +94,7 @@ function toHook(raw: unknown, site: Site, { env, folders }: LoadOptions): { hook
   if (typeof group.matcher === "string") hook.matcher = group.matcher;
   if (fields.if?.trim()) hook.condition = fields.if.trim();
   if (dialect === "grok" || (dialect === "gemini" && group.sequential === true)) hook.sequential = true;
+  if (dialect === "grok") hook.grokName = grokName(site);
   if (fields.once) hook.once = true;
   if (fields.statusMessage) hook.statusMessage = plainLine(fields.statusMessage, 200);
   if (scope) hook.scope = scope;
@@ -120,8 +121,10 @@ function readOrExplain(
 
 function defaultName(handler: Handler, raw: unknown): string {
   switch (handler.type) {
-    case "wasm":
-      return basename(handler.module);
+    case "wasm": {
+      const file = basename(handler.module);
+      return /^(index|main|hook)\./.test(file) ? `${basename(dirname(handler.module))}/${file}` : file;
+    }
     case "command":
       return [handler.command, ...(handler.args ?? [])].join(" ");
     case "http":
@@ -136,7 +139,12 @@ function defaultName(handler: Handler, raw: unknown): string {
   }
 }
 
-/** The name that Grok shows, puts in `GROK_HOOK_NAME` and looks for in `disabled-hooks`. */
+/** Long commands differ at their ends, in a script's name or its arguments. */
+function shortened(name: string): string {
+  const half = MAX_NAME_LENGTH / 2;
+  return plainLine(name.length > MAX_NAME_LENGTH ? `${name.slice(0, half - 1)}…${name.slice(-half)}` : name);
+}
+
 function grokName({ file: { owner, file = "" }, position }: Site): string {
   const stem = basename(file, extname(file));
   return `${owner === "user" ? "global" : "project"}/${stem}:${position.event}[${position.group}].hooks[${position.index}]`;

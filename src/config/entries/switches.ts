@@ -7,11 +7,11 @@ import { isBarblessItself } from "./itself.js";
 export function applySwitches(entries: readonly Entry[], files: readonly ConfigFile[], grokDisabled: string[]): void {
   const settings = files.filter((file) => !file.scope && file.pluginRoot === undefined);
   for (const entry of entries) {
-    const { handler, origin, name } = entry.hook;
+    const { handler, grokName } = entry.hook;
     if (entry.why !== undefined) continue;
     if (handler.type === "command" && isBarblessItself(handler)) {
       entry.why = "It is Barbless itself. The agent runs it, and Barbless never does.";
-    } else if (origin.source === "grok" && grokDisabled.includes(name)) {
+    } else if (grokName !== undefined && grokDisabled.includes(grokName)) {
       entry.why = "Grok's disabled-hooks file names it.";
     } else {
       for (const file of settings) {

@@ -7,6 +7,6 @@ export function parseToml(text: string): unknown {
     return parse(text, { integersAsBigInt: "asNeeded" });
   } catch (error) {
     if (!(error instanceof TomlError)) throw error;
-    throw new ParseFailure(error.message.replace(/^Invalid TOML document: |\n[^]*/g, ""), error.line);
+    throw new ParseFailure(error.message.replace(/^Invalid TOML document: |\n.*/gs, ""), error.line);
   }
 }
