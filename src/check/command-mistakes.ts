@@ -56,8 +56,11 @@ function* pathMistakes(commands: Words[], hook: CommandHook, place: Place): Gene
   let moved = false;
 
   for (const words of commands) {
-    const written = (word: string): boolean => [hook.handler.command, ...(hook.handler.args ?? [])].join(" ").includes(word);
-    const foreign = words.find((word) => word && SOMEBODYS_PATH.test(word) && written(word) && (isShared || !existsSync(word)));
+    const written = (word: string): boolean =>
+      [hook.handler.command, ...(hook.handler.args ?? [])].join(" ").includes(word);
+    const foreign = words.find(
+      (word) => word && SOMEBODYS_PATH.test(word) && written(word) && (isShared || !existsSync(word)),
+    );
     if (foreign && (isShared || !foreign.startsWith(`${place.folders.home}/`))) {
       const cure = `Start it from "${root}" or "$HOME", or name a program on PATH.`;
       yield mistake("command", `${shown(foreign)} is a path from its author's machine. ${cure}`);
@@ -88,7 +91,8 @@ function* fileMistakes(path: string, isProgram: boolean, hook: CommandHook): Gen
   if (!existsSync(path)) {
     let cure = "Correct the path. If it is from its author's machine, name a program on PATH.";
     if (startsAtConfigFolder(hook)) {
-      cure = 'Grok looks for a bare path beside the config file. For one in the project, start with "$GROK_WORKSPACE_ROOT"/.';
+      cure =
+        'Grok looks for a bare path beside the config file. For one in the project, start with "$GROK_WORKSPACE_ROOT"/.';
     }
     yield mistake("command", `${shown(path)} does not exist. ${cure}`);
   } else if (isProgram && !isExecutable(path)) {

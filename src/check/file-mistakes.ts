@@ -24,7 +24,11 @@ export function* fileMistakes(file: ConfigFile): Generator<Finding> {
       for (const field of isObject(group) ? Object.keys(group).slice(0, 10) : []) {
         const at = `${place}[${index}].${plainLine(field, 60)}`;
         if (field !== "matcher" && nearest(field, ["matcher"])) {
-          yield { level: "mistake", place: at, message: 'It is ignored, so the group matches everything. Write "matcher".' };
+          yield {
+            level: "mistake",
+            place: at,
+            message: 'It is ignored, so the group matches everything. Write "matcher".',
+          };
         } else if (/^(if|timeout|onFailure)$/.test(field)) {
           yield { level: "mistake", place: at, message: `It is ignored in a group. Put "${field}" in each handler.` };
         }
@@ -64,7 +68,8 @@ function* eventMistakes(key: string, place: string, { dialect, source }: ConfigF
     nearest(key, KNOWN_EVENTS[dialect]);
   const unknown = `${SOURCE_NAMES[source]} is not known to have this event`;
   if (meant) yield { level: "mistake", place, message: `${unknown}. Write "${meant}".` };
-  else yield { level: "note", place, message: `${unknown}. Its hooks run only if an agent sends an event of this name.` };
+  else
+    yield { level: "note", place, message: `${unknown}. Its hooks run only if an agent sends an event of this name.` };
 }
 
 function* jsonMistakes(file: ConfigFile, text: string): Generator<Finding> {

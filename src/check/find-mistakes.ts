@@ -19,7 +19,9 @@ export function findMistakes(inventory: Inventory): Finding[] {
     ...items.flatMap((item) => [...remarksOn(item, inventory)].map((remark) => placed(remark, item))),
   ];
   // A group's matcher is judged once for each of its handlers.
-  const distinct = new Map(all.map((finding) => [JSON.stringify([finding.file, finding.place, finding.line, finding.message]), finding]));
+  const distinct = new Map(
+    all.map((finding) => [JSON.stringify([finding.file, finding.place, finding.line, finding.message]), finding]),
+  );
   const names = [...new Set([...files, ...all].map(({ file }) => file))];
   return [...distinct.values()]
     .map((finding) => withLine(finding, inventory))

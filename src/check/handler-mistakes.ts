@@ -23,14 +23,23 @@ export function* handlerMistakes(hook: Hook, written: JsonObject): Generator<Rem
     yield mistake(undefined, 'A "matcher" in a handler is ignored. Put it in the group, beside "hooks".');
   }
   for (const field of dialect === "grok" ? IGNORED_BY_GROK.filter((each) => each in written) : []) {
-    yield note(field, `Grok ignores "${field}" when it runs this hook itself. In Barbless's own config it always holds.`);
+    yield note(
+      field,
+      `Grok ignores "${field}" when it runs this hook itself. In Barbless's own config it always holds.`,
+    );
   }
 
   if (handler.type === "wasm" && !existsSync(handler.module)) {
-    const cure = handler.from ? "Run `barbless fetch`." : "Build it, or correct the path, which starts at the config's folder.";
+    const cure = handler.from
+      ? "Run `barbless fetch`."
+      : "Build it, or correct the path, which starts at the config's folder.";
     yield mistake("module", `${plainLine(handler.module, 300)} does not exist. ${cure}`);
   }
-  if (handler.type === "http" && !handler.url.includes("$") && !(/^https?:/i.test(handler.url) && URL.canParse(handler.url))) {
+  if (
+    handler.type === "http" &&
+    !handler.url.includes("$") &&
+    !(/^https?:/i.test(handler.url) && URL.canParse(handler.url))
+  ) {
     yield mistake("url", "It is not an http or https URL. Write one, such as https://example.com/hook.");
   }
   if (hook.onFailure === "block" && handler.type === "command" && handler.async) {

@@ -32,7 +32,13 @@ export async function takeInventory(options: DiscoveryOptions): Promise<Inventor
   const place = locate(options);
   const { config, sources, plugins } = options;
   const stamps = new FileStamps();
-  const { hooks, inactive, settings, problems, files } = await loadConfig({ ...place, config, sources, plugins, stamps });
+  const { hooks, inactive, settings, problems, files } = await loadConfig({
+    ...place,
+    config,
+    sources,
+    plugins,
+    stamps,
+  });
   const admitted = await admit(hooks, { project: place.project, folders: place.folders, settings, stamps, problems });
   const refused = refusedPatterns(admitted);
   const byOrigin = new Map(admitted.map((hook) => [hook.origin, hook]));

@@ -50,12 +50,16 @@ export function* matcherMistakes(hook: Hook, mayCompile: boolean): Generator<Rem
     const cure = `Write "${plainLine(listed.join("|"), 80)}".`;
     yield mistake("matcher", `${SOURCE_NAMES[dialect]} takes no commas or spaces in a list of names. ${cure}`);
   } else if (dialect === "gemini" && !isToolEvent(event) && listed.length > 1) {
-    yield mistake("matcher", `On this event Gemini CLI compares the whole matcher ${shown}. Write a group for each value.`);
+    yield mistake(
+      "matcher",
+      `On this event Gemini CLI compares the whole matcher ${shown}. Write a group for each value.`,
+    );
   } else if (isToolEvent(event) && (parsed.kind === "names" || (dialect === "gemini" && /^[\w|]+$/.test(matcher)))) {
     for (const name of listed.slice(0, 50)) yield* toolNameMistakes(name, hook);
   } else if (parsed.kind === "regex" && mayCompile) {
     const result = compileMatcher(parsed)?.("Bash");
-    if (typeof result === "string") yield mistake("matcher", `The matcher ${shown} can't be used. ${result} Correct it.`);
+    if (typeof result === "string")
+      yield mistake("matcher", `The matcher ${shown} can't be used. ${result} Correct it.`);
   }
 }
 
@@ -72,10 +76,13 @@ function* toolNameMistakes(name: string, { dialect }: Hook): Generator<Remark> {
     yield mistake("matcher", `"${shown}" is compared with the whole name of a tool, so it matches none. ${cure}`);
     return;
   }
-  if (CLAUDE_TOOLS.includes(name) || GROK_TOOLS.includes(name) && dialect === "grok") return;
+  if (CLAUDE_TOOLS.includes(name) || (GROK_TOOLS.includes(name) && dialect === "grok")) return;
   const meant = nearest(name, CLAUDE_TOOLS);
   if (meant?.toLowerCase() === name.toLowerCase()) {
-    yield mistake("matcher", `Tools' names are case-sensitive, so "${shown}" doesn't match ${meant}. Write "${meant}".`);
+    yield mistake(
+      "matcher",
+      `Tools' names are case-sensitive, so "${shown}" doesn't match ${meant}. Write "${meant}".`,
+    );
   } else if (meant && !name.includes("_")) {
     yield note("matcher", `Barbless knows no tool "${shown}". If you meant "${meant}", write that.`);
   }

@@ -5,7 +5,9 @@ export function nearest(word: string, known: readonly string[]): string | undefi
   const bare = (text: string): string => text.slice(0, 60).toLowerCase().replace(/[_ -]/g, "");
   for (const maxEditLength of word.length > 4 ? [0, 1, 2] : [0]) {
     const close = (each: string): boolean =>
-      maxEditLength === 0 ? bare(word) === bare(each) : diffChars(bare(word), bare(each), { maxEditLength }) !== undefined;
+      maxEditLength === 0
+        ? bare(word) === bare(each)
+        : diffChars(bare(word), bare(each), { maxEditLength }) !== undefined;
     const found = known.find(close);
     if (found) return found;
   }

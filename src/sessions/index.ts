@@ -1,9 +1,10 @@
 import type { Hook, Scope } from "../config/hook.js";
-import type { Event, Received } from "../event/event.js";
+import { deliversContext } from "../dialects/index.js";
+import type { Agent, Event, Received } from "../event/event.js";
 import type { Outcome, RunResult } from "../event/outcome.js";
 import { plainText } from "../system/plain-text.js";
 import type { UserFolders } from "../system/user-folders.js";
-import { takeLateOutput } from "./late-output.js";
+import { keepLateOutput, takeLateOutput } from "./late-output.js";
 import { Scopes } from "./scopes.js";
 import { capStopLoop, resetStopLoop } from "./stop-loops.js";
 import { SessionStore } from "./store.js";
@@ -14,7 +15,14 @@ interface Needs {
   once: boolean;
   stops: boolean;
   late: boolean;
+  events: ReadonlySet<string>;
 }
+
+/** Where Claude Code hands context to the model, and this agent doesn't. */
+const DROPS_CONTEXT: Partial<Record<Agent, string[]>> = {
+  grok: ["SessionStart", "UserPromptSubmit"],
+  gemini: ["PreToolUse"],
+};
 
 /** What is remembered from one event of a session to the next. */
 export class Sessions {
@@ -57,23 +65,39 @@ export class Sessions {
 
     for (const { hook, result } of ran)
       if (hook.once && result.status === "ok") tell(this.#store.append(id, onceFact(hook)));
-    if (stops && ran.length > 0 && (event.kind === "stop" || event.kind === "subagentStop")) {
+    if (stops && ran.length > 0 && isStop(event)) {
       tell(capStopLoop(this.#store, event, outcome));
     }
     if (stops && event.kind === "userPromptSubmit") resetStopLoop(this.#store, event);
     if (scoped.length > 0) tell(this.#scopes.follow(received, scoped, outcome));
-    if (late && carriesContext(event, outcome)) {
-      for (const { context, messages } of takeLateOutput(this.folders, id)) {
-        outcome.context.push(...context);
-        outcome.messages.push(...messages);
-      }
-    }
+    if (late) this.#deliverLateOutput(received, outcome);
     if (event.kind === "sessionEnd") this.#store.end(id);
+  }
+
+  /**
+   * For an outcome that goes to the agent itself, after `leave`. Context that the agent would drop on this event is
+   * kept, and added to the session's next outcome that can carry it.
+   */
+  holdDroppedContext(received: Received, outcome: Outcome): void {
+    const { agent, id } = received.event.session;
+    const dropping = DROPS_CONTEXT[agent];
+    if (!dropping?.some((name) => this.#needs.events.has(name))) return;
+    if (received.event.kind === "sessionEnd") this.#store.end(id);
+    else if (!dropping.includes(received.name)) this.#deliverLateOutput(received, outcome);
+    else if (outcome.decision !== "deny") keepLateOutput(this.folders, id, { context: outcome.context });
   }
 
   /** Makes a scope's hooks active, in one session or in all, until the result is called. */
   openScope(scope: Scope, sessionId?: string): () => void {
     return this.#scopes.open(scope, sessionId);
+  }
+
+  #deliverLateOutput(received: Received, outcome: Outcome): void {
+    if (!carriesContext(received, outcome)) return;
+    for (const { context, messages } of takeLateOutput(this.folders, received.event.session.id)) {
+      outcome.context.push(...context);
+      outcome.messages.push(...messages);
+    }
   }
 }
 
@@ -83,6 +107,7 @@ function needsOf(hooks: readonly Hook[]): Needs {
     once: hooks.some(({ once }) => once),
     stops: hooks.some(({ event }) => event === "Stop" || event === "SubagentStop"),
     late: hooks.some(({ handler }) => handler.type === "command" && handler.async),
+    events: new Set(hooks.map(({ event }) => event)),
   };
 }
 
@@ -90,10 +115,11 @@ function onceFact({ origin, event, matcher, condition, identity, name }: Hook): 
   return JSON.stringify(["once", origin.owner, event, matcher, condition, identity ?? name]);
 }
 
-/** Whether context in this answer reaches the model. On a Stop it would also keep the agent at work. */
-function carriesContext({ kind, session: { agent } }: Event, { decision, halt }: Outcome): boolean {
-  if (decision === "deny" || halt !== undefined) return false;
-  if (kind === "userPromptSubmit" || kind === "sessionStart") return agent !== "grok";
-  if (kind === "preToolUse") return agent !== "gemini";
-  return kind === "postToolUse" || kind === "postToolUseFailure";
+/** On a Stop, context would keep the agent at work. With a deny or a halt it may never be read. */
+function carriesContext(received: Received, { decision, halt }: Outcome): boolean {
+  return decision !== "deny" && halt === undefined && !isStop(received.event) && deliversContext(received);
+}
+
+function isStop(event: Event): event is Event & { kind: "stop" | "subagentStop" } {
+  return event.kind === "stop" || event.kind === "subagentStop";
 }
