@@ -3,6 +3,7 @@ import * as z from "zod/mini";
 import { MAX_EVENT_BYTES } from "../event/limits.js";
 import { grantsSchema } from "../publish/manifest.js";
 import { checked, parseJson } from "../publish/parse-json.js";
+import { TYPED_EVENTS } from "../publish/wishes.js";
 import { InputError } from "../system/errors.js";
 import { readText } from "../system/read-file.js";
 
@@ -45,7 +46,7 @@ const expectation = z.strictObject({
 
 const step = {
   /** By default `PreToolUse` with a tool, and `UserPromptSubmit` with a prompt. */
-  event: maybeText,
+  event: z.optional(z.enum(TYPED_EVENTS)),
   ...tools,
   prompt: maybeText,
   /** For `PostToolUse`: what the tool printed. */
@@ -53,7 +54,7 @@ const step = {
   /** For `Stop` and `SubagentStop`. */
   alreadyContinued: z.optional(z.boolean()),
   lastMessage: maybeText,
-  /** For `SessionStart`. */
+  /** What the matcher of `SessionStart`, `PreCompact` or `Notification` sees. */
   source: maybeText,
   /** The type of the sub-agent that the event comes from, or is about. */
   subagent: maybeText,
@@ -74,6 +75,11 @@ const setting = {
   agents: z.optional(z.array(agent).check(z.minLength(1))),
 };
 
+const namesOneEvent = z.refine<Step>(
+  (each) => toolCount(each) <= 1 && (each.payload ? !eventOf(each) : isWhole(each)),
+  "Give one event: a tool (shell, write, edit, read or mcp), a prompt, an event that has no tool, or a payload",
+);
+
 const stepSchema = z.strictObject(step);
 
 const caseSchema = z.strictObject({
@@ -81,7 +87,7 @@ const caseSchema = z.strictObject({
   ...step,
   ...setting,
   /** Events that come first, in the same session, for a hook that keeps state. */
-  before: z.optional(z.array(stepSchema)),
+  before: z.optional(z.array(stepSchema.check(namesOneEvent))),
   expect: z.pipe(
     z.transform((value: unknown) => (typeof value === "string" ? { decision: value } : value)),
     expectation.check(
@@ -93,14 +99,12 @@ const caseSchema = z.strictObject({
 const fileSchema = z.strictObject({
   version: z.literal(VERSION),
   ...setting,
-  cases: z.array(caseSchema).check(z.minLength(1)),
+  cases: z.array(caseSchema.check(namesOneEvent)).check(z.minLength(1)),
 });
 
 export type Step = z.output<typeof stepSchema>;
 export type Expectation = z.output<typeof expectation>;
 export type Case = z.output<typeof caseSchema>;
-
-export const TOOL_FIELDS = Object.keys(tools) as (keyof typeof tools)[];
 
 /** The cases of a `cases.json`, each with the file's defaults filled in. */
 export function readCases(file: string): Case[] {
@@ -122,4 +126,21 @@ export function readCases(file: string): Case[] {
     files: { ...defaults.files, ...each.files },
     env: { ...defaults.env, ...each.env },
   }));
+}
+
+export function eventOf(each: Step): string | undefined {
+  return each.event ?? (hasTool(each) ? "PreToolUse" : each.prompt === undefined ? undefined : "UserPromptSubmit");
+}
+
+export function hasTool(each: Step): boolean {
+  return toolCount(each) > 0;
+}
+
+function toolCount(each: Step): number {
+  return Object.keys(tools).filter((key) => key in each).length;
+}
+
+function isWhole(each: Step): boolean {
+  const event = eventOf(each);
+  return event !== undefined && /Tool|Permission/.test(event) === hasTool(each);
 }

@@ -17,6 +17,7 @@ const MAX_MANIFEST_BYTES = 64 * 1024;
 /** A name becomes part of a file's name and of a registry's path. */
 export const HOOK_NAME: RegExp = /^(?=.{1,64}$)[a-z0-9]+(?:[._-][a-z0-9]+)*$/;
 export const HOOK_NAME_RULE: string = "Use up to 64 lower-case letters and digits, with single dashes between them";
+export const EVENT_NAME: RegExp = /^[A-Z][A-Za-z]{1,63}$/;
 
 const version = z.string().check(z.regex(/^(?=.{5,64}$)\d+\.\d+\.\d+(?:[-+][\w.+-]+)?$/, "Use a version like 1.2.3"));
 const list = z.optional(z.array(z.string().check(z.minLength(1), z.maxLength(500))).check(z.maxLength(100)));
@@ -35,7 +36,7 @@ const fields = {
   /** From an event's name, as a config spells it, to its matcher. `*` matches all. */
   events: z._default(
     z.record(
-      z.string().check(z.regex(/^[A-Z][A-Za-z]{1,63}$/, "Use an event's name, such as PreToolUse")),
+      z.string().check(z.regex(EVENT_NAME, "Use an event's name, such as PreToolUse")),
       z.string().check(z.maxLength(500)),
     ),
     {},

@@ -1,0 +1,85 @@
+import { mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { delimiter, dirname, join } from "node:path";
+import { createEngine, type Engine } from "../dispatch/engine.js";
+import type { Grants } from "../event/grants.js";
+import type { Wishes } from "../publish/entries/plan.js";
+import { inspect } from "../publish/inspect.js";
+import { nameAfter } from "../publish/manifest.js";
+import { readLocalHook } from "../publish/sources/local.js";
+import { wishesOf } from "../publish/wishes.js";
+import { Pool } from "../sandbox/pool/pool.js";
+import { Lifetime } from "../system/lifetime.js";
+import { type Environment, userFolders } from "../system/user-folders.js";
+
+export interface Setup {
+  project: string;
+  /** Programs here come first on the PATH. */
+  bin?: string;
+  grants: Partial<Grants>;
+  config?: unknown;
+  env?: Record<string, string>;
+}
+
+/** One built hook, and engines that run it as `barbless add` would install it, but with a home of their own. */
+export class Bench {
+  readonly #root = realpathSync(mkdtempSync(join(tmpdir(), "barbless-test-")));
+  readonly #module = join(this.#root, "hook.wasm");
+  readonly #env: Environment;
+  #engine?: Engine;
+
+  private constructor(
+    readonly name: string,
+    readonly wishes: Wishes,
+    env: Environment,
+  ) {
+    this.#env = env;
+  }
+
+  static async during<T>(path: string, env: Environment, work: (bench: Bench) => Promise<T>): Promise<T> {
+    const binary = await readLocalHook(path, env);
+    const inspection = inspect(binary, path);
+    // A classic guest that names no events is tried on all, as a typed one is.
+    const bench = new Bench(
+      inspection.manifest?.name ?? nameAfter(path),
+      wishesOf({ ...inspection, kind: "typed" }),
+      env,
+    );
+    // Each case has an engine of its own, and the workers would otherwise end with each.
+    const lifetime = new Lifetime();
+    Pool.during(lifetime);
+    try {
+      writeFileSync(bench.#module, binary);
+      return await work(bench);
+    } finally {
+      await bench.#engine?.close();
+      await lifetime.close();
+      rmSync(bench.#root, { recursive: true, force: true });
+    }
+  }
+
+  newFolder(): string {
+    return mkdtempSync(join(this.#root, "case-"));
+  }
+
+  /** The variables of a user who has nothing but programs, and the cache. */
+  newEnvironment(): Environment {
+    return { PATH: this.#env.PATH, HOME: this.newFolder(), XDG_CACHE_HOME: dirname(userFolders(this.#env).cache) };
+  }
+
+  /** An engine with no state from earlier ones. It lasts until the next is made. */
+  async newEngine({ project, bin, grants, config, env }: Setup): Promise<Engine> {
+    const { events, timeout, limits } = this.wishes;
+    const handler = { type: "wasm", name: this.name, module: this.#module, grants, timeout, limits, config };
+    const groups = Object.entries(events).map(([event, matcher]) => [
+      event,
+      [{ matcher: matcher === "*" ? undefined : matcher, hooks: [handler] }],
+    ]);
+    const base = this.newEnvironment();
+    const PATH = [bin, base.PATH].filter(Boolean).join(delimiter);
+    const hooks = JSON.parse(JSON.stringify(Object.fromEntries(groups)));
+    await this.#engine?.close();
+    this.#engine = await createEngine({ cwd: project, project, config: { hooks }, env: { ...base, PATH, ...env } });
+    return this.#engine;
+  }
+}

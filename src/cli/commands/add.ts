@@ -1,0 +1,42 @@
+import { type Command, InvalidArgumentError } from "commander";
+import { locate } from "../../dispatch/loadout.js";
+import { type AddOptions, add } from "../../publish/add.js";
+import { EVENT_NAME, grantsSchema } from "../../publish/manifest.js";
+import { checked, parseJson } from "../../publish/parse-json.js";
+import { InputError } from "../../system/errors.js";
+import { plainText } from "../../system/plain-text.js";
+import { confirm } from "../confirm.js";
+
+export function register(program: Command): void {
+  program
+    .command("add")
+    .description("get or update a hook, and pin it in your config")
+    .argument(
+      "<source>",
+      "REGISTRY/NAME[:TAG], npm:PACKAGE[@VERSION], an https URL, a path or a ready-made hook's name",
+    )
+    .option("-y, --yes", "agree to what it asks for")
+    .option("--project", "write to the project's config")
+    .option("--name <name>", "its name in the config (default: the manifest's)")
+    .option("--sha256 <digest>", "refuse other bytes")
+    .option("--signer <key>", "refuse another signer; also accepts a change of signer (`none`: unsigned)")
+    .option("--replace", "let it replace a hook of the same name from elsewhere")
+    .option("--event <name>", "run it on this event, not the manifest's; may be repeated", appendEvent)
+    .option("--matcher <pattern>", "with this matcher, not the manifest's")
+    .option("--grants <json>", "grants beside those that it asks for", (text) =>
+      checked(grantsSchema, parseJson(text, "--grants"), (fault) => new InputError(`--grants, ${fault}.`)),
+    )
+    .option("--hook-config <json>", "the hook's own `config`", (text) => parseJson(text, "--hook-config"))
+    .action(async (source: string, flags: AddOptions & { yes?: boolean }) => {
+      const agree = async (offer: string): Promise<boolean> => {
+        console.log(offer);
+        return flags.yes || confirm("Add it?");
+      };
+      console.log(plainText(await add(source, flags, locate({}), agree)));
+    });
+}
+
+function appendEvent(name: string, earlier: string[] = []): string[] {
+  if (!EVENT_NAME.test(name)) throw new InvalidArgumentError("Use an event's name, such as PreToolUse.");
+  return [...earlier, name];
+}

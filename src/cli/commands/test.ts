@@ -1,0 +1,36 @@
+import { type Command, Option } from "commander";
+import { readRecordings } from "../../authoring/replay.js";
+import { testHook } from "../../authoring/test.js";
+import { locate } from "../../dispatch/loadout.js";
+import { AGENTS, type Agent } from "../../event/event.js";
+import { parseJson } from "../../publish/parse-json.js";
+
+interface Flags {
+  cases?: string;
+  agent?: Agent;
+  replay?: string[];
+  hookConfig?: unknown;
+  json?: boolean;
+}
+
+export function register(program: Command): void {
+  program
+    .command("test")
+    .description("run a hook's cases in the real sandbox, under every agent's dialect")
+    .argument("[hook]", "a hook's folder, a source or a .wasm file", ".")
+    .option("--cases <file>", "the cases (default: cases.json beside the hook)")
+    .addOption(new Option("--agent <name>", "only under this agent").choices(AGENTS))
+    .option("--replay <paths...>", "run recorded events instead: JSON files, JSON Lines, or folders of them")
+    .option("--hook-config <json>", "the hook's `config` in a replay", (text) => parseJson(text, "--hook-config"))
+    .option("--json", "print JSON")
+    .action(run);
+}
+
+async function run(path: string, { cases, agent, hookConfig, json, ...flags }: Flags): Promise<void> {
+  const place = locate({});
+  const recorded = flags.replay && readRecordings(flags.replay, place);
+  const options = { cases, agents: agent && [agent], recorded, hookConfig };
+  const report = await testHook(path, options, place, json ? () => {} : console.log);
+  if (json) console.log(JSON.stringify(report, null, 2));
+  if (!report.ok) process.exitCode = 1;
+}
