@@ -1,0 +1,41 @@
+// One built component under each real agent, after `barbless install`.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { commandHook } from "../server/server-world.js";
+import { hooksOn } from "../support/world.js";
+import { agentWorld, houseRules } from "./driver.js";
+
+test.for(["claude", "grok", "codex", "gemini"])("%s obeys a Wasm hook", async (agent, context) => {
+  const world = await agentWorld(context, agent);
+  world.userHooks(await houseRules());
+  await world.barbless(["install", agent]);
+
+  const { heard, killed } = await world.session([
+    world.shell("touch made-forbidden"),
+    world.shell("touch made-allowed"),
+    world.write(join(world.project, "app.js"), "debugger;"),
+    { ...world.shell("touch made-forbidden-later"), killServerFirst: true },
+    world.shell("touch made-allowed-later"),
+  ]);
+
+  expect(world.filesLike("made-")).toEqual(["made-allowed", "made-allowed-later"]);
+  const firstHeard = (words: string) => heard.findIndex((request) => request.includes(words));
+  expect(["Not that file.", "Remove the debugger.", "Run the tests first."].map(firstHeard)).toEqual([1, 3, 6]);
+  expect(heard).toHaveLength(7);
+  expect(await world.status()).toMatchObject({ answering: true, pid: expect.toSatisfy((pid) => pid !== killed[0]) });
+});
+
+test.for([[["claude"]], [["claude", "grok"]]])(
+  "Grok runs each hook once after install %j",
+  async ([agents], context) => {
+    const world = await agentWorld(context, "grok");
+    const noting = (name: string) => hooksOn("PreToolUse", [commandHook(`echo ${name} >> ${world.root}/ran`)]);
+    world.userHooks(noting("own"));
+    world.inHome(".claude/settings.json", noting("claude"));
+    for (const agent of agents) await world.barbless(["install", agent]);
+
+    await world.session([world.shell("touch made")]);
+    expect(readFileSync(join(world.root, "ran"), "utf8").trim().split("\n").sort()).toEqual(["claude", "own"]);
+  },
+);
