@@ -2,7 +2,7 @@ import { type Agent, type JsonObject, type Received, toolOf } from "../event/eve
 import type { RunResult } from "../event/outcome.js";
 import type { Reply, Verdict } from "../event/verdict.js";
 import { DIALECTS } from "./dialects.js";
-import { asObject, asString, compact, parseObject } from "./json.js";
+import { asObject, asString, compact, isObject, parseObject } from "./json.js";
 import { isStop } from "./output.js";
 import { denyShape, failed, ok, shapeOfDeny } from "./reply.js";
 import { translateRewrite } from "./tools/translate.js";
@@ -77,7 +77,7 @@ function objectsIn(text: string): JsonObject[] {
     } else if (line.endsWith("}") && opened === undefined) spans.push(line.slice(line.indexOf("{")));
   });
   const likely = spans.length > MAX_CANDIDATES ? spans.filter((span) => /decision|"action"/i.test(span)) : spans;
-  return likely.slice(-MAX_CANDIDATES).flatMap((span) => parseObject(span) ?? []);
+  return likely.slice(-MAX_CANDIDATES).map(parseObject).filter(isObject);
 }
 
 /** A deny or an ask, in the form of any of the four agents. */

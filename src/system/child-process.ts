@@ -1,8 +1,8 @@
-import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
-import { existsSync } from "node:fs";
-import type { Socket } from "node:net";
-import type { Readable } from "node:stream";
+import { type ChildProcess, spawn } from "node:child_process";
+import { closeSync, existsSync } from "node:fs";
+import { Socket } from "node:net";
 import { codeOf, messageOf } from "./errors.js";
+import { openStdio } from "./reopenable-stdio.js";
 import type { Environment } from "./user-folders.js";
 
 export interface ProgramOptions {
@@ -17,6 +17,12 @@ export interface ProgramOptions {
   signal?: AbortSignal;
   /** How much of stdout is kept, and how much of stderr. */
   maxOutputBytes: number;
+  /** `latin1` keeps every byte. The default is `utf8`. */
+  encoding?: "utf8" | "latin1";
+  /** Kills what the program leaves running in its group, also when it exits by itself. */
+  endGroup?: boolean;
+  /** Lets the program open /dev/stdin, /dev/stdout and /dev/stderr by name. */
+  reopenable?: boolean;
 }
 
 export type Ending =
@@ -40,7 +46,7 @@ const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /**
  * Runs a program in a process group of its own, and ends on time whatever the program does. It never rejects.
- * What a program leaves running when it exits by itself lives on.
+ * What a program leaves running when it exits by itself lives on, unless `endGroup` is set.
  */
 export function runProgram(options: ProgramOptions): Promise<ProgramResult> {
   const { program, args, env, cwd, signal } = options;
@@ -48,25 +54,32 @@ export function runProgram(options: ProgramOptions): Promise<ProgramResult> {
     const endUnrun = (ending: Ending): void => resolve({ ...ending, stdout: "", stderr: "", cut: false });
     const failToStart = (error: unknown): void => endUnrun({ ending: "unstarted", why: whyUnstarted(error, options) });
     if (signal?.aborted) return endUnrun({ ending: "aborted" });
+    const stdio = options.reopenable ? openStdio(options.stdin ?? "") : undefined;
+    const pipes = stdio?.output.map((fd) => new Socket({ fd, readable: true, writable: false }));
     try {
-      const child = spawn(program, args, { env, cwd, detached: true }).on("error", failToStart);
-      if (child.pid !== undefined) supervise(child, child.pid, options, resolve);
+      const child = spawn(program, args, { env, cwd, detached: true, stdio: stdio?.child }).on("error", failToStart);
+      const output = (pipes ?? [child.stdout, child.stderr]) as [Socket, Socket];
+      if (child.pid !== undefined) supervise(child, child.pid, output, options, resolve);
     } catch (error) {
       failToStart(error);
+    } finally {
+      for (const fd of stdio?.child ?? []) closeSync(fd);
     }
   });
 }
 
 function supervise(
-  child: ChildProcessWithoutNullStreams,
+  child: ChildProcess,
   group: number,
-  { stdin, timeoutMs, signal, maxOutputBytes }: ProgramOptions,
+  output: [Socket, Socket],
+  options: ProgramOptions,
   resolve: (result: ProgramResult) => void,
 ): void {
+  const { stdin, timeoutMs, signal, endGroup } = options;
   let ending: Ending | undefined;
   let stopped = false;
-  const stdout = capture(child.stdout, maxOutputBytes, () => stop("flooded"));
-  const stderr = capture(child.stderr, maxOutputBytes, () => stop("flooded"));
+  const stdout = capture(output[0], options, () => stop("flooded"));
+  const stderr = capture(output[1], options, () => stop("flooded"));
   const abort = (): void => stop("aborted");
   // A busy event loop runs timers before it polls, so each timer lets one poll tell what has already happened.
   const after = (ms: number, act: () => void): NodeJS.Timeout => setTimeout(() => setImmediate(act), ms);
@@ -90,23 +103,35 @@ function supervise(
     clearTimeout(timer);
     signal?.removeEventListener("abort", abort);
     if (stopped) signalGroup(group, "SIGKILL");
-    child.stdin.destroy();
+    child.stdin?.destroy();
     child.unref();
     resolve({ ...ending, cut: stdout.isCut() || stderr.isCut(), stdout: stdout.take(), stderr: stderr.take() });
   }
 
+  let awaited = 3;
+  const arrive = (): void => {
+    if (--awaited === 0) finish();
+  };
   track(group);
   signal?.addEventListener("abort", abort);
-  child.on("close", finish).on("exit", (exitCode, killedBy) => {
-    if (ending) return;
-    end(exitCode === null ? { ending: "killed", signal: String(killedBy) } : { ending: "exited", exitCode }, LINGER_MS);
+  for (const stream of output) stream.on("close", arrive);
+  child.on("exit", (exitCode, killedBy) => {
+    const how: Ending =
+      exitCode === null ? { ending: "killed", signal: `${killedBy}` } : { ending: "exited", exitCode };
+    if (!ending) end(how, LINGER_MS);
+    if (endGroup) signalGroup(group, "SIGKILL");
+    arrive();
   });
   // A program need not read its input.
-  child.stdin.on("error", () => {}).end(stdin);
+  child.stdin?.on("error", () => {}).end(stdin);
 }
 
 /** Keeps the start of a stream and drains the rest, so that the writer neither blocks nor dies of a broken pipe. */
-function capture(stream: Readable, maxBytes: number, onFlood: () => void): { isCut(): boolean; take(): string } {
+function capture(
+  stream: Socket,
+  { maxOutputBytes: maxBytes, encoding }: ProgramOptions,
+  onFlood: () => void,
+): { isCut(): boolean; take(): string } {
   let chunks: Buffer[] | undefined = [];
   let size = 0;
   stream.on("error", () => {});
@@ -120,9 +145,9 @@ function capture(stream: Readable, maxBytes: number, onFlood: () => void): { isC
   return {
     isCut: () => size > maxBytes,
     take() {
-      const text = Buffer.concat(chunks ?? []).toString("utf8", 0, maxBytes);
+      const text = Buffer.concat(chunks ?? []).toString(encoding, 0, maxBytes);
       chunks = undefined;
-      if (!stream.destroyed) (stream as Socket).unref();
+      if (!stream.destroyed) stream.unref();
       return text;
     },
   };

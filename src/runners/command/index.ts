@@ -1,7 +1,67 @@
 import type { CommandHandler } from "../../config/hook.js";
-import type { Runner } from "../runner.js";
+import { forEachEditedFile, payloadFor } from "../../dialects/index.js";
+import type { RunResult } from "../../event/outcome.js";
+import { plainLine } from "../../system/plain-text.js";
+import type { AdmittedHook } from "../../trust/admit.js";
+import type { Call, Runner } from "../runner.js";
+import { execute, type Job } from "./execute.js";
+import { launchOf } from "./launch.js";
+import { DEPTH_VARIABLE, depthOf, MAX_DEPTH } from "./variables.js";
 
-export const runCommand: Runner<CommandHandler> = async () => ({
-  status: "skipped",
-  detail: "There is no command runner.",
-});
+export type CommandHook = AdmittedHook<CommandHandler>;
+
+const TOO_DEEP: RunResult = {
+  status: "limit",
+  detail:
+    `Hooks have started one another ${MAX_DEPTH} deep, so the chain ends here. ` +
+    `A hook that starts an agent should exit at once when ${DEPTH_VARIABLE} is above 1.`,
+};
+
+/** Runs a command hook as its own agent would: free, or in the jail. */
+export const runCommand: Runner<CommandHandler> = async (hook, call) => {
+  if (depthOf(call.env) >= MAX_DEPTH) return TOO_DEEP;
+  if (hook.statusMessage) announce(hook.statusMessage, call);
+  const { dialect, handler } = hook;
+  if (handler.async) return runInBackground(hook, call);
+
+  // The runs for the files of one patch share the hook's time.
+  let spentMs = 0;
+  return forEachEditedFile(dialect, call.received, async (part) => {
+    const job = await jobFor(hook, call);
+    if ("status" in job) return job;
+    const start = performance.now();
+    const result = await execute(job, part, spentMs, call.signal);
+    spentMs += performance.now() - start;
+    return result;
+  });
+};
+
+async function runInBackground(hook: CommandHook, call: Call): Promise<RunResult> {
+  const job = await jobFor(hook, call);
+  if ("status" in job) return job;
+  const events: string[] = [];
+  const noOpinion = await forEachEditedFile(hook.dialect, call.received, async (part) => {
+    events.push(payloadFor(hook.dialect, part));
+    return { status: "ok", verdict: { decision: "pass" } };
+  });
+  const { startInBackground } = await import("./background.js");
+  return (await startInBackground(job, events, hook.name, call)) ?? noOpinion;
+}
+
+async function jobFor(hook: CommandHook, call: Call): Promise<Job | RunResult> {
+  const free = launchOf(hook, call);
+  if ("status" in free) return free;
+  const launch =
+    hook.standing === "jailed" ? await (await import("../../jail/index.js")).jail(free, { call, hook }) : free;
+  if ("unavailable" in launch) return { status: "skipped", detail: launch.unavailable };
+  const { dialect, timeoutMs, onFailure, handler } = hook;
+  return { launch, dialect, timeoutMs, onFailure, commandLine: [handler.command, ...(handler.args ?? [])].join(" ") };
+}
+
+function announce(statusMessage: string, { surroundings }: Call): void {
+  try {
+    surroundings.onProgress?.(plainLine(statusMessage, 200));
+  } catch {
+    // An embedder's display must not cost a verdict.
+  }
+}

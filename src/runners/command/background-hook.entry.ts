@@ -1,0 +1,27 @@
+// Runs one async hook to its end. See background.ts.
+import { json } from "node:stream/consumers";
+import { receive } from "../../dialects/index.js";
+import { keepLateOutput } from "../../sessions/late-output.js";
+import { plainText } from "../../system/plain-text.js";
+import type { BackgroundOrder } from "./background.js";
+import { execute } from "./execute.js";
+
+// An orderly exit takes the hook's process group with it.
+process.on("SIGTERM", () => process.exit(143));
+
+const { job, events, hookName, sessionId, folders } = (await json(process.stdin)) as BackgroundOrder;
+const start = performance.now();
+for (const event of events) {
+  const received = receive(event, { agent: job.dialect, cwd: job.launch.cwd });
+  const { status, verdict, detail, warnings = [] } = await execute(job, received, performance.now() - start);
+  // It is too late to block anything, but the model can still act on the reason.
+  const objection = verdict?.decision === "deny" && verdict.reason ? [verdict.reason] : [];
+  const trouble = [...(detail ? [detail] : []), ...warnings];
+  const context = [...objection, ...(verdict?.context ?? [])];
+  const messages = [
+    ...(verdict?.messages ?? []),
+    ...trouble.map((text) => plainText(`Barbless: the async hook ${hookName}: ${text}`)),
+  ];
+  if (context.length + messages.length > 0) keepLateOutput(folders, sessionId, { context, messages });
+  if (status === "timeout") break;
+}

@@ -1,0 +1,82 @@
+import { basename } from "node:path";
+import { payloadFor, readReply } from "../../dialects/index.js";
+import type { Agent, Received } from "../../event/event.js";
+import { MAX_OUTPUT_BYTES, MIB } from "../../event/limits.js";
+import type { RunResult } from "../../event/outcome.js";
+import type { Reply } from "../../event/verdict.js";
+import type { Launch } from "../../jail/index.js";
+import { type ProgramResult, runProgram } from "../../system/child-process.js";
+
+/** All that is needed to run a command hook. It is plain data, so that another process can take it over. */
+export interface Job {
+  launch: Launch;
+  dialect: Agent;
+  timeoutMs: number;
+  onFailure: "continue" | "block";
+  /** As the config has it. */
+  commandLine: string;
+}
+
+const CUT = `Its output was cut at the limit of ${MAX_OUTPUT_BYTES / MIB} MiB.`;
+
+/** Runs a job on one event, with `spentMs` of its time gone, and reads the reply. */
+export async function execute(job: Job, received: Received, spentMs: number, signal?: AbortSignal): Promise<RunResult> {
+  const ended = await runProgram({
+    ...job.launch,
+    stdin: payloadFor(job.dialect, received),
+    timeoutMs: Math.max(0, job.timeoutMs - spentMs),
+    signal,
+    maxOutputBytes: MAX_OUTPUT_BYTES,
+    reopenable: true,
+  });
+  const result = resultOf(ended, job, received);
+  return ended.cut && result.status !== "limit" ? { ...result, warnings: [...(result.warnings ?? []), CUT] } : result;
+}
+
+function resultOf(ended: ProgramResult, job: Job, received: Received): RunResult {
+  switch (ended.ending) {
+    case "exited":
+      return readExit(ended, job, received);
+    case "unstarted":
+      return { status: "failed", detail: `The hook is broken: ${ended.why}. Correct its command.` };
+    case "killed":
+      return { status: "failed", detail: `It was killed by ${ended.signal} before it gave a verdict.` };
+    case "timeout": {
+      const detail = `It did not end within ${job.timeoutMs / 1000} s, so it judged nothing. Make it faster, or raise its timeout.`;
+      return { status: "timeout", detail };
+    }
+    case "flooded":
+      return { status: "limit", detail: `${CUT} It went on writing, and was stopped.` };
+    case "aborted":
+      return { status: "skipped", detail: "The dispatch was cancelled." };
+  }
+}
+
+function readExit(reply: Reply, { dialect, onFailure, commandLine }: Job, received: Received): RunResult {
+  const missing = missingScript(reply, commandLine);
+  if (missing) {
+    return { status: "failed", detail: `The hook is broken: its script ${missing} can't be opened. Correct the path.` };
+  }
+  const result = readReply(dialect, reply, received);
+  // Claude Code lets JSON stand on any exit code, unless the hook asked that its failures block.
+  const hasCrashed = onFailure === "block" && reply.exitCode !== 0 && reply.exitCode !== 2;
+  if (!hasCrashed || result.status !== "ok" || result.verdict?.decision === "deny") return result;
+  return { status: "failed", detail: `It exited with code ${reply.exitCode}.` };
+}
+
+/** Interpreters that exit with 2, the code of a deny, when their script is not there. */
+const CANNOT_OPEN = [
+  /^\S*[Pp]ython[\d.]*: can't open file '(.+)': \[Errno \d+\] [\w ]+$/,
+  /^\S*sh: \d+: (?:\.: )?(?:cannot|Can't) open ([^:\n]+)(?:: No such file.*)?$/,
+  /^Can't open perl script "(.+)": [\w ]+$/,
+  /^error: Failed to spawn: `(.+)`\s+Caused by: No such file or directory \(os error 2\)$/,
+];
+
+/** The complaint must be all that was said, and about a file that the command names: a guard may quote any text. */
+function missingScript({ exitCode, stdout, stderr }: Reply, commandLine: string): string | undefined {
+  if (exitCode !== 2 || stdout || stderr.length > 2000) return undefined;
+  const path = CANNOT_OPEN.map((pattern) => pattern.exec(stderr.trim())?.[1]).find(Boolean);
+  if (!path) return undefined;
+  const isNamed = commandLine.split(/[\s"'/;&|<>()]+/).includes(basename(path).split(" ").at(-1) as string);
+  return isNamed ? path : undefined;
+}
