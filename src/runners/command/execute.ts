@@ -48,7 +48,7 @@ function resultOf(ended: ProgramResult, job: Job, received: Received): RunResult
     case "flooded":
       return { status: "limit", detail: `${CUT} It went on writing, and was stopped.` };
     case "aborted":
-      return { status: "skipped", detail: "The dispatch was cancelled." };
+      return { status: "skipped", detail: "The caller cancelled the event." };
   }
 }
 
