@@ -110,7 +110,7 @@ export type Case = z.output<typeof caseSchema>;
 export function readCases(file: string): Case[] {
   const content = readText(file, MAX_EVENT_BYTES);
   if (content === undefined) throw new InputError(`${file} does not exist. \`barbless new\` writes an example.`);
-  const value = parseJson(content, file) ?? {};
+  const value = parseJson(content, file);
   const newer = z.safeParse(z.object({ version: z.number().check(z.gt(VERSION)) }), value);
   if (newer.success) {
     throw new InputError(`${file} has version ${newer.data.version}, newer than this release's. Upgrade Barbless.`);

@@ -1,3 +1,4 @@
+import { KNOWN_EVENTS } from "../config/events.js";
 import type { Agent, JsonObject } from "../event/event.js";
 import { eventOf, hasTool, type Step } from "./cases.js";
 import { spellResult, spellTool } from "./tool-spellings.js";
@@ -5,11 +6,6 @@ import { spellResult, spellTool } from "./tool-spellings.js";
 const GEMINI_EVENTS: Record<string, string> = {
   ...{ PreToolUse: "BeforeTool", PostToolUse: "AfterTool", UserPromptSubmit: "BeforeAgent", Stop: "AfterAgent" },
   ...{ SessionStart: "SessionStart", SessionEnd: "SessionEnd", PreCompact: "PreCompress" },
-};
-
-const NEVER_SENT: Partial<Record<Agent, string[]>> = {
-  grok: ["PermissionRequest"],
-  codex: ["PostToolUseFailure", "Notification"],
 };
 
 const GROK_KEYS: Record<string, string> = {
@@ -30,7 +26,7 @@ export function payloadOf(step: Step, { agent, workspace, sessionId }: Sitting):
   const event = eventOf(step) ?? "";
   const name = agent === "gemini" ? GEMINI_EVENTS[event] : event;
   const tool = spellTool(step, agent, workspace);
-  if (!name || NEVER_SENT[agent]?.includes(event) || (hasTool(step) && !tool)) return undefined;
+  if (!name || !KNOWN_EVENTS[agent].includes(name) || (hasTool(step) && !tool)) return undefined;
   if (agent === "gemini" && step.subagent) return undefined;
 
   const subagent = step.subagent ?? (event.startsWith("Subagent") ? "general-purpose" : undefined);

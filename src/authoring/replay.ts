@@ -5,6 +5,7 @@ import type { Engine } from "../dispatch/engine.js";
 import type { Place } from "../dispatch/loadout.js";
 import { type Agent, type Received, toolOf } from "../event/event.js";
 import { MAX_MODULE_BYTES } from "../event/limits.js";
+import { readLoggedEvents } from "../log/reader.js";
 import { jsonOf } from "../publish/http.js";
 import { InputError } from "../system/errors.js";
 import { readText } from "../system/read-file.js";
@@ -55,6 +56,19 @@ export function readRecordings(paths: readonly string[], { project }: Place): Re
   });
   if (events.length === 0) throw new InputError(`There are no events in ${paths.join(", ")}.`);
   return events;
+}
+
+/** The events of one logged session: the one named, else the latest. */
+export function readLoggedSession(id: string | undefined, { folders }: Place): Recorded[] {
+  const logged = readLoggedEvents(folders);
+  const wanted = id ?? logged.at(-1)?.session;
+  const events = logged.filter(({ session }) => session === wanted);
+  if (events.length === 0) {
+    throw new InputError(
+      `The log has no events${id ? ` of the session ${id}` : ""}. Turn on "logEvents" in your config, and work with an agent.`,
+    );
+  }
+  return events.map(({ payload, agent, project, time }) => ({ payload, agent, project, origin: time }));
 }
 
 function filesAt(path: string): string[] {

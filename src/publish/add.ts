@@ -11,7 +11,7 @@ import { applyChange, type Change, type Entry, listEntries } from "./entries/ent
 import { plan } from "./entries/plan.js";
 import { isStored, moduleFor, readStored, removeStored, store } from "./entries/stored-modules.js";
 import { checkDigest, type Inspection, inspect } from "./inspect.js";
-import { HOOK_NAME, HOOK_NAME_RULE, nameAfter } from "./manifest.js";
+import { faultInEvents, HOOK_NAME, HOOK_NAME_RULE, nameAfter } from "./manifest.js";
 import { saveFile } from "./save-file.js";
 import { obtain } from "./sources/obtain.js";
 import { parseSource } from "./sources/source.js";
@@ -64,6 +64,8 @@ export async function add(
   };
   const now = wishesOf(hook);
   const chosen = { events: chosenEvents(options, Object.keys(now.events)), grants: options.grants };
+  const fault = faultInEvents(chosen.events ?? now.events);
+  if (fault) throw new InputError(`${name} would not run. ${fault} Choose with --event and --matcher.`);
   const changeOf = (present: Entry[]): Change =>
     plan({ entries: present, before: previous && wishesOf(previous), now, fixed, chosen });
   const change = changeOf(entries);

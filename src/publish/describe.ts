@@ -1,5 +1,5 @@
 import type { Grants } from "../event/grants.js";
-import { plainLine } from "../system/plain-text.js";
+import { shown } from "../trust/wording.js";
 import type { Inspection } from "./inspect.js";
 import type { Manifest } from "./manifest.js";
 
@@ -32,9 +32,9 @@ export function identityRows({ sha256, size, signer }: Inspection): Row[] {
 /** Each value stays on its own line, so that a manifest's text can't pose as another row. */
 export function table(title: string, rows: readonly Row[]): string {
   const lines = rows.flatMap(([label, values]) =>
-    values.map((value, index) => `  ${(index === 0 ? label : "").padEnd(10)}${plainLine(value)}`),
+    values.map((value, index) => `  ${(index === 0 ? label : "").padEnd(10)}${shown(value)}`),
   );
-  return [plainLine(title), ...lines].join("\n");
+  return [shown(title), ...lines].join("\n");
 }
 
 export function describeEvents(events: readonly [event: string, matcher: string][]): string[] {

@@ -2,6 +2,8 @@ import { basename, dirname, resolve } from "node:path";
 import * as z from "zod/mini";
 import { WIT_VERSION } from "../compile/artifact/outline.js";
 import { RefusedBinary } from "../compile/meter/binary.js";
+import { isKnownEvent } from "../config/events.js";
+import { matcherFault } from "../config/matching/matcher.js";
 import { MAX_CONFIG_BYTES } from "../event/limits.js";
 import { InputError } from "../system/errors.js";
 import { readText } from "../system/read-file.js";
@@ -17,7 +19,7 @@ const MAX_MANIFEST_BYTES = 64 * 1024;
 /** A name becomes part of a file's name and of a registry's path. */
 export const HOOK_NAME: RegExp = /^(?=.{1,64}$)[a-z0-9]+(?:[._-][a-z0-9]+)*$/;
 export const HOOK_NAME_RULE: string = "Use up to 64 lower-case letters and digits, with single dashes between them";
-export const EVENT_NAME: RegExp = /^[A-Z][A-Za-z]{1,63}$/;
+const EVENT_NAME = /^[A-Z][A-Za-z]{1,63}$/;
 
 const version = z.string().check(z.regex(/^(?=.{5,64}$)\d+\.\d+\.\d+(?:[-+][\w.+-]+)?$/, "Use a version like 1.2.3"));
 const list = z.optional(z.array(z.string().check(z.minLength(1), z.maxLength(500))).check(z.maxLength(100)));
@@ -97,8 +99,10 @@ export function manifestFileOf(source: string): string {
  */
 export function declaredManifest(source: string, handled: readonly string[] = []): Manifest {
   const file = manifestFileOf(source);
-  const value = parseJson(readText(file, MAX_CONFIG_BYTES) ?? "", file) ?? {};
+  const value = parseJson(readText(file, MAX_CONFIG_BYTES) ?? "", file);
   const manifest = checked(declared, value, (fault) => new InputError(`${file}, ${fault}.`));
+  const fault = faultInEvents(manifest.events);
+  if (fault) throw new InputError(`${file}, events: ${fault}`);
   const hasEvents = Object.keys(manifest.events).length > 0;
   return {
     ...manifest,
@@ -107,6 +111,16 @@ export function declaredManifest(source: string, handled: readonly string[] = []
     events: hasEvents ? manifest.events : Object.fromEntries(handled.map((event) => [event, "*"])),
     wit: WIT_VERSION,
   };
+}
+
+/** What would keep a hook on these events from ever running. */
+export function faultInEvents(events: Manifest["events"]): string | undefined {
+  for (const [event, matcher] of Object.entries(events)) {
+    if (!isKnownEvent(event)) return `No agent has an event called ${event}. Use a name such as PreToolUse.`;
+    const fault = matcherFault(matcher, "claude", event);
+    if (fault) return `The matcher of ${event}: ${fault}`;
+  }
+  return undefined;
 }
 
 /** A hook's name from its file's, or from its folder's where the file is only `hook` or `index`. */

@@ -1,17 +1,18 @@
-import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";
 import { en } from "zod/locales";
 import * as z from "zod/mini";
+import { ParseFailure } from "../config/files/config-file.js";
+import { parseLenientJson } from "../config/files/parse-json.js";
 import { InputError } from "../system/errors.js";
 import { plainLine } from "../system/plain-text.js";
 
-/** JSON as people write it, with comments and trailing commas. `file` names it in an error. */
+/** JSON as people write it, with comments and trailing commas. No text is `{}`. `file` names it in an error. */
 export function parseJson(text: string, file: string): unknown {
-  const errors: ParseError[] = [];
-  const value: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
-  const [first] = errors;
-  if (!first) return value;
-  const line = text.slice(0, first.offset).split("\n").length;
-  throw new InputError(`${file}, line ${line}: this is not JSON (${printParseErrorCode(first.error)}). Correct it.`);
+  try {
+    return parseLenientJson(text);
+  } catch (error) {
+    if (!(error instanceof ParseFailure)) throw new InputError(`${file} is nested too deeply. Flatten it.`);
+    throw new InputError(`${file}, line ${error.line}: this is not JSON (${error.message}). Correct it.`);
+  }
 }
 
 /** The value as `schema` reads it, or the error that `refuse` makes of the first fault. */

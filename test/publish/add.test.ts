@@ -46,7 +46,7 @@ describe("a first add", () => {
       grants: { git: true },
       timeout: 9,
     };
-    expect(readConfig(config)).toEqual({ hooks: { PreToolUse: [{ matcher: "Bash", hooks: [handler] }] } });
+    expect(readConfig(config)).toEqual({ version: 1, hooks: { PreToolUse: [{ matcher: "Bash", hooks: [handler] }] } });
     expect(await judge(world)).toMatchObject({ decision: "deny", reason: "denied", messages: [] });
     expect((await add(binary)).stdout).toBe("guard is up to date.\n");
 
@@ -78,6 +78,8 @@ describe("a first add", () => {
     ["another signer than --signer", guard({}, newKey()), ["--signer", newKey().signer], "the signer must be"],
     ["half a file", guard().subarray(0, 500), [], "cut short"],
     ["a path for a name", guard(), ["--name", "../x"], "not plain"],
+    ["a matcher that can't match", guard({ events: { PreToolUse: "(" } }), [], "would not run"],
+    ["a misspelt event", guard(), ["--event", "PreTooluse"], "No agent has an event"],
     ["an unknown grant", guard(), ["--grants", '{"root":true}'], "Unrecognized key"],
   ])("refuses %s", async (_, binary, flags, reason) => {
     const { world, add } = user();
@@ -130,7 +132,8 @@ describe("the config's text", () => {
 
   test.each([
     ['{\n"hooks": {', "line 2"],
-    ['{"hooks": []}', "hooks: Invalid input"],
+    ['{"hooks": []}', "must be an object"],
+    ['{"version": 2}', "Upgrade Barbless"],
     ['{"hooks": {"PreToolUse": {}}}', "must be a list"],
     ['{"hooks": {}, "hooks": {}}', "twice"],
   ])("is left alone if it is %j", async (text, reason) => {
@@ -211,9 +214,8 @@ describe("an update", () => {
       ],
       PostToolUse: [{ matcher: "Write", hooks: [{ sha256: sha256(next) }] }],
       SessionStart: [{ hooks: [{ sha256: sha256(next) }] }],
-      Stop: [],
     });
-    expect(hooks.PreCompact).toBeUndefined();
+    expect(Object.keys(hooks).sort()).toEqual(["PostToolUse", "PreToolUse", "SessionStart"]);
     expect(firstHandler(config).grants).toEqual({ env: ["CI"], rewrite: true });
     expect(filesUnder(join(dirname(config), "modules"))).toEqual([`guard-${sha256(next).slice(0, 12)}.wasm`]);
   });

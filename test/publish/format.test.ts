@@ -125,7 +125,7 @@ describe("inspect", () => {
     const world = makeWorld();
     world.inProject("guard.wasm", guard({ description: "\u001b[2J\u009b\u202e\n  Signer    ed25519:fake" }));
     const { stdout } = await world.barbless(["inspect", "guard.wasm"]);
-    expect(stdout).toContain("About     \\u001b[2J\\u009b\\u202e Signer ed25519:fake\n");
+    expect(stdout).toContain("About     \\u001b[2J\\u009b\\u202e\\n  Signer    ed25519:fake\n");
     expect((await world.barbless(["inspect", "guard.wasm", "--json"])).stdout).toContain("\\u001b[2J\\u009b\\u202e");
   });
 });

@@ -1,7 +1,7 @@
-import { type Command, InvalidArgumentError } from "commander";
+import type { Command } from "commander";
 import { locate } from "../../dispatch/loadout.js";
 import { type AddOptions, add } from "../../publish/add.js";
-import { EVENT_NAME, grantsSchema } from "../../publish/manifest.js";
+import { grantsSchema } from "../../publish/manifest.js";
 import { checked, parseJson } from "../../publish/parse-json.js";
 import { InputError } from "../../system/errors.js";
 import { plainText } from "../../system/plain-text.js";
@@ -21,7 +21,11 @@ export function register(program: Command): void {
     .option("--sha256 <digest>", "refuse other bytes")
     .option("--signer <key>", "refuse another signer; also accepts a change of signer (`none`: unsigned)")
     .option("--replace", "let it replace a hook of the same name from elsewhere")
-    .option("--event <name>", "run it on this event, not the manifest's; may be repeated", appendEvent)
+    .option(
+      "--event <name>",
+      "run it on this event, not the manifest's; may be repeated",
+      (name, earlier: string[] = []) => [...earlier, name],
+    )
     .option("--matcher <pattern>", "with this matcher, not the manifest's")
     .option("--grants <json>", "grants beside those that it asks for", (text) =>
       checked(grantsSchema, parseJson(text, "--grants"), (fault) => new InputError(`--grants, ${fault}.`)),
@@ -34,9 +38,4 @@ export function register(program: Command): void {
       };
       console.log(plainText(await add(source, flags, locate({}), agree)));
     });
-}
-
-function appendEvent(name: string, earlier: string[] = []): string[] {
-  if (!EVENT_NAME.test(name)) throw new InvalidArgumentError("Use an event's name, such as PreToolUse.");
-  return [...earlier, name];
 }

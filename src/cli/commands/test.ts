@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import { readRecordings } from "../../authoring/replay.js";
+import { readLoggedSession, readRecordings } from "../../authoring/replay.js";
 import { testHook } from "../../authoring/test.js";
 import { locate } from "../../dispatch/loadout.js";
 import { AGENTS, type Agent } from "../../event/event.js";
@@ -9,6 +9,7 @@ interface Flags {
   cases?: string;
   agent?: Agent;
   replay?: string[];
+  replayLog?: string | true;
   hookConfig?: unknown;
   json?: boolean;
 }
@@ -21,14 +22,21 @@ export function register(program: Command): void {
     .option("--cases <file>", "the cases (default: cases.json beside the hook)")
     .addOption(new Option("--agent <name>", "only under this agent").choices(AGENTS))
     .option("--replay <paths...>", "run recorded events instead: JSON files, JSON Lines, or folders of them")
+    .addOption(
+      new Option("--replay-log [session]", "run a logged session's events instead (default: the latest)").conflicts(
+        "replay",
+      ),
+    )
     .option("--hook-config <json>", "the hook's `config` in a replay", (text) => parseJson(text, "--hook-config"))
     .option("--json", "print JSON")
     .action(run);
 }
 
-async function run(path: string, { cases, agent, hookConfig, json, ...flags }: Flags): Promise<void> {
+async function run(path: string, { cases, agent, hookConfig, json, replay, replayLog }: Flags): Promise<void> {
   const place = locate({});
-  const recorded = flags.replay && readRecordings(flags.replay, place);
+  const recorded = replayLog
+    ? readLoggedSession(replayLog === true ? undefined : replayLog, place)
+    : replay && readRecordings(replay, place);
   const options = { cases, agents: agent && [agent], recorded, hookConfig };
   const report = await testHook(path, options, place, json ? () => {} : console.log);
   if (json) console.log(JSON.stringify(report, null, 2));

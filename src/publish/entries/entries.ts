@@ -1,7 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
-import { applyEdits, type JSONPath, modify, type Node, parseTree } from "jsonc-parser";
+import { findNodeAtLocation, type JSONPath, type Node, parseTree } from "jsonc-parser";
 import * as z from "zod/mini";
+import { CONFIG_VERSION } from "../../config/limits.js";
 import type { JsonObject } from "../../event/event.js";
+import { append, remove } from "../../install/json-edits.js";
 import { InputError } from "../../system/errors.js";
 import { checked, parseJson } from "../parse-json.js";
 
@@ -22,7 +24,10 @@ export interface Change {
   add: Pick<Entry, "event" | "matcher" | "handler">[];
 }
 
-const configShape = z.object({ hooks: z.optional(z.record(z.string(), z.unknown())) });
+const configShape = z.object({
+  version: z.optional(z.literal(CONFIG_VERSION, `This release reads version ${CONFIG_VERSION}. Upgrade Barbless`)),
+  hooks: z.optional(z.record(z.string(), z.unknown(), "This must be an object of events")),
+});
 const groupShape = z.object({ matcher: z.nullish(z.string()), hooks: z.array(z.unknown()) });
 
 /** Each Wasm handler of a config. What has another shape is left to `barbless check`. */
@@ -39,40 +44,49 @@ export function listEntries(text: string, file: string): Entry[] {
   );
 }
 
-/** The text with the change made. Comments, key order, indentation and line ends stay. */
-export function applyChange(original: string, file: string, { update, remove, add }: Change): string {
-  const mark = original.startsWith("\ufeff") ? "\ufeff" : "";
-  let text = original.slice(mark.length);
-  refuseRepeatedKeys(parseTree(text), file);
-  if (parseJson(text, file) === undefined) text = `${text.trim() ? `${text}\n` : ""}{}\n`;
-  const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";
-  const formattingOptions = { insertSpaces: indent[0] === " ", tabSize: indent[0] === " " ? indent.length : 4 };
-  const set = (path: JSONPath, value: unknown): void => {
-    text = applyEdits(text, modify(text, path, value, { formattingOptions }));
+/** The text with the change made, and all else as it was. */
+export function applyChange(original: string, file: string, change: Change): string {
+  let text = original;
+  const nodeAt = (path: JSONPath): Node | undefined => {
+    const root = parseTree(text.replace(/^\ufeff/, " "));
+    return root && findNodeAtLocation(root, path);
   };
+  const appendAt = (path: JSONPath, value: unknown, key?: string): void => {
+    text = append(text, nodeAt(path) as Node, value, key);
+  };
+  if (!nodeAt([])) text += `${/[^\n\ufeff]$/.test(text) ? "\n" : ""}{\n  "version": ${CONFIG_VERSION}\n}\n`;
+  refuseRepeatedKeys(nodeAt([]), file);
 
-  for (const { entry, fields } of update) {
+  for (const { entry, fields } of change.update) {
     for (const [key, value] of Object.entries(fields)) {
-      if (!isDeepStrictEqual(entry.handler[key], value)) set([...entry.path, key], value);
+      if (isDeepStrictEqual(entry.handler[key], value)) continue;
+      const old = nodeAt([...entry.path, key]);
+      if (!old) appendAt(entry.path, value, key);
+      else if (value === undefined) text = remove(text, old.parent as Node);
+      else text = text.slice(0, old.offset) + JSON.stringify(value) + text.slice(old.offset + old.length);
     }
   }
   // From the last to the first, so that the places of the others hold.
-  for (const { path, isAlone } of remove.toReversed()) set(isAlone ? path.slice(0, 3) : path, undefined);
-  for (const { event, matcher, handler } of add) {
-    const groups = hooksOf(text, file)[event];
-    if (groups !== undefined && !Array.isArray(groups)) {
+  for (const { path, isAlone } of change.remove.toReversed()) {
+    text = remove(text, nodeAt(isAlone ? path.slice(0, 3) : path) as Node);
+    const groups = nodeAt(path.slice(0, 2)) as Node;
+    if (/^\[\s*\]$/.test(text.slice(groups.offset, groups.offset + groups.length)))
+      text = remove(text, groups.parent as Node);
+  }
+  for (const { event, matcher, handler } of change.add) {
+    if (!nodeAt(["hooks"])) appendAt([], {}, "hooks");
+    if (!nodeAt(["hooks", event])) appendAt(["hooks"], [], event);
+    if (nodeAt(["hooks", event])?.type !== "array") {
       throw new InputError(`${file}, hooks.${event}: this must be a list. Correct it.`);
     }
-    const group = { matcher: matcher === "*" || matcher === "" ? undefined : matcher, hooks: [handler] };
-    set(groups ? ["hooks", event, -1] : ["hooks", event], groups ? group : [group]);
+    appendAt(["hooks", event], { matcher: matcher === "*" || matcher === "" ? undefined : matcher, hooks: [handler] });
   }
-  return mark + text;
+  return text;
 }
 
 function hooksOf(text: string, file: string): JsonObject {
-  const value = parseJson(text.replace(/^\ufeff/, ""), file);
-  const refuse = (fault: string): Error => new InputError(`${file}, ${fault}. Correct it.`);
-  return checked(configShape, value === undefined ? {} : value, refuse).hooks ?? {};
+  const refuse = (fault: string): Error => new InputError(`${file}, ${fault}.`);
+  return checked(configShape, parseJson(text.replace(/^\ufeff/, ""), file), refuse).hooks ?? {};
 }
 
 /** An edit goes to the first of two equal keys, but the last one counts: the hook would be written, and never run. */

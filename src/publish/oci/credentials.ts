@@ -29,7 +29,7 @@ const dockerConfig = z.object({
 export async function findCredentials(host: string, env: Environment): Promise<Credentials> {
   const folder = env.DOCKER_CONFIG || join(userFolders(env).home, ".docker");
   const file = join(folder, "config.json");
-  const value = parseJson(readText(file, MAX_CONFIG_BYTES) ?? "", file) ?? {};
+  const value = parseJson(readText(file, MAX_CONFIG_BYTES) ?? "", file);
   const config = checked(dockerConfig, value, (fault) => new InputError(`${file}, ${fault}.`));
 
   const server = isDockerHub(host) ? "https://index.docker.io/v1/" : host;
