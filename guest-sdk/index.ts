@@ -1,1 +1,11 @@
-export {};
+export { defineHook, type Handler, type Hook } from "./define-hook.js";
+export { env } from "./env.js";
+export type * from "./events.js";
+export { type ExecOptions, type ExecResult, exec } from "./exec.js";
+export { files } from "./files.js";
+export { git } from "./git.js";
+export { HostError } from "./host-error.js";
+export type { FileInfo, FileStatus } from "./host-types.js";
+export { state } from "./state.js";
+export { transcript } from "./transcript.js";
+export { allow, ask, context, deny, halt, message, pass, rewrite, type Verdict } from "./verdicts.js";

@@ -1,7 +1,10 @@
+import { existsSync, realpathSync } from "node:fs";
+import { resolve } from "node:path";
 import { MAX_MODULE_BYTES } from "../event/limits.js";
 import { sha256 } from "../system/digest.js";
 import { InputError } from "../system/errors.js";
 import type { FileStamps } from "../system/file-stamps.js";
+import { isInside } from "../system/project.js";
 import { readBytes } from "../system/read-file.js";
 
 /** A hook's code as it was at one moment. What `digest` names is what runs, whatever happens to the files later. */
@@ -12,8 +15,8 @@ export interface HookModule {
   cacheKey: string;
   /** The files that the digest covers. */
   files: string[];
-  /** The Wasm binary. A source is built on the first call. */
-  bytes(): Promise<Uint8Array>;
+  /** The Wasm binary. A source is built on the first call; `signal` ends that build. */
+  bytes(signal?: AbortSignal): Promise<Uint8Array>;
 }
 
 export interface ReadModuleOptions {
@@ -21,13 +24,32 @@ export interface ReadModuleOptions {
   /** For a project's module: the real path of the folder outside which nothing may be read. */
   confineTo?: string;
   stamps?: FileStamps;
+  /** Ends the bundling of a source, and its build. */
+  signal?: AbortSignal;
 }
+
+const SOURCE_NAME = /\.[cm]?[jt]s$/;
+const WASM_MAGIC = "\0asm";
 
 /** Runs none of the module's code. Throws an `InputError` if the module can't be read. */
 export async function readModule(path: string, options: ReadModuleOptions): Promise<HookModule> {
-  options.stamps?.watch(path);
-  const bytes = readBytes(path, MAX_MODULE_BYTES);
-  if (!bytes) throw new InputError(`${path} does not exist. Build it, or correct "module".`);
-  const digest = sha256(bytes);
-  return { digest, cacheKey: digest, files: [path], bytes: async () => bytes };
+  const { confineTo, stamps } = options;
+  stamps?.watch(path);
+  const absent = (): Error => new InputError(`${path} does not exist. Build it, or correct "module".`);
+  if (!existsSync(path)) throw absent();
+  if (confineTo !== undefined && !isInside(confineTo, realpathSync.native(path))) {
+    throw new InputError(`${path} leads outside the project, where a project's hook may not read. Move it inside.`);
+  }
+
+  if (!SOURCE_NAME.test(path)) {
+    const bytes = readBytes(path, MAX_MODULE_BYTES);
+    if (!bytes) throw absent();
+    if (path.endsWith(".wasm") || bytes.toString("latin1", 0, WASM_MAGIC.length) === WASM_MAGIC) {
+      const digest = sha256(bytes);
+      return { digest, cacheKey: digest, files: [path], bytes: async () => bytes };
+    }
+  }
+  const { readSource } = await import("./source/read-source.js");
+  const { digest, cacheKey, files, build } = await readSource(resolve(path), options);
+  return { digest, cacheKey, files, bytes: async (signal) => (await build(signal)).component };
 }

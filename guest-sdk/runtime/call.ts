@@ -1,0 +1,40 @@
+let running = false;
+let cleanups: (() => void)[] = [];
+
+export function beginCall(): void {
+  running = true;
+}
+
+export function endCall(): void {
+  running = false;
+  if (cleanups.length === 0) return;
+  const due = cleanups.reverse();
+  cleanups = [];
+  for (const cleanup of due) cleanup();
+}
+
+/** False while the build runs the hook's top-level code. */
+export function isInCall(): boolean {
+  return running;
+}
+
+export function needCall(what: string): void {
+  if (running) return;
+  throw new Error(`${what} can't be used at the top level, which runs once, in the build. Move it into a handler.`);
+}
+
+export function atEndOfCall(cleanup: () => void): void {
+  cleanups.push(cleanup);
+}
+
+/** A value that is made when it is first needed, and forgotten when the call ends. */
+export function perCall<Value extends object>(what: string, make: () => Value): () => Value {
+  let value: Value | undefined;
+  return () => {
+    if (value) return value;
+    needCall(what);
+    value = make();
+    atEndOfCall(() => (value = undefined));
+    return value;
+  };
+}

@@ -1,0 +1,15 @@
+import environment from "wasi:cli/environment@0.2.12";
+import { perCall } from "./call.js";
+
+export const variables: () => Record<string, string> = /* @__PURE__ */ perCall("The environment", () =>
+  Object.fromEntries(environment.getEnvironment()),
+);
+
+/** The module's path, then the handler's `args`. */
+export const programArguments: () => string[] = /* @__PURE__ */ perCall("process.argv", () =>
+  environment.getArguments(),
+);
+
+export const workingFolder: () => { path: string } = /* @__PURE__ */ perCall("The working directory", () => ({
+  path: environment.initialCwd() ?? "/",
+}));

@@ -1,0 +1,11 @@
+// componentize-qjs gives each WIT interface as a module. The WIT is their definition: see wit/ and WASI 0.2.
+declare module "barbless:hook/*";
+declare module "wasi:*";
+
+// Libraries without types of their own.
+declare module "@ungap/structured-clone";
+declare module "buffer/index.js";
+declare module "events/events.js";
+declare module "path-browserify";
+declare module "punycode/punycode.es6.js";
+declare module "whatwg-url";

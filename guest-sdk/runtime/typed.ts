@@ -1,0 +1,118 @@
+import call from "barbless:hook/call@1.0.0";
+import { defineHook } from "../define-hook.js";
+import type { Verdict } from "../verdicts.js";
+import { beginCall, endCall, isInCall } from "./call.js";
+import { loop, resetLoop, runLoop } from "./jobs.js";
+import { compile, describeError, type Program, scopeOf } from "./program.js";
+import { rejections } from "./promise.js";
+import { READERS, toEvent, type Variant } from "./typed-event.js";
+import { witOption, witString } from "./wit.js";
+
+type Handlers = Record<string, ((event: object) => unknown) | undefined>;
+
+/** All fields are there, since the bindings look each one up. */
+const PASS = { decision: "pass", reason: null, rewrite: null, context: null, message: null, halt: null };
+const DECISIONS = ["pass", "allow", "ask", "deny"];
+
+/** Runs the hook's top-level code, and makes the `handler` of wit/world.wit. The build takes its snapshot after this. */
+export function typedHook(program: Program): { handle(event: Variant): object; events: string } {
+  const handlers = loadHandlers(program);
+  rejections.onUnhandled = (reason) => writeToLog(`A promise was rejected, and not awaited. ${describeError(reason)}`);
+  const handled = Object.keys(handlers).filter((kind) => handlers[kind]);
+  return {
+    // The build finds this text in the snapshot. It is put together here so that the source doesn't hold it as well.
+    events: ["<<handles", ...handled, ">>"].join(" "),
+    handle(event) {
+      const reader = READERS[event.tag] as (typeof READERS)[string];
+      const handler = handlers[reader[0]];
+      if (!handler) return PASS;
+      beginCall();
+      try {
+        const answer = handler.call(handlers, toEvent(reader, event.val));
+        return answer === undefined ? PASS : toWitVerdict(awaited(answer, "Its handler"));
+      } catch (error) {
+        throw witString(error instanceof Misuse ? error.message : `It threw ${describeError(error)}`);
+      } finally {
+        endCall();
+      }
+    },
+  };
+}
+
+/** The log belongs to a call, so what the top level prints is dropped. */
+export function writeToLog(line: string): void {
+  if (isInCall()) call.log(witString(line));
+}
+
+/** A fault that lies at no one place in the author's code. */
+class Misuse extends Error {}
+
+function loadHandlers(program: Program): Handlers {
+  // The top level runs in the build, and a built hook may lie anywhere.
+  const scope = scopeOf(program, (name) => ({ dirname: "/", filename: `/${name}`, meta: { url: `file:///${name}` } }));
+  const require = (name: string): object => {
+    const module = program.modules[name.replace(/^node:/, "")];
+    if (!module) throw Object.assign(new Error(`Cannot find module '${name}'`), { code: "MODULE_NOT_FOUND" });
+    return module;
+  };
+  try {
+    awaited(compile(program)(scope, require), "Its top-level code");
+    return defineHook(scope.hook as object) as Handlers;
+  } catch (error) {
+    const cause = error instanceof Misuse ? error.message : `Its top-level code threw ${describeError(error)}`;
+    throw new Error(witString(`<<failed ${JSON.stringify(cause.slice(0, 2000))} >>`));
+  }
+}
+
+/** What `await` would give. Whatever is still waiting once the promise has settled is dropped. */
+function awaited(value: unknown, who: string): unknown {
+  if (typeof (value as PromiseLike<unknown> | undefined)?.then !== "function") return value;
+  let outcome: (() => unknown) | undefined;
+  const settle = (result: () => unknown): void => {
+    outcome = result;
+    loop.stopped = true;
+  };
+  (value as PromiseLike<unknown>).then(
+    (result) => settle(() => result),
+    (error) =>
+      settle(() => {
+        throw error;
+      }),
+  );
+  try {
+    runLoop();
+  } finally {
+    resetLoop();
+  }
+  if (!outcome) throw new Misuse(`${who} waits for a promise that nothing will settle. Resolve it, or don't await it.`);
+  return outcome();
+}
+
+function toWitVerdict(answer: unknown): object {
+  if (answer === undefined || answer === null || answer === false) return PASS;
+  const { decision = "pass", reason, rewrite, context, message, halt } = answer as Verdict;
+  if (
+    typeof answer !== "object" ||
+    !DECISIONS.includes(decision) ||
+    Object.keys(answer).some((key) => !(key in PASS))
+  ) {
+    const shown = (JSON.stringify(answer) ?? typeof answer).slice(0, 200);
+    throw new Misuse(
+      `Its handler returned ${shown}, which is no verdict. Return deny(), ask() or the like, or nothing.`,
+    );
+  }
+  return {
+    decision,
+    reason: witOption(reason),
+    rewrite: toWitRewrite(rewrite),
+    context: witOption(context),
+    message: witOption(message),
+    halt: witOption(halt),
+  };
+}
+
+function toWitRewrite(rewrite: Verdict["rewrite"]): Variant | undefined {
+  if (rewrite === undefined) return undefined;
+  if (typeof rewrite === "string") return { tag: "command", val: witString(rewrite) };
+  return { tag: "input", val: witString(JSON.stringify(rewrite)) };
+}

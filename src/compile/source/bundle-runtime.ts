@@ -1,0 +1,107 @@
+import { readFileSync } from "node:fs";
+import { build, type Plugin } from "esbuild";
+import { packageFile } from "../../system/package-files.js";
+import { type AuthorBundle, WITHOUT_ASYNC } from "./bundle-author.js";
+import { GLOBALS, isInterface, MISSING_GLOBALS, membersOf, NODE_MODULES, type Part, SDK } from "./provided.js";
+import type { Bundle } from "./records.js";
+
+const GLOBAL = "global";
+const SDK_FOLDER = packageFile("guest-sdk/");
+
+const quote = JSON.stringify;
+const runtimeFile = (name: string): string => quote(`${SDK_FOLDER}runtime/${name}.ts`);
+const needing = ({ needs = [] }: Part): string[] => needs.map((name) => `import "${GLOBAL}:${name}";`);
+
+/** Joins the author's code with the parts of the SDK and of Node that it uses, into one module for QuickJS. */
+export async function bundleRuntime(author: AuthorBundle): Promise<Bundle> {
+  const { outputFiles, metafile } = await build({
+    stdin: { contents: entryFor(author), resolveDir: SDK_FOLDER },
+    absWorkingDir: SDK_FOLDER,
+    bundle: true,
+    write: false,
+    metafile: true,
+    format: "esm",
+    platform: "browser",
+    target: "es2024",
+    supported: { ...WITHOUT_ASYNC, "template-literal": false },
+    tsconfigRaw: {},
+    minify: true,
+    legalComments: "none",
+    logLevel: "silent",
+    plugins: [insideWasm],
+  });
+  const imports = Object.values(metafile.outputs).flatMap((output) => output.imports.map(({ path }) => path));
+  const interfaces = [...new Set(imports.filter(isInterface))].sort();
+  return { kind: author.kind, javascript: outputFiles[0]?.text ?? "", interfaces };
+}
+
+function entryFor({ kind, uses, code, files, places }: AuthorBundle): string {
+  const lines = [`import ${runtimeFile("prelude")};`];
+  // A script's console is its own, and comes with the rest of its process.
+  const globals = [...uses.globals].filter((name) => GLOBALS.has(name) && (kind === "typed" || name !== "console"));
+  // These would otherwise be the engine's, which know no locale.
+  if (/\.(?:toLocale\w*String|localeCompare)\b/.test(uses.text)) globals.push("Intl");
+  if (
+    uses.modules.has("url") &&
+    /\b(?:URL|URLSearchParams|parse|format)\b/.test(uses.text.replaceAll("JSON.parse", ""))
+  ) {
+    globals.push("URL", "URLSearchParams");
+  }
+  lines.push(...globals.sort().map((name) => `import "${GLOBAL}:${name}";`));
+  lines.push(`import { withGaps, missingGlobal } from ${runtimeFile("node/missing")};`);
+  lines.push(...MISSING_GLOBALS.filter((name) => uses.globals.has(name)).map((name) => `missingGlobal("${name}");`));
+
+  const modules = [...uses.modules.keys()].sort().map((name, index) => {
+    const [imports, value] = provide(name, uses.modules.get(name) as Set<string>, `module${index}`);
+    lines.push(...imports);
+    return `${quote(name)}: ${value}`;
+  });
+  const program = `{ ...${quote({ code, files, places })}, modules: { __proto__: null, ${modules.join(", ")} } }`;
+  lines.push(
+    kind === "typed"
+      ? `import { typedHook } from ${runtimeFile("typed")}; export const handler = typedHook(${program});`
+      : `import { script } from ${runtimeFile("script")}; export const run = script(${program});`,
+  );
+  return lines.join("\n");
+}
+
+/** The imports that a module takes, and the expression that then gives it. */
+function provide(name: string, members: Set<string>, local: string): [imports: string[], value: string] {
+  if (isInterface(name)) return [[`import ${local} from ${quote(name)};`], local];
+  if (name === SDK) {
+    const used = membersOf(SDK).filter((member) => members.has(member) || members.has("*"));
+    const fields = used.map((member) => `${member}: ${local}.${member}`);
+    return [[`import * as ${local} from ${quote(`${SDK_FOLDER}index.ts`)};`], `{ ${fields.join(", ")} }`];
+  }
+  const part = NODE_MODULES.get(name);
+  const imports = part ? [...needing(part), `import ${local} from ${runtimeFile(part.file)};`] : [];
+  return [imports, `withGaps(${quote(name)}, ${part ? local : "{}"}, ${quote(membersOf(name).join(" "))})`];
+}
+
+const insideWasm: Plugin = {
+  name: "inside-wasm",
+  setup(bundler) {
+    const instead = (file: string) => ({ path: `${SDK_FOLDER}runtime/${file}.ts`, sideEffects: false });
+    bundler.onResolve({ filter: /^(wasi|barbless):/ }, ({ path }) => ({ path, external: true, sideEffects: false }));
+    bundler.onResolve({ filter: /^\.\.?\/(host|utf8)\.js$/ }, ({ path, importer }) =>
+      importer.startsWith(SDK_FOLDER) ? instead(path.replace(/^.*\/|\.js$/g, "")) : undefined,
+    );
+    bundler.onResolve({ filter: /^tr46$/ }, () => instead("web/host-name"));
+    // This file looks up the prototype of an async generator, which a lowered one doesn't have. It never uses it.
+    bundler.onLoad({ filter: /whatwg-url\/lib\/utils\.js$/ }, ({ path }) => ({
+      contents: readFileSync(path, "utf8").replace("async function*", "function*"),
+    }));
+    bundler.onResolve({ filter: /^process\/?$/ }, () => ({ path: "process", namespace: "commonjs" }));
+    bundler.onLoad({ filter: /^/, namespace: "commonjs" }, () => ({ contents: "module.exports = globalThis.process" }));
+
+    bundler.onResolve({ filter: /^global:/ }, ({ path }) => ({
+      path: path.slice(GLOBAL.length + 1),
+      namespace: GLOBAL,
+    }));
+    bundler.onLoad({ filter: /^/, namespace: GLOBAL }, ({ path: name }) => {
+      const part = GLOBALS.get(name) as Part;
+      const install = `import { ${name} } from ${runtimeFile(part.file)}; globalThis.${name} = ${name};`;
+      return { contents: [...needing(part), install].join("\n"), resolveDir: SDK_FOLDER };
+    });
+  },
+};

@@ -1,0 +1,2 @@
+export { type BuiltHook, buildHook } from "./build-hook.js";
+export type { SourceOptions } from "./read-source.js";

@@ -1,0 +1,96 @@
+import { type ChildProcess, fork } from "node:child_process";
+import { mkdtemp, rm } from "node:fs/promises";
+import { availableParallelism, tmpdir } from "node:os";
+import { join } from "node:path";
+import { packageFile } from "../../system/package-files.js";
+
+export interface ChildOptions {
+  untrusted: boolean;
+  signal?: AbortSignal;
+}
+
+type Program = "bundler" | "snapshotter";
+
+const DEADLINE_MS: Record<Program, number> = { bundler: 60_000, snapshotter: 180_000 };
+
+/** Lets so many pieces of work run at once. The rest wait in order. */
+class Line {
+  readonly #waiting: (() => void)[] = [];
+  #free: number;
+
+  constructor(width: number) {
+    this.#free = width;
+  }
+
+  async run<Result>(work: () => Promise<Result>): Promise<Result> {
+    if (this.#free > 0) this.#free--;
+    else await new Promise<void>((resolve) => this.#waiting.push(resolve));
+    try {
+      return await work();
+    } finally {
+      const next = this.#waiting.shift();
+      if (next) next();
+      else this.#free++;
+    }
+  }
+}
+
+/** Projects have lines of their own, so the user's builds never wait for theirs. Nor does a bundle for a snapshot. */
+const lines = new Map<string, Line>();
+
+/** Runs a job in a process of its own, with no environment and an empty folder, and then kills it. */
+export function runInChild<Answer>(
+  program: Program,
+  job: object,
+  { untrusted, signal }: ChildOptions,
+): Promise<Answer> {
+  const key = `${program} ${untrusted}`;
+  const line = lines.get(key) ?? new Line(untrusted ? 1 : Math.min(4, availableParallelism()));
+  lines.set(key, line);
+  return line.run(async () => {
+    signal?.throwIfAborted();
+    const folder = await mkdtemp(join(tmpdir(), "barbless-build-"));
+    const child = fork(packageFile(`dist/${program}.js`), {
+      cwd: folder,
+      env: {},
+      execArgv: [],
+      detached: true,
+      serialization: "advanced",
+      stdio: ["ignore", "ignore", "ignore", "ipc"],
+    });
+    try {
+      return await answerOf<Answer>(child, job, DEADLINE_MS[program], signal);
+    } finally {
+      killGroup(child);
+      await rm(folder, { recursive: true, force: true, maxRetries: 3 });
+    }
+  });
+}
+
+function answerOf<Answer>(child: ChildProcess, job: object, deadlineMs: number, signal?: AbortSignal): Promise<Answer> {
+  let fail: (cause: string) => void;
+  const cancel = (): void => fail("it was cancelled");
+  const timer = setTimeout(() => fail(`it took over ${deadlineMs / 1000} s`), deadlineMs);
+  return new Promise<Answer>((resolve, reject) => {
+    fail = (cause) => reject(new Error(cause));
+    signal?.addEventListener("abort", cancel);
+    if (signal?.aborted) cancel();
+    child.on("error", (error) => fail(error.message));
+    child.on("exit", (code, killedBy) => fail(`its process ended with ${killedBy ?? code}`));
+    child.on("message", (reply: { answer: Answer } | { failure: string }) =>
+      "answer" in reply ? resolve(reply.answer) : fail(reply.failure),
+    );
+    child.send(job);
+  }).finally(() => {
+    clearTimeout(timer);
+    signal?.removeEventListener("abort", cancel);
+  });
+}
+
+function killGroup({ pid }: ChildProcess): void {
+  try {
+    if (pid) process.kill(-pid, "SIGKILL");
+  } catch {
+    // It has ended by itself.
+  }
+}
