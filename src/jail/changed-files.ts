@@ -15,7 +15,7 @@ export function changedFiles(event: Event, project: string): string[] {
 }
 
 /** A link, hard or symbolic, would make some other file writable. */
-export function writableFile(path: string, project: string): string | undefined {
+function writableFile(path: string, project: string): string | undefined {
   try {
     const stats = lstatSync(path);
     const real = realpathSync.native(path);

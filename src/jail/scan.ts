@@ -2,13 +2,16 @@ import type { Dirent } from "node:fs";
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import type { Grants } from "../event/grants.js";
+import { Globs, globNames } from "../sandbox/host/files/globs.js";
 import { codeOf } from "../system/errors.js";
-import { isSecretPath } from "../system/guarded-paths.js";
+import { isProtectedPath, isSecretPath } from "../system/guarded-paths.js";
 
-/** What must be covered in the workspace: secrets, and sockets and pipes, which a read-only mount leaves usable. */
 export interface Scan {
+  /** Secrets, and sockets and pipes, which a read-only mount leaves usable. */
   hiddenFiles: string[];
   hiddenFolders: string[];
+  /** Links such as `.claude`, which make whatever they lead to a protected file. */
+  protectedLinks: string[];
 }
 
 /** Large, and filled by tools rather than by the user. */
@@ -17,9 +20,11 @@ const MAX_ENTRIES = 500_000;
 const MAX_HIDDEN = 1_500;
 
 /** Walks the workspace. `personal` are folders in it that are hidden whole. Throws if it can't find everything. */
-export async function scanWorkspace(project: string, _grants: Grants, personal: readonly string[]): Promise<Scan> {
-  const scan: Scan = { hiddenFiles: [], hiddenFolders: [] };
+export async function scanWorkspace(project: string, grants: Grants, personal: readonly string[]): Promise<Scan> {
+  const scan: Scan = { hiddenFiles: [], hiddenFolders: [], protectedLinks: [] };
+  const named = new Globs(grants.read, (glob) => globNames(glob, isSecretPath));
   let seen = 0;
+
   const visit = async (folder: string): Promise<void> => {
     const entries = await entriesOf(join(project, folder));
     if (!entries) return void scan.hiddenFolders.push(join(project, folder));
@@ -28,13 +33,15 @@ export async function scanWorkspace(project: string, _grants: Grants, personal: 
 
     const inner: string[] = [];
     for (const entry of entries) {
-      if (entry.isSymbolicLink()) continue;
       const name = folder ? `${folder}/${entry.name}` : entry.name;
       const path = `${project}/${name}`;
-      if (!entry.isDirectory()) {
-        if (!entry.isFile() || isSecretPath(name)) scan.hiddenFiles.push(path);
-      } else if (isSecretPath(name) || personal.includes(path)) scan.hiddenFolders.push(path);
-      else if (!NOT_SEARCHED.test(name)) inner.push(name);
+      if (entry.isSymbolicLink()) {
+        if (isProtectedPath(name)) scan.protectedLinks.push(path);
+      } else if (!entry.isDirectory()) {
+        if (!entry.isFile() || (isSecretPath(name) && !named.reach(name, false))) scan.hiddenFiles.push(path);
+      } else if (personal.includes(path) || (isSecretPath(`${name}/`) && !named.reach(name, true))) {
+        scan.hiddenFolders.push(path);
+      } else if (!NOT_SEARCHED.test(name)) inner.push(name);
     }
     await Promise.all(inner.map(visit));
   };

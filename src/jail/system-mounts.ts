@@ -17,18 +17,18 @@ export function systemMounts(folders: UserFolders): string[] {
   const etc = readdirSync("/etc")
     .filter((name) => ETC.test(name))
     .flatMap((name) => readOnly(`/etc/${name}`));
-  const covered = realFolders(Object.values(folders)).filter((folder) => isSystem(folder));
+  const covered = realPaths(Object.values(folders)).filter((folder) => isSystem(folder));
   return [...system, ...etc, ...covered.flatMap((folder) => ["--tmpfs", folder])];
 }
 
 /** Options for the Node that runs Barbless, and for the toolchains on PATH that lie outside the home. */
 export function toolMounts(env: Environment, project: string, folders: UserFolders): string[] {
-  const personal = [project, ...realFolders([...Object.values(folders), "/root", "/home"])];
+  const personal = [project, ...realPaths([...Object.values(folders), "/root", "/home"])];
   const isShared = (folder: string): boolean =>
     !isSystem(folder) && !personal.some((other) => isInside(other, folder) || isInside(folder, other));
   const bins = (env.PATH ?? "").split(delimiter).filter((folder) => isAbsolute(folder) && basename(folder) === "bin");
   const tools = [...new Set(bins.flatMap((bin) => [bin, join(bin, "../lib")]))].filter(
-    (folder) => !isSystem(folder) && realFolders([folder]).some(isShared),
+    (folder) => !isSystem(folder) && realPaths([folder]).some(isShared),
   );
   return [...nodeFiles(folders.home).filter((path) => !isSystem(path)), ...tools].flatMap(readOnly);
 }
@@ -41,7 +41,7 @@ function nodeFiles(home: string): string[] {
 }
 
 /** The real paths of those that exist. */
-export function realFolders(paths: readonly string[]): string[] {
+export function realPaths(paths: readonly string[]): string[] {
   return paths.filter((path) => existsSync(path)).map((path) => realpathSync.native(path));
 }
 

@@ -4,7 +4,7 @@ import { isInside } from "../system/project.js";
 import { changedFiles } from "./changed-files.js";
 import { scanWorkspace } from "./scan.js";
 import { stage } from "./staging.js";
-import { realFolders } from "./system-mounts.js";
+import { realPaths } from "./system-mounts.js";
 
 /** bubblewrap's options for the workspace, and the words that go before the program. */
 export async function workspaceMounts(
@@ -13,10 +13,14 @@ export async function workspaceMounts(
   { received, surroundings }: Call,
   emptyFile: string,
 ): Promise<{ options: string[]; wrapper: string[] }> {
-  const personal = realFolders(Object.values(surroundings.folders)).filter((folder) => isInside(project, folder));
-  const { hiddenFiles, hiddenFolders } = await scanWorkspace(project, grants, personal);
+  const personal = realPaths(Object.values(surroundings.folders)).filter((folder) => isInside(project, folder));
+  const { hiddenFiles, hiddenFolders, protectedLinks } = await scanWorkspace(project, grants, personal);
+  const barred = [
+    ...hiddenFolders,
+    ...realPaths(protectedLinks).filter((path) => path !== project && isInside(project, path)),
+  ];
   const changed = changedFiles(received.event, project).filter(
-    (file) => !hiddenFolders.some((folder) => isInside(folder, file)),
+    (file) => !barred.some((folder) => isInside(folder, file)),
   );
   const staged = stage(changed);
   const options = [

@@ -1,12 +1,12 @@
 import type { Hook } from "../config/hook.js";
 
 /**
- * All that a config says of a hook, as one text. Its place is left out, even from a name made of it, so that adding
- * one hook doesn't untrust its neighbours.
+ * All that a config says of a hook, as one text. Its place is left out, so that adding one hook doesn't untrust its
+ * neighbours.
  */
 export function definitionOf(hook: Hook): string {
-  const { handler, event, matcher, condition, dialect, timeoutMs, onFailure, sequential, once, scope, origin } = hook;
-  const name = hook.name.replace(/\[\d+\]/g, "");
+  const { handler, name, event, matcher, condition, dialect, timeoutMs, onFailure, sequential, once, scope, origin } =
+    hook;
   const asked = "grants" in handler ? Object.entries(handler.grants) : [];
   const grants = Object.fromEntries(asked.filter(([, value]) => value === true || value.length > 0));
   const { folder, pluginRoot } = origin;

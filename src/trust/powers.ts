@@ -40,10 +40,10 @@ export function withinPowers(hook: AdmittedHook, event: Event, result: RunResult
   return { ...result, verdict: kept, warnings: [...(result.warnings ?? []), ...warnings] };
 }
 
-/** Only fields that are known to change no more than text pass, since agents keep adding others. */
+/** Only fields that are known to change only text, or to halt, pass, since agents keep adding others. */
 const HARMLESS_FIELDS = new Set([
-  ...["hookEventName", "updatedToolOutput", "updatedMCPToolOutput"],
-  ...["sessionTitle", "suppressOutput", "suppressOriginalPrompt"],
+  ...["updatedToolOutput", "updatedMCPToolOutput", "replaceResult"],
+  ...["sessionTitle", "suppressOriginalPrompt", "interrupt"],
 ]);
 
 function harmlessNative(native: NativeFields, taken: string[]): NativeFields | undefined {

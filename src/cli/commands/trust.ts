@@ -1,7 +1,7 @@
-import { createInterface } from "node:readline";
 import { type Command, Option } from "commander";
 import { InputError } from "../../system/errors.js";
 import { describeReview, reviewTrust, reviewTrustImport, revokeTrust, type TrustReview } from "../../trust/index.js";
+import { confirm } from "../confirm.js";
 
 interface Flags {
   yes?: boolean;
@@ -51,13 +51,4 @@ async function approve(reviews: readonly TrustReview[], yes: boolean | undefined
   if (count < hooks.length) {
     throw new InputError(`${hooks.length - count} of ${hooks.length} can't be approved, for the reasons above.`);
   }
-}
-
-async function confirm(question: string): Promise<boolean> {
-  process.stdout.write(`${question} [y/N] `);
-  const lines = createInterface({ input: process.stdin });
-  const { value = "" } = await lines[Symbol.asyncIterator]().next();
-  lines.close();
-  if (!process.stdin.isTTY) process.stdout.write("\n");
-  return /^y(es)?$/i.test(value.trim());
 }

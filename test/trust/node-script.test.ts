@@ -1,0 +1,100 @@
+import { symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { NO_GRANTS } from "../../src/event/grants.js";
+import { nodeScriptOf } from "../../src/trust/node-script.js";
+import { makeWorld, writeFile } from "../support/world.js";
+
+const world = makeWorld();
+const project = join(world.root, "my project");
+const guard = writeFile(join(project, ".claude/guard.js"), "#!/usr/bin/env node\r\n");
+writeFile(join(project, "guard.sh"), "#!/bin/sh\n");
+writeFile(join(project, "preload"), "#!/usr/bin/env -S node --require ./x.js\n");
+const own = world.inHome("own.js", "");
+symlinkSync(own, join(project, "link.js"));
+
+function judge(command: string, handler = {}, { dialect = "claude", ...origin }: Record<string, string> = {}) {
+  const hook = {
+    handler: { type: "command", command, grants: NO_GRANTS, ...handler },
+    dialect,
+    origin: { owner: "project", folder: join(project, ".claude"), ...origin },
+  };
+  return nodeScriptOf(hook, { project, home: world.home });
+}
+
+test.each([
+  "node .claude/guard.js",
+  "node ./.claude/guard",
+  "nodejs '.claude/guard.js'",
+  "/usr/bin/node --no-warnings .claude/guard.js",
+  "node $CLAUDE_PROJECT_DIR/.claude/guard.js",
+  'node "$CLAUDE_PROJECT_DIR"/.claude/guard.js',
+  'node "${CLAUDE_PROJECT_DIR}/.claude/guard.js"',
+  'node "${CLAUDE_PROJECT_DIR:-.}/.claude/guard.js"',
+  'node "${CLAUDE_PLUGIN_ROOT:-$PWD}/.claude/guard.js"',
+  'node "$GEMINI_PROJECT_DIR/.claude/guard.js"',
+  'node "$GROK_WORKSPACE_ROOT/.claude/guard.js"',
+  'node "$(git rev-parse --show-toplevel)/.claude/guard.js"',
+  'node "$(git rev-parse --show-toplevel 2>/dev/null || pwd)/.claude/guard.js"',
+  `node ${guard.replace(" ", "\\ ")}`,
+  'cd "$CLAUDE_PROJECT_DIR" && node .claude/guard.js',
+  "exec /usr/bin/env node .claude/guard.js # a guard",
+  "bash -c 'node .claude/guard.js'",
+  '"$CLAUDE_PROJECT_DIR"/.claude/guard.js',
+  ".claude/guard.js",
+])("%s is a Node script", (command) => {
+  expect(judge(command)).toEqual({ path: guard, args: [], env: {} });
+});
+
+test("arguments and variables come along", () => {
+  expect(judge(`A=1 env B="two words" node .claude/guard.js --mode=strict 'a b' "$C"`, { env: { C: "é" } })).toEqual({
+    path: guard,
+    args: ["--mode=strict", "a b", "é"],
+    env: { A: "1", B: "two words", C: "é" },
+  });
+});
+
+test("a command with args has no shell", () => {
+  const args = ["${CLAUDE_PROJECT_DIR}/.claude/guard.js", "$HOME; *"];
+  expect(judge("node", { args })).toMatchObject({ path: guard, args: ["$HOME; *"] });
+});
+
+test("Grok's bare path starts at the config's folder, and a plugin's at its root", () => {
+  expect(judge("guard.js", {}, { dialect: "grok" })).toMatchObject({ path: guard });
+  const pluginRoot = join(project, ".claude");
+  expect(judge('node "${CLAUDE_PLUGIN_ROOT}/guard.js"', {}, { pluginRoot })).toMatchObject({ path: guard });
+});
+
+test("the user's script may be anywhere", () => {
+  expect(judge("node ~/own.js", {}, { owner: "user" })).toMatchObject({ path: own });
+});
+
+test.each([
+  ["python3 guard.py", 'it runs "python3"'],
+  ["./guard.sh", "is no Node script"],
+  ["./preload", "is no Node script"],
+  ["node -e 'process.exit(2)'", 'the option "-e"'],
+  ["node --require ./x.js .claude/guard.js", 'the option "--require"'],
+  ["node", "no script"],
+  ["node absent.js", "there is no file"],
+  ["node ~/own.js", "outside the project"],
+  ["node ../home/own.js", "outside the project"],
+  ["node link.js", "outside the project"],
+  ["node .claude/guard.js | tee log", "needs a shell"],
+  ["node .claude/guard.js || true", "needs a shell"],
+  ["node .claude/guard.js >/dev/null", "needs a shell"],
+  ["node .claude/guard.js &", "needs a shell"],
+  ["touch x; node .claude/guard.js", "needs a shell"],
+  ["cd .claude && node guard.js", "needs a shell"],
+  ["node '.claude/guard.js", "needs a shell"],
+  ['node .claude/guard.js "$TOKEN"', "only a shell can fill in"],
+  ['node .claude/guard.js "${MODE:-strict}"', "only a shell can fill in"],
+  ["node .claude/guard.js $(cat .env)", "only a shell can fill in"],
+  ["node .claude/*.js", "only a shell can fill in"],
+])("%s is not: %s", (command, why) => {
+  expect(judge(command)).toEqual({ whyNot: expect.stringContaining(why) });
+});
+
+test("a background hook stays one", () => {
+  expect(judge("node .claude/guard.js", { async: true })).toEqual({ whyNot: expect.stringContaining("async") });
+});
