@@ -6,6 +6,8 @@ import type { AdmittedHook } from "../trust/admit.js";
 export interface CapabilityScope {
   hook: AdmittedHook<WasmHandler>;
   call: Call;
+  /** The guest speaks the classic contract. */
+  classic?: boolean;
   /** The hook's own folder on the host. */
   privateFolder: string;
   /** Aborted at the hook's deadline, and when its call ends for any other reason. */

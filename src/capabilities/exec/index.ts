@@ -5,6 +5,7 @@ import { refusal } from "../../event/grants.js";
 import { HostError } from "../../event/host-error.js";
 import { MIB } from "../../event/limits.js";
 import type { Launch } from "../../jail/index.js";
+import { DEPTH_VARIABLE, depthOf, MAX_DEPTH } from "../../runners/command/variables.js";
 import { type ProgramResult, runProgram } from "../../system/child-process.js";
 import { plainLine } from "../../system/plain-text.js";
 import { isInside } from "../../system/project.js";
@@ -54,11 +55,20 @@ export async function exec(scope: CapabilityScope, invocation: Invocation): Prom
     throw new HostError("refused", `${notGranted(invocation)} A * never stands for ${overreaches[0]}.`);
   }
 
+  const depth = depthOf(call.env);
+  if (depth >= MAX_DEPTH) {
+    throw new HostError(
+      "limit",
+      `It is ${MAX_DEPTH} hooks deep, so it may run no program. Look for a hook that starts an agent.`,
+    );
+  }
+
   const path = locateProgram(program, place, call.env);
   if (!path) throw new HostError("failed", `The program ${program} was not found. Install it, or add it to the PATH.`);
   const env = {
     ...Object.fromEntries(pickVariables([...BASIC_VARIABLES, ...hook.grants.env], call.env)),
     PATH: searchPath(call.env).join(delimiter),
+    [DEPTH_VARIABLE]: String(depth + 1),
   };
   const launch = await confine({ program: path, args, env, cwd: place.cwd }, scope);
   const limits = { timeoutMs: hook.timeoutMs, signal, maxOutputBytes: MAX_STREAM_BYTES, endGroup: true };

@@ -1,11 +1,11 @@
-import type { HttpHandler } from "../../config/hook.js";
-import { payloadFor, readReply } from "../../dialects/index.js";
+import type { Hook, HttpHandler } from "../../config/hook.js";
+import { forEachEditedFile, payloadFor, readReply } from "../../dialects/index.js";
 import type { Agent, Received } from "../../event/event.js";
 import { MAX_OUTPUT_BYTES } from "../../event/limits.js";
 import type { RunResult } from "../../event/outcome.js";
 import { type HttpResponse, NetError, send } from "../../net/client.js";
 import { plainLine } from "../../system/plain-text.js";
-import type { Runner } from "../runner.js";
+import type { Call, Runner } from "../runner.js";
 import { withinTimeout } from "../within-timeout.js";
 import { headersFor } from "./headers.js";
 import { urlFor } from "./url.js";
@@ -14,29 +14,33 @@ const EXCERPT_LENGTH = 120;
 
 /** Posts the event to the hook's URL, and reads the answer by the rules of the hook's own agent. */
 export const runHttp: Runner<HttpHandler> = (hook, call) =>
-  withinTimeout(hook, call, async (signal) => {
-    const url = urlFor(hook, call);
-    try {
-      const response = await send({
-        url,
-        method: "POST",
-        headers: headersFor(hook, call),
-        body: Buffer.from(payloadFor(hook.dialect, call.received)),
-        policy: { allowedPrivateHosts: call.surroundings.settings.allowedPrivateHosts, loopback: "anyName" },
-        maxResponseBytes: MAX_OUTPUT_BYTES,
-        signal,
-      });
-      return readResponse(response, url, hook.dialect, call.received);
-    } catch (error) {
-      if (!(error instanceof NetError) || error.code === "address") throw error;
-      if (error.code === "size") return { status: "limit", detail: `${error.message} Have the server answer less.` };
-      return { status: "failed", detail: `${error.message} Check the server, and the hook's "url".` };
-    }
-  });
+  withinTimeout(hook, call, (signal) =>
+    forEachEditedFile(hook.dialect, call.received, (received) => post(hook, { ...call, received }, signal)),
+  );
+
+async function post(hook: Hook<HttpHandler>, call: Call, signal: AbortSignal): Promise<RunResult> {
+  const url = urlFor(hook, call);
+  try {
+    const response = await send({
+      url,
+      method: "POST",
+      headers: headersFor(hook, call),
+      body: Buffer.from(payloadFor(hook.dialect, call.received)),
+      policy: { allowedPrivateHosts: call.surroundings.settings.allowedPrivateHosts, loopback: "anyName" },
+      maxResponseBytes: MAX_OUTPUT_BYTES,
+      signal,
+    });
+    return readResponse(response, url, hook.dialect, call.received);
+  } catch (error) {
+    if (!(error instanceof NetError) || error.code === "address" || signal.aborted) throw error;
+    if (error.code === "size") return { status: "limit", detail: `${error.message} Have the server answer less.` };
+    return { status: "failed", detail: `${error.message} Check the server, and the hook's "url".` };
+  }
+}
 
 function readResponse({ status, body }: HttpResponse, { origin }: URL, dialect: Agent, received: Received): RunResult {
   const text = new TextDecoder().decode(body).trim();
-  const isJson = text.startsWith("{") && text.endsWith("}");
+  const isJson = isJsonObject(text);
   const read = (stdout: string): RunResult => readReply(dialect, { exitCode: 0, stdout, stderr: "" }, received);
 
   if (status >= 200 && status < 300) {
@@ -55,4 +59,12 @@ function readResponse({ status, body }: HttpResponse, { origin }: URL, dialect: 
       ? 'Redirects are not followed: put the final address in "url".'
       : "Only an answer with a 2xx status counts. Check the server.";
   return { status: "failed", detail: `${origin} answered with status ${status}. ${cure}` };
+}
+
+function isJsonObject(text: string): boolean {
+  try {
+    return text.startsWith("{") && Boolean(JSON.parse(text));
+  } catch {
+    return false;
+  }
 }

@@ -1,5 +1,5 @@
-import type { ModelHandler } from "../../config/hook.js";
-import { payloadFor } from "../../dialects/index.js";
+import type { Hook, ModelHandler } from "../../config/hook.js";
+import { forEachEditedFile, payloadFor } from "../../dialects/index.js";
 import { MIB } from "../../event/limits.js";
 import type { RunResult } from "../../event/outcome.js";
 import type { Call, Runner } from "../runner.js";
@@ -23,23 +23,27 @@ export const runModel: Runner<ModelHandler> = (hook, call) =>
     }
     const ask = surroundings.model ?? defaultModel(handler.model, received.event.session.agent, call.env);
     if (typeof ask !== "function") return { status: "skipped", detail: ask.unavailable };
-
-    const text = fillPrompt(handler.prompt, payloadFor(hook.dialect, received), MAX_PROMPT_LENGTH);
-    if (text === undefined) {
-      const detail = `Its prompt and the event are over the limit of ${MAX_PROMPT_LENGTH / MIB} MiB. Narrow its matcher.`;
-      return { status: "limit", detail };
-    }
-    const system = systemPrompt(handler, received.name);
-    const request: ModelRequest = {
-      model: handler.model,
-      system,
-      messages: [{ role: "user", text }],
-      tools: [],
-      signal,
-    };
-    if (handler.type === "agent") return investigate(ask, request, handler, call);
-    return readJudgement(asReply(await ask(request)).text, handler, received.name);
+    return forEachEditedFile(hook.dialect, received, (part) => judge(ask, hook, { ...call, received: part }, signal));
   });
+
+async function judge(
+  ask: ModelFunction,
+  { handler, dialect }: Hook<ModelHandler>,
+  call: Call,
+  signal: AbortSignal,
+): Promise<RunResult> {
+  signal.throwIfAborted();
+  const { received } = call;
+  const text = fillPrompt(handler.prompt, payloadFor(dialect, received), MAX_PROMPT_LENGTH);
+  if (text === undefined) {
+    const detail = `Its prompt and the event are over the limit of ${MAX_PROMPT_LENGTH / MIB} MiB. Narrow its matcher.`;
+    return { status: "limit", detail };
+  }
+  const system = systemPrompt(handler, received.name);
+  const request: ModelRequest = { model: handler.model, system, messages: [{ role: "user", text }], tools: [], signal };
+  if (handler.type === "agent") return investigate(ask, request, handler, call);
+  return readJudgement(asReply(await ask(request)).text, handler, received.name);
+}
 
 async function investigate(
   ask: ModelFunction,

@@ -58,10 +58,9 @@ function anthropic(env: Environment): Provider {
     },
     async ask(request) {
       const { askAnthropic } = await import("./anthropic.js");
-      // The SDK fills in whatever is undefined from this process's environment.
       return askAnthropic(request, {
-        apiKey: env.ANTHROPIC_API_KEY || null,
-        authToken: env.ANTHROPIC_AUTH_TOKEN || null,
+        // The SDK refuses to have both.
+        ...(env.ANTHROPIC_AUTH_TOKEN ? { authToken: env.ANTHROPIC_AUTH_TOKEN } : { apiKey: env.ANTHROPIC_API_KEY }),
         baseURL: env.ANTHROPIC_BASE_URL || "https://api.anthropic.com",
         defaultHeaders: customHeaders(env.ANTHROPIC_CUSTOM_HEADERS, process.env.ANTHROPIC_CUSTOM_HEADERS),
       });

@@ -1,0 +1,120 @@
+import { afterEach, expect, test, vi } from "vitest";
+import { loopbackServer } from "../../support/loopback-server.js";
+import { hooksOn, makeWorld, payload } from "../../support/world.js";
+
+const NO = '{"ok": false, "reason": "Write tests."}';
+const READ = { path: "todo.txt" };
+const THINKING = { type: "thinking", thinking: "", signature: "signed" };
+const TOOL_CALL = { id: "c1", type: "function", function: { name: "read", arguments: JSON.stringify(READ) } };
+
+/** Speaks both APIs. Given tools, it reads one file before it objects. */
+const modelServer = () =>
+  loopbackServer(({ url, body }) => {
+    const { tools, messages } = JSON.parse(body);
+    const reads = tools && !messages.some(({ role }) => role === "assistant");
+    if (url.endsWith("/messages")) {
+      const call = { type: "tool_use", id: "c1", name: "read", input: READ };
+      return { type: "message", role: "assistant", content: reads ? [THINKING, call] : [{ type: "text", text: NO }] };
+    }
+    return { choices: [{ message: reads ? { content: null, tool_calls: [TOOL_CALL] } : { content: NO } }] };
+  });
+
+/** Each maker that has a key is pointed at the server. */
+function keysFor(server, ...makers) {
+  return Object.fromEntries(
+    makers.flatMap((maker) => [
+      [`${maker}_API_KEY`, `${maker}-key`],
+      [`${maker}_BASE_URL`, `${server.url}/${maker}`],
+    ]),
+  );
+}
+
+function worldWith(env, handler = {}) {
+  const world = makeWorld(env);
+  world.inProject("todo.txt", "tests");
+  world.inHome(".claude/settings.json", hooksOn("Stop", [{ type: "prompt", prompt: "Done?", ...handler }]));
+  return world;
+}
+
+const stop = async (env, handler = {}, caller = "claude-code") =>
+  (await worldWith(env, handler).engine()).dispatch(payload(`${caller}/Stop`));
+
+afterEach(() => vi.unstubAllEnvs());
+
+test("an agent hook takes tool turns over Anthropic's API", async () => {
+  const server = await modelServer();
+  expect(await stop(keysFor(server, "ANTHROPIC"), { type: "agent" })).toMatchObject({ decision: "deny" });
+  const { tools, messages, system } = JSON.parse(server.requests[1].body);
+  expect(server.requests[1].headers.authorization).toBe("Bearer ANTHROPIC-key");
+  expect(system).toContain('{"ok": true}');
+  expect(tools.map(({ name }) => name)).toEqual(["read", "glob", "grep"]);
+  expect(tools[0].input_schema).toMatchObject({ type: "object", required: ["path"] });
+  expect(messages.slice(1)).toMatchObject([
+    { role: "assistant", content: [THINKING, { type: "tool_use", id: "c1" }] },
+    { role: "user", content: [{ type: "tool_result", tool_use_id: "c1", content: "1\ttests\n" }] },
+  ]);
+});
+
+test("an agent hook takes tool turns over an OpenAI-compatible API, from the built command", async () => {
+  const server = await modelServer();
+  const world = worldWith(keysFor(server, "XAI"), { type: "agent" });
+  const { stdout } = await world.barbless(["dispatch", "--json"], { stdin: payload("grok/Stop") });
+  expect(JSON.parse(stdout)).toMatchObject({ decision: "deny", reason: expect.stringContaining("Write tests.") });
+  expect(server.requests[1].headers.authorization).toBe("Bearer XAI-key");
+  expect(JSON.parse(server.requests[1].body).messages.slice(2)).toEqual([
+    { role: "assistant", content: null, tool_calls: [TOOL_CALL] },
+    { role: "tool", tool_call_id: "c1", content: "1\ttests\n" },
+  ]);
+});
+
+test("a gateway's token wins over Anthropic's key", async () => {
+  const server = await modelServer();
+  await stop({ ...keysFor(server, "ANTHROPIC"), ANTHROPIC_AUTH_TOKEN: "token" });
+  expect(server.requests[0].headers.authorization).toBe("Bearer token");
+});
+
+const ALL = ["ANTHROPIC", "XAI", "OPENAI"];
+
+test.each([
+  ["claude-code", ALL, undefined, {}, "/ANTHROPIC/v1/messages", /^claude-haiku/],
+  ["grok", ALL, undefined, {}, "/XAI/chat/completions", /^grok/],
+  ["claude-code", ["OPENAI"], undefined, {}, "/OPENAI/chat/completions", /^gpt/],
+  ["claude-code", ALL, "grok-9", {}, "/XAI/chat/completions", /^grok-9$/],
+  ["grok", ALL, "sonnet", {}, "/ANTHROPIC/v1/messages", /^claude-sonnet/],
+  ["grok", ALL, "haiku", { ANTHROPIC_DEFAULT_HAIKU_MODEL: "mine" }, "/ANTHROPIC/v1/messages", /^mine$/],
+  ["claude-code", ["OPENAI"], undefined, { BARBLESS_MODEL: "qwen" }, "/OPENAI/chat/completions", /^qwen$/],
+])("under %s with keys %j, the model %s and %j go to %s", async (caller, makers, model, env, path, sent) => {
+  const server = await modelServer();
+  expect(await stop({ ...keysFor(server, ...makers), ...env }, { model }, caller)).toMatchObject({ decision: "deny" });
+  expect(server.requests.map(({ url }) => url)).toEqual([path]);
+  expect(JSON.parse(server.requests[0].body).model).toMatch(sent);
+  expect(JSON.parse(server.requests[0].body)).not.toHaveProperty("tools");
+});
+
+test("with no key in the caller's environment the hook is skipped, with a message", async () => {
+  const server = await modelServer();
+  for (const [name, value] of Object.entries(keysFor(server, ...ALL))) vi.stubEnv(name, value);
+  const { runs, messages } = await stop({ ANTHROPIC_BASE_URL: server.url });
+  expect(runs).toMatchObject([{ status: "skipped" }]);
+  expect(messages.join()).toContain("ANTHROPIC_API_KEY");
+  expect(server.requests).toEqual([]);
+});
+
+test.each(["ANTHROPIC", "XAI"])("%s gets none of this process's own credentials", async (maker) => {
+  const server = await modelServer();
+  for (const name of ["ANTHROPIC_AUTH_TOKEN", "OPENAI_ORG_ID", "OPENAI_PROJECT_ID"]) vi.stubEnv(name, "canary");
+  for (const name of ["ANTHROPIC_CUSTOM_HEADERS", "OPENAI_CUSTOM_HEADERS"]) vi.stubEnv(name, "X-Gateway: canary");
+  await stop({ ...keysFor(server, maker), [`${maker}_CUSTOM_HEADERS`]: "X-Team: blue" });
+  expect(server.requests[0].headers["x-team"]).toBe("blue");
+  expect(JSON.stringify(server.requests[0].headers)).not.toContain("canary");
+});
+
+test.each(["ANTHROPIC", "OPENAI"])("a key that %s refuses is a failure that names it", async (maker) => {
+  const server = await loopbackServer((_, response) => {
+    response.statusCode = 401;
+    return { error: { message: "Bad key." } };
+  });
+  const { decision, runs } = await stop(keysFor(server, maker));
+  expect(decision).toBe("pass");
+  expect(runs).toMatchObject([{ status: "failed", detail: expect.stringMatching(`401.*${maker}_API_KEY`) }]);
+});
