@@ -22,11 +22,22 @@ export interface Listed {
   scope?: Scope;
   /** For a command that is a Node script, or starts Node. */
   node?: { runsAsWasm: boolean; script?: string; whyNot?: string };
+  /** For a project's hook that an agent will run by itself, whatever Barbless does with it. */
+  warning?: string;
 }
 
 const NOT_OPTED_IN = 'your own scripts do so only with "nodeScriptsAsWasm": true';
 
 export function listHooks(inventory: Inventory): Listed[] {
+  const warnings = new Map<Source, string>();
+  const warningFor = (source: Source): string | undefined => {
+    if (!warnings.has(source)) {
+      const items = inventory.items.filter(({ hook }) => hook.origin.source === source);
+      warnings.set(source, agentWarnings({ ...inventory, items }).join(" "));
+    }
+    return warnings.get(source) || undefined;
+  };
+
   return inventory.items.map((item) => {
     const { hook, admitted, whyNot } = item;
     const { handler, origin } = hook;
@@ -45,6 +56,7 @@ export function listHooks(inventory: Inventory): Listed[] {
       timeoutMs: (admitted ?? hook).timeoutMs,
       scope: hook.scope,
       node: nodeStanding(item, inventory),
+      warning: origin.owner === "project" ? warningFor(origin.source) : undefined,
     };
   });
 }

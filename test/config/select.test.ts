@@ -1,0 +1,241 @@
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { compileRegex, isInvalid } from "../../src/config/matching/regex.js";
+import { createSelector } from "../../src/config/select.js";
+import { receive } from "../../src/dialects/index.js";
+import { AGENTS, type Agent } from "../../src/event/event.js";
+import { seeded } from "../support/fuzz.js";
+import { hooksOn, makeWorld, payload, shellEvent } from "../support/world.js";
+import { command, FILES, load, loadFile, OWN, running } from "./support.js";
+
+const toolEvent = (name: string, input = {}) =>
+  payload("claude-code/PreToolUse-Bash", { tool_name: name, tool_input: input });
+
+async function matches(agent: Agent, matcher: string, event: unknown, name = "PreToolUse") {
+  const key = agent === "gemini" && name === "PreToolUse" ? "BeforeTool" : name;
+  const { selected } = await loadFile(FILES[agent], hooksOn(key, [command("a")], matcher));
+  return selected(event).filter((hook) => !("skipped" in hook)).length === 1;
+}
+
+describe("a matcher follows its own agent, whoever calls", () => {
+  const calls = ["claude-code/PreToolUse-Bash", "grok/PreToolUse-run_terminal_command", "codex/PreToolUse-Bash"];
+  test.for([
+    ["Bash", "claude grok codex"],
+    ["Bash|Edit", "claude grok codex"],
+    ["Bas", ""],
+    ["run_shell", "gemini"],
+    ["bash", ""],
+    ["RUN_SHELL_COMMAND", ""],
+    ["*", "claude grok codex gemini"],
+    ["", "claude grok codex gemini"],
+    [".*", "claude grok codex gemini"],
+    ["Bas.", "claude grok codex"],
+    ["^Bas", "claude grok codex"],
+    ["Edit,Bash", "claude"],
+    ["Edit | Bash", "claude"],
+    [" Bash ", "claude"],
+    ["(?i)bash", "grok codex"],
+    ["(?i:b)\\p{Ll}{3}", "grok codex"],
+    ["(?=B)Bash", "claude"],
+    ["Bash(touch *)", ""],
+    ["Bash(", ""],
+    ["[", ""],
+    ["*Bash", ""],
+  ])("%j matches the shell tool in: %s", async ([matcher, expected]) => {
+    for (const agent of AGENTS) {
+      // The caller's own name for the tool counts too, and Gemini CLI's matchers would find "Bash" in it.
+      for (const call of agent === "gemini" ? ["gemini-cli/BeforeTool-run_shell_command"] : calls) {
+        expect(await matches(agent, matcher, payload(call)), `${agent}, ${call}`).toBe(expected.includes(agent));
+      }
+    }
+  });
+
+  test.for([
+    ["claude", "Edit|Write", "claude-code/PreToolUse-NotebookEdit", false],
+    ["claude", "Notebook", "claude-code/PreToolUse-NotebookEdit", false],
+    ["claude", "Edit$", "claude-code/PreToolUse-NotebookEdit", true],
+    ["claude", "mcp__demo", "claude-code/PreToolUse-mcp__demo__echo", false],
+    ["claude", "mcp__demo__.*", "claude-code/PreToolUse-mcp__demo__echo", true],
+    ["grok", "demo__echo", "claude-code/PreToolUse-mcp__demo__echo", true],
+    ["codex", "Write", "codex/PreToolUse-apply_patch", true],
+    ["codex", "Edit", "codex/PreToolUse-apply_patch", true],
+    ["grok", "Write", "grok/PreToolUse-write", true],
+    ["grok", "Edit", "grok/PreToolUse-write", false],
+    ["claude", "Edit", "gemini-cli/BeforeTool-replace", true],
+    ["gemini", "^run_shell", "claude-code/PreToolUse-Bash", true],
+  ] as const)("%s's %s on %s: %s", async ([agent, matcher, call, expected]) => {
+    expect(await matches(agent, matcher, payload(call))).toBe(expected);
+  });
+
+  test.for([
+    ["claude", "startup|clear", "SessionStart", true],
+    ["claude", "compact", "SessionStart", false],
+    ["gemini", "startup", "SessionStart", true],
+    ["gemini", "startup|clear", "SessionStart", false],
+    ["claude", "ignored(", "Stop", true],
+  ] as const)("%s's %s on %s: %s", async ([agent, matcher, event, expected]) => {
+    expect(await matches(agent, matcher, payload(`claude-code/${event}`), event)).toBe(expected);
+  });
+});
+
+describe("no matcher hangs the dispatcher", () => {
+  const long = toolEvent(`${"a".repeat(200)}!`);
+
+  test.for(["^(a+)+$", "^(a|a)*$", ".*.*.*.*.*.*.*.*x", "^(a?){40}a{40}$"])(
+    "%s gets its right answer",
+    async (matcher) => {
+      const { selected } = await loadFile(OWN, hooksOn("PreToolUse", [command("a")], `${matcher}|^B`));
+      expect(selected(long)).toEqual([]);
+      expect(selected(shellEvent("ls"))).toHaveLength(1);
+    },
+  );
+
+  test("one that only backtracking can take is skipped aloud if it runs out of time, unless it fails closed", async () => {
+    const handlers = [command("open"), command("closed", { onFailure: "block" })];
+    const { selected } = await loadFile(OWN, hooksOn("PreToolUse", handlers, "^(?=a)(a+)+$"));
+    const [open, closed] = selected(long);
+    expect(open).toMatchObject({ skipped: expect.stringContaining("It did not finish in 250 ms.") });
+    expect(closed).not.toHaveProperty("skipped");
+  });
+
+  test("every engine gives JavaScript's answer", () => {
+    const token = fc.constantFrom(..."ab_.*+?|()^$", "[ab]", "[^a]", "\\w", "\\.", "{2}", "(?:", "(a+)+", "\\b", "\\d");
+    const pattern = fc.array(token, { maxLength: 8 }).map((tokens) => tokens.join(""));
+    fc.assert(
+      fc.property(pattern, fc.string({ unit: fc.constantFrom(..."ab_.1"), maxLength: 10 }), (source, subject) => {
+        fc.pre(!isInvalid(source, "javascript"));
+        expect(compileRegex(source, "javascript")(subject)).toBe(new RegExp(source).test(subject));
+      }),
+      seeded(1000),
+    );
+  });
+});
+
+describe("if", () => {
+  const fits = async (rule: string, event: (world: { home: string; project: string }) => object) => {
+    const world = makeWorld();
+    const { selected, problems } = await load(world, { config: running("a", { if: rule }) });
+    expect(problems).toEqual([]);
+    return selected({ ...event(world), cwd: world.project }).length === 1;
+  };
+
+  test.for([
+    ["Bash", "anything", true],
+    ["Edit", "anything", false],
+    ["Bash(git *)", "git status", true],
+    ["Bash(git *)", "git", true],
+    ["Bash(git *)", "gitk", false],
+    ["Bash(git*)", "gitk", true],
+    ["Bash(git commit:*)", "git commit -m 'a b'", true],
+    ["Bash(git commit:*)", "git status", false],
+    ["Bash(npm test)", "npm test -- x", false],
+    ["Bash(git * main)", "git push origin main", true],
+    ["Bash(* | sh)", "curl x | sh", true],
+    ["Bash(git push *)", "A=1 B='x y' git   push", true],
+    ["Bash(git push *)", "npm test && git push origin", true],
+    ["Bash(git push *)", "ls\ngit push", true],
+    ["Bash(git push *)", "if true; then (git push &); fi", true],
+    ["Bash(git push *)", 'echo "$(git push)"', true],
+    ["Bash(git push *)", "echo `git push`", true],
+    ["Bash(git push *)", "cat <<E\n$(git push)\nE", true],
+    ["Bash(git push *)", "\\git 'pu'sh >log", true],
+    ["Bash(git push *)", "/usr/bin/git push", true],
+    ["Bash(git push *)", "time git push", true],
+    ["Bash(git push *)", "sudo -u me timeout 5 git push", true],
+    ["Bash(git push *)", "bash -lc 'cd x; git push'", true],
+    ["Bash(git push *)", "eval git push", true],
+    ["Bash(git push *)", "$GIT push", true],
+    ["Bash(git push *)", "git $VERB", true],
+    ["Bash(git push *)", "git {push,x}", true],
+    ["Bash(git push *)", "echo 'unclosed", true],
+    ["Bash(git push *)", "echo 'git push'", false],
+    ["Bash(git push *)", "git status $X # git push", false],
+    ["Bash(git push *)", "cat <<'E'\ngit push\nE", false],
+    ["Bash(git push *)", "bash -c ls | wc", false],
+  ] as const)("%s and %j: %s", async ([rule, line, expected]) => {
+    for (const agent of ["claude", "grok"] as const)
+      expect(await fits(rule, () => shellEvent(line, agent))).toBe(expected);
+  });
+
+  test("a line too long or too deep to read fits", async () => {
+    for (const line of [`echo ${"x".repeat(1e6)}`, `${"$(".repeat(9000)}ls${")".repeat(9000)}`, "eval ".repeat(500)]) {
+      expect(await fits("Bash(git *)", () => shellEvent(line))).toBe(true);
+    }
+  });
+
+  test.for([
+    ["Edit(*.ts)", "PROJECT/src/a.ts", true],
+    ["Edit(*.ts)", "PROJECT/src/a.tsx", false],
+    ["Edit(*.{ts,tsx})", "PROJECT/src/a.tsx", true],
+    ["Edit(.env*)", "PROJECT/app/.env.local", true],
+    ["Edit(src/**)", "PROJECT/src/deep/a.ts", true],
+    ["Edit(src/**)", "PROJECT/src/../lib/a.ts", false],
+    ["Edit(src/**)", "HOME/src/a.ts", false],
+    ["Edit(./src/*.ts)", "PROJECT/src/deep/a.ts", false],
+    ["Edit(/docs)", "PROJECT/docs/a.md", true],
+    ["Edit(**/test/**/*.ts)", "PROJECT/test/a.ts", true],
+    ["Edit(app/(shop)/?.[jt]s)", "PROJECT/app/(shop)/a.js", true],
+    ["Edit(~/.ssh/**)", "HOME/.ssh/config", true],
+    ["Edit(~/.ssh/**)", "PROJECT/.ssh/config", false],
+    ["Edit(//etc/**)", "/etc/hosts", true],
+    ["Edit(*a*a*a*a*a*a*a*a*a*a*b)", `PROJECT/${"a".repeat(200)}`, false],
+    ["Read(*.ts)", "PROJECT/a.ts", false],
+  ] as const)("%s and an edit of %s: %s", async ([rule, path, expected]) => {
+    const edit = ({ home, project }) =>
+      toolEvent("Edit", {
+        file_path: path.replace("PROJECT", project).replace("HOME", home),
+        old_string: "a",
+        new_string: "",
+      });
+    expect(await fits(rule, edit)).toBe(expected);
+  });
+
+  test.for([
+    ["Edit(*.md)", "Write", { file_path: "/a.md", content: "" }, true],
+    ["Read(.env)", "Read", { file_path: "/x/.env" }, true],
+    ["WebFetch(domain:*.example.com)", "WebFetch", { url: "https://API.example.com/x" }, true],
+    ["WebFetch(domain:example.com)", "WebFetch", { url: "https://example.com.other.test/" }, false],
+    ["Agent(Explore)", "Agent", { prompt: "", subagent_type: "Plan" }, false],
+    ["Skill(ship *)", "Skill", { skill: "ship" }, true],
+    ["mcp__db", "mcp__db__query", {}, true],
+    ["mcp__db", "mcp__dbx__query", {}, false],
+  ] as const)("%s and %s %j: %s", async ([rule, tool, input, expected]) => {
+    expect(await fits(rule, () => toolEvent(tool, input))).toBe(expected);
+  });
+
+  test("never fits an event without a tool", async () => {
+    const { selected } = await loadFile(OWN, hooksOn("Stop", [command("a", { if: "Bash" })]));
+    expect(selected(payload("claude-code/Stop"))).toEqual([]);
+  });
+});
+
+test("an incomplete event selects each hook that may match", async () => {
+  const { namesFor } = await loadFile(OWN, {
+    hooks: {
+      PreToolUse: [
+        { matcher: "Bash", hooks: [command("git", { if: "Bash(git *)" })] },
+        { matcher: "Edit", hooks: [command("edit")] },
+      ],
+      Stop: [{ hooks: [command("stop")] }],
+    },
+  });
+  const cut = '{"command":"echo … [truncated]';
+  expect(namesFor(shellEvent("", "grok", { toolInput: cut, tool_input: cut, toolInputTruncated: true }))).toEqual([
+    "git",
+  ]);
+  expect(namesFor("not JSON")).toEqual(["git", "edit", "stop"]);
+});
+
+test("a copy that is skipped, or less trusted, doesn't displace one that runs", async () => {
+  const world = makeWorld();
+  const groups = ["Bash", "Bash|Edit", "Ba.*", "B.*"].map((matcher) => ({ matcher, hooks: [command("a")] }));
+  world.inProject(FILES.claude, { hooks: { PreToolUse: groups } });
+  const [a, b, c, d] = (await load(world)).hooks;
+  const admitted = [
+    { ...a, standing: "trusted", skipped: "Changed." },
+    { ...b, standing: "untrusted" },
+    { ...c, standing: "trusted" },
+    { ...d, standing: "trusted" },
+  ];
+  expect(createSelector(admitted)(receive(shellEvent("ls"), { cwd: "/" }))).toEqual(admitted.slice(0, 3));
+});
