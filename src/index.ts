@@ -1,7 +1,26 @@
 export type { Scope, Source } from "./config/hook.js";
+export type { EventInput } from "./dialects/index.js";
 export { createEngine, type DispatchOptions, type Engine, type EngineOptions } from "./dispatch/engine.js";
 export type { Agent, Event, FileChange, Session, ToolCall } from "./event/event.js";
 export type { Grants } from "./event/grants.js";
 export type { Outcome, Run, RunStatus } from "./event/outcome.js";
 export type { Decision, Reply } from "./event/verdict.js";
-export type { ModelFunction } from "./runners/model/model-function.js";
+export type {
+  ModelFunction,
+  ModelMessage,
+  ModelReply,
+  ModelRequest,
+  ModelTool,
+  ModelToolCall,
+  ModelToolResult,
+} from "./runners/model/model-function.js";
+export {
+  describeReview,
+  type HookReview,
+  reviewTrust,
+  reviewTrustImport,
+  revokeTrust,
+  type TrustImport,
+  type TrustOptions,
+  type TrustReview,
+} from "./trust/index.js";

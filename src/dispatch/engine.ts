@@ -99,6 +99,7 @@ class LiveEngine implements Engine {
   respond = async (payload: unknown, options: DispatchOptions = {}): Promise<{ outcome: Outcome; reply: Reply }> => {
     const received = this.#receive(payload, options);
     const outcome = await this.#judge(received, options);
+    this.#sessions.holdDroppedContext(received, outcome);
     return { outcome, reply: answer(received, outcome) };
   };
 
@@ -159,7 +160,7 @@ class LiveEngine implements Engine {
     const surroundings = { project, folders, settings, stamps, model, onProgress, oneShot, lifetime: this.#lifetime };
     const mistakes = loadout.problems.map((problem) => plainText(`Barbless: ${describeProblem(problem)}`));
     const notices = theFirstFew(mistakes, "`barbless check` shows the other mistakes.");
-    return { ...loadout, hooks, select: createSelector(hooks), surroundings, notices };
+    return { ...loadout, hooks, select: createSelector(hooks, { home: folders.home, project }), surroundings, notices };
   }
 
   /** A skipped hook or a broken config is mentioned once in each session. */

@@ -21,10 +21,14 @@ async function run(flags: Flags): Promise<void> {
   // An agent may take a hook's stderr for its reason, so progress is shown to a person only.
   const onProgress = process.stderr.isTTY ? (line: string): void => console.error(line) : undefined;
   const engine = await createHostEngine({ ...discoveryOptions(flags), oneShot: true, onProgress });
-  const { outcome, reply } = await engine.respond(await readEventFromStdin(), { agent: flags.agent });
+  // Command hooks run in process groups of their own, which are ended on exit, but not on a signal.
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(signal, () => process.exit(1));
+
+  const event = await readEventFromStdin();
   if (flags.json) {
-    process.stdout.write(`${JSON.stringify(outcome)}\n`);
+    process.stdout.write(`${JSON.stringify(await engine.dispatch(event, { agent: flags.agent }))}\n`);
   } else {
+    const { reply } = await engine.respond(event, { agent: flags.agent });
     process.stdout.write(reply.stdout);
     process.stderr.write(reply.stderr);
     process.exitCode = reply.exitCode;

@@ -33,7 +33,7 @@ export interface LoadArtifactOptions {
   path: string;
   cacheFolder: string;
   untrusted: boolean;
-  /** Ends a compilation. */
+  /** Ends a build or a compilation. */
   signal: AbortSignal;
   /** Called if the cache lacks the module. */
   onMiss: () => void;
@@ -51,7 +51,7 @@ export async function loadArtifact(module: HookModule, options: LoadArtifactOpti
   if (cached) return cached;
 
   options.onMiss();
-  const job = { binary: await module.bytes(), cacheKey: module.cacheKey, cacheFolder };
+  const job = { binary: await module.bytes(signal), cacheKey: module.cacheKey, cacheFolder };
   const { compileInThread } = await import("./compiler-thread.js");
   let compiled: Compiled;
   try {

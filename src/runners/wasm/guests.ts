@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { setImmediate } from "node:timers/promises";
 import { loadArtifact } from "../../compile/artifact/load.js";
 import { type HookModule, readModule } from "../../compile/module.js";
@@ -41,8 +42,8 @@ async function load(hook: WasmHook, call: Call, closed: AbortSignal): Promise<Gu
     await untrustedTurn;
   }
 
-  const module = hook.module ?? (await read(hook, surroundings));
-  checkPin(hook.handler, module);
+  const module = hook.module ?? (await read(hook, surroundings, closed));
+  checkPin(hook, module);
   const artifact = await loadArtifact(module, {
     path: hook.handler.module,
     cacheFolder: surroundings.folders.cache,
@@ -56,16 +57,25 @@ async function load(hook: WasmHook, call: Call, closed: AbortSignal): Promise<Gu
   return { id: ++lastId, spec: specOf(hook, surroundings), artifact };
 }
 
-async function read({ handler, origin }: WasmHook, { project, folders, stamps }: Surroundings): Promise<HookModule> {
+function read(hook: WasmHook, { project, folders, stamps }: Surroundings, signal: AbortSignal): Promise<HookModule> {
+  const { handler, origin } = hook;
+  stamps.watch(handler.module);
+  if (handler.from && !existsSync(handler.module)) {
+    throw new InputError(`${handler.module} has not been downloaded. Run ${fetchCommand(hook)}.`);
+  }
   const confineTo = origin.owner === "project" ? (project ?? origin.folder) : undefined;
-  return readModule(handler.module, { cacheFolder: folders.cache, confineTo, stamps });
+  return readModule(handler.module, { cacheFolder: folders.cache, confineTo, stamps, signal });
 }
 
-function checkPin({ module: path, sha256 }: WasmHandler, { digest }: HookModule): void {
+function checkPin(hook: WasmHook, { digest }: HookModule): void {
+  const { module: path, sha256, from } = hook.handler;
   if (sha256 === undefined || sha256.toLowerCase() === digest) return;
-  throw new InputError(
-    `${path} has changed: its SHA-256 is ${digest}, not the pinned ${sha256}. Get the pinned file again, or update "sha256" if you meant the change.`,
-  );
+  const cure = from ? `Run ${fetchCommand(hook)}` : 'Put the pinned file back, or update "sha256"';
+  throw new InputError(`${path} has changed: its SHA-256 is ${digest}, not the pinned ${sha256}. ${cure}.`);
+}
+
+function fetchCommand({ origin }: WasmHook): string {
+  return origin.owner === "user" ? "`barbless fetch --user`" : "`barbless fetch`";
 }
 
 function specOf(hook: WasmHook, { project, folders }: Surroundings): GuestSpec {

@@ -1,7 +1,8 @@
 import { capabilities } from "../../capabilities/index.js";
 import type { CapabilityScope } from "../../capabilities/scope.js";
 import type { WasmHandler } from "../../config/hook.js";
-import { payloadFor } from "../../dialects/index.js";
+import { forEachEditedFile, payloadFor } from "../../dialects/index.js";
+import type { Received } from "../../event/event.js";
 import type { RunResult } from "../../event/outcome.js";
 import { CANCELLED } from "../../sandbox/budget.js";
 import type { Lane } from "../../sandbox/pool/lane.js";
@@ -17,19 +18,33 @@ import { sendAlone, sendTogether } from "./trips.js";
 
 type WasmHook = AdmittedHook<WasmHandler>;
 
+type Finish = (result: RunResult) => void;
+
 export const runWasm: Runner<WasmHandler> = (hook, call) =>
   new Promise<RunResult>((resolve) => {
     const pool = Pool.during(call.surroundings.lifetime);
     const lane = laneFor(hook, pool);
     const finish = call.signal ? orOnAbort(call.signal, resolve) : resolve;
-    const send = (guest: Guest): void =>
-      (lane === pool.quick ? sendTogether : sendAlone)(lane, jobFor(guest, hook, call, finish), call);
+    const send = (guest: Guest, part: Call, done: Finish): void =>
+      (lane === pool.quick ? sendTogether : sendAlone)(lane, jobFor(guest, hook, part, done), part);
+    const start = (guest: Guest): void => {
+      if (guest.artifact.kind === "typed") send(guest, call, finish);
+      else runClassic(hook, call, (part, done) => send(guest, part, done)).then(finish, fail);
+    };
+    const fail = (error: unknown): void => finish({ status: "failed", detail: messageOf(error) });
 
     const guest = guestFor(hook, call, pool.closed);
-    if (!(guest instanceof Promise)) return send(guest);
-    guest.then(send).catch((error: unknown) => finish({ status: "failed", detail: messageOf(error) }));
+    if (!(guest instanceof Promise)) return start(guest);
+    guest.then(start).catch(fail);
     lane.warm();
   });
+
+/** A classic guest knows one file to an event, so it runs for each file of a patch. */
+function runClassic(hook: WasmHook, call: Call, send: (part: Call, done: Finish) => void): Promise<RunResult> {
+  const runPart = (received: Received): Promise<RunResult> =>
+    new Promise((done) => send(received === call.received ? call : { ...call, received }, done));
+  return forEachEditedFile(hook.dialect, call.received, runPart);
+}
 
 /** A hook that waits, or is not trusted, must not keep the user's guards from a worker. */
 function laneFor({ standing, grants }: WasmHook, pool: Pool): Lane {
@@ -37,13 +52,14 @@ function laneFor({ standing, grants }: WasmHook, pool: Pool): Lane {
   return grants.exec.length > 0 || grants.net.length > 0 || grants.git ? pool.waiting : pool.quick;
 }
 
-function jobFor(guest: Guest, hook: WasmHook, call: Call, finish: (result: RunResult) => void): Job {
+function jobFor(guest: Guest, hook: WasmHook, call: Call, finish: Finish): Job {
   return {
     guest,
     serve(name, args, signal) {
       if (name === "stdin") return payloadFor(hook.dialect, call.received);
       const capability = capabilities[name as keyof typeof capabilities] as (...args: unknown[]) => unknown;
-      const scope: CapabilityScope = { hook, call, privateFolder: guest.spec.privateFolder, signal };
+      const classic = guest.artifact.kind !== "typed";
+      const scope: CapabilityScope = { hook, call, classic, privateFolder: guest.spec.privateFolder, signal };
       return capability(scope, ...args);
     },
     finish(result) {
@@ -57,7 +73,7 @@ function jobFor(guest: Guest, hook: WasmHook, call: Call, finish: (result: RunRe
 }
 
 /** A cancelled call ends at once, even while its hook is being built or waits for a worker. */
-function orOnAbort(signal: AbortSignal, resolve: (result: RunResult) => void): (result: RunResult) => void {
+function orOnAbort(signal: AbortSignal, resolve: Finish): Finish {
   const cancel = (): void => resolve({ status: "skipped", detail: CANCELLED });
   if (signal.aborted) cancel();
   signal.addEventListener("abort", cancel);
