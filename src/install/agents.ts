@@ -1,59 +1,26 @@
 import { isAbsolute, join } from "node:path";
+import { KNOWN_EVENTS } from "../config/events.js";
 import type { Agent } from "../event/event.js";
 import { type Environment, userFolders } from "../system/user-folders.js";
 
-/** What installing needs to know of an agent. Events are in the agent's own spelling. */
-interface AgentProfile {
-  title: string;
-  /** The file that the entry goes into, within the agent's folder. */
-  file: string;
-  events: string[];
-  /** Events that fire very often, or change what the agent does by merely having a hook. */
-  eventsOnDemand: string[];
-}
-
-const SHARED_EVENTS = [
-  ...["SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "SubagentStart", "SubagentStop"],
-  ...["PreCompact", "PostCompact", "Stop", "SessionEnd"],
-];
-
-export const PROFILES: Record<Agent, AgentProfile> = {
-  claude: {
-    title: "Claude Code",
-    file: "settings.json",
-    events: [
-      ...SHARED_EVENTS,
-      ...["PermissionRequest", "PermissionDenied", "PostToolUseFailure", "PostToolBatch", "PreSkillShellCommand"],
-      ...["UserPromptExpansion", "Notification", "StopFailure", "Interrupt", "Setup", "InstructionsLoaded"],
-      ...["TaskCreated", "TaskCompleted", "TeammateIdle", "Elicitation", "ElicitationResult", "ConfigChange"],
-      ...["CwdChanged", "DirectoryAdded", "FileChanged", "PreModelSwitch", "PostModelSwitch"],
-    ],
-    eventsOnDemand: ["MessageDisplay", "WorktreeCreate", "WorktreeRemove"],
-  },
-  grok: {
-    title: "Grok CLI",
-    file: "hooks/barbless.json",
-    events: [
-      ...SHARED_EVENTS,
-      "PermissionDenied",
-      "PostToolUseFailure",
-      "Notification",
-      "StopFailure",
-      "StopCancelled",
-    ],
-    eventsOnDemand: [],
-  },
-  codex: { title: "Codex", file: "hooks.json", events: [...SHARED_EVENTS, "PermissionRequest"], eventsOnDemand: [] },
-  gemini: {
-    title: "Gemini CLI",
-    file: "settings.json",
-    events: [
-      ...["SessionStart", "BeforeAgent", "BeforeTool", "AfterTool", "Notification", "PreCompress"],
-      ...["AfterAgent", "SessionEnd"],
-    ],
-    eventsOnDemand: ["BeforeModel", "AfterModel", "BeforeToolSelection"],
-  },
+/** What installing needs to know of an agent. `file` takes the entry, and is within the agent's folder. */
+export const PROFILES: Record<Agent, { title: string; file: string }> = {
+  claude: { title: "Claude Code", file: "settings.json" },
+  grok: { title: "Grok CLI", file: "hooks/barbless.json" },
+  codex: { title: "Codex", file: "hooks.json" },
+  gemini: { title: "Gemini CLI", file: "settings.json" },
 };
+
+/** Events that fire for each piece of streamed text or each model call, or change what the agent does by having a hook. */
+const ON_DEMAND = new Set([
+  ...["MessageDisplay", "WorktreeCreate", "WorktreeRemove"],
+  ...["BeforeModel", "AfterModel", "BeforeToolSelection"],
+]);
+
+/** The events to listen to, as the agent spells them. `needed` names those that are known to have a hook. */
+export function eventsToHear(agent: Agent, needed: readonly string[] = []): string[] {
+  return KNOWN_EVENTS[agent].filter((event) => !ON_DEMAND.has(event) || needed.includes(event));
+}
 
 /** The folder of the user's own settings for an agent. */
 export function agentFolder(agent: Agent, env: Environment): string {

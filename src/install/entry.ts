@@ -1,7 +1,7 @@
 import type { Source } from "../config/hook.js";
 import type { Agent, JsonObject } from "../event/event.js";
 import { packageFile } from "../system/package-files.js";
-import { PROFILES } from "./agents.js";
+import { eventsToHear } from "./agents.js";
 
 /** One handler for each event. */
 export type Entries = ReadonlyMap<string, JsonObject>;
@@ -17,17 +17,23 @@ export interface EntryOptions {
 const HOOK_SECONDS = 600;
 const MARGIN_SECONDS = 60;
 /** The most that these agents accept while they shut down. */
-const SESSION_END_SECONDS: Partial<Record<Agent, number>> = { claude: 60, grok: 60, codex: 3 };
+const CEILING_SECONDS: Partial<Record<Agent, Record<string, number>>> = {
+  claude: { SessionEnd: 60 },
+  grok: { SessionEnd: 60 },
+  codex: { SessionEnd: 3, Interrupt: 3 },
+};
 
 /** The handlers that make an agent call Barbless. */
 export function entriesFor(agent: Agent, { sources = [], hooks = [] }: EntryOptions = {}): Entries {
-  const { events, eventsOnDemand } = PROFILES[agent];
   const command = clientCommand(agent, sources);
-  const wanted = [...events, ...eventsOnDemand.filter((event) => hooks.some((hook) => hook.event === event))];
+  const wanted = eventsToHear(
+    agent,
+    hooks.map(({ event }) => event),
+  );
   const seconds = Math.max(HOOK_SECONDS, ...hooks.map(({ timeoutMs }) => Math.ceil(timeoutMs / 1000))) + MARGIN_SECONDS;
   return new Map(
     wanted.map((event) => {
-      const timeout = (event === "SessionEnd" && SESSION_END_SECONDS[agent]) || seconds;
+      const timeout = CEILING_SECONDS[agent]?.[event] ?? seconds;
       const own = agent === "gemini" ? { name: "barbless", timeout: timeout * 1000 } : { timeout };
       return [event, { type: "command", command, ...own }];
     }),

@@ -17,13 +17,14 @@ export interface Assignment {
   native: Source[];
   /** Whether the project's part of those is left to Barbless. */
   takesOverProject: boolean;
-  /** Only the variables that say where configs are, so that an engine holds nothing else of any session's. */
+  /** Only the variables that loading configs reads, so that an engine holds nothing else of any session's. */
   env: Environment;
 }
 
-const LOCATING_VARIABLES = [
+const CONFIG_VARIABLES = [
   ...["HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"],
-  ...["CLAUDE_CONFIG_DIR", "GROK_HOME", "CODEX_HOME", "GEMINI_CLI_HOME", "GROK_CLAUDE_HOOKS_ENABLED"],
+  ...["CLAUDE_CONFIG_DIR", "GROK_HOME", "CODEX_HOME", "GEMINI_CLI_HOME"],
+  ...["CLAUDE_CODE_SESSIONEND_HOOKS_TIMEOUT_MS", "GROK_SESSION_END_HOOKS_TIMEOUT_MS"],
 ];
 
 /** An agent that another one started inherits that one's variables, so only its own counts. */
@@ -51,7 +52,7 @@ export function assign(request: Request): Assignment | undefined {
     asked: sources,
     native: agent ? sourcesReadBy(agent, env) : [],
     takesOverProject: agent !== undefined && !agentRunsProjectHooks(agent, place),
-    env: Object.fromEntries(LOCATING_VARIABLES.map((name) => [name, env[name]])),
+    env: Object.fromEntries(CONFIG_VARIABLES.map((name) => [name, env[name]])),
   };
 }
 

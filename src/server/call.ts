@@ -43,10 +43,13 @@ function claimLine(pipes: string): string | undefined {
 
 function talk(outgoing: Socket, incoming: Socket, fields: Fields): Promise<Reply | NoReply> {
   return new Promise((resolve) => {
-    // A timer may fire before waiting input is read, when it is this process that was kept from running.
-    const silence = setTimeout(() => setImmediate(resolve, "stuck"), PATIENCE_MS);
-    incoming.once("close", () => clearTimeout(silence));
     let said = Buffer.alloc(0);
+    // A timer may fire before waiting input is read, when it is this process that was kept from running.
+    const silence = setTimeout(() => {
+      const before = said;
+      setImmediate(() => said === before && resolve("stuck"));
+    }, PATIENCE_MS);
+    incoming.once("close", () => clearTimeout(silence));
     incoming.on("data", (chunk) => {
       silence.refresh();
       if (said.length === 0 && chunk.toString().startsWith("ready\n")) outgoing.write(encodeFields(fields));

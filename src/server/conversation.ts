@@ -4,6 +4,9 @@ import { plainLine } from "../system/plain-text.js";
 import { encodeReply, type Fields, GREETING, HEARTBEAT_MS, RequestReader } from "./exchange.js";
 import type { Connection } from "./lines.js";
 
+/** For a caller to send its request, and to take its reply. A stopped one must not keep the server from leaving. */
+const TRANSFER_MS = 30_000;
+
 /** The signal is aborted when the caller has left. What it throws is the reason for declining. */
 export type Handler = (fields: Fields, signal: AbortSignal) => Promise<Reply>;
 
@@ -24,7 +27,9 @@ export async function converse(connection: Connection, handle: Handler): Promise
   }
   clearInterval(heartbeat);
   outgoing.off("close", abort);
+  const limit = setTimeout(() => outgoing.destroy(), TRANSFER_MS);
   await new Promise((resolve) => outgoing.write(lastWords, resolve));
+  clearTimeout(limit);
 }
 
 function hearRequest({ opening, incoming, outgoing }: Connection): Promise<Fields> {
@@ -33,6 +38,7 @@ function hearRequest({ opening, incoming, outgoing }: Connection): Promise<Field
 
   return new Promise((resolve, reject) => {
     const reader = new RequestReader();
+    const limit = setTimeout(() => outgoing.destroy(), TRANSFER_MS);
     const hear = (chunk: Buffer): void => {
       try {
         const fields = reader.push(chunk);
@@ -41,6 +47,7 @@ function hearRequest({ opening, incoming, outgoing }: Connection): Promise<Field
       } catch (error) {
         reject(error);
       }
+      clearTimeout(limit);
       incoming.off("data", hear);
     };
     incoming.on("data", hear);

@@ -4,8 +4,25 @@ import type { Assignment } from "./assignment.js";
 
 /** The engine for an assignment: it runs no hook that the calling agent runs by itself. */
 export function hostOptions({ project, asked, native, takesOverProject, env }: Assignment): HostOptions {
-  const sources = [...new Set(["barbless" as const, ...(takesOverProject ? native : []), ...asked])];
-  const leaveToAgent = ({ origin }: Hook): boolean =>
+  // The agent's own configs are read only to take over the project's part, or to recognise copies.
+  const sources = [
+    ...new Set(["barbless" as const, ...(takesOverProject || asked.length > 0 ? native : []), ...asked]),
+  ];
+  const isAgents = ({ origin }: Hook): boolean =>
     native.includes(origin.source) && !(takesOverProject && origin.owner === "project");
+  const leaveToAgent = (hook: Hook, all: readonly Hook[] = []): boolean =>
+    isAgents(hook) || all.some((other) => isAgents(other) && standsFor(other, hook));
   return { cwd: project ?? "/", project, env, sources, leaveToAgent };
+}
+
+/** People copy a hook into each agent's config. A project's copy never stands for one of the user's. */
+function standsFor(copy: Hook, hook: Hook): boolean {
+  return (
+    hook.origin.source !== "barbless" &&
+    (copy.origin.owner === "user" || hook.origin.owner === "project") &&
+    copy.identity === hook.identity &&
+    copy.event === hook.event &&
+    (copy.matcher || "*") === (hook.matcher || "*") &&
+    copy.condition === hook.condition
+  );
 }

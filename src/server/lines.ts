@@ -68,6 +68,8 @@ export class Lines {
 
   async #answer(line: string, incoming: Socket, opening: Buffer): Promise<void> {
     this.#free.delete(line);
+    // As a rule the stock is refilled after a call, when nobody waits.
+    if (this.#free.size < BATCH / 4) this.restock().catch(() => {});
     let outgoing: Socket | undefined;
     try {
       // A read-only mount doesn't keep a sandboxed program from writing to a pipe, but does from claiming it.

@@ -66,3 +66,8 @@ export async function houseRules() {
   const groups = [{ hooks: [{ type: "wasm", module }] }];
   return { hooks: { PreToolUse: groups, PostToolUse: groups, Stop: groups } };
 }
+
+/** For each text, the first turn at which the model had been told it. */
+export function firstHeard(heard: string[], ...texts: string[]) {
+  return texts.map((text) => heard.findIndex((request) => request.includes(text)));
+}

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { commandHook } from "../server/server-world.js";
 import { hooksOn } from "../support/world.js";
-import { agentWorld, houseRules } from "./driver.js";
+import { agentWorld, firstHeard, houseRules } from "./driver.js";
 
 test.for(["claude", "grok", "codex", "gemini"])("%s obeys a Wasm hook", async (agent, context) => {
   const world = await agentWorld(context, agent);
@@ -20,8 +20,7 @@ test.for(["claude", "grok", "codex", "gemini"])("%s obeys a Wasm hook", async (a
   ]);
 
   expect(world.filesLike("made-")).toEqual(["made-allowed", "made-allowed-later"]);
-  const firstHeard = (words: string) => heard.findIndex((request) => request.includes(words));
-  expect(["Not that file.", "Remove the debugger.", "Run the tests first."].map(firstHeard)).toEqual([1, 3, 6]);
+  expect(firstHeard(heard, "Not that file.", "Remove the debugger.", "Run the tests first.")).toEqual([1, 3, 6]);
   expect(heard).toHaveLength(7);
   expect(await world.status()).toMatchObject({ answering: true, pid: expect.toSatisfy((pid) => pid !== killed[0]) });
 });
