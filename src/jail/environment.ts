@@ -1,10 +1,10 @@
-import type { Grants } from "../event/grants.js";
 import { GUEST_HOME } from "../sandbox/guest-call.js";
 import type { Environment } from "../system/user-folders.js";
+import type { AdmittedHook } from "../trust/admit.js";
 
 /** What programs need to work, and what agents tell their hooks. None of it is a secret. */
 const HARMLESS =
-  /^(PATH|LANG|LANGUAGE|LC_[A-Z]+|TZ|TERM|NO_COLOR|BARBLESS_[A-Z_]*DEPTH|(CLAUDE|GEMINI)_PROJECT_DIR|(CLAUDE_|GROK_)?PLUGIN_ROOT|GROK_(HOOK_EVENT|HOOK_NAME|SESSION_ID|WORKSPACE_ROOT)|GEMINI_(CWD|SESSION_ID))$/;
+  /^(PATH|LANG|LANGUAGE|LC_[A-Z]+|TZ|TERM|NO_COLOR|CLAUDECODE|CLAUDE_CODE_SESSION_ID|(CLAUDE|GEMINI)_PROJECT_DIR|(CLAUDE_|GROK_)?PLUGIN_ROOT|GROK_(HOOK_EVENT|HOOK_NAME|SESSION_ID|WORKSPACE_ROOT)|GEMINI_(CWD|SESSION_ID))$/;
 
 /**
  * Splits the variables that a hook would get into those that bubblewrap inherits, and options that set the rest.
@@ -14,13 +14,14 @@ const HARMLESS =
 export function jailEnvironment(
   wanted: Environment,
   users: Environment,
-  grants: Grants,
+  { grants, handler }: AdmittedHook,
 ): { inherited: Record<string, string>; options: string[] } {
   const inherited: Record<string, string> = {};
   const options: string[] = [];
+  const own = "env" in handler ? handler.env : undefined;
   for (const [name, value] of Object.entries(wanted)) {
     if (value === undefined || name === "CLAUDE_ENV_FILE") continue;
-    if (value !== users[name]) options.push("--setenv", name, value);
+    if (value !== users[name] || value === own?.[name]) options.push("--setenv", name, value);
     else if (HARMLESS.test(name) || grants.env.includes(name)) inherited[name] = value;
   }
   options.push("--setenv", "HOME", GUEST_HOME, "--setenv", "TMPDIR", "/tmp");

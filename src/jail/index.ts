@@ -53,7 +53,7 @@ export async function jail(
     const home = join(privateFolderOf(hook, project, folders), "jail-home");
     mkdirSync(home, { recursive: true, mode: 0o700 });
     const workspace = await workspaceMounts(project, hook.grants, call, found.emptyFile);
-    const { inherited, options } = jailEnvironment(launch.env, call.env, hook.grants);
+    const { inherited, options } = jailEnvironment(launch.env, call.env, hook);
     const limits = [`--data=${JAIL_MEMORY_BYTES}`, `--fsize=${MAX_FILE_BYTES}`, `--nproc=${MAX_PROCESSES}`, "--core=0"];
     const args = [
       ...found.args,

@@ -34,7 +34,7 @@ const MAX_PATH_LENGTH = 1_024;
  */
 export function scriptFilesOf(hook: Hook<CommandHandler>, project: string, home: string): string[] {
   const finder = new Finder(project);
-  const shell = shellOf(hook, { project, home });
+  const shell = { ...shellOf(hook, { project, home }), guesses: true };
   const words = directWords(hook, shell);
   if (words) finder.inWords(words, shell, true);
   else finder.inShell(hook.handler.command, shell, true);

@@ -16,6 +16,8 @@ export interface ShellState {
   cwd?: string;
   project?: string;
   variables: Map<string, string | undefined>;
+  /** Whether to take `${NAME:-default}` for its default, although the variable may be set when the hook runs. */
+  guesses?: boolean;
 }
 
 /** Where a hook runs. */
@@ -41,9 +43,13 @@ export function shellOf({ handler, origin }: Hook<CommandHandler>, { project, ho
 export function directWords(hook: Hook<CommandHandler>, shell: ShellState): string[] | undefined {
   const { command, args } = hook.handler;
   const fill = (word: string): string => word.replace(/\$\{(\w+)\}/g, (all, name) => shell.variables.get(name) ?? all);
-  if (args) return [command, ...args].map(fill);
+  const isGrok = hook.dialect === "grok";
+  if (args) {
+    const program = fill(command);
+    return [isGrok && program.includes("/") ? resolve(hook.origin.folder, program) : program, ...args.map(fill)];
+  }
   // Grok takes a command with nothing of the shell's in it for a path from the config's folder.
-  if (hook.dialect === "grok" && !/[ |&;><$]|^~/.test(command)) return [resolve(hook.origin.folder, command)];
+  if (isGrok && !/[ |&;><$]|^~/.test(command)) return [resolve(hook.origin.folder, command)];
   return undefined;
 }
 
@@ -119,9 +125,8 @@ function variable(name: string, shell: ShellState): string | undefined {
   return name === "PWD" ? shell.cwd : shell.variables.get(name);
 }
 
-/** Any other variable may be set when the hook runs, so its default says nothing. */
 function fallback(name: string, operand: Word, shell: ShellState): string | undefined {
-  return PLUGIN_VARIABLES.includes(name) ? valueOfWord(operand, shell) : undefined;
+  return shell.guesses || PLUGIN_VARIABLES.includes(name) ? valueOfWord(operand, shell) : undefined;
 }
 
 /** What the usual ways of finding a folder print: `git rev-parse --show-toplevel`, `dirname`, `cd … && pwd`. */

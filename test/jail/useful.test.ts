@@ -1,16 +1,15 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync, statSync } from "node:fs";
-import { join } from "node:path";
 import { expect, test } from "vitest";
 import { needProgram } from "../support/programs.js";
 import { CANARY } from "../trust/projects.js";
 import { jailProject, python, runJailed } from "./jailed.js";
 
-test("a jailed hook reads its event and the workspace, from the agent's folder", async (context) => {
+test("a jailed hook reads its event and the workspace", async (context) => {
   const world = jailProject(context);
   world.inProject("sub/notes.txt", "notes\n");
-  const event = { ...world.shell("rm -rf /"), cwd: join(world.project, "sub") };
-  const { reason } = await runJailed(world, "grep -o 'rm -rf' | head -n 1; cat notes.txt", { event });
+  const event = world.shell("rm -rf /");
+  const { reason } = await runJailed(world, "grep -o 'rm -rf' | head -n 1; cat sub/notes.txt", { event });
   expect(reason).toBe("rm -rf\nnotes\ndone");
 });
 

@@ -81,7 +81,7 @@ test("a repository's text can't steer the terminal, forge a line or hide the end
   world.inProject(`a${nasty}.sh`, "");
   const text = `sh 'a${nasty}.sh'${" ".repeat(5_000)}; the-end`;
   const handlers = [command(text, { name: nasty, env: { A: nasty } }), wasm(`./${nasty}.wasm`), { type: nasty }];
-  world.inProject(".barbless/hooks.json", hooksOn("PreToolUse", handlers, nasty));
+  world.inProject(".barbless/hooks.json", hooksOn("PreToolUse", handlers, `(${nasty.replace("[", "")})`));
   const { stdout, stderr } = await world.barbless(["trust"]);
   expect(stdout + stderr).not.toMatch(/[^\P{Cc}\n]|[\p{Cf}\u2028]|^Approved/mu);
   expect(stdout).toContain("[5000 spaces] ; the-end");

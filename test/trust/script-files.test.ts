@@ -36,6 +36,7 @@ const existing = (paths: string[]) => paths.filter((path) => existsSync(path)).m
 
 test.each([
   ["./plain.sh", "plain.sh"],
+  ['"${HOOKS:-bin}/tool"', "bin/tool"],
   ["bash -eu noext", "noext"],
   ["sh < noext", "noext"],
   ["timeout 5 ./noext", "noext"],
@@ -57,6 +58,13 @@ test.each([
 test("arguments without a shell, and the handler's variables, name scripts too", () => {
   const handler = { args: ["${CLAUDE_PROJECT_DIR}/noext"], env: { BASH_ENV: "./plain.sh" } };
   expect(existing(filesOf("bash", handler))).toEqual(["noext", "plain.sh"]);
+});
+
+test("Grok's program starts at its config's folder", () => {
+  for (const args of [undefined, ["a"]]) {
+    const hook = { handler: { command: "./tool", args }, dialect: "grok", origin: { folder: `${project}/bin` } };
+    expect(existing(scriptFilesOf(hook, project, home))).toEqual(["bin/tool"]);
+  }
 });
 
 test.each([
