@@ -5,7 +5,12 @@ import { spellResult, spellTool } from "./tool-spellings.js";
 
 const GEMINI_EVENTS: Record<string, string> = {
   ...{ PreToolUse: "BeforeTool", PostToolUse: "AfterTool", UserPromptSubmit: "BeforeAgent", Stop: "AfterAgent" },
-  ...{ SessionStart: "SessionStart", SessionEnd: "SessionEnd", PreCompact: "PreCompress" },
+  ...{
+    SessionStart: "SessionStart",
+    SessionEnd: "SessionEnd",
+    PreCompact: "PreCompress",
+    Notification: "Notification",
+  },
 };
 
 const GROK_KEYS: Record<string, string> = {

@@ -1,11 +1,9 @@
 import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { readModule } from "../../compile/module.js";
 import { MAX_MODULE_BYTES } from "../../event/limits.js";
-import { InputError } from "../../system/errors.js";
+import { InputError, messageOf } from "../../system/errors.js";
 import { readBytes } from "../../system/read-file.js";
 import { type Environment, userFolders } from "../../system/user-folders.js";
-import { declaredManifest, withManifest } from "../manifest.js";
 
 const IN_A_FOLDER = ["hook.ts", "hook.js", "hook.wasm"];
 
@@ -13,8 +11,11 @@ const IN_A_FOLDER = ["hook.ts", "hook.js", "hook.wasm"];
 export async function readLocalHook(path: string, env: Environment): Promise<Uint8Array> {
   const file = hookFileAt(path);
   if (!/\.[cm]?[jt]s$/.test(file)) return readBytes(file, MAX_MODULE_BYTES) as Buffer;
-  const module = await readModule(file, { cacheFolder: userFolders(env).cache });
-  return withManifest(await module.bytes(), declaredManifest(file));
+  const { buildHook } = await import("../../compile/source/index.js");
+  const built = await buildHook(file, { cacheFolder: userFolders(env).cache }).catch((error: unknown) => {
+    throw new InputError(messageOf(error));
+  });
+  return built.bytes;
 }
 
 /** The file itself, or the hook in a folder. */
