@@ -1,6 +1,7 @@
 import { type Agent, type Received, type ToolCall, toolOf } from "../event/event.js";
 import { callerOf, DIALECTS } from "./dialects.js";
 import { asString } from "./json.js";
+import { spellingOf } from "./tools/read-tool.js";
 import { toolNameIn } from "./tools/translate.js";
 
 /** The `Received.name` of the event that a key in a config of `dialect` stands for. */
@@ -46,12 +47,17 @@ function toolSubjects(agent: Agent, tool: ToolCall, caller: Agent): string[] {
   const add = (name: string): void => {
     if (!subjects.includes(name)) subjects.push(name);
   };
-  if (tool.kind === "edit" && tool.changes.length > 1) {
-    for (const change of tool.changes) add(toolNameIn(agent, { ...tool, changes: [change] }, caller));
-  } else {
-    add(toolNameIn(agent, tool, caller));
-  }
+  const spelling = spellingOf(DIALECTS[caller], tool.name);
+  if (spelling && agent === "claude") add(spelling.common);
+  if (!spelling || agent !== caller) for (const each of kindsOfCall(tool)) add(toolNameIn(agent, each, caller));
   if (tool.kind === "mcp" && agent === "grok") add(DIALECTS.claude.writeMcpName(tool));
   for (const name of [...subjects]) DIALECTS[agent].aliases.get(name)?.forEach(add);
   return subjects;
+}
+
+/** One patch can both write whole files and replace parts of others, which elsewhere are two tools. */
+function kindsOfCall(tool: ToolCall): ToolCall[] {
+  if (tool.kind !== "edit" || tool.changes.length < 2) return [tool];
+  const oneOfEach = new Map(tool.changes.map((change) => [change.kind, change]));
+  return [...oneOfEach.values()].map((change) => ({ ...tool, changes: [change] }));
 }

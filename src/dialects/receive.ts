@@ -4,6 +4,7 @@ import { messageOf } from "../system/errors.js";
 import { identifyCaller } from "./caller.js";
 import { DIALECTS } from "./dialects.js";
 import { cutShort } from "./grok/events.js";
+import { wrapLike } from "./grok/mcp.js";
 import { asString, isObject } from "./json.js";
 import { readOccurrence, readSession, TOOL_EVENTS } from "./occurrence.js";
 import { readTool } from "./tools/read-tool.js";
@@ -37,8 +38,9 @@ export function withToolInput(received: Received, input: JsonObject): Received {
   const typed = withTypedInput(received, input);
   if (typed) return typed;
   const payload: JsonObject = { ...received.payload };
-  if ("toolInput" in payload) payload.toolInput = input;
-  if ("tool_input" in payload || !("toolInput" in payload)) payload.tool_input = input;
+  const own = wrapLike(payload, input);
+  if ("toolInput" in payload) payload.toolInput = own;
+  if ("tool_input" in payload || !("toolInput" in payload)) payload.tool_input = own;
   return readPayload(payload, received.name, agent, cwd);
 }
 

@@ -60,7 +60,8 @@ export function nativeFields(agent: Agent, output: JsonObject, more: JsonObject 
 export function withRewrite(verdict: Verdict, input: unknown): RunResult {
   if (input === undefined || input === null || verdict.decision === "deny") return ok(verdict);
   if (isObject(input)) return ok({ ...verdict, updatedInput: input });
-  return failed("Its new input for the tool is not a JSON object. Print the tool's whole input.");
+  const result = failed("Its new input for the tool is not a JSON object. Print the tool's whole input.");
+  return verdict.decision === "ask" ? { ...result, verdict } : result;
 }
 
 export function invalid(what: string, title: string, shape: JsonObject): RunResult {

@@ -1,5 +1,6 @@
-import type { JsonObject, Received } from "../../event/event.js";
+import { type JsonObject, type Received, toolOf } from "../../event/event.js";
 import { omit, renameKeys, reversed } from "../json.js";
+import { unwrap, wrap } from "./mcp.js";
 
 /** Further keys that a config may use, most of them Cursor's. */
 const OTHER_KEYS = new Map([
@@ -76,12 +77,15 @@ export function readFields(payload: JsonObject, name: string): JsonObject {
     if (common) fields[common] = payload[key];
     else if (key !== "hookEventName" && key !== "__proto__") fields[key] ??= payload[key];
   }
+  if (fields.tool_input) fields.tool_input = unwrap(fields.tool_name, fields.tool_input);
   if (name === "SessionStart") fields.source = SOURCES.get(fields.source) ?? fields.source;
   if (isCompaction(name)) fields.trigger ??= fields.source;
   return fields;
 }
 
-export function writeFields(fields: JsonObject, { name, event }: Received): JsonObject {
+export function writeFields(common: JsonObject, { name, event }: Received): JsonObject {
+  const isMcp = toolOf(event)?.kind === "mcp";
+  const fields = isMcp ? { ...common, tool_input: wrap(common.tool_name, common.tool_input) } : common;
   const payload: JsonObject = {
     hookEventName: snakeCase(name),
     sessionId: event.session.id,

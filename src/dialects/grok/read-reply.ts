@@ -4,6 +4,7 @@ import type { Reply, Verdict } from "../../event/verdict.js";
 import { asObject, asString } from "../json.js";
 import { isStop } from "../output.js";
 import { crashed, denial, invalid, nativeFields, ok, quoted, sharedFields, withRewrite } from "../reply.js";
+import { unwrap } from "./mcp.js";
 
 /** `allow` only means "not blocked", and `defer` no opinion. */
 const DECISIONS = new Map<unknown, Verdict["decision"]>([
@@ -41,5 +42,6 @@ function readOutput(output: JsonObject, name: string): RunResult {
     halt: isStop(name) ? halt : undefined,
     native: nativeFields("grok", output),
   };
-  return withRewrite(verdict, name === "PreToolUse" ? specific.updatedInput : undefined);
+  const { updatedInput } = name === "PreToolUse" ? specific : {};
+  return withRewrite(verdict, unwrap(asObject(updatedInput).tool_name, updatedInput));
 }

@@ -17,6 +17,7 @@ export const TOOLS: readonly ToolSpelling[] = [
   { name: "web_fetch", common: "WebFetch" },
   { name: "web_search", common: "WebSearch" },
   { name: "spawn_subagent", common: "Agent", keys: { background: "run_in_background" }, required: { description: "" } },
+  { name: "monitor", common: "Monitor" },
   { name: "hashline_edit", common: "Edit" },
   { name: "hashline_read", common: "Read", keys: { target_file: "file_path" } },
   { name: "hashline_grep", common: "Grep" },
@@ -47,7 +48,7 @@ export function readResult(response: unknown, tool: ToolCall): ToolResult {
   const variant = Object.entries(result).find(([key]) => /^[A-Z]/.test(key))?.[1];
   const holder = isObject(variant) ? variant : result;
   const text =
-    decoded(holder.output ?? holder.stdout) ??
+    decoded(asObject(holder.output).OkayOutput ?? holder.output ?? holder.stdout) ??
     asString(holder.raw_output ?? holder.tool_output_for_prompt ?? holder.output_for_prompt ?? holder.content) ??
     asString(variant) ??
     textOf(response);
@@ -82,6 +83,8 @@ export function writeResult({ text, exitCode = 0 }: ToolResult, tool: ToolCall):
         type: "SearchReplace",
         EditsApplied: { tool_output_for_prompt: text, absolute_path: tool.changes[0]?.path },
       };
+    case "mcp":
+      return { type: "MCP", tool_name: tool.tool, server_name: tool.server, output: { OkayOutput: text } };
     default:
       return text;
   }

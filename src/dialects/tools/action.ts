@@ -1,3 +1,4 @@
+import { homedir } from "node:os";
 import { resolve } from "node:path";
 import type { FileChange, JsonObject, ToolAction } from "../../event/event.js";
 import { asString, isObject, omit, stringsIn } from "../json.js";
@@ -21,6 +22,7 @@ type Reader = (input: JsonObject, cwd: string) => ToolAction | undefined;
 const READERS = new Map<string, Reader>([
   ["Bash", shell],
   ["PowerShell", shell],
+  ["Monitor", (input) => (input.command === undefined ? { kind: "other" } : shell(input))],
   ["Write", (input, cwd) => edit(input, cwd, (path) => [{ kind: "create", path, newText: newText(input, "content") }])],
   ["Edit", replace],
   ["MultiEdit", replace],
@@ -110,7 +112,7 @@ const PATH_KEYS = ["file_path", "notebook_path", "path", "target_file", "absolut
 function pathOf(input: JsonObject, cwd: string): string | undefined {
   for (const key of PATH_KEYS) {
     const path = input[key];
-    if (typeof path === "string") return resolve(cwd, path);
+    if (typeof path === "string") return resolve(cwd, /^~(\/|$)/.test(path) ? homedir() + path.slice(1) : path);
   }
   return ifEmpty(input);
 }

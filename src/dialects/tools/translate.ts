@@ -18,7 +18,8 @@ export function translateTool(tool: ToolCall, caller: Agent, dialect: Agent): Sp
   if (tool.kind === "edit" && dialect === "codex") return { name, input: { command: writePatch(tool.changes) } };
 
   // What the action says is put where the hook looks for it, whatever shape the caller's input has.
-  const common = { ...toCommonKeys(spellingOf(DIALECTS[caller], tool.name), tool.input), ...inputOf(tool, name) };
+  const given = tool.name === "apply_patch" ? {} : toCommonKeys(spellingOf(DIALECTS[caller], tool.name), tool.input);
+  const common = { ...given, ...inputOf(tool, name) };
   const spelling = spellingOf(DIALECTS[dialect], name);
   return { name, input: { ...spelling?.required, ...toOwnKeys(spelling, common) } };
 }
@@ -91,7 +92,7 @@ function toOwnKeys(spelling: ToolSpelling | undefined, input: JsonObject): JsonO
 
 /**
  * The caller's input, with the changes that a hook of another agent made to its own view of it. Undefined where the
- * caller's tool would then not do what the hook asked for, as with a patch.
+ * caller's tool would then not do what the hook asked for, as with a patch to a part of a file.
  */
 export function translateRewrite(
   rewritten: JsonObject,
@@ -110,7 +111,12 @@ export function translateRewrite(
   const input = { ...omit(tool.input, removed), ...Object.fromEntries(changed) };
   if (tool.kind === "mcp" || tool.kind === "other" || isDeepStrictEqual(input, tool.input)) return input;
 
-  const action = (agent: Agent, tool_name: string, tool_input: JsonObject): JsonObject =>
-    omit({ ...readTool(agent, { tool_name, tool_input }, cwd).tool }, ["name", "input"]);
-  return isDeepStrictEqual(action(caller, tool.name, input), action(dialect, view.name, rewritten)) ? input : undefined;
+  const read = (agent: Agent, tool_name: string, tool_input: JsonObject): ToolCall =>
+    readTool(agent, { tool_name, tool_input }, cwd).tool;
+  const wanted = read(dialect, view.name, rewritten);
+  // Only the patch for a whole file can be written anew: any other needs its lines of context.
+  const isNewFile = wanted.kind === "edit" && wanted.changes.every(({ kind }) => kind === "create");
+  if (tool.name === "apply_patch" && isNewFile) return { ...tool.input, command: writePatch(wanted.changes) };
+  const action = (call: ToolCall): JsonObject => omit({ ...call }, ["name", "input"]);
+  return isDeepStrictEqual(action(read(caller, tool.name, input)), action(wanted)) ? input : undefined;
 }
