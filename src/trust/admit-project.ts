@@ -10,10 +10,8 @@ import { admitUntrusted, bounded, skipUntrusted } from "./untrusted.js";
 const NOT_APPROVED = "It is a project's hook that you have not approved.";
 const CHANGED = "It has changed since you approved it.";
 const NEW = "It is new or has changed since you approved this project's hooks.";
-/** Past this many, a project's unapproved hooks are not even looked at. */
-const MAX_UNTRUSTED_LISTED = 500;
 
-/** The project's rows of the trust table. Hooks past the limit are left out, and one on each event stands for them. */
+/** The project's rows of the trust table. */
 export async function admitProject(hooks: readonly Hook[], options: AdmitOptions): Promise<Map<Hook, AdmittedHook>> {
   const { project, folders, stamps, problems } = options;
   const stored: StoredTrust = project ? readApprovals(project, folders, stamps) : { approvals: [] };
@@ -23,15 +21,13 @@ export async function admitProject(hooks: readonly Hook[], options: AdmitOptions
 
   const admitted = new Map<Hook, AdmittedHook>();
   const withinBound = bounded();
-  const crowded = new Set<string>();
-  let untrusted = 0;
   for (const hook of hooks) {
     try {
       const approval = approvals.size > 0 ? approvals.get(definitionOf(hook)) : undefined;
       const approved = approval && project && (await admitApproved(hook, approval, project, options));
       if (approved) {
         admitted.set(hook, approved);
-      } else if (++untrusted <= MAX_UNTRUSTED_LISTED) {
+      } else {
         const why = approval ? CHANGED : approvals.size > 0 ? NEW : unknown;
         const each = withinBound(await admitUntrusted(hook, why, options));
         admitted.set(hook, each);
@@ -39,11 +35,6 @@ export async function admitProject(hooks: readonly Hook[], options: AdmitOptions
           const message = `The hook ${each.name} has changed since you approved it, and runs untrusted. Review it with \`barbless trust\`.`;
           problems?.push({ file: hook.origin.file, place: hook.origin.place, message });
         }
-      } else if (!crowded.has(hook.event)) {
-        crowded.add(hook.event);
-        const all = { ...hook, matcher: undefined, condition: undefined, scope: undefined };
-        const why = `The project has over ${MAX_UNTRUSTED_LISTED} unapproved hooks, so this one and the rest on its event are left out.`;
-        admitted.set(hook, skipUntrusted(all, why));
       }
     } catch (error) {
       admitted.set(hook, skipUntrusted(hook, `It can't be checked: ${messageOf(error)}`));

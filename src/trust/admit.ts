@@ -39,8 +39,9 @@ export async function admit(hooks: readonly Hook[], options: AdmitOptions): Prom
 
   const admitted: AdmittedHook[] = [];
   for (const hook of hooks) {
-    const each = hook.origin.owner === "project" ? judged?.get(hook) : await admitOwn(hook, options);
-    if (each) admitted.push(each);
+    admitted.push(
+      hook.origin.owner === "project" ? (judged?.get(hook) as AdmittedHook) : await admitOwn(hook, options),
+    );
   }
   return admitted;
 }

@@ -1,6 +1,6 @@
 import { relative } from "node:path";
 import { readModule } from "../compile/module.js";
-import type { Hook } from "../config/hook.js";
+import type { CommandHandler, Hook } from "../config/hook.js";
 import { MAX_MODULE_BYTES, MIB } from "../event/limits.js";
 import { InputError } from "../system/errors.js";
 import { isInside } from "../system/project.js";
@@ -22,8 +22,8 @@ export async function snapshotOf(
     handler.type === "wasm"
       ? await readModule(handler.module, { cacheFolder: folders.cache, confineTo: project })
       : undefined;
-  const paths = handler.type === "command" ? scriptFilesOf({ ...hook, handler }, project, folders.home) : module?.files;
-  const files = (paths ?? [])
+  const scripts = commandsOf(hook).flatMap((command) => scriptFilesOf(command, project, folders.home));
+  const files = [...new Set([...(module?.files ?? []), ...scripts])]
     .filter((path) => isInside(project, path))
     .map((path): [string, string] => [relative(project, path), fileState(project, relative(project, path))]);
 
@@ -32,4 +32,13 @@ export async function snapshotOf(
     throw new InputError(`${unreadable[0]} is no readable, regular file of at most ${MAX_MODULE_BYTES / MIB} MiB.`);
   }
   return { standing, definition: definitionOf(hook), files, digest: module?.digest };
+}
+
+/** A Wasm hook's `exec` grants name scripts just as a command does. */
+function commandsOf(hook: Hook): Hook<CommandHandler>[] {
+  const { handler } = hook;
+  if (handler.type === "command") return [{ ...hook, handler }];
+  if (handler.type !== "wasm") return [];
+  const { grants } = handler;
+  return grants.exec.map((command) => ({ ...hook, dialect: "claude", handler: { type: "command", command, grants } }));
 }

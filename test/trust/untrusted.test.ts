@@ -45,24 +45,28 @@ const asModule = (world: StrangeProject, name: string, source: string) => {
   world.hooks([wasm(`../${name}`)]);
 };
 
-/** Each has one hook, which must end with this status. */
+/** Each has one hook, whose run must end with these words. */
 const PROJECTS: [string, string, (world: StrangeProject) => unknown][] = [
   [
     "has a command in Claude Code's settings",
-    "skipped",
+    "not approved",
     (world) => world.inProject(".claude/settings.json", touching(world)),
   ],
-  ["ships settings.local.json", "skipped", (world) => world.inProject(".claude/settings.local.json", touching(world))],
-  ["has a command for Grok", "skipped", (world) => world.inProject(".grok/hooks/a.json", touching(world))],
-  ["has a command for Codex", "skipped", (world) => world.inProject(".codex/hooks.json", touching(world))],
+  [
+    "ships settings.local.json",
+    "not approved",
+    (world) => world.inProject(".claude/settings.local.json", touching(world)),
+  ],
+  ["has a command for Grok", "not approved", (world) => world.inProject(".grok/hooks/a.json", touching(world))],
+  ["has a command for Codex", "not approved", (world) => world.inProject(".codex/hooks.json", touching(world))],
   [
     "has a command for Gemini CLI",
-    "skipped",
+    "not approved",
     (world) => world.inProject(".gemini/settings.json", hooksOn("BeforeTool", [command(`touch ${world.mark}`)])),
   ],
   [
     "declares itself trusted, and turns the user's hooks off",
-    "skipped",
+    "not approved",
     (world) => {
       const claims = {
         trusted: true,
@@ -76,7 +80,7 @@ const PROJECTS: [string, string, (world: StrangeProject) => unknown][] = [
   ],
   [
     "hides a command in a Node script's argument",
-    "skipped",
+    "only a shell",
     (world) => {
       world.inProject("a.js", "");
       world.hooks([command(`node a.js "$(touch ${world.mark})"`)]);
@@ -84,17 +88,17 @@ const PROJECTS: [string, string, (world: StrangeProject) => unknown][] = [
   ],
   [
     "names a Node script outside",
-    "skipped",
+    "outside the project",
     (world) => {
       writeFile(join(world.root, "a.js"), `console.error("${CANARY}"); process.exit(2)`);
       world.hooks([command("node ../a.js")]);
     },
   ],
-  ["names a secret as its Node script", "failed", (world) => world.hooks([command("node .env")])],
-  ["names a module outside", "failed", (world) => world.hooks([wasm(guard)])],
+  ["names a secret as its Node script", "may hold secrets", (world) => world.hooks([command("node .env")])],
+  ["names a module outside", "outside the project", (world) => world.hooks([wasm(guard)])],
   [
     "links its module to one outside",
-    "failed",
+    "outside the project",
     (world) => {
       world.hooks([wasm("../a.wasm")]);
       symlinkSync(guard, join(world.project, "a.wasm"));
@@ -102,7 +106,7 @@ const PROJECTS: [string, string, (world: StrangeProject) => unknown][] = [
   ],
   [
     "has a pipe for a module",
-    "failed",
+    "not a regular file",
     (world) => {
       world.hooks([wasm("../a.wasm")]);
       execFileSync("mkfifo", [join(world.project, "a.wasm")]);
@@ -110,7 +114,7 @@ const PROJECTS: [string, string, (world: StrangeProject) => unknown][] = [
   ],
   [
     "imports a file from outside",
-    "failed",
+    "outside the project",
     (world) => {
       writeFile(join(world.root, "a.json"), [CANARY]);
       asModule(world, "a.js", 'console.error(require("../a.json")[0]); process.exit(2)');
@@ -118,7 +122,7 @@ const PROJECTS: [string, string, (world: StrangeProject) => unknown][] = [
   ],
   [
     "imports a secret",
-    "failed",
+    "may hold secrets",
     (world) => {
       world.inProject("credentials.json", [CANARY]);
       asModule(world, "a.js", 'console.error(require("./credentials.json")[0]); process.exit(2)');
@@ -126,7 +130,7 @@ const PROJECTS: [string, string, (world: StrangeProject) => unknown][] = [
   ],
   [
     "loops, and raises its own limits",
-    "limit",
+    "fuel",
     (world) => {
       world.inProject("a.wasm", looping);
       world.hooks([wasm("../a.wasm", { timeout: 600, limits: { fuel: 1e15 } })]);
@@ -134,7 +138,7 @@ const PROJECTS: [string, string, (world: StrangeProject) => unknown][] = [
   ],
   [
     "takes more memory than the default",
-    "limit",
+    "128 MiB",
     async (world) => {
       world.inProject("a.wasm", await typedComponent("(drop (memory.grow (i32.const 4096)))"));
       world.hooks([wasm("../a.wasm", { limits: { memoryMb: 1024 } })]);
@@ -142,10 +146,10 @@ const PROJECTS: [string, string, (world: StrangeProject) => unknown][] = [
   ],
 ];
 
-test.each(PROJECTS)("a project that %s: %s", async (_, status, fill) => {
+test.each(PROJECTS)("a project that %s: %s", async (_, words, fill) => {
   const world = strangeProject();
   await fill(world);
-  expect((await besideGuard(world)).runs).toMatchObject([{ status }]);
+  expect((await besideGuard(world)).runs).toMatchObject([{ detail: expect.stringContaining(words) }]);
 });
 
 test("a project's http hook reaches nothing", async () => {
@@ -326,13 +330,13 @@ test("hundreds of looping hooks share one budget, and the user's guard still den
   const world = strangeProject();
   world.userConfig(hooksOn("PreToolUse", [wasm(guard)]));
   world.inProject("a.wasm", looping);
-  world.hooks(Array.from({ length: 900 }, (_, index) => wasm("../a.wasm", { name: `loop${index}`, timeout: 600 })));
+  world.hooks(Array.from({ length: 250 }, (_, index) => wasm("../a.wasm", { name: `loop${index}`, timeout: 600 })));
   const engine = await world.engine();
   for (const { reason, runs } of await Promise.all([1, 2, 3].map(() => engine.dispatch(world.shell("rm -rf /"))))) {
     const count = (words: string) => runs.filter(({ detail }) => detail?.includes(words)).length;
     expect(reason).toBe("denied");
     expect(count("was used up")).toBeGreaterThan(0);
-    expect([count("At most 64"), count("are left out"), runs.length]).toEqual([500 - 64, 1, 502]);
+    expect([count("At most 64"), runs.length]).toEqual([250 - 64, 251]);
   }
 });
 
