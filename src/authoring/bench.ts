@@ -1,6 +1,7 @@
-import { mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdtempSync, readdirSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import { createEngine, type Engine } from "../dispatch/engine.js";
 import type { Grants } from "../event/grants.js";
 import type { Wishes } from "../publish/entries/plan.js";
@@ -26,7 +27,7 @@ export class Bench {
   readonly #root = realpathSync(mkdtempSync(join(tmpdir(), "barbless-test-")));
   readonly #module = join(this.#root, "hook.wasm");
   readonly #env: Environment;
-  #engine?: Engine;
+  #last?: { setup: Setup; engine: Engine; dataFolder: string };
 
   private constructor(
     readonly name: string,
@@ -45,14 +46,14 @@ export class Bench {
       wishesOf({ ...inspection, kind: "typed" }),
       env,
     );
-    // Each case has an engine of its own, and the workers would otherwise end with each.
+    // The workers would otherwise end with each engine.
     const lifetime = new Lifetime();
     Pool.during(lifetime);
     try {
       writeFileSync(bench.#module, binary);
       return await work(bench);
     } finally {
-      await bench.#engine?.close();
+      await bench.#last?.engine.close();
       await lifetime.close();
       rmSync(bench.#root, { recursive: true, force: true });
     }
@@ -62,13 +63,23 @@ export class Bench {
     return mkdtempSync(join(this.#root, "case-"));
   }
 
+  /** An empty workspace: the last one again, if it is still empty. */
+  emptyWorkspace(): string {
+    const project = this.#last?.setup.project;
+    return project && readdirSync(project).length === 0 ? project : this.newFolder();
+  }
+
   /** The variables of a user who has nothing but programs, and the cache. */
   newEnvironment(): Environment {
     return { PATH: this.#env.PATH, HOME: this.newFolder(), XDG_CACHE_HOME: dirname(userFolders(this.#env).cache) };
   }
 
-  /** An engine with no state from earlier ones. It lasts until the next is made. */
-  async newEngine({ project, bin, grants, config, env }: Setup): Promise<Engine> {
+  /** An engine in which the hook has no state. The last one serves again if it can, since its hook is warm. */
+  async engineFor(setup: Setup): Promise<Engine> {
+    const last = this.#last;
+    if (last && isDeepStrictEqual(last.setup, setup) && !existsSync(last.dataFolder)) return last.engine;
+
+    const { project, bin, grants, config, env } = setup;
     const { events, timeout, limits } = this.wishes;
     const handler = { type: "wasm", name: this.name, module: this.#module, grants, timeout, limits, config };
     const groups = Object.entries(events).map(([event, matcher]) => [
@@ -78,8 +89,10 @@ export class Bench {
     const base = this.newEnvironment();
     const PATH = [bin, base.PATH].filter(Boolean).join(delimiter);
     const hooks = JSON.parse(JSON.stringify(Object.fromEntries(groups)));
-    await this.#engine?.close();
-    this.#engine = await createEngine({ cwd: project, project, config: { hooks }, env: { ...base, PATH, ...env } });
-    return this.#engine;
+    const variables = { ...base, PATH, ...env };
+    await last?.engine.close();
+    const engine = await createEngine({ cwd: project, project, config: { hooks }, env: variables });
+    this.#last = { setup, engine, dataFolder: userFolders(variables).data };
+    return engine;
   }
 }

@@ -31,7 +31,7 @@ export async function* replay(bench: Bench, events: readonly Recorded[], config:
   let open: { project?: string; engine: Engine } | undefined;
   for (const { payload, agent, project, origin } of events) {
     if (!open || open.project !== project) {
-      open = { project, engine: await bench.newEngine({ project: project ?? bench.newFolder(), grants, config }) };
+      open = { project, engine: await bench.engineFor({ project: project ?? bench.newFolder(), grants, config }) };
     }
     const received = receive(payload, { agent, cwd: project ?? "/" });
     const { decision, reason, runs } = await open.engine.dispatch(payload, { agent });

@@ -31,14 +31,14 @@ export async function runCase(bench: Bench, each: Case, only: readonly Agent[] =
   const trials: Trial[] = [];
   const agents = each.payload ? [each.agents?.[0]] : (each.agents ?? AGENTS).filter((agent) => only.includes(agent));
   for (const agent of agents) {
-    const workspace = bench.newFolder();
+    const workspace = bench.emptyWorkspace();
     const sitting = { agent: agent ?? "claude", workspace, sessionId: randomUUID() };
     const payloads = [...(each.before ?? []), each].map((step) => step.payload ?? payloadOf(step, sitting));
     if (payloads.includes(undefined)) continue;
 
-    await makeWorkspace(workspace, each, bench.newEnvironment());
+    await makeWorkspace(workspace, each, () => bench.newEnvironment());
     const { config, env, grants = bench.wishes.grants } = each;
-    const engine = await bench.newEngine({ project: workspace, bin: join(workspace, "bin"), grants, config, env });
+    const engine = await bench.engineFor({ project: workspace, bin: join(workspace, "bin"), grants, config, env });
     const faults: string[] = [];
     for (const payload of payloads.slice(0, -1)) {
       const outcome = await engine.dispatch(payload, { agent });

@@ -15,6 +15,7 @@ export default defineHook({
     if (tool.command === "run") return deny(exec("greet").stdout);
     if (tool.command === "write") return files.write("out", "written");
     if (tool.command === "rewrite") return rewrite("ls");
+    if (tool.command === "list") return context(JSON.stringify(files.list(".")));
     if (tool.command === "halt") return halt("Enough");
     console.log("about to throw");
     throw new Error("boom");
@@ -92,6 +93,19 @@ describe("barbless test", () => {
     expect(exitCode).toBe(0);
   });
 
+  test("leaves a case nothing of the one before, where it has no files of its own either", async () => {
+    const world = author();
+    world.inProject(
+      "cases.json",
+      casesOf(
+        { shell: "count", expect: { message: "count 1" } },
+        { shell: "write", expect: "pass" },
+        { shell: "list", expect: { context: "[]" } },
+      ),
+    );
+    expect((await world.barbless(["test"])).stdout).toContain("3 passed, 0 failed.");
+  });
+
   test("each kind of expectation can fail, and says why", async () => {
     const world = author();
     const failing = [
@@ -106,7 +120,7 @@ describe("barbless test", () => {
       [{ shell: "rewrite", expect: { command: "pwd" } }, 'Expected the command "pwd", but got "ls".'],
       [{ shell: "write", expect: { files: { out: "f" } } }, 'Expected in out "f", but got "written".'],
       [{ shell: "rewrite", grants: {}, expect: "pass" }, '{"rewrite":true}'],
-      [{ shell: "throw", expect: "pass" }, "hook.ts:11"],
+      [{ shell: "throw", expect: "pass" }, "hook.ts:12"],
       [{ shell: "count", before: [{ shell: "throw" }], expect: "pass" }, "In an event before"],
       [{ prompt: "Hi", expect: "deny" }, "The hook did not run"],
       [{ read: "a", agents: ["codex"], expect: "pass" }, "none of its agents"],
