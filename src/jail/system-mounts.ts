@@ -26,7 +26,9 @@ export function toolMounts(env: Environment, project: string, folders: UserFolde
   const personal = [project, ...realPaths([...Object.values(folders), "/root", "/home"])];
   const isShared = (folder: string): boolean =>
     !isSystem(folder) && !personal.some((other) => isInside(other, folder) || isInside(folder, other));
-  const bins = (env.PATH ?? "").split(delimiter).filter((folder) => isAbsolute(folder) && basename(folder) === "bin");
+  const bins = (env.PATH ?? "")
+    .split(delimiter)
+    .filter((folder) => isAbsolute(folder) && basename(folder) === "bin" && existsSync(folder));
   const tools = [...new Set(bins.flatMap((bin) => [bin, join(bin, "../lib")]))].filter(
     (folder) => !isSystem(folder) && realPaths([folder]).some(isShared),
   );
