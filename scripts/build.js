@@ -23,26 +23,38 @@ const programs = readdirSync(`${root}src`, { recursive: true })
 
 for (const name of existingBundles()) rmSync(`${root}dist/${name}`);
 
-await build({
+const common = {
   absWorkingDir: root,
-  entryPoints: [{ in: "src/index.ts", out: "index" }, { in: "guest-sdk/index.ts", out: "guest" }, ...programs],
   outdir: "dist",
   bundle: true,
-  splitting: true,
-  format: "esm",
   platform: "node",
   target: "node20",
   mainFields: ["module", "main"],
   external,
+  logLevel: "warning",
+};
+const isWorker = ({ out }) => out === "worker";
+
+await build({
+  ...common,
+  entryPoints: [
+    { in: "src/index.ts", out: "index" },
+    { in: "guest-sdk/index.ts", out: "guest" },
+    ...programs.filter((program) => !isWorker(program)),
+  ],
+  splitting: true,
+  format: "esm",
   // Bundled CommonJS packages call require() for Node's own modules.
   banner: {
     js: 'import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);',
   },
-  logLevel: "warning",
 });
+
+// piscina loads a worker with require(). On Node 20, ending a thread while it requires an ES module aborts the process.
+await build({ ...common, entryPoints: programs.filter(isWorker), format: "cjs", outExtension: { ".js": ".cjs" } });
 
 chmodSync(`${root}dist/cli.js`, 0o755);
 
 function existingBundles() {
-  return readdirSync(root).includes("dist") ? readdirSync(`${root}dist`).filter((name) => name.endsWith(".js")) : [];
+  return readdirSync(root).includes("dist") ? readdirSync(`${root}dist`).filter((name) => /\.c?js$/.test(name)) : [];
 }

@@ -1,3 +1,4 @@
+export { type ClaudeAgentHooks, type ClaudeAgentHooksOptions, claudeAgentHooks } from "./adapters/claude-agent-sdk.js";
 export type { Scope, Source } from "./config/hook.js";
 export type { EventInput } from "./dialects/index.js";
 export { createEngine, type DispatchOptions, type Engine, type EngineOptions } from "./dispatch/engine.js";

@@ -50,7 +50,7 @@ export interface Engine {
 export interface HostOptions extends EngineOptions {
   oneShot?: boolean;
   /** Hooks that the calling agent runs by itself, and Barbless therefore must not. */
-  leaveToAgent?: (hook: Hook) => boolean;
+  leaveToAgent?: (hook: Hook, all: readonly Hook[]) => boolean;
 }
 
 export function createEngine(options: EngineOptions = {}): Promise<Engine> {
@@ -156,7 +156,7 @@ class LiveEngine implements Engine {
     const { leaveToAgent, model, onProgress, oneShot = false } = this.#options;
     const { project, folders } = this.#place;
     const { settings, stamps } = loadout;
-    const hooks = leaveToAgent ? loadout.hooks.filter((hook) => !leaveToAgent(hook)) : loadout.hooks;
+    const hooks = leaveToAgent ? loadout.hooks.filter((hook) => !leaveToAgent(hook, loadout.hooks)) : loadout.hooks;
     const surroundings = { project, folders, settings, stamps, model, onProgress, oneShot, lifetime: this.#lifetime };
     const mistakes = loadout.problems.map((problem) => plainText(`Barbless: ${describeProblem(problem)}`));
     const notices = theFirstFew(mistakes, "`barbless check` shows the other mistakes.");

@@ -3,6 +3,7 @@ import { messageOf } from "../../system/errors.js";
 import { plainLine } from "../../system/plain-text.js";
 import { RefusedBinary } from "../meter/binary.js";
 import { meterModule } from "../meter/meter-module.js";
+import { asFunctionBody } from "./bindings-source.js";
 import type { CompiledCache } from "./cache.js";
 import { checkImports } from "./import-signatures.js";
 import { outline } from "./outline.js";
@@ -47,12 +48,7 @@ async function makeBindings(skeleton: Uint8Array): Promise<BindingsRecord> {
   for (const [name, bytes] of Object.entries(files)) {
     if (name.endsWith(".wasm")) modules[name] = stubIndex(bytes) ?? meterModule(bytes);
   }
-  // The source becomes a function's body, so that the sandbox can choose which globals it sees.
-  const source = Buffer.from(files["guest.js"] as Uint8Array)
-    .toString()
-    .replace(/^export (?=function|const)/gm, "")
-    .replace(/^\s+/gm, "");
-  return { source: `"use strict";${source}\nreturn instantiate;`, modules };
+  return { source: asFunctionBody(Buffer.from(files["guest.js"] as Uint8Array).toString()), modules };
 }
 
 async function transpile(skeleton: Uint8Array): Promise<Record<string, Uint8Array>> {

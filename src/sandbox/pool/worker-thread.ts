@@ -44,7 +44,7 @@ export class WorkerThread {
   constructor() {
     this.#piscina = new Piscina({
       ...PISCINA_OPTIONS,
-      filename: packageFile("dist/worker.js"),
+      filename: packageFile("dist/worker.cjs"),
       workerData: this.#cells,
     });
     this.#piscina.on("message", ({ port }: Greeting) => {

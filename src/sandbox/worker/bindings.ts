@@ -1,7 +1,9 @@
 import { compileFunction } from "node:vm";
+import { SUPPLIED_HELPERS } from "../../compile/artifact/bindings-source.js";
 import type { Artifact, Bindings, Core } from "../../compile/artifact/load.js";
 import { WeakCache } from "../../system/weak-cache.js";
 import type { HostImports } from "../guest-call.js";
+import type { MeteredMemory } from "./guest-memory.js";
 import type { RunningCall } from "./running-call.js";
 import type { Store } from "./store.js";
 
@@ -45,6 +47,8 @@ export class BindingsLoader {
       TextDecoder: MeteredDecoder,
       console: SILENT,
       process: undefined,
+      [SUPPLIED_HELPERS.dataView]: (_cache: unknown, memory: MeteredMemory): DataView => memory.view,
+      [SUPPLIED_HELPERS.utf8Size]: (text: string): { len: number } => ({ len: Buffer.byteLength(text) }),
     };
   }
 

@@ -5,6 +5,9 @@ const ZERO_PAGE = Buffer.alloc(PAGE_BYTES);
 
 const realBuffer = Object.getOwnPropertyDescriptor(WebAssembly.Memory.prototype, "buffer")?.get as () => ArrayBuffer;
 
+/** A memory that a `GuestMemory` has taken over. */
+export type MeteredMemory = WebAssembly.Memory & { readonly view: DataView };
+
 /**
  * A guest's linear memory. A real memory can't shrink, so the guest is shown a size of its own, which can be put back.
  */
@@ -16,6 +19,7 @@ export class GuestMemory {
   readonly #current: () => RunningCall;
   #buffer!: ArrayBuffer;
   #bytes!: Buffer;
+  #view!: DataView;
   #savedPages = 0;
   /** By page. A page of zeros has no copy. */
   #saved: (Uint8Array | undefined)[] = [];
@@ -27,12 +31,13 @@ export class GuestMemory {
     this.#attach();
     this.pages = this.#realPages;
     // Whatever the bindings copy, they reach through here, so this is where their work is bounded.
-    Object.defineProperty(memory, "buffer", {
-      get: () => {
+    const metered = <Value>(get: () => Value): PropertyDescriptor => ({
+      get: (): Value => {
         current().access();
-        return this.#buffer;
+        return get();
       },
     });
+    Object.defineProperties(memory, { buffer: metered(() => this.#buffer), view: metered(() => this.#view) });
   }
 
   /** How far the real memory has grown past the snapshot. */
@@ -81,6 +86,7 @@ export class GuestMemory {
     const buffer = realBuffer.call(this.#memory);
     this.#buffer = buffer;
     this.#bytes = Buffer.from(buffer);
+    this.#view = new DataView(buffer);
     buffer.slice = (start = 0, end = buffer.byteLength): ArrayBuffer => {
       this.#current().copyOut(Math.max(0, Math.min(end, buffer.byteLength) - start));
       return ArrayBuffer.prototype.slice.call(buffer, start, end);

@@ -1,5 +1,5 @@
 // A piscina worker. It keeps one instance of each guest, and puts it back to its snapshot between calls.
-import { workerData } from "piscina";
+import { workerData } from "node:worker_threads";
 import { MIB } from "../../event/limits.js";
 import { BATCH_MS, type Guest, type GuestResult, type Task } from "../protocol.js";
 import { createLinkers, type Entry, type Linker } from "./guest-instance.js";
