@@ -35,6 +35,9 @@ export interface NodeScriptOptions extends HookPlace {
 }
 
 const MAX_COMMAND_LENGTH = 4096;
+/** The parser reads a substitution again at each depth, and each variable multiplies the text. */
+const MAX_EXPANSIONS = 32;
+const TOO_LARGE: NotNodeScript = { whyNot: "its command is too long or too deeply nested" };
 const NODE = /^node(js)?$/;
 /** Options that don't change what a script means. */
 const HARMLESS_OPTION =
@@ -46,7 +49,7 @@ export function nodeScriptOf(hook: Hook<CommandHandler>, options: NodeScriptOpti
   const { handler } = hook;
   if (handler.shell === "powershell") return { whyNot: "it is a PowerShell command" };
   if (handler.async) return { whyNot: "it runs in the background (async)" };
-  if (handler.command.length > MAX_COMMAND_LENGTH) return { whyNot: "its command is too long to be one script" };
+  if (!isSmall([handler.command, ...(handler.args ?? [])].join(" "))) return TOO_LARGE;
 
   const shell = shellOf(hook, options);
   const env = { ...handler.env };
@@ -68,8 +71,18 @@ export function nodeScriptOf(hook: Hook<CommandHandler>, options: NodeScriptOpti
   return { path, args: start.args, env };
 }
 
-/** The words of the one command in `text`, which may follow a `cd` to the project. */
-function onlyCommand(text: string, shell: ShellState, env: Record<string, string>): string[] | NotNodeScript {
+/** This runs on an untrusted project's commands before any hook does, so it must be quick whatever they hold. */
+function isSmall(text: string): boolean {
+  return text.length <= MAX_COMMAND_LENGTH && (text.match(/[$`]|(?<!\$)[({[]/g)?.length ?? 0) <= MAX_EXPANSIONS;
+}
+
+/** The words of the one command in `text`, which may follow a `cd` to the project, or be wrapped in one `sh -c`. */
+function onlyCommand(
+  text: string,
+  shell: ShellState,
+  env: Record<string, string>,
+  isInner: boolean = false,
+): string[] | NotNodeScript {
   const commands = simpleCommands(parseShell(text)) ?? [];
   const command = commands.pop();
   const staysInProject = commands.every((each) => {
@@ -91,7 +104,8 @@ function onlyCommand(text: string, shell: ShellState, env: Record<string, string
   if (!words.every((word) => word !== undefined)) return unknown;
   const [program = "", option, inner] = words;
   const isWrapped = /^(ba)?sh$/.test(basename(program)) && option === "-c" && words.length === 3;
-  return isWrapped && inner && inner.length < text.length ? onlyCommand(inner, shell, env) : words;
+  if (!isWrapped || !inner || isInner) return words;
+  return isSmall(inner) ? onlyCommand(inner, shell, env, true) : TOO_LARGE;
 }
 
 function findStart(

@@ -26,6 +26,8 @@ const EXTENSIONS: [RegExp, Language][] = [
 ];
 const MAX_FILES = 5_000;
 const MAX_SEARCHED_BYTES = 8 * MIB;
+/** The parser reads a substitution again at each depth, so each counts. */
+const MAX_PARSED_CHARACTERS = 16 * MIB;
 const MAX_PATH_LENGTH = 1_024;
 
 /**
@@ -46,6 +48,7 @@ export function scriptFilesOf(hook: Hook<CommandHandler>, project: string, home:
 class Finder {
   readonly found = new Set<string>();
   readonly #searched = new Set<string>();
+  #parsed = 0;
 
   constructor(readonly project: string) {}
 
@@ -53,6 +56,9 @@ class Finder {
   inShell(text: string, outer: ShellState, isCommand: boolean): void {
     const shell = { ...outer, variables: new Map(outer.variables) };
     const visit = (node: SyntaxNode): void => {
+      if (node.type === "Script") this.#parsed += node.end - node.pos;
+      if (this.#parsed > MAX_PARSED_CHARACTERS)
+        throw new InputError("Its shell code is too large to search. Simplify it.");
       forEachChild(node, visit);
       if (node.type === "Command") this.#inCommand(node, shell, isCommand);
       if (node.type === "Assignment" && node.value.type === "Word") {

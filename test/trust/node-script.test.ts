@@ -95,6 +95,14 @@ test.each([
   expect(judge(command)).toEqual({ whyNot: expect.stringContaining(why) });
 });
 
+test("a command that is slow to parse is not parsed", () => {
+  const nested = `node ${"$(".repeat(1_000)}${")".repeat(1_000)}`;
+  for (const verdict of [judge(nested), judge('sh -c "$A"', { env: { A: nested } })]) {
+    expect(verdict).toEqual({ whyNot: expect.stringContaining("too deeply nested") });
+  }
+  expect(judge('sh -c "$A"', { env: { A: 'sh -c "$A"' } })).toEqual({ whyNot: 'it runs "sh", not Node' });
+});
+
 test("a background hook stays one", () => {
   expect(judge("node .claude/guard.js", { async: true })).toEqual({ whyNot: expect.stringContaining("async") });
 });
