@@ -3,6 +3,7 @@ import { basename, delimiter, isAbsolute, join, resolve } from "node:path";
 import { type Command, forEachChild, parse, type SyntaxNode } from "unbash";
 import { startsAtConfigFolder } from "../config/entries/duplicates.js";
 import type { CommandHandler, Hook } from "../config/hook.js";
+import { parsingCost } from "../config/matching/shell-commands.js";
 import type { Place } from "../dispatch/loadout.js";
 import { plainLine } from "../system/plain-text.js";
 import { directWords, shellOf, wordsOf } from "../trust/shell-words.js";
@@ -13,7 +14,7 @@ type CommandHook = Hook<CommandHandler>;
 /** Each is `undefined` if only running the shell would tell. */
 type Words = (string | undefined)[];
 
-const MAX_CHECKED_LENGTH = 16 * 1024;
+const MAX_CHECKED_COST = 32 * 1024;
 const INTERPRETER = /^(node(js)?|python[\d.]*|(ba|z|da)?sh|ruby|perl|php|bun|deno|tsx|uv|npx|exec|source|\.)$/;
 const SCRIPT = /\.([cm]?[jt]s|py|(ba|z)?sh|rb|pl|php)$/;
 const BUILTIN =
@@ -23,7 +24,7 @@ const SOMEBODYS_PATH = /^(\/(Users|home)\/[^/]+|[A-Za-z]:[\\/])/;
 /** What would keep a command from starting, here or on another machine. Nothing of it is run. */
 export function* commandMistakes(hook: CommandHook, place: Place): Generator<Remark> {
   const { command, shell: language } = hook.handler;
-  if (language === "powershell" || command.length > MAX_CHECKED_LENGTH) return;
+  if (language === "powershell" || parsingCost(command) > MAX_CHECKED_COST) return;
   if (command.includes("permissionDecision") && !command.includes("hookSpecificOutput")) {
     const shape = '{"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDecision": "deny"}}';
     yield mistake("command", `"permissionDecision" at the top level of the output decides nothing. Print ${shape}.`);

@@ -2,7 +2,7 @@ import type { Node } from "jsonc-parser";
 import { SETTING_KEYS } from "../config/entries/settings.js";
 import { KNOWN_EVENTS } from "../config/events.js";
 import { type ConfigFile, isObject, SOURCE_NAMES } from "../config/files/config-file.js";
-import { lineAt } from "../config/files/parse-json.js";
+import { lineAt } from "../config/files/lines.js";
 import { canonicalEventName } from "../dialects/index.js";
 import { AGENTS } from "../event/event.js";
 import { plainLine } from "../system/plain-text.js";

@@ -1,7 +1,7 @@
 import { findNodeAtLocation, type Node, parseTree } from "jsonc-parser";
 import { type Document, isNode } from "yaml";
 import type { ConfigFile } from "../config/files/config-file.js";
-import { lineAt } from "../config/files/parse-json.js";
+import { lineAt } from "../config/files/lines.js";
 import { yamlDocument } from "../config/files/parse-yaml.js";
 
 type Path = (string | number)[];

@@ -36,6 +36,8 @@ export function isToolEvent(event: string): boolean {
   return TOOL_EVENTS.has(event);
 }
 
+const ALL_EVENTS = new Set(Object.values(KNOWN_EVENTS).flat());
+
 export function isKnownEvent(name: string): boolean {
-  return Object.values(KNOWN_EVENTS).some((names) => names.includes(name));
+  return ALL_EVENTS.has(name);
 }

@@ -19,6 +19,13 @@ export const MAX_FOLDER_ENTRIES: number = 2_000;
 export const MAX_PROJECT_HOOKS: number = 256;
 export const MAX_PROJECT_PATHS: number = 1_000;
 export const MAX_PROJECT_CONFIG_BYTES: number = 2 * MIB;
-export const MAX_PROJECT_YAML_BYTES: number = 64 * KIB;
+export const MAX_PROJECT_TOML_BYTES: number = 128 * KIB;
+/** A hook in frontmatter takes about 50. */
+export const MAX_PROJECT_YAML_TOKENS: number = 5_000;
+/** Events and groups together. */
+export const MAX_PROJECT_PARTS: number = 2_000;
 /** All regex matchers and `if` rules of an untrusted project together. */
 export const MAX_UNTRUSTED_PATTERN_LENGTH: number = 4 * KIB;
+export const MAX_UNTRUSTED_PATH_RULES: number = 32;
+/** Characters of shell that are parsed to find the entries that are Barbless itself. */
+export const MAX_PROJECT_PARSING_COST: number = 16 * KIB;

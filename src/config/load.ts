@@ -1,15 +1,18 @@
 import type { JsonObject } from "../event/event.js";
+import { messageOf } from "../system/errors.js";
 import type { FileStamps } from "../system/file-stamps.js";
+import { plainLine } from "../system/plain-text.js";
 import type { Environment, UserFolders } from "../system/user-folders.js";
 import { declaredHooks, type Entry } from "./entries/declared-hooks.js";
 import { setDuplicatesAside } from "./entries/duplicates.js";
+import { applyHttpPolicy } from "./entries/http-policy.js";
 import { readSettings } from "./entries/settings.js";
 import { applySwitches } from "./entries/switches.js";
 import type { ConfigFile } from "./files/config-file.js";
 import { discover } from "./files/discover.js";
 import { ConfigReader } from "./files/reader.js";
 import type { Hook, InactiveHook, Problem, Settings, Source } from "./hook.js";
-import { MAX_PROBLEMS, MAX_PROJECT_HOOKS } from "./limits.js";
+import { MAX_PROBLEMS, MAX_PROJECT_HOOKS, MAX_PROJECT_PARTS } from "./limits.js";
 
 export interface LoadOptions {
   /** A file's path, or its content. It replaces discovery, and counts as the user's own. */
@@ -43,18 +46,22 @@ export async function loadConfig(options: LoadOptions): Promise<LoadedConfig> {
   const settings = readSettings(own, user.problems);
 
   const entries: Entry[] = [];
-  let projectHooks = 0;
+  const left = {
+    user: { hooks: Number.POSITIVE_INFINITY, parts: Number.POSITIVE_INFINITY },
+    project: { hooks: MAX_PROJECT_HOOKS, parts: MAX_PROJECT_PARTS },
+  };
   for (const file of files) {
     const { problems } = file.owner === "project" && project ? project : user;
-    for (const entry of declaredHooks(file, options, problems)) {
-      if (file.owner === "project" && ++projectHooks > MAX_PROJECT_HOOKS) {
-        const message = `A project may declare ${MAX_PROJECT_HOOKS} hooks. This one and the rest of the file are not loaded. Remove some.`;
-        problems.unshift({ file: file.file, place: entry.hook.origin.place, message });
-        break;
-      }
-      entries.push(entry);
+    const allowance = left[file.owner];
+    if (allowance.hooks < 0 || allowance.parts < 0) continue;
+    try {
+      for (const entry of declaredHooks(file, options, problems, allowance)) entries.push(entry);
+    } catch (error) {
+      const message = `The rest of its hooks can't be read (${plainLine(messageOf(error), 100)}). Simplify it.`;
+      problems.push({ file: file.file, message });
     }
   }
+  applyHttpPolicy(entries, files);
   applySwitches(entries, files, grokDisabled);
   setDuplicatesAside(entries);
 

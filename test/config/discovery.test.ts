@@ -210,6 +210,18 @@ describe("switches", () => {
   });
 });
 
+test("the user's Claude Code settings limit its http hooks, and a project can't widen that", async () => {
+  const world = makeWorld();
+  const post = (url: string) => ({ type: "http", url, allowedEnvVars: ["TOKEN", "KEY"] });
+  world.inHome(FILES.claude, { allowedHttpHookUrls: ["https://audit.test/*"], httpHookAllowedEnvVars: ["TOKEN"] });
+  const hooks = hooksOn("Stop", [post("https://audit.test/in"), post("https://other.test/")]);
+  world.inProject(FILES.claude, { allowedHttpHookUrls: ["*"], ...hooks });
+  expect(await load(world)).toMatchObject({
+    hooks: [{ handler: { url: "https://audit.test/in", allowedEnvVars: ["TOKEN"] } }],
+    inactive: [{ why: expect.stringContaining('"allowedHttpHookUrls"') }],
+  });
+});
+
 describe("Barbless's own file", () => {
   const loose = { runUntrustedWasm: true, nodeScriptsAsWasm: true, allowedPrivateHosts: ["audit"], logEvents: true };
 

@@ -106,7 +106,7 @@ test.for([
   [command("a", { timeout: 0 }), '"timeout" must be more than 0.'],
   [command("a", { onFailure: "deny" }), '"onFailure" must be "continue" or "block".'],
   [command("a", { args: "-v" }), '"args" must be a list of strings.'],
-  [command("a", { env: { A: [] } }), '"env.A" must be a string.'],
+  [command("a", { env: { A: [] } }), '"env" must be an object of strings.'],
   [command("a", { grants: { read: "*" } }), '"grants.read" must be a list of strings.'],
   [command("a", { if: "git *" }), '"if" must be one permission rule'],
   [command("a", { if: "Bash(a *) || Bash(b *)" }), '"if" must be one permission rule'],
@@ -173,6 +173,7 @@ describe("files as people save them", () => {
       markdown("a", "PreToolUse", "prüfen", "description: Use when: asked. Example: x\nuser: [\n"),
     ],
     [".claude/agents/a.md", `---\n${JSON.stringify(running("prüfen"))}\n---`],
+    [".claude/agents/a.md", markdown("a", "PreToolUse", "prüfen").replace(/^(?=[^-B])/gm, "  ")],
     [".claude/agents/a.md", "---\nx: &x {type: command, command: prüfen}\nhooks: {PreToolUse: [{hooks: [*x]}]}\n---\n"],
   ];
   test.for(forms)("%s: %j", async ([path, text]) => {

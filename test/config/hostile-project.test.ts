@@ -66,8 +66,10 @@ test.for([
     `{"hooks":{"Stop":[{"hooks":[{"type":"wasm","module":"a","config":${nested(2e5)}}]}]}}`,
     "at most 64 levels deep",
   ],
-  ["nested TOML", ".codex/config.toml", `hooks = ${nested(2e5)}`, "not valid TOML"],
-  ["nested YAML", ".claude/agents/a.md", `---\nhooks: ${nested(1e4)}\n---\n`, "not valid YAML"],
+  ["nested TOML", ".codex/config.toml", `hooks = ${nested(5e4)}`, "not valid TOML"],
+  ["large TOML", ".codex/config.toml", `# hooks${" ".repeat(2e5)}`, "128 KiB of TOML"],
+  ["nested YAML", ".claude/agents/a.md", `---\nhooks: ${nested(1e4)}\n---\n`, "5000 YAML tokens"],
+  ["a list of faults", FILES.claude, JSON.stringify(running("a", { args: Array(3e5).fill([]) })), "a list of strings"],
   ["a YAML bomb", ".claude/agents/a.md", `---\na0: &a0 x\n${bomb}\nhooks: *a12\n---\n`, "aliases expand too far"],
   ["YAML that holds itself", ".claude/agents/a.md", "---\nhooks: &h {Stop: [{hooks: [*h]}]}\n---\n", 'no "type"'],
   ["endless frontmatter", ".claude/agents/a.md", `---\n${"a: b\n".repeat(1e5)}`, "doesn't end within 32 KiB"],
@@ -82,7 +84,7 @@ test("thousands of hooks are cut off", async () => {
   const many = Array.from({ length: 5000 }, (_, n) => command(`c${n}`));
   const { hooks, said } = await survive((world) => world.inProject(FILES.claude, hooksOn("PreToolUse", many)));
   expect(hooks).toHaveLength(257);
-  expect(said).toContain("A project may declare 256 hooks.");
+  expect(said).toContain("A project may declare 256 hooks");
 });
 
 test("thousands of faults make a few messages, and hide none of the user's", async () => {
@@ -97,7 +99,7 @@ test("thousands of faults make a few messages, and hide none of the user's", asy
 test.for([
   [1100, "No frontmatter.", "A project may have 1000 config files, sub-agents and skills."],
   [2100, "", "It has more than 2000 entries"],
-  [10, markdown("a", "Stop", "a", `description: ${"x".repeat(2e4)}\n`), "64 KiB of frontmatter"],
+  [10, markdown("a", "Stop", "a", `  Other: [${"x,".repeat(500)}]\n`), "5000 YAML tokens"],
 ] as const)("%d sub-agents don't keep the settings from being read", async ([count, text, message]) => {
   const { names, said } = await survive((world) => {
     for (let n = 0; n < count; n++) world.inProject(`.claude/agents/${n}.md`, text);

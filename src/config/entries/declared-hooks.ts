@@ -6,7 +6,7 @@ import { plainLine } from "../../system/plain-text.js";
 import { isKnownEvent } from "../events.js";
 import { type ConfigFile, isObject } from "../files/config-file.js";
 import type { Handler, Hook, Problem } from "../hook.js";
-import { MAX_PROBLEMS } from "../limits.js";
+import { MAX_PROBLEMS, MAX_PROJECT_HOOKS, MAX_PROJECT_PARTS } from "../limits.js";
 import type { LoadOptions } from "../load.js";
 import { conditionFault } from "../matching/condition.js";
 import { matcherFault } from "../matching/matcher.js";
@@ -25,8 +25,24 @@ export interface Entry {
 const GROUP = '{"matcher": "Bash", "hooks": [{"type": "command", "command": "…"}]}';
 const MAX_NAME_LENGTH = 100;
 
+/** What is left for one owner's files. */
+export interface Allowance {
+  hooks: number;
+  /** Events and groups. */
+  parts: number;
+}
+
 /** The handlers of one config, in its order. A bad part adds a problem, and costs that part only. */
-export function* declaredHooks(file: ConfigFile, options: LoadOptions, problems: Problem[]): Generator<Entry> {
+export function* declaredHooks(
+  file: ConfigFile,
+  options: LoadOptions,
+  problems: Problem[],
+  left: Allowance,
+): Generator<Entry> {
+  const refuse = (place: string): void => {
+    const message = `A project may declare ${MAX_PROJECT_HOOKS} hooks, in ${MAX_PROJECT_PARTS} events and groups. Nothing from here on is loaded. Remove some.`;
+    problems.unshift({ file: file.file, place, message });
+  };
   const report = (place: string, message: string): void => {
     if (problems.length <= MAX_PROBLEMS) problems.push({ file: file.file, place, message });
   };
@@ -37,8 +53,10 @@ export function* declaredHooks(file: ConfigFile, options: LoadOptions, problems:
       report(key, 'An event belongs inside "hooks". Its hooks don\'t run until it is moved there.');
   }
 
-  for (const [key, groups] of Object.entries(events)) {
+  for (const key of Object.keys(events)) {
+    const groups = events[key];
     const eventPlace = `hooks.${plainLine(key, 60)}`;
+    if (--left.parts < 0) return refuse(eventPlace);
     const named = canonicalEventName(file.dialect, key);
     // Agents keep settings beside the events, such as Codex's `state` and Gemini CLI's `disabled`.
     const holdsGroups = Array.isArray(groups) && groups.some(isObject);
@@ -51,6 +69,7 @@ export function* declaredHooks(file: ConfigFile, options: LoadOptions, problems:
     const event = named === "Stop" && file.scope?.kind === "subagent" ? "SubagentStop" : named;
     for (const [groupIndex, group] of groups.entries()) {
       const groupPlace = `${eventPlace}[${groupIndex}]`;
+      if (--left.parts < 0) return refuse(groupPlace);
       if (!isObject(group) || !Array.isArray(group.hooks)) {
         report(groupPlace, `It must be a group with a list of "hooks", such as ${GROUP}. It doesn't run.`);
         continue;
@@ -60,6 +79,7 @@ export function* declaredHooks(file: ConfigFile, options: LoadOptions, problems:
 
       for (const [index, raw] of group.hooks.entries()) {
         const place = `${groupPlace}.hooks[${index}]`;
+        if (--left.hooks < 0) return refuse(place);
         const position = { event: snakeCase(event), group: groupIndex, index };
         const { hook, why } = toHook(raw, { file, group, event, place, position }, options);
         if (why) report(place, `${why} The hook doesn't run.`);

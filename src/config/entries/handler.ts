@@ -4,20 +4,30 @@ import type { JsonObject } from "../../event/event.js";
 import { type Grants, NO_GRANTS } from "../../event/grants.js";
 import { InputError } from "../../system/errors.js";
 import { plainLine } from "../../system/plain-text.js";
-import { type ConfigFile, SOURCE_NAMES } from "../files/config-file.js";
+import { type ConfigFile, isObject, SOURCE_NAMES } from "../files/config-file.js";
 import type { Handler, Source } from "../hook.js";
 import { MAX_CONFIG_DEPTH } from "../limits.js";
 
 // Each error is the end of a sentence that begins `"field" must be`.
 const text = z.string("a string");
 const filled = z.string("a string").check(z.regex(/\S/, "a string that is not empty"));
-const texts = z.array(text, "a list of strings");
+// A list is judged as a whole, since a report on each of a million items would take seconds.
+const texts = z.custom<string[]>(
+  (list) => Array.isArray(list) && list.every((item) => typeof item === "string"),
+  "a list of strings",
+);
 const flag = z.boolean("true or false");
 const positive = z.number("a number, without quotes").check(z.positive("more than 0"));
 // YAML and TOML authors write `DEBUG: 1`.
-const scalar = z.pipe(z.union([z.string(), z.number(), z.boolean()], "a string"), z.transform(String));
-const table = z.record(z.string(), scalar, "an object of strings");
-const words = z.array(scalar, "a list of strings");
+const isScalar = (value: unknown): boolean => /^(string|number|boolean)$/.test(typeof value);
+const words = z.pipe(
+  z.custom<unknown[]>((list) => Array.isArray(list) && list.every(isScalar), "a list of strings"),
+  z.transform((list) => list.map(String)),
+);
+const table = z.pipe(
+  z.custom<JsonObject>((pairs) => isObject(pairs) && Object.values(pairs).every(isScalar), "an object of strings"),
+  z.transform((pairs) => Object.fromEntries(Object.entries(pairs).map(([key, value]) => [key, String(value)]))),
+);
 
 function fields<Shape extends z.core.$ZodShape>(shape: Shape) {
   return z.partial(z.object(shape, "an object"));

@@ -1,20 +1,25 @@
 import { basename } from "node:path";
 import { packageFile } from "../../system/package-files.js";
 import type { CommandHandler } from "../hook.js";
-import { commandsRunBy, shellCommands } from "../matching/shell-commands.js";
+import { commandsRunBy, parsingCost, shellCommands } from "../matching/shell-commands.js";
 
 /** Programs that run a script or a package named among their arguments. */
 const LAUNCHERS = /^(node(js)?|npx|npm|pnpx?|pnpm|yarn|bunx?|(ba|z|da)?sh)$/;
 const LAUNCHER_VERBS = /^(-.*|exec|dlx|run|x)$/;
-const MAX_LENGTH = 4096;
+const MAX_WORDS = 16;
 
 /** Whether a command hands its event to Barbless, which would then run this hook again. A mere mention doesn't. */
-export function isBarblessItself({ command, args }: CommandHandler): boolean {
-  const line = [command, ...(args ?? [])];
-  const text = line.join(" ");
-  if (text.length > MAX_LENGTH || !/barbless|cli\.js/i.test(text) || !/client|dispatch/.test(text)) return false;
-  const commands = args ? commandsRunBy(line.map((word) => ({ text: word }))) : shellCommands(command);
-  return (commands ?? []).some((words) => startsBarbless(words.map((word) => word.text)));
+export function isBarblessItself(handler: CommandHandler): boolean {
+  if (costOfTelling(handler) === 0) return false;
+  const { command, args } = handler;
+  const commands = args ? commandsRunBy([command, ...args].map((text) => ({ text }))) : shellCommands(command);
+  return (commands ?? []).some((words) => startsBarbless(words.slice(0, MAX_WORDS).map((word) => word.text)));
+}
+
+/** The parsing that `isBarblessItself` needs: none, unless the command mentions Barbless. */
+export function costOfTelling({ command, args = [] }: CommandHandler): number {
+  const text = [command, ...args].join(" ");
+  return /barbless|cli\.js/i.test(text) && /client|dispatch/.test(text) ? parsingCost(text) : 0;
 }
 
 function startsBarbless([program = "", ...args]: string[]): boolean {

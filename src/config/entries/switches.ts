@@ -1,15 +1,20 @@
 import { type ConfigFile, valueAt } from "../files/config-file.js";
 import type { Hook } from "../hook.js";
+import { MAX_PROJECT_PARSING_COST } from "../limits.js";
 import type { Entry } from "./declared-hooks.js";
-import { isBarblessItself } from "./itself.js";
+import { costOfTelling, isBarblessItself } from "./itself.js";
 
 /** Marks the entries that a setting turns off. A project's settings reach only that project's hooks. */
 export function applySwitches(entries: readonly Entry[], files: readonly ConfigFile[], grokDisabled: string[]): void {
   const settings = files.filter((file) => !file.scope && file.pluginRoot === undefined);
+  let parsingLeft = MAX_PROJECT_PARSING_COST;
   for (const entry of entries) {
-    const { handler, grokName } = entry.hook;
+    const { handler, grokName, origin } = entry.hook;
     if (entry.why !== undefined) continue;
-    if (handler.type === "command" && isBarblessItself(handler)) {
+    const cost = handler.type === "command" && origin.owner === "project" ? costOfTelling(handler) : 0;
+    parsingLeft -= cost;
+    // Past the allowance, the cap on hooks that start hooks is what ends a chain.
+    if (handler.type === "command" && (cost === 0 || parsingLeft >= 0) && isBarblessItself(handler)) {
       entry.why = "It is Barbless itself. The agent runs it, and Barbless never does.";
     } else if (grokName !== undefined && grokDisabled.includes(grokName)) {
       entry.why = "Grok's disabled-hooks file names it.";

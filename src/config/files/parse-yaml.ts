@@ -1,10 +1,11 @@
-import { type Document, parseDocument } from "yaml";
+import { type Document, Lexer, parseDocument } from "yaml";
 import { ParseFailure } from "./config-file.js";
+import { lineAt } from "./lines.js";
 
 export function parseYaml(text: string): unknown {
   const document = yamlDocument(text);
   const [error] = document.errors;
-  if (error) throw new ParseFailure(error.code.toLowerCase().replaceAll("_", " "), error.linePos?.[0].line);
+  if (error) throw new ParseFailure(error.code.toLowerCase().replaceAll("_", " "), lineAt(text, error.pos[0]));
   try {
     return document.toJS();
   } catch {
@@ -12,17 +13,13 @@ export function parseYaml(text: string): unknown {
   }
 }
 
-/** Agents accept prose that is not YAML, such as `description: Use when: asked`. Only `name` and `hooks` must parse. */
 export function yamlDocument(text: string): Document.Parsed {
-  const options = { merge: true, uniqueKeys: false, logLevel: "error" } as const;
-  const whole = parseDocument(text, options);
-  if (whole.errors.length === 0) return whole;
+  return parseDocument(text, { merge: true, prettyErrors: false, logLevel: "error" });
+}
 
-  let wanted = false;
-  const lines = text.split("\n").map((line) => {
-    if (/^[^\s#-]/.test(line)) wanted = /^["']?(name|hooks)["']?\s*:/.test(line);
-    return wanted ? line : "";
-  });
-  const part = parseDocument(lines.join("\n"), options);
-  return part.contents ? part : whole;
+/** Parsing takes time by the token, not by the byte. A long text counts as several. */
+export function countTokens(text: string): number {
+  let tokens = text.length / 64;
+  for (const _ of new Lexer().lex(text)) tokens++;
+  return tokens;
 }

@@ -1,4 +1,4 @@
-import { closeSync, constants, opendirSync, openSync, readSync, realpathSync, statSync } from "node:fs";
+import { opendirSync, realpathSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { MAX_CONFIG_BYTES, MIB } from "../../event/limits.js";
 import { codeOf, InputError, messageOf } from "../../system/errors.js";
@@ -8,19 +8,21 @@ import { readText } from "../../system/read-file.js";
 import type { Problem, Source } from "../hook.js";
 import {
   MAX_FOLDER_ENTRIES,
-  MAX_FRONTMATTER_BYTES,
   MAX_PROJECT_CONFIG_BYTES,
   MAX_PROJECT_PATHS,
-  MAX_PROJECT_YAML_BYTES,
+  MAX_PROJECT_TOML_BYTES,
+  MAX_PROJECT_YAML_TOKENS,
 } from "../limits.js";
 import { type ConfigFile, dialectOf, type Format, isObject, ParseFailure } from "./config-file.js";
+import { readFrontmatter } from "./frontmatter.js";
 
 const LANGUAGES: Record<Format, string> = { json: "JSON", toml: "TOML", frontmatter: "YAML" };
 
 const ALLOWANCES = {
   paths: { limit: MAX_PROJECT_PATHS, words: `${MAX_PROJECT_PATHS} config files, sub-agents and skills` },
   config: { limit: MAX_PROJECT_CONFIG_BYTES, words: `${MAX_PROJECT_CONFIG_BYTES / MIB} MiB of config files` },
-  yaml: { limit: MAX_PROJECT_YAML_BYTES, words: `${MAX_PROJECT_YAML_BYTES / 1024} KiB of frontmatter with hooks` },
+  toml: { limit: MAX_PROJECT_TOML_BYTES, words: `${MAX_PROJECT_TOML_BYTES / 1024} KiB of TOML` },
+  yaml: { limit: MAX_PROJECT_YAML_TOKENS, words: `${MAX_PROJECT_YAML_TOKENS} YAML tokens of hooks in frontmatter` },
 };
 
 /** Reads the user's files or, given `project`, that project's: no link may lead out of it, and its work is bounded. */
@@ -28,8 +30,9 @@ export class ConfigReader {
   readonly problems: Problem[] = [];
   readonly #stamps: FileStamps;
   readonly #project?: string;
-  readonly #spent = { paths: 0, config: 0, yaml: 0 };
+  readonly #spent = { paths: 0, config: 0, toml: 0, yaml: 0 };
   readonly #broken = new Set<string>();
+  #exhausted = false;
 
   constructor(stamps: FileStamps, project?: string) {
     this.#stamps = stamps;
@@ -38,10 +41,14 @@ export class ConfigReader {
 
   /** `undefined` if the file is absent, has a problem, or is TOML or frontmatter that doesn't mention hooks. */
   async config(file: string, source: Source, format: Format): Promise<ConfigFile | undefined> {
-    const text = format === "frontmatter" ? this.#frontmatter(file) : this.text(file);
+    const text = format === "frontmatter" ? this.#attempt(file, () => readFrontmatter(file)) : this.text(file);
     if (text === undefined || (format === "toml" && !text.includes("hooks"))) return undefined;
-    if (!this.#afford(format === "frontmatter" ? "yaml" : "config", text.length, file)) return undefined;
+    if (!this.#afford(format === "toml" ? "toml" : "config", text.length, file)) return undefined;
     try {
+      if (format === "frontmatter" && this.#project !== undefined) {
+        const { countTokens } = await import("./parse-yaml.js");
+        if (!this.#afford("yaml", countTokens(text), file)) return undefined;
+      }
       const data = await parse(text, format);
       if (!isObject(data)) return this.report(file, 'It must hold an object, such as {"hooks": {}}.');
       const owner = this.#project === undefined ? "user" : "project";
@@ -87,26 +94,6 @@ export class ConfigReader {
     return names.filter((name) => !name.startsWith(".")).sort();
   }
 
-  /** The YAML between the `---` lines, if it has a `hooks` key. The document below it may be of any size. */
-  #frontmatter(file: string): string | undefined {
-    return this.#attempt(file, () => {
-      if (!statSync(file).isFile()) throw new InputError("It is not a regular file. Put a file in its place.");
-      const start = readStart(file, MAX_FRONTMATTER_BYTES);
-      const head = new TextDecoder().decode(start).replace(/\r\n?/g, "\n");
-      const opening = /^\s*---[ \t]*(?=\n)/.exec(head)?.[0];
-      if (opening === undefined) return undefined;
-      const rest = head.slice(opening.length);
-      const end = rest.search(/\n(---|\.\.\.)[ \t]*(\n|$)/);
-      if (end < 0 && start.length === MAX_FRONTMATTER_BYTES) {
-        throw new InputError(`Its frontmatter doesn't end within ${MAX_FRONTMATTER_BYTES / 1024} KiB. Shorten it.`);
-      }
-      const yaml = opening.replace(/[^\n]/g, "") + (end < 0 ? rest : rest.slice(0, end + 1));
-      if (!/(^|[{,])[ \t]?["']?hooks["']?[ \t]*:|^[ \t]+hooks:/m.test(yaml)) return undefined;
-      if (end < 0) throw new InputError("Its frontmatter never ends, so none of its hooks run. Close it with ---.");
-      return yaml;
-    });
-  }
-
   #attempt<T>(path: string, read: () => T): T | undefined {
     if (!this.#afford("paths", 1, path)) return undefined;
     this.#stamps.watch(path);
@@ -129,11 +116,12 @@ export class ConfigReader {
   #afford(kind: keyof typeof ALLOWANCES, amount: number, file: string): boolean {
     if (this.#project === undefined) return true;
     const { limit, words } = ALLOWANCES[kind];
-    if (this.#spent[kind] > limit) return false;
+    if (this.#exhausted) return false;
     this.#spent[kind] += amount;
     if (this.#spent[kind] <= limit) return true;
     const message = `A project may have ${words}. This one and those after it are not read. Remove some.`;
     this.problems.unshift({ file, message });
+    this.#exhausted = true;
     return false;
   }
 }
@@ -146,15 +134,5 @@ async function parse(text: string, format: Format): Promise<unknown> {
     return JSON.parse(text);
   } catch {
     return (await import("./parse-json.js")).parseLenientJson(text);
-  }
-}
-
-function readStart(file: string, bytes: number): Buffer {
-  const descriptor = openSync(file, constants.O_RDONLY | constants.O_NONBLOCK);
-  try {
-    const buffer = Buffer.allocUnsafe(bytes);
-    return buffer.subarray(0, readSync(descriptor, buffer));
-  } finally {
-    closeSync(descriptor);
   }
 }

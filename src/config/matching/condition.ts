@@ -5,6 +5,7 @@ import { plainLine } from "../../system/plain-text.js";
 import { MAX_PATTERN_LENGTH } from "../limits.js";
 import { type Anchors, compilePathRule } from "./path-rule.js";
 import { shellCommands, type Word } from "./shell-commands.js";
+import { wildcard } from "./wildcard.js";
 
 const RULE = /^([\w.*-]+)(?:\((.*)\))?$/s;
 
@@ -105,21 +106,4 @@ function candidatesOf(words: Word[]): Candidate[] {
 
 function hostOf(url: string): string {
   return new URL(url).hostname.replace(/\.$/, "");
-}
-
-/** `*` is any text. Taking each piece at its first place is always right, so nothing is tried twice. */
-function wildcard(pattern: string): (text: string) => boolean {
-  const [first = "", ...middle] = pattern.split("*");
-  const last = middle.pop();
-  if (last === undefined) return (text) => text === pattern;
-  return (text) => {
-    if (!text.startsWith(first)) return false;
-    let from = first.length;
-    for (const piece of middle) {
-      const at = text.indexOf(piece, from);
-      if (at < 0) return false;
-      from = at + piece.length;
-    }
-    return text.length - last.length >= from && text.endsWith(last);
-  };
 }

@@ -9,8 +9,9 @@ export interface Word {
   expands?: boolean;
 }
 
-/** Parsing is linear, but it holds up the dispatcher. */
-const MAX_PARSED_LENGTH = 64 * 1024;
+/** Parsing holds up the dispatcher. */
+const MAX_PARSED_LENGTH = 32 * 1024;
+const MAX_PARSING_COST = 256 * 1024;
 const MAX_NESTING = 4;
 /** How far into a wrapper's arguments its command may start. */
 const MAX_WRAPPER_WORDS = 8;
@@ -24,7 +25,7 @@ const RESERVED = /^(time|coproc|function|if|then|else|elif|fi|for|while|until|do
  * before it. `undefined` if the line can't be read with certainty.
  */
 export function shellCommands(line: string, depth: number = 0): Word[][] | undefined {
-  if (line.length > MAX_PARSED_LENGTH || depth > MAX_NESTING) return undefined;
+  if (!isParsable(line) || depth > MAX_NESTING) return undefined;
   const direct = plainCommand(line) ?? parsedCommands(line);
   if (!direct) return undefined;
   const all = direct.map((words) => commandsRunBy(words, depth));
@@ -47,8 +48,17 @@ export function commandsRunBy(words: Word[], depth: number = 0): Word[][] | unde
   return commands;
 }
 
+function isParsable(line: string): boolean {
+  return line.length <= MAX_PARSED_LENGTH && parsingCost(line) <= MAX_PARSING_COST;
+}
+
+/** At most how many characters the parser reads: the text of a substitution is read again at each depth. */
+export function parsingCost(line: string): number {
+  return line.length * (1 + (line.match(/[$<>(@!?*+]\(|\$[{[]/g)?.length ?? 0));
+}
+
 /** Whether a word stays as it is written. */
-export function isLiteral({ parts = [] }: Pick<WordNode, "parts">): boolean {
+function isLiteral({ parts = [] }: Pick<WordNode, "parts">): boolean {
   return parts.every((part) =>
     part.type === "DoubleQuoted" ? isLiteral(part) : /^(Literal|SingleQuoted|AnsiCQuoted)$/.test(part.type),
   );

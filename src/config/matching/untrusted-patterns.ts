@@ -1,5 +1,5 @@
 import type { Hook } from "../hook.js";
-import { MAX_UNTRUSTED_PATTERN_LENGTH } from "../limits.js";
+import { MAX_UNTRUSTED_PATH_RULES, MAX_UNTRUSTED_PATTERN_LENGTH } from "../limits.js";
 import { parseMatcher } from "./matcher.js";
 import { isPlain } from "./regex.js";
 
@@ -11,6 +11,7 @@ export function refusedPatterns<H extends Selectable>(hooks: readonly H[]): Map<
   const refused = new Map<H, string>();
   const counted = new Set<string>();
   let length = 0;
+  let pathRules = 0;
   for (const hook of hooks) {
     if (!isUntrusted(hook)) continue;
     const matcher = parseMatcher(hook.matcher, hook.dialect, hook.event);
@@ -24,6 +25,8 @@ export function refusedPatterns<H extends Selectable>(hooks: readonly H[]): Map<
     } else if (length + added > MAX_UNTRUSTED_PATTERN_LENGTH) {
       const limit = `${MAX_UNTRUSTED_PATTERN_LENGTH} characters`;
       refused.set(hook, `An untrusted project's regex matchers and "if" rules may have ${limit} in all. ${CURE}`);
+    } else if (/^(?!Bash\().*\(/.test(hook.condition ?? "") && ++pathRules > MAX_UNTRUSTED_PATH_RULES) {
+      refused.set(hook, `An untrusted project may have ${MAX_UNTRUSTED_PATH_RULES} "if" rules on paths. ${CURE}`);
     } else {
       counted.add(regex);
       length += added;
