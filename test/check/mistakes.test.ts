@@ -16,7 +16,7 @@ async function check(path: string, content: unknown) {
   return findMistakes(await takeInventory({ cwd: world.project, env: world.env, plugins }));
 }
 
-const matching = (matcher: string, event = "PreToolUse") => hooksOn(event, [command("true")], matcher);
+const matching = (matcher: string, event = "PreToolUse") => hooksOn(event, [command("exit 0")], matcher);
 const { claude, grok, gemini, codex } = FILES;
 
 test.for([
