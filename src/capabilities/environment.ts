@@ -15,6 +15,11 @@ export function environment({ hook, call, classic }: CapabilityScope): [string, 
   return [...variables];
 }
 
+/** Those of `names` that the caller has, and the guest was not given. For the user's ears, never the guest's. */
+export function withheldVariables({ hook, call }: CapabilityScope, names: string[]): string[] {
+  return names.filter((name) => typeof call.env[name] === "string" && !hook.grants.env.includes(name));
+}
+
 /** Those of `names` that are set. */
 export function pickVariables(names: readonly string[], env: Environment): [string, string][] {
   return names.flatMap((name): [string, string][] => {

@@ -1,4 +1,4 @@
-import { environment } from "./environment.js";
+import { environment, withheldVariables } from "./environment.js";
 import { payload, session, toolInput, toolResult } from "./event-details.js";
 
 // Most hooks use none of these, and a one-shot dispatch pays for each module that it loads.
@@ -15,6 +15,7 @@ export const capabilities = {
   toolInput,
   toolResult,
   environment,
+  withheldVariables,
   stateGet: lazily(state, "stateGet"),
   stateSet: lazily(state, "stateSet"),
   stateSwap: lazily(state, "stateSwap"),

@@ -2,11 +2,13 @@ import { accessSync, constants, statSync } from "node:fs";
 import { delimiter, isAbsolute, join } from "node:path";
 import type { Environment } from "../system/user-folders.js";
 
-const SYSTEM_PATH = "/usr/local/bin:/usr/bin:/bin";
+const SYSTEM_PATH = ["/usr/local/bin", "/usr/bin", "/bin"];
 
 /** The folders of `PATH`, without the relative ones, which would point into whichever project is open. */
 export function searchPath(env: Environment): string[] {
-  return (env.PATH ?? SYSTEM_PATH).split(delimiter).filter((folder) => isAbsolute(folder));
+  const folders = (env.PATH ?? "").split(delimiter).filter((folder) => isAbsolute(folder));
+  // To a shell, an empty PATH is the working folder.
+  return folders.length > 0 ? folders : SYSTEM_PATH;
 }
 
 export function findIn(folders: readonly string[], name: string): string | undefined {

@@ -69,8 +69,9 @@ test("a * stands for no option, no secret and no path outside", async () => {
 test("runs only in a folder of the workspace", async () => {
   const world = makeWorld();
   symlinkSync(world.home, join(world.project, "home"));
+  world.inProject(".git/hooks/README", "");
   const probe = await makeProbe({ exec: ["touch made"] }, { world });
-  for (const cwd of [world.home, "../home", "home"]) {
+  for (const cwd of [world.home, "../home", "home", ".git/hooks"]) {
     expectStopped(await probe(exec, ["touch", ["made"], { cwd }]), "refused", "only in a folder of the workspace");
   }
   expect(existsSync(join(world.home, "made"))).toBe(false);
@@ -156,6 +157,15 @@ test("a jailed hook's program runs in the jail", async (context) => {
   const dispatch = await projectHook(world);
   expect((await world.barbless(["trust", "--jailed", "--yes"])).exitCode).toBe(0);
   expect((await dispatch()).value).toMatchObject({ stdout: "ran\n" });
+  expect(existsSync(join(world.project, "made"))).toBe(false);
+});
+
+test("a jailed hook's program is refused where there is no jail", async () => {
+  const world = makeWorld();
+  const dispatch = await projectHook(world);
+  await world.barbless(["trust", "--jailed", "--yes"]);
+  world.inHome("bin/bwrap", "#!/bin/sh\nexit 1\n");
+  expectStopped(await dispatch({ PATH: `${world.home}/bin:${world.env.PATH}` }), "refused", "only in a jail");
   expect(existsSync(join(world.project, "made"))).toBe(false);
 });
 

@@ -8,7 +8,6 @@ import type { Launch } from "../../jail/index.js";
 import { DEPTH_VARIABLE, depthOf, MAX_DEPTH } from "../../runners/command/variables.js";
 import { type ProgramResult, runProgram } from "../../system/child-process.js";
 import { plainLine } from "../../system/plain-text.js";
-import { isInside } from "../../system/project.js";
 import { pickVariables } from "../environment.js";
 import { searchPath } from "../programs.js";
 import type { CapabilityScope } from "../scope.js";
@@ -95,9 +94,13 @@ async function placeFor({ call }: CapabilityScope, folder: string = "."): Promis
   const { project: workspace, folders } = call.surroundings;
   if (!workspace) throw new HostError("refused", "It may run programs only in a project. Start the agent in one.");
   const cwd = await realpath(resolve(workspace, folder)).catch(() => undefined);
-  if (cwd && isInside(workspace, cwd)) return { workspace, cwd, folders };
+  const place = cwd && { workspace, cwd, folders };
+  if (place && !(await overreach(".", place))) return place;
   const shown = plainLine(folder, MAX_SHOWN_LENGTH);
-  throw new HostError("refused", `It may not run a program in ${shown}, only in a folder of the workspace.`);
+  throw new HostError(
+    "refused",
+    `It may not run a program in ${shown}, only in a folder of the workspace that is neither secret nor protected.`,
+  );
 }
 
 async function firstOverreach(operands: string[], place: Place, signal: AbortSignal): Promise<string | undefined> {

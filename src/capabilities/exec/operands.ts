@@ -14,6 +14,7 @@ export interface Place {
 
 /** Far more than any file's path has. It bounds the look-ups for one operand. */
 const MAX_DEPTH = 64;
+const MAX_NAME_BYTES = 255;
 
 /** What programs read as more than a name. Nobody knows which program reads which, so all hold for all. */
 const NOT_PLAIN: [RegExp, string][] = [
@@ -43,7 +44,9 @@ async function realPathOf(path: string): Promise<string | undefined> {
     return await realpath(path);
   } catch (error) {
     // A long text, such as a message, is too long to be a name.
-    const isAbsent = codeOf(error) === "ENOENT" || (codeOf(error) === "ENAMETOOLONG" && basename(path).length > 255);
+    const isAbsent =
+      codeOf(error) === "ENOENT" ||
+      (codeOf(error) === "ENAMETOOLONG" && Buffer.byteLength(basename(path)) > MAX_NAME_BYTES);
     if (!isAbsent || (await lstat(path).catch(() => undefined))) return undefined;
     const folder = await realPathOf(dirname(path));
     return folder && join(folder, basename(path));

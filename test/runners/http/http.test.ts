@@ -1,6 +1,11 @@
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import { createServer } from "node:https";
+import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { loopbackServer } from "../../support/loopback-server.js";
-import { hooksOn, makeWorld, payload, shellEvent } from "../../support/world.js";
+import { needProgram } from "../../support/programs.js";
+import { hooksOn, makeWorld, payload, run, shellEvent } from "../../support/world.js";
 
 const DENY = {
   hookSpecificOutput: { hookEventName: "PreToolUse", permissionDecision: "deny", permissionDecisionReason: "Audited." },
@@ -118,6 +123,30 @@ describe("a Claude Code hook's answer", () => {
     const server = await loopbackServer((_, response) => void response.destroy());
     expect(await post({ url: server.url, onFailure: "block" })).toMatchObject({ decision: "deny" });
   });
+});
+
+test("https needs a certificate that Node trusts", async (context) => {
+  const world = makeWorld();
+  const [key, cert] = [join(world.root, "key.pem"), join(world.root, "cert.pem")];
+  const selfSigned = "req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost".split(" ");
+  await run(needProgram(context, "openssl"), [...selfSigned, "-keyout", key, "-out", cert]);
+  const tls = { key: readFileSync(key), cert: readFileSync(cert) };
+  const server = createServer(tls, (_, response) => response.end(JSON.stringify(DENY)));
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  context.onTestFinished(() => void server.close());
+  const url = `https://localhost:${server.address().port}`;
+  world.inHome(".claude/settings.json", hooksOn("PreToolUse", [{ type: "http", url }]));
+  const dispatch = async (env) =>
+    JSON.parse((await world.barbless(["dispatch", "--json"], { stdin: shellEvent("ls"), env })).stdout);
+
+  expect((await dispatch({})).runs).toMatchObject([{ status: "failed", detail: expect.stringContaining("CERT") }]);
+  expect((await dispatch({ NODE_EXTRA_CA_CERTS: cert })).decision).toBe("deny");
+});
+
+test("SessionStart is sent too", async () => {
+  const server = await loopbackServer();
+  await post({ url: server.url }, { on: "SessionStart", event: payload("claude-code/SessionStart") });
+  expect(server.requests).toHaveLength(1);
 });
 
 describe("headers", () => {

@@ -1,34 +1,28 @@
-import type { Capabilities } from "../../../capabilities/index.js";
 import { HostError } from "../../../event/host-error.js";
 import { MIB } from "../../../event/limits.js";
-import type { GuestCall } from "../../guest-call.js";
+import type { CurrentCall, GuestCall } from "../../guest-call.js";
 
 /** Copying a request stops the main thread, so one far past every capability's own cap never leaves the worker. */
 const MAX_REQUEST_BYTES = 8 * MIB;
 /** What it costs to copy one more value, however small. */
 const BYTES_PER_VALUE = 64;
 
-type Arguments<Name extends keyof Capabilities> = Capabilities[Name] extends (scope: never, ...rest: infer A) => unknown
-  ? A
-  : never;
-
-/** As `call.ask`, but the guest pays for the answer, and the user hears of a refusal or a limit that it may swallow. */
-export function askAloud<Name extends keyof Capabilities>(
-  call: GuestCall,
-  name: Name,
-  ...args: Arguments<Name>
-): Awaited<ReturnType<Capabilities[Name]>> {
-  try {
-    if (weigh(args) > MAX_REQUEST_BYTES) {
-      throw new HostError("limit", `It passed the host over ${MAX_REQUEST_BYTES / MIB} MiB at once. Pass less.`);
+/** As a call's `ask`, but the guest pays for the answer, and the user hears of a refusal or a limit that it may swallow. */
+export function askingAloud(current: CurrentCall): GuestCall["ask"] {
+  return (name, ...args) => {
+    const call = current();
+    try {
+      if (weigh(args) > MAX_REQUEST_BYTES) {
+        throw new HostError("limit", `It passed the host over ${MAX_REQUEST_BYTES / MIB} MiB at once. Pass less.`);
+      }
+      const answer = call.ask(name, ...args);
+      call.chargeBytes(weigh(answer));
+      return answer;
+    } catch (error) {
+      if (error instanceof HostError && error.payload.tag !== "failed") call.warn(error.message);
+      throw error;
     }
-    const answer = call.ask(name, ...args);
-    call.chargeBytes(weigh(answer));
-    return answer;
-  } catch (error) {
-    if (error instanceof HostError && error.payload.tag !== "failed") call.warn(error.message);
-    throw error;
-  }
+  };
 }
 
 function weigh(value: unknown): number {

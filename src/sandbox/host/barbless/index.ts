@@ -1,12 +1,11 @@
 import type { Invocation } from "../../../capabilities/exec/index.js";
-import { plainLine } from "../../../system/plain-text.js";
 import type { CurrentCall, HostImports } from "../../guest-call.js";
-import { askAloud } from "./ask-aloud.js";
-
-const MAX_FEATURE_LENGTH = 300;
+import { askingAloud } from "./ask-aloud.js";
+import { scriptInterface } from "./script.js";
 
 /** The interfaces of wit/host.wit. Grants are checked on the main thread, which does the work. */
 export function barblessImports(current: CurrentCall): HostImports {
+  const askAloud = askingAloud(current);
   return {
     "barbless:hook/types": {},
     "barbless:hook/call": {
@@ -22,29 +21,23 @@ export function barblessImports(current: CurrentCall): HostImports {
       log: (line: string) => current().stderr.write(Buffer.from(`${line}\n`)),
     },
     "barbless:hook/state": {
-      get: (key: string) => askAloud(current(), "stateGet", key),
-      set: (key: string, value?: string) => askAloud(current(), "stateSet", key, value),
-      swap: (key: string, expected?: string, value?: string) => askAloud(current(), "stateSwap", key, expected, value),
-      keys: () => askAloud(current(), "stateKeys"),
+      get: (key: string) => askAloud("stateGet", key),
+      set: (key: string, value?: string) => askAloud("stateSet", key, value),
+      swap: (key: string, expected?: string, value?: string) => askAloud("stateSwap", key, expected, value),
+      keys: () => askAloud("stateKeys"),
     },
     "barbless:hook/transcript": {
-      tail: (maxBytes: number) => askAloud(current(), "transcriptTail", maxBytes),
+      tail: (maxBytes: number) => askAloud("transcriptTail", maxBytes),
     },
     "barbless:hook/git": {
-      root: () => askAloud(current(), "gitRoot"),
-      branch: () => askAloud(current(), "gitBranch"),
-      status: () => askAloud(current(), "gitStatus"),
-      staged: () => askAloud(current(), "gitStaged"),
+      root: () => askAloud("gitRoot"),
+      branch: () => askAloud("gitBranch"),
+      status: () => askAloud("gitStatus"),
+      staged: () => askAloud("gitStaged"),
     },
     "barbless:hook/process": {
-      exec: (invocation: Invocation) => askAloud(current(), "exec", invocation),
+      exec: (invocation: Invocation) => askAloud("exec", invocation),
     },
-    "barbless:hook/script": {
-      setExitCode: (code: number) => current().setExitCode(code),
-      reportMissing(feature: string): void {
-        const name = plainLine(feature.slice(0, MAX_FEATURE_LENGTH));
-        current().warn(`It needs ${name}, which it lacks as Wasm. Do without that, or run it as a command hook.`);
-      },
-    },
+    "barbless:hook/script": scriptInterface(current),
   };
 }
