@@ -1,6 +1,6 @@
 // Which hooks an agent runs by itself, without Barbless and without a sandbox.
-import { existsSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { existsSync, realpathSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
 import { parse } from "smol-toml";
 import type { Hook, Source } from "../config/hook.js";
 import { AGENTS, type Agent } from "../event/event.js";
@@ -51,17 +51,29 @@ export function sourcesReadBy(agent: Agent, env: Environment): Source[] {
   return readsClaude === false ? ["grok"] : ["grok", "claude"];
 }
 
-/** The deepest folder with a decision decides. Trust doesn't reach into a nested checkout. */
+/** The deepest folder with a decision decides. Trust doesn't reach into a nested checkout, but does into a worktree. */
 function grokTrusts(project: string, env: Environment): boolean {
   const asks = switchIn(env.GROK_FOLDER_TRUST) ?? grokFile("config.toml", env).folder_trust?.enabled;
   if (asks === false) return true;
   const decisions = grokFile("trusted_folders.toml", env).folders ?? {};
   const { home } = userFolders(env);
   for (let folder = project; folder !== home && folder !== dirname(folder); folder = dirname(folder)) {
+    if (existsSync(join(folder, ".git"))) {
+      return [folder, mainCheckoutOf(folder)].some((each) => decisions[each]?.trusted === true);
+    }
     if (decisions[folder]) return decisions[folder]?.trusted === true;
-    if (existsSync(join(folder, ".git"))) break;
   }
   return false;
+}
+
+/** In a linked worktree, `.git` is a file that points into the main checkout's `.git/worktrees`. */
+function mainCheckoutOf(checkout: string): string {
+  try {
+    const gitFolder = /^gitdir: (.+)/.exec(readText(join(checkout, ".git"), MAX_CONFIG_BYTES) ?? "")?.[1];
+    return gitFolder ? resolve(realpathSync(resolve(checkout, gitFolder)), "../../..") : checkout;
+  } catch {
+    return checkout;
+  }
 }
 
 interface GrokFile {

@@ -20,7 +20,7 @@ test.for(["claude", "grok", "codex", "gemini"])("%s obeys a Wasm hook", async (a
   ]);
 
   expect(world.filesLike("made-")).toEqual(["made-allowed", "made-allowed-later"]);
-  expect(firstHeard(heard, "Not that file.", "Remove the debugger.", "Run the tests first.")).toEqual([1, 3, 6]);
+  expect(firstHeard(heard, "Not that file", "Remove the debugger.", "Run the tests first.")).toEqual([1, 3, 6]);
   expect(heard).toHaveLength(7);
   expect(await world.status()).toMatchObject({ answering: true, pid: expect.toSatisfy((pid) => pid !== killed[0]) });
 });
