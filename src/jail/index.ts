@@ -33,7 +33,7 @@ export interface Unavailable {
   unavailable: string;
 }
 
-export const JAIL_MEMORY_BYTES: number = 1024 * MIB;
+const MAX_MEMORY_BYTES = 1024 * MIB;
 const MAX_FILE_BYTES = 256 * MIB;
 const MAX_PROCESSES = 512;
 const TMP_BYTES = 256 * MIB;
@@ -54,7 +54,7 @@ export async function jail(
     mkdirSync(home, { recursive: true, mode: 0o700 });
     const workspace = await workspaceMounts(project, hook.grants, call, found.emptyFile);
     const { inherited, options } = jailEnvironment(launch.env, call.env, hook);
-    const limits = [`--data=${JAIL_MEMORY_BYTES}`, `--fsize=${MAX_FILE_BYTES}`, `--nproc=${MAX_PROCESSES}`, "--core=0"];
+    const limits = [`--data=${MAX_MEMORY_BYTES}`, `--fsize=${MAX_FILE_BYTES}`, `--nproc=${MAX_PROCESSES}`, "--core=0"];
     const args = [
       ...found.args,
       ...["--size", `${TMP_BYTES}`, "--tmpfs", "/tmp", "--symlink", "/tmp", GUEST_TMP],

@@ -24,7 +24,7 @@ const MAX_WRITE_CHARACTERS = 128 * 1024;
 const MAX_TEXT = 2_000;
 const MAX_NAME = 200;
 const MAX_WARNINGS = 10;
-export const MAX_LOGGED_EVENT_CHARACTERS: number = 1 * MIB;
+const MAX_LOGGED_EVENT_CHARACTERS = 1 * MIB;
 
 const unwritten = new Set<LogWriter>();
 let listening = false;

@@ -5,7 +5,7 @@ import type { AdmitOptions, AdmittedHook } from "./admit.js";
 import { definitionOf } from "./definition.js";
 import { fileState } from "./file-state.js";
 import { type Approval, readApprovals, type StoredTrust } from "./store.js";
-import { admitUntrusted, bounded, skipUntrusted } from "./untrusted.js";
+import { skipUntrusted, UntrustedHooks } from "./untrusted.js";
 
 const NOT_APPROVED = "It is a project's hook that you have not approved.";
 const CHANGED = "It has changed since you approved it.";
@@ -20,7 +20,7 @@ export async function admitProject(hooks: readonly Hook[], options: AdmitOptions
   const unknown = stored.fault ? `The trust store ${stored.fault.file} ${stored.fault.state}.` : NOT_APPROVED;
 
   const admitted = new Map<Hook, AdmittedHook>();
-  const withinBound = bounded();
+  const untrusted = new UntrustedHooks(options);
   for (const hook of hooks) {
     try {
       const approval = approvals.size > 0 ? approvals.get(definitionOf(hook)) : undefined;
@@ -29,7 +29,7 @@ export async function admitProject(hooks: readonly Hook[], options: AdmitOptions
         admitted.set(hook, approved);
       } else {
         const why = approval ? CHANGED : approvals.size > 0 ? NEW : unknown;
-        const each = withinBound(await admitUntrusted(hook, why, options));
+        const each = await untrusted.admit(hook, why);
         admitted.set(hook, each);
         if (approval && !each.skipped) {
           const message = `The hook ${each.name} has changed since you approved it, and runs untrusted. Review it with \`barbless trust\`.`;

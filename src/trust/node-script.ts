@@ -36,6 +36,7 @@ export interface NodeScriptOptions extends HookPlace {
 
 const MAX_COMMAND_LENGTH = 4096;
 /** The parser reads a substitution again at each depth, and each variable multiplies the text. */
+const MAX_SUBSTITUTIONS = 6;
 const MAX_EXPANSIONS = 32;
 const TOO_LARGE: NotNodeScript = { whyNot: "its command is too long or too deeply nested" };
 const NODE = /^node(js)?$/;
@@ -49,7 +50,7 @@ export function nodeScriptOf(hook: Hook<CommandHandler>, options: NodeScriptOpti
   const { handler } = hook;
   if (handler.shell === "powershell") return { whyNot: "it is a PowerShell command" };
   if (handler.async) return { whyNot: "it runs in the background (async)" };
-  if (!isSmall([handler.command, ...(handler.args ?? [])].join(" "))) return TOO_LARGE;
+  if (!isSmall(handler.command)) return TOO_LARGE;
 
   const shell = shellOf(hook, options);
   const env = { ...handler.env };
@@ -73,7 +74,12 @@ export function nodeScriptOf(hook: Hook<CommandHandler>, options: NodeScriptOpti
 
 /** This runs on an untrusted project's commands before any hook does, so it must be quick whatever they hold. */
 function isSmall(text: string): boolean {
-  return text.length <= MAX_COMMAND_LENGTH && (text.match(/[$`]|(?<!\$)[({[]/g)?.length ?? 0) <= MAX_EXPANSIONS;
+  const count = (marks: RegExp): number => text.match(marks)?.length ?? 0;
+  return (
+    text.length <= MAX_COMMAND_LENGTH &&
+    count(/[(`]/g) <= MAX_SUBSTITUTIONS &&
+    count(/[$[]|(?<!\$)\{/g) <= MAX_EXPANSIONS
+  );
 }
 
 /** The words of the one command in `text`, which may follow a `cd` to the project, or be wrapped in one `sh -c`. */
@@ -105,7 +111,7 @@ function onlyCommand(
   const [program = "", option, inner] = words;
   const isWrapped = /^(ba)?sh$/.test(basename(program)) && option === "-c" && words.length === 3;
   if (!isWrapped || !inner || isInner) return words;
-  return isSmall(inner) ? onlyCommand(inner, shell, env, true) : TOO_LARGE;
+  return inner.length < text.length && isSmall(inner) ? onlyCommand(inner, shell, env, true) : TOO_LARGE;
 }
 
 function findStart(

@@ -5,7 +5,7 @@ import type { Decision, Verdict } from "../event/verdict.js";
 import { plainLine } from "../system/plain-text.js";
 import type { AdmittedHook } from "./admit.js";
 
-export const MAX_UNTRUSTED_TEXT: number = 600;
+const MAX_UNTRUSTED_TEXT = 600;
 const MAX_TEXTS = 5;
 
 const OBJECTIONS: Partial<Record<Event["kind"], readonly Decision[]>> = {

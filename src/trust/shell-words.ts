@@ -28,6 +28,7 @@ export interface HookPlace {
 
 const PROJECT_VARIABLES = ["CLAUDE_PROJECT_DIR", "GROK_WORKSPACE_ROOT", "GEMINI_PROJECT_DIR", "GEMINI_CWD"];
 const PLUGIN_VARIABLES = ["CLAUDE_PLUGIN_ROOT", "GROK_PLUGIN_ROOT", "PLUGIN_ROOT", "extensionPath"];
+const PLACEHOLDER = /\$\{((?:CLAUDE|GEMINI)_PROJECT_DIR|GROK_WORKSPACE_ROOT|(?:CLAUDE_|GROK_)?PLUGIN_ROOT)\}/g;
 /** `A=$A$A`, repeated, would otherwise fill the memory. */
 const MAX_VALUE_LENGTH = 8192;
 
@@ -35,14 +36,14 @@ const MAX_VALUE_LENGTH = 8192;
 export function shellOf({ handler, origin }: Hook<CommandHandler>, { project, home }: HookPlace): ShellState {
   const variables = new Map<string, string | undefined>([["HOME", home], ...Object.entries(handler.env ?? {})]);
   for (const name of PROJECT_VARIABLES) variables.set(name, project);
-  if (origin.pluginRoot) for (const name of PLUGIN_VARIABLES) variables.set(name, origin.pluginRoot);
+  for (const name of PLUGIN_VARIABLES) variables.set(name, origin.pluginRoot);
   return { cwd: project, project, variables };
 }
 
 /** The words of a hook that is spawned with no shell; `undefined` for one that a shell reads. */
 export function directWords(hook: Hook<CommandHandler>, shell: ShellState): string[] | undefined {
   const { command, args } = hook.handler;
-  const fill = (word: string): string => word.replace(/\$\{(\w+)\}/g, (all, name) => shell.variables.get(name) ?? all);
+  const fill = (word: string): string => word.replace(PLACEHOLDER, (all, name) => shell.variables.get(name) ?? all);
   const isGrok = hook.dialect === "grok";
   if (args) {
     const program = fill(command);

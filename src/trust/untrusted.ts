@@ -1,28 +1,51 @@
-import type { Hook, WasmHandler } from "../config/hook.js";
+import type { CommandHandler, Hook, WasmHandler } from "../config/hook.js";
 import { type Grants, NO_GRANTS } from "../event/grants.js";
 import { DEFAULT_WASM_MEMORY_MB, DEFAULT_WASM_TIMEOUT_MS } from "../event/limits.js";
 import { defaultFuel } from "../sandbox/budget.js";
 import { plainLine } from "../system/plain-text.js";
 import type { AdmitOptions, AdmittedHook } from "./admit.js";
+import type { moveToWasm } from "./move-to-wasm.js";
 
 /** A wildcard names no secret, so those stay hidden. */
-export const UNTRUSTED_GRANTS: Readonly<Grants> = Object.freeze({ ...NO_GRANTS, read: ["**"] });
-export const MAX_UNTRUSTED_PER_EVENT: number = 64;
+const UNTRUSTED_GRANTS: Readonly<Grants> = Object.freeze({ ...NO_GRANTS, read: ["**"] });
+const MAX_PER_EVENT = 64;
+/** Commands are parsed before any hook runs, so this bounds how long a project can hold up the user's. */
+const MAX_PARSED_CHARACTERS = 32 * 1024;
 const MAX_NAME_LENGTH = 80;
 
-/** A project's hook with no approval: as Wasm that may only object, or skipped. `why` says why it has none. */
-export async function admitUntrusted(hook: Hook, why: string, options: AdmitOptions): Promise<AdmittedHook> {
-  const { handler } = hook;
-  if (handler.type === "unsupported") return { ...untrusted(hook), skipped: plainLine(handler.why, 300) };
-  if (handler.type !== "wasm" && handler.type !== "command") return skipUntrusted(hook, why);
-  if (!options.settings.runUntrustedWasm) {
-    return skipUntrusted(hook, `${why} Your setting runUntrustedWasm lets nothing run before that.`);
-  }
-  if (handler.type === "wasm") return asWasm(hook, handler);
+/** Admits one project's unapproved hooks, and bounds what they can cost together. */
+export class UntrustedHooks {
+  readonly #options: AdmitOptions;
+  readonly #running = new Map<string, number>();
+  #parsed = 0;
 
-  const moved = (await import("./move-to-wasm.js")).moveToWasm({ ...hook, handler }, options);
-  if ("whyNot" in moved) return skipUntrusted(hook, `${why} It can't run as Wasm: ${moved.whyNot}.`);
-  return { ...asWasm(hook, moved.handler), movedFrom: moved.movedFrom };
+  constructor(options: AdmitOptions) {
+    this.#options = options;
+  }
+
+  /** As Wasm that may only object, or skipped. `why` says why the hook has no approval. */
+  async admit(hook: Hook, why: string): Promise<AdmittedHook> {
+    const { handler } = hook;
+    if (handler.type === "unsupported") return { ...untrusted(hook), skipped: plainLine(handler.why, 300) };
+    if (handler.type !== "wasm" && handler.type !== "command") return skipUntrusted(hook, why);
+    if (!this.#options.settings.runUntrustedWasm) {
+      return skipUntrusted(hook, `${why} Your setting runUntrustedWasm lets nothing run before that.`);
+    }
+    const moved = handler.type === "wasm" ? { handler } : await this.#move({ ...hook, handler });
+    if ("whyNot" in moved) return skipUntrusted(hook, `${why} It can't run as Wasm: ${moved.whyNot}.`);
+
+    const count = (this.#running.get(hook.event) ?? 0) + 1;
+    this.#running.set(hook.event, count);
+    if (count <= MAX_PER_EVENT) return asWasm({ ...hook, ...moved });
+    return skipUntrusted(hook, `At most ${MAX_PER_EVENT} of a project's unapproved hooks run on one event.`);
+  }
+
+  async #move(hook: Hook<CommandHandler>): Promise<ReturnType<typeof moveToWasm>> {
+    const parsed = this.#parsed + hook.handler.command.length;
+    if (parsed > MAX_PARSED_CHARACTERS) return { whyNot: "the project's commands are too long to look through" };
+    this.#parsed = parsed;
+    return (await import("./move-to-wasm.js")).moveToWasm(hook, this.#options);
+  }
 }
 
 export function skipUntrusted(hook: Hook, why: string): AdmittedHook {
@@ -30,20 +53,9 @@ export function skipUntrusted(hook: Hook, why: string): AdmittedHook {
   return { ...untrusted(hook), skipped: `${why} Review the untrusted hooks with ${cure}.` };
 }
 
-/** Makes a filter that lets only so many untrusted hooks run on each event. */
-export function bounded(): (hook: AdmittedHook) => AdmittedHook {
-  const counts = new Map<string, number>();
-  return (hook) => {
-    if (hook.skipped) return hook;
-    const count = (counts.get(hook.event) ?? 0) + 1;
-    counts.set(hook.event, count);
-    if (count <= MAX_UNTRUSTED_PER_EVENT) return hook;
-    return skipUntrusted(hook, `At most ${MAX_UNTRUSTED_PER_EVENT} of a project's unapproved hooks run on one event.`);
-  };
-}
-
 /** A limit may be lowered, and never raised. */
-function asWasm(hook: Hook, handler: WasmHandler): AdmittedHook {
+function asWasm(hook: Hook<WasmHandler>): AdmittedHook {
+  const { handler } = hook;
   const { fuel, memoryMb } = handler.limits;
   const limits = {
     fuel: fuel !== undefined && fuel < defaultFuel() ? fuel : undefined,

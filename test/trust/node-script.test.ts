@@ -100,7 +100,9 @@ test("a command that is slow to parse is not parsed", () => {
   for (const verdict of [judge(nested), judge('sh -c "$A"', { env: { A: nested } })]) {
     expect(verdict).toEqual({ whyNot: expect.stringContaining("too deeply nested") });
   }
-  expect(judge('sh -c "$A"', { env: { A: 'sh -c "$A"' } })).toEqual({ whyNot: 'it runs "sh", not Node' });
+  expect(judge('sh -c "$A"', { env: { A: 'sh -c "$A"' } })).toEqual({
+    whyNot: expect.stringContaining("too deeply nested"),
+  });
 });
 
 test("a background hook stays one", () => {

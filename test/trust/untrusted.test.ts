@@ -349,3 +349,10 @@ test("hooks that are slow to build share it too", async () => {
   const { reason, runs } = await (await world.engine()).dispatch(world.shell("rm -rf /"));
   expect([reason, runs.at(-1).detail]).toEqual(["denied", expect.stringContaining("was used up")]);
 });
+
+test("only so much of a project's commands is parsed", async () => {
+  const world = strangeProject();
+  world.hooks(Array.from({ length: 200 }, (_, index) => command(`${"a;".repeat(1_998)}a${index + 100}`)));
+  const parsed = (await world.admitted()).filter(({ skipped }) => !skipped.includes("too long to look through"));
+  expect(parsed).toHaveLength(8);
+});
