@@ -1,8 +1,15 @@
 let running = false;
+let refuse: (() => never) | undefined;
 let cleanups: (() => void)[] = [];
 
 export function beginCall(): void {
   running = true;
+  refuse = undefined;
+}
+
+/** From now on `needCall` calls this, which throws: a script that has exited must have no more effects. */
+export function sealCall(refusal: (() => never) | undefined): void {
+  refuse = refusal;
 }
 
 export function endCall(): void {
@@ -19,6 +26,7 @@ export function isInCall(): boolean {
 }
 
 export function needCall(what: string): void {
+  refuse?.();
   if (running) return;
   throw new Error(`${what} can't be used at the top level, which runs once, in the build. Move it into a handler.`);
 }

@@ -1,6 +1,6 @@
 // Files over wasi:filesystem, by absolute path. A failure is thrown as the bindings throw it, with an `error-code`.
 import preopens from "wasi:filesystem/preopens@0.2.12";
-import { atEndOfCall, perCall } from "./call.js";
+import { atEndOfCall, needCall, perCall } from "./call.js";
 import { readToEnd, writeAll } from "./streams.js";
 import { drop, type Handle, payloadOf, using, witString } from "./wit.js";
 
@@ -36,6 +36,7 @@ const roots: () => [Handle, string][] = /* @__PURE__ */ perCall("Files", () => {
 
 /** Calls `operate` with the preopened folder that holds `path`, and the way from there. */
 export function at<Result>(path: string, operate: (root: Handle, way: string) => Result): Result {
+  needCall("Files");
   for (const [root, name] of roots()) {
     const prefix = name.endsWith("/") ? name : `${name}/`;
     if (!`${path}/`.startsWith(prefix)) continue;
@@ -66,6 +67,7 @@ export function writeWhole(path: string, bytes: Uint8Array, mode: OpenMode): voi
 
 /** Without a position, appends. */
 export function writeTo(file: Handle, bytes: Uint8Array, position?: number): void {
+  needCall("Files");
   if (position === undefined) {
     writeAll(file.appendViaStream(), bytes);
     return;

@@ -4,8 +4,9 @@ declare module "wasi:*";
 
 // Libraries without types of their own.
 declare module "@ungap/structured-clone";
-declare module "buffer/index.js";
 declare module "events/events.js";
 declare module "path-browserify";
 declare module "punycode/punycode.es6.js";
-declare module "whatwg-url";
+declare module "whatwg-url/*";
+declare module "readable-stream";
+declare module "readable-stream/*";

@@ -7,7 +7,7 @@ const MAX_DELAY_MS = 2 ** 31 - 1;
 
 let lastId = 0;
 
-class Timeout {
+export class Timeout {
   readonly id = ++lastId;
   dueAt = 0;
   #keepsAlive = true;

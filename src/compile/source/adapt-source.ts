@@ -10,6 +10,9 @@ export interface Adapted {
 
 const LOADERS: Record<string, Loader> = { ".ts": "ts", ".mts": "ts", ".cts": "ts", ".json": "json" };
 
+/** A name in a source map is read as a URL, and only one with a scheme comes through unchanged. */
+const ADAPTED = "adapted:";
+
 const KNOWS_ITS_PLACE = /__dirname|__filename|import\.meta|require\.main|module\.(?:parent|filename)|mainModule/;
 
 const TEXT = String.raw`(?:"[^"\\\n]*"|'[^'\\\n]*')`;
@@ -29,14 +32,14 @@ const OWN_REQUIRE = /\b(?:const|let|var) require = (?:\w+\.)?createRequire\(\s*(
 export async function adaptSource(text: string, name: string, isEntry: boolean): Promise<Adapted> {
   const loader = LOADERS[extname(name)] ?? "js";
   if (loader === "json") return { contents: text, loader };
-  const contents = withPlainRequires(text.replace(/^#!.*/, ""));
+  const contents = withPlainRequires(text.replace(/^#!.*/, "").replace(/^\/\/[#@] sourceMappingURL=[^\s`]*\s*$(?![^])/m, ""));
   const knowsItsPlace = KNOWS_ITS_PLACE.test(contents);
   // The bundler would open the file that a source map's comment names. A transform opens none, and drops the comment.
   if (!knowsItsPlace && !contents.includes("sourceMappingURL")) return { contents, loader };
 
   const { code, map } = await transform(contents, {
     loader,
-    sourcefile: name,
+    sourcefile: ADAPTED + encodeURIComponent(name),
     sourcemap: "both",
     sourcesContent: false,
     legalComments: "none",
@@ -52,6 +55,12 @@ export async function adaptSource(text: string, name: string, isEntry: boolean):
     },
   });
   return { contents: code, loader: "js", map };
+}
+
+/** The name of the author's file that esbuild calls `source`, in a map or in an error. */
+export function nameInMap(source: string, namespace: string): string | undefined {
+  if (source.startsWith(ADAPTED)) return decodeURIComponent(source.slice(ADAPTED.length));
+  return source.startsWith(`${namespace}:`) ? source.slice(namespace.length + 1) : undefined;
 }
 
 /** Spells out the usual ways to compute a neighbour's path, so that the bundler can follow them. Lines stay in place. */

@@ -4,7 +4,7 @@ import type { Message, OnLoadArgs, OnLoadResult, OnResolveArgs, OnResolveResult,
 import { sha256 } from "../../system/digest.js";
 import { InputError, messageOf } from "../../system/errors.js";
 import { plainLine } from "../../system/plain-text.js";
-import { type Adapted, adaptSource } from "./adapt-source.js";
+import { type Adapted, adaptSource, nameInMap } from "./adapt-source.js";
 import type { ProjectFiles } from "./project-files.js";
 import { isInterface, membersOf, providedName, SDK } from "./provided.js";
 import { Resolver } from "./resolve.js";
@@ -63,7 +63,7 @@ export class AuthorFiles {
   /** esbuild's errors, each with the author's file and line. */
   explain(errors: readonly Message[]): InputError {
     const lines = errors.slice(0, MAX_ERRORS).map(({ location, text }) => {
-      const name = location?.file.startsWith(`${AUTHOR}:`) ? location.file.slice(AUTHOR.length + 1) : undefined;
+      const name = nameInMap(location?.file ?? "", AUTHOR);
       const sentence = plainLine(text.replaceAll(`${PROVIDED}:`, "").replaceAll(`${AUTHOR}:`, ""), 400);
       if (!location || name === undefined) return `${resolve(this.#folder, this.entryName)}: ${sentence}`;
       const map = this.#loaded.get(name)?.map;
@@ -124,8 +124,6 @@ async function answering<Result>(work: () => Result | Promise<Result>): Promise<
     return await work();
   } catch (error) {
     const { errors = [{ text: messageOf(error) }] } = error as { errors?: Message[] };
-    const inNamespace = ({ text, location }: Partial<Message>): Partial<Message> =>
-      location ? { text, location: { ...location, namespace: AUTHOR } } : { text };
-    return { errors: errors.map(inNamespace) as Message[] };
+    return { errors: errors as Message[] };
   }
 }

@@ -1,6 +1,7 @@
-import { eachMapping, TraceMap } from "@jridgewell/trace-mapping";
-import { type BuildOptions, build, type Message, type Metafile, transform } from "esbuild";
+import { decodedMappings, TraceMap } from "@jridgewell/trace-mapping";
+import { type BuildOptions, build, type Format, type Message, type Metafile, transform } from "esbuild";
 import { InputError } from "../../system/errors.js";
+import { nameInMap } from "./adapt-source.js";
 import { AUTHOR, type AuthorFiles, ENTRY } from "./author-files.js";
 import { GLOBALS, isInterface, MISSING_GLOBALS, providedName, SDK } from "./provided.js";
 import type { SourceKind } from "./records.js";
@@ -34,12 +35,22 @@ export interface AuthorBundle {
   places: string;
 }
 
+interface Survey {
+  kind: SourceKind;
+  uses: Uses;
+  format: Format;
+  isStrict: boolean;
+}
+
 /** Bundles the author's code, and nothing else, into the text of one function. Runs none of it. */
 export async function bundleAuthor(author: AuthorFiles): Promise<AuthorBundle> {
   try {
-    const { kind, uses, isStrict } = await survey(author);
+    // Only the first form takes a top-level await, and only the second takes sloppy code.
+    const { kind, uses, isStrict, format } = await survey(author, "esm").catch((error) =>
+      String(error).includes('"esm" output format') ? survey(author, "cjs") : Promise.reject(error),
+    );
     const entry = kind === "typed" ? `import hook from "${ENTRY}"; __barbless.hook = hook;` : `import "${ENTRY}";`;
-    const { outputFiles } = await build({ ...options(author), stdin: { contents: entry }, sourcemap: "external" });
+    const { outputFiles } = await build({ ...options(author, format), stdin: { contents: entry }, sourcemap: "external" });
     const [map, bundle] = outputFiles.map(({ text }) => text) as [string, string];
     const { code, map: finalMap } = await asFunction(bundle, map, isStrict, kind);
     return { kind, uses, code, ...placesIn(finalMap, author.entryName) };
@@ -49,13 +60,13 @@ export async function bundleAuthor(author: AuthorFiles): Promise<AuthorBundle> {
   }
 }
 
-function options(author: AuthorFiles) {
+function options(author: AuthorFiles, format: Format) {
   return {
     bundle: true,
     write: false,
     outfile: "/bundle.js",
     absWorkingDir: "/",
-    format: "esm",
+    format,
     platform: "neutral",
     target: "es2024",
     supported: { "dynamic-import": false },
@@ -68,10 +79,11 @@ function options(author: AuthorFiles) {
 }
 
 /** A first bundle in which each free use of a global is spelt so that no string or local name looks like it. */
-async function survey(author: AuthorFiles): Promise<{ kind: SourceKind; uses: Uses; isStrict: boolean }> {
-  const names = [...GLOBALS.keys(), ...MISSING_GLOBALS];
+async function survey(author: AuthorFiles, format: Format): Promise<Survey> {
+  // The engine has a Date of its own, which serves all but local time.
+  const names = [...GLOBALS.keys(), ...MISSING_GLOBALS].filter((name) => name !== "Date");
   const { outputFiles, metafile } = await build({
-    ...options(author),
+    ...options(author, format),
     entryPoints: [ENTRY],
     metafile: true,
     define: Object.fromEntries(names.map((name) => [name, `globalThis.${name}`])),
@@ -95,7 +107,7 @@ async function survey(author: AuthorFiles): Promise<{ kind: SourceKind; uses: Us
   const formats = Object.values(metafile.inputs).map(({ format }) => format);
   const isModule = metafile.inputs[`${AUTHOR}:${author.entryName}`]?.format === "esm";
   const kind = kindOf(uses, isModule, output.exports.includes("default"), author);
-  return { kind, uses, isStrict: isModule && !formats.includes("cjs") };
+  return { kind, uses, format, isStrict: isModule && !formats.includes("cjs") };
 }
 
 function kindOf({ modules, globals }: Uses, isModule: boolean, hasDefault: boolean, author: AuthorFiles): SourceKind {
@@ -128,18 +140,21 @@ async function asFunction(bundle: string, map: string, isStrict: boolean, kind: 
 
 /** See `decodePlaces` in guest-sdk/runtime/program.ts. An installed package gets its file's name but no lines. */
 function placesIn(map: string, entryName: string): { files: string[]; places: string } {
-  const files = [entryName];
+  const traced = new TraceMap(map);
+  const names = traced.sources.map((source) => nameInMap(source ?? "", AUTHOR));
+  const files = [...new Set([entryName, ...names.filter((name) => name !== undefined)])];
+  const indexes = names.map((name) => files.indexOf(name as string));
   const steps: number[] = [];
   let last = [0, 0, 0, 0];
-  eachMapping(new TraceMap(map), ({ generatedLine, generatedColumn, source, originalLine }) => {
-    const name = source?.startsWith(`${AUTHOR}:`) ? source.slice(AUTHOR.length + 1) : undefined;
-    if (name !== undefined && !files.includes(name)) files.push(name);
-    const file = name === undefined ? -1 : files.indexOf(name);
-    const line = name === undefined || name.includes("node_modules/") ? 0 : (originalLine ?? 0);
-    if (file === last[2] && line === last[3]) return;
-    const place = [generatedLine, generatedColumn + 1, file, line];
-    steps.push(...place.map((value, index) => value - (last[index] as number)));
-    last = place;
-  });
+  for (const [row, segments] of decodedMappings(traced).entries()) {
+    for (const [column, source = -1, sourceRow = 0] of segments) {
+      const file = indexes[source] ?? -1;
+      const line = file < 0 || files[file]?.includes("node_modules/") ? 0 : sourceRow + 1;
+      if (file === last[2] && line === last[3]) continue;
+      const place = [row + 1, column + 1, file, line];
+      steps.push(...place.map((value, index) => value - (last[index] as number)));
+      last = place;
+    }
+  }
   return { files, places: steps.map((step) => (step === 0 ? "" : step.toString(36))).join(",") };
 }

@@ -1,4 +1,3 @@
-import { readFileSync } from "node:fs";
 import { build, type Plugin } from "esbuild";
 import { packageFile } from "../../system/package-files.js";
 import { type AuthorBundle, WITHOUT_ASYNC } from "./bundle-author.js";
@@ -7,6 +6,9 @@ import type { Bundle } from "./records.js";
 
 const GLOBAL = "global";
 const SDK_FOLDER = packageFile("guest-sdk/");
+
+const LOCAL_TIME =
+  /\.(?:[gs]et(?:FullYear|Month|Date|Day|Hours|Minutes|TimezoneOffset)|to(?:Date|Time)String)\(|new Date\(\w+, |Date\(\)\.toString/;
 
 const quote = JSON.stringify;
 const runtimeFile = (name: string): string => quote(`${SDK_FOLDER}runtime/${name}.ts`);
@@ -25,6 +27,11 @@ export async function bundleRuntime(author: AuthorBundle): Promise<Bundle> {
     target: "es2024",
     supported: { ...WITHOUT_ASYNC, "template-literal": false },
     tsconfigRaw: {},
+    define: {
+      "BUILDER.platform": quote(process.platform),
+      "BUILDER.arch": quote(process.arch),
+      "BUILDER.node": quote(process.versions.node),
+    },
     minify: true,
     legalComments: "none",
     logLevel: "silent",
@@ -32,23 +39,27 @@ export async function bundleRuntime(author: AuthorBundle): Promise<Bundle> {
   });
   const imports = Object.values(metafile.outputs).flatMap((output) => output.imports.map(({ path }) => path));
   const interfaces = [...new Set(imports.filter(isInterface))].sort();
-  return { kind: author.kind, javascript: outputFiles[0]?.text ?? "", interfaces };
+  return { kind: author.kind, javascript: outputFiles[0]?.text ?? "", code: author.code, interfaces };
 }
 
 function entryFor({ kind, uses, code, files, places }: AuthorBundle): string {
   const lines = [`import ${runtimeFile("prelude")};`];
   // A script's console is its own, and comes with the rest of its process.
   const globals = [...uses.globals].filter((name) => GLOBALS.has(name) && (kind === "typed" || name !== "console"));
+  if (LOCAL_TIME.test(uses.text)) globals.push("Date");
   // These would otherwise be the engine's, which know no locale.
   if (/\.(?:toLocale\w*String|localeCompare)\b/.test(uses.text)) globals.push("Intl");
-  if (
-    uses.modules.has("url") &&
-    /\b(?:URL|URLSearchParams|parse|format)\b/.test(uses.text.replaceAll("JSON.parse", ""))
-  ) {
-    globals.push("URL", "URLSearchParams");
-  }
+  const url = uses.modules.get("url");
+  const parsesUrls = url?.has("*")
+    ? /\.URL\b|\bURLSearchParams\b|[{,] URL\b|\bnew URL\b|\burl\w*\.parse\(/.test(uses.text)
+    : ["URL", "URLSearchParams", "parse"].some((member) => url?.has(member));
+  if (parsesUrls) globals.push("URL", "URLSearchParams");
   lines.push(...globals.sort().map((name) => `import "${GLOBAL}:${name}";`));
   lines.push(`import { withGaps, missingGlobal } from ${runtimeFile("node/missing")};`);
+  if (kind === "script") {
+    lines.push(`import process from ${runtimeFile("node/process")};`);
+    lines.push(`withGaps("process", process, ${quote(membersOf("process").join(" "))});`);
+  }
   lines.push(...MISSING_GLOBALS.filter((name) => uses.globals.has(name)).map((name) => `missingGlobal("${name}");`));
 
   const modules = [...uses.modules.keys()].sort().map((name, index) => {
@@ -83,16 +94,19 @@ const insideWasm: Plugin = {
   setup(bundler) {
     const instead = (file: string) => ({ path: `${SDK_FOLDER}runtime/${file}.ts`, sideEffects: false });
     bundler.onResolve({ filter: /^(wasi|barbless):/ }, ({ path }) => ({ path, external: true, sideEffects: false }));
-    bundler.onResolve({ filter: /^\.\.?\/(host|utf8)\.js$/ }, ({ path, importer }) =>
+    bundler.onResolve({ filter: /^\.\/(host|utf8)\.js$/ }, ({ path, importer }) =>
       importer.startsWith(SDK_FOLDER) ? instead(path.replace(/^.*\/|\.js$/g, "")) : undefined,
     );
     bundler.onResolve({ filter: /^tr46$/ }, () => instead("web/host-name"));
-    // This file looks up the prototype of an async generator, which a lowered one doesn't have. It never uses it.
-    bundler.onLoad({ filter: /whatwg-url\/lib\/utils\.js$/ }, ({ path }) => ({
-      contents: readFileSync(path, "utf8").replace("async function*", "function*"),
+    // Libraries get the runtime's own modules, in the form that `require` gives.
+    bundler.onResolve({ filter: /^(process|buffer|string_decoder)\/?$/ }, ({ path }) => ({
+      path: path.replace("/", "").replace("_", "-"),
+      namespace: "commonjs",
     }));
-    bundler.onResolve({ filter: /^process\/?$/ }, () => ({ path: "process", namespace: "commonjs" }));
-    bundler.onLoad({ filter: /^/, namespace: "commonjs" }, () => ({ contents: "module.exports = globalThis.process" }));
+    bundler.onLoad({ filter: /^/, namespace: "commonjs" }, ({ path }) => ({
+      contents: `module.exports = require(${runtimeFile(`node/${path}`)}).default;`,
+      resolveDir: SDK_FOLDER,
+    }));
 
     bundler.onResolve({ filter: /^global:/ }, ({ path }) => ({
       path: path.slice(GLOBAL.length + 1),

@@ -29,7 +29,8 @@ export const GLOBALS: ReadonlyMap<string, Part> = new Map([
   ...from("web/abort", "AbortController AbortSignal"),
   ...from("web/crypto", "crypto"),
   ...from("web/fetch", "fetch Headers Response"),
-  ...from("web/intl", "Intl"),
+  ...from("web/intl", "Intl", ["Date"]),
+  ...from("web/local-time", "Date"),
   ...from("node/buffer", "Buffer"),
   ...from("node/process", "process"),
 ]);
@@ -40,21 +41,15 @@ export const MISSING_GLOBALS: readonly string[] = [
   ...["ReadableStream", "WritableStream", "TransformStream", "MessageChannel", "BroadcastChannel"],
 ];
 
-const node = (name: string, needs?: string[]): [string, Part] => [
-  name,
-  { file: `node/${name.replace(/[_/]/g, "-")}`, needs },
-];
+const node = (names: string, needs?: string[]): [string, Part][] =>
+  names.split(" ").map((name) => [name, { file: `node/${name.replace(/[_/]/g, "-")}`, needs }]);
 
 /** Each file's default export is the module. The rest of Node's modules load, and report any use. */
 export const NODE_MODULES: ReadonlyMap<string, Part> = new Map([
-  ...["assert", "buffer", "child_process", "crypto", "events", "fs", "fs/promises", "module", "os"].map((n) => node(n)),
-  ...["path", "perf_hooks", "process", "querystring", "readline", "string_decoder", "timers"].map((n) => node(n)),
-  ...["timers/promises", "tty", "url", "util", "stream/consumers"].map((name) => node(name)),
-  ...["http", "https"].map((name) => node(name, ["URL"])),
-  ...["stream", "stream/promises"].map((name) =>
-    node(name, ["process", "Buffer", "AbortController", "AbortSignal", "setTimeout", "clearTimeout"]),
-  ),
-  ["assert/strict", { file: "node/assert-strict" }],
+  ...node("assert assert/strict buffer child_process console crypto events fs fs/promises http https module os path"),
+  ...node("perf_hooks process readline stream/consumers string_decoder timers timers/promises tty url util"),
+  ...node("querystring", ["URLSearchParams"]),
+  ...node("stream stream/promises", ["process", "Buffer", "AbortController", "AbortSignal"]),
   ["path/posix", { file: "node/path" }],
   ["readline/promises", { file: "node/readline" }],
 ]);

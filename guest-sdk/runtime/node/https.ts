@@ -1,0 +1,3 @@
+import { httpClient } from "./http-client.js";
+
+export default httpClient("https:");

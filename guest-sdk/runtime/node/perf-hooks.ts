@@ -1,0 +1,3 @@
+import { performance } from "../web/performance.js";
+
+export default { performance };

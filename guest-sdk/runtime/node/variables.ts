@@ -1,0 +1,35 @@
+import script from "barbless:hook/script@1.0.0";
+import { isInCall } from "../call.js";
+import { variables } from "../environment.js";
+import { witString } from "../wit.js";
+
+const MAX_REPORTED = 50;
+
+const unset = new Set<string>();
+const atBuildTime: Record<string, string> = {};
+const current = (): Record<string, string> => (isInCall() ? variables() : atBuildTime);
+
+function has(name: string | symbol): boolean {
+  if (name in current()) return true;
+  if (typeof name === "string" && name !== "toJSON" && isInCall() && unset.size < MAX_REPORTED) unset.add(name);
+  return false;
+}
+
+/** `process.env`. It asks the host only once it is read. */
+export const env: Record<string, string | undefined> = new Proxy(
+  {},
+  {
+    get: (_, name) => (has(name) ? Reflect.get(current(), name) : undefined),
+    has: (_, name) => has(name),
+    set: (_, name, value) => Reflect.set(current(), name, String(value)),
+    deleteProperty: (_, name) => Reflect.deleteProperty(current(), name),
+    ownKeys: () => Reflect.ownKeys(current()),
+    getOwnPropertyDescriptor: (_, name) => Reflect.getOwnPropertyDescriptor(current(), name),
+  },
+);
+
+/** A variable that isn't granted looks unset. Only the host can tell the two apart, and warn. */
+export function reportUnsetVariables(): void {
+  if (unset.size > 0) script.reportUnset(Array.from(unset, witString));
+  unset.clear();
+}

@@ -1,0 +1,87 @@
+import host from "barbless:hook/script@1.0.0";
+import { beginCall, endCall, sealCall } from "./call.js";
+import { loop, resetLoop, runLoop, runTask } from "./jobs.js";
+import console from "./node/console.js";
+import { fileUrlOf } from "./node/file-url.js";
+import { moduleLoader } from "./node/module.js";
+import { entry, process, termination } from "./node/process.js";
+import { flushOutput } from "./node/stdio.js";
+import { reportUnsetVariables } from "./node/variables.js";
+import { compile, type Program, type Scope, scopeOf } from "./program.js";
+import { rejections } from "./promise.js";
+
+/** Node's code for a top-level `await` that never ends. */
+const UNFINISHED = 13;
+
+/** Compiles a Node script, and makes the `run` of wasi:cli. All but the script's own code runs here, in the build. */
+export function script(program: Program): { run(): void } {
+  const main = compile(program);
+  const scope = scopeOf(program, locate);
+  const require = moduleLoader(program.modules);
+  entry.name = program.files[0] as string;
+  Object.assign(globalThis, { process, console });
+  loop.onUncaught = onUncaught;
+  rejections.onUnhandled = (reason, promise) => {
+    if (!process.emit("unhandledRejection", reason, promise)) onUncaught(reason, "unhandledRejection");
+  };
+
+  return {
+    run() {
+      beginCall();
+      let isWaiting = false;
+      runTask(() => {
+        const finished = main(scope, require);
+        isWaiting = finished !== undefined;
+        finished
+          ?.then(undefined, (error) => loop.stopped || onUncaught(error))
+          .then(() => {
+            isWaiting = false;
+          });
+      });
+      runLoop();
+      if (process.listenerCount("beforeExit") > 0) {
+        runTask(() => process.emit("beforeExit", process.exitCode ?? 0));
+        runLoop();
+      }
+      if (isWaiting) process.exitCode ??= UNFINISHED;
+      runTask(() => termination.end());
+      sealCall(undefined);
+      flushOutput();
+      reportUnsetVariables();
+      if (termination.code) host.setExitCode(termination.code);
+      endCall();
+      resetLoop();
+    },
+  };
+}
+
+function onUncaught(error: unknown, origin: string = "uncaughtException"): void {
+  let fatal = error;
+  let code = 1;
+  try {
+    if (process.emit("uncaughtException", error, origin)) return;
+  } catch (inListener) {
+    if (loop.stopped) return;
+    fatal = inListener;
+    code = 7;
+  }
+  console.error?.(fatal as never);
+  termination.end(code);
+}
+
+function locate(name: string): ReturnType<Scope["locate"]> {
+  let folder = entry.folder();
+  let rest = name;
+  for (; rest.startsWith("../"); rest = rest.slice(3)) folder = folder.slice(0, folder.lastIndexOf("/"));
+  const filename = `${folder}/${rest}`;
+  const dirname = filename.slice(0, filename.lastIndexOf("/")) || "/";
+  const meta = {
+    dirname,
+    filename,
+    main: name === entry.name,
+    get url(): string {
+      return fileUrlOf(filename);
+    },
+  };
+  return { dirname, filename, meta };
+}
