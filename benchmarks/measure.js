@@ -1,0 +1,44 @@
+import { writeSync } from "node:fs";
+
+const ROUNDS = 10;
+const WARM_UP_ROUNDS = 3;
+const TURN_MS = 250;
+
+/**
+ * Times some contenders in alternating turns, so that a change in the machine's speed falls on all alike. Each is an
+ * async function that checks its own result. The answer has p50 and p99 in milliseconds, under the same keys.
+ */
+export async function race(contenders) {
+  const samples = Object.fromEntries(Object.keys(contenders).map((key) => [key, []]));
+  for (const work of Object.values(contenders)) await work();
+  for (let round = -WARM_UP_ROUNDS; round < ROUNDS; round++) {
+    for (const [key, work] of Object.entries(contenders)) {
+      for (const end = performance.now() + TURN_MS; performance.now() < end; ) {
+        const ms = await time(work);
+        if (round >= 0) samples[key].push(ms);
+      }
+    }
+  }
+  return Object.fromEntries(Object.entries(samples).map(([key, each]) => [key, summarize(each)]));
+}
+
+export async function time(work) {
+  const start = performance.now();
+  await work();
+  return performance.now() - start;
+}
+
+export function summarize(samples) {
+  const sorted = samples.toSorted((a, b) => a - b);
+  const at = (share) => sorted[Math.ceil(share * sorted.length) - 1];
+  return { p50: at(0.5), p99: at(0.99) };
+}
+
+/** A target is `{ faster: N }` for at least N times as fast as the baseline, or `{ within: N }` for at most N times its time. */
+export function reportRatio(work, ours, beside, baseline, target) {
+  writeSync(3, `${JSON.stringify({ work, ours, beside, baseline, target })}\n`);
+}
+
+export function reportFigure(work, figure) {
+  writeSync(3, `${JSON.stringify({ work, figure })}\n`);
+}

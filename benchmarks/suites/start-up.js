@@ -1,0 +1,33 @@
+// `barbless dispatch` with no server.
+import { mkdtempSync, statSync } from "node:fs";
+import { resolve } from "node:path";
+import { built, CLI, saveJson, spawning, wasmHooks } from "../contenders.js";
+import { editEvent, shellEvent } from "../events.js";
+import { race, reportFigure, reportRatio, summarize, time } from "../measure.js";
+import { duration } from "../report.js";
+
+const guard = built();
+const folder = mkdtempSync(resolve("start-up-"));
+saveJson(`${folder}/barbless/hooks.json`, {
+  hooks: { PostToolUse: [{ matcher: "Edit|Write", hooks: wasmHooks([guard]) }] },
+});
+const dispatch = (event, env = {}) =>
+  spawning([process.execPath, CLI, "dispatch"], event, 0, {
+    cwd: folder,
+    env: { ...process.env, XDG_CONFIG_HOME: folder, ...env },
+  });
+
+const { one, none, node } = await race({
+  one: dispatch(editEvent()),
+  none: dispatch(shellEvent("ls")),
+  node: spawning([process.execPath, "-e", "0"], {}),
+});
+reportRatio("`barbless dispatch`, one Wasm hook", one, "`node -e 0`", node, { within: 5 });
+reportRatio("`barbless dispatch`, none matching", none, "`node -e 0`", node, { within: 2 });
+
+const firstLoads = [];
+for (let run = 0; run < 3; run++) {
+  firstLoads.push(await time(dispatch(editEvent(), { XDG_CACHE_HOME: mkdtempSync(`${folder}/cache-`) })));
+}
+const megabytes = (statSync(guard).size / 1e6).toFixed(2);
+reportFigure(`First load of a ${megabytes} MB component, cache empty`, duration(summarize(firstLoads).p50));
