@@ -4,6 +4,7 @@ import { plainLine } from "../system/plain-text.js";
 import type { Standing } from "../trust/admit.js";
 import { nodeScriptOf } from "../trust/node-script.js";
 import type { Inventory, Item } from "./inventory.js";
+import { mentionsNode } from "./movable-scripts.js";
 
 /** An item of `barbless list --json`. */
 export interface Listed {
@@ -117,6 +118,3 @@ function nodeStanding({ hook, admitted }: Item, { place }: Inventory): Listed["n
   return { runsAsWasm: false, script: found.path, whyNot: reasons[admitted.standing] };
 }
 
-export function mentionsNode({ command, args = [] }: { command: string; args?: string[] }): boolean {
-  return /(^|[\s/;&|("'])node(js)?["']?(\s|$)|\.[cm]?js\b/.test([command, ...args].join(" "));
-}

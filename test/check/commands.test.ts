@@ -1,3 +1,5 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { command, FILES, markdown, OWN, running } from "../config/support.js";
 import { hooksOn, makeWorld, shellEvent } from "../support/world.js";
@@ -91,6 +93,30 @@ describe("barbless check", () => {
     ]);
     const { stdout } = await world.barbless(["check", "--event", "-"], { stdin: shellEvent("ls") });
     expect(stdout).toMatch(/^The event: PreToolUse of Bash, from claude\n +runs +echo a /);
+  });
+
+  test("says which Node scripts can move to Wasm, and with which grants, without running them", async () => {
+    const world = makeWorld();
+    const canary = join(world.home, "ran");
+    const node = (name: string, text: string, fields = {}) => command(`node ${world.inHome(name, text)}`, fields);
+    const git = `require("child_process").execSync("git init ${canary}"); console.log(process.env.TEAM, process.env.SET);`;
+    const handlers = [
+      node("plain.js", "process.exit(0);"),
+      node("git.js", git, { env: { SET: "1" } }),
+      node("socket.js", 'require("node:dgram");'),
+      command("node -e 0"),
+      command("true"),
+    ];
+    world.inHome(OWN, hooksOn("Stop", handlers));
+    const { scripts } = JSON.parse((await world.barbless(["check", "--json"])).stdout);
+    expect(scripts.map(({ canMove, grants, whyNot }) => [canMove, grants ?? whyNot])).toEqual([
+      [true, {}],
+      [true, { exec: ["git *"], env: ["TEAM"] }],
+      [false, "it needs node:dgram"],
+      [false, 'it gives Node the option "-e"'],
+    ]);
+    expect((await world.barbless(["check"])).stdout).toContain('Can move to Wasm, and needs "grants": {');
+    expect(existsSync(canary)).toBe(false);
   });
 
   test("--event refuses what is no event", async () => {

@@ -111,6 +111,7 @@ test.for([
   [command("a", { if: "git *" }), '"if" must be one permission rule'],
   [command("a", { if: "Bash(a *) || Bash(b *)" }), '"if" must be one permission rule'],
   [{ type: "wasm", module: "a.wasm" }, 'Claude Code has no "wasm" handlers, and may drop the hooks beside one.'],
+  [command("a", { type: "Command" }), '"type" must be written "command", not "Command".'],
   ["./guard.sh", "It must be an object"],
 ])("the bad entry %j is skipped alone", async ([entry, message]) => {
   const config = hooksOn("PreToolUse", [command("before"), entry as object, command("after")]);
@@ -180,6 +181,12 @@ describe("files as people save them", () => {
     for (const saved of [text, `\uFEFF${text}`, text.replaceAll("\n", "\r\n"), `\n${text}`]) {
       expect(await loadFile(path, saved)).toMatchObject({ names: ["prüfen"], problems: [] });
     }
+  });
+
+  test.for([0, 2, 3])("UTF-16 is refused by name", async (form) => {
+    const [path, text] = forms[form];
+    const { problems } = await loadFile(path, Buffer.from(`\uFEFF${text}`, "utf16le"));
+    expect(problems).toMatchObject([{ message: "It is not UTF-8 text, so none of its hooks run. Save it as UTF-8." }]);
   });
 
   test.for([OWN, ".grok/config.toml", ".claude/agents/a.md"])("an empty %s has no hooks", async (path) => {

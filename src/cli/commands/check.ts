@@ -2,6 +2,7 @@ import { type Command, Option } from "commander";
 import { explainEvent, formatExplanation } from "../../check/explain.js";
 import { findMistakes, formatFindings } from "../../check/find-mistakes.js";
 import { takeInventory } from "../../check/inventory.js";
+import { formatScripts, surveyScripts } from "../../check/movable-scripts.js";
 import { AGENTS, type Agent } from "../../event/event.js";
 import { MAX_EVENT_BYTES } from "../../event/limits.js";
 import { InputError } from "../../system/errors.js";
@@ -31,9 +32,15 @@ async function run(flags: Flags): Promise<void> {
   const explained =
     flags.event === undefined ? undefined : explainEvent(await readEvent(flags.event), inventory, flags.agent);
 
-  const sections = [explained && formatExplanation(explained), formatFindings(findings, inventory.items.length)];
-  const text = flags.json ? JSON.stringify({ findings, ...explained }, null, 2) : sections.filter(Boolean).join("\n\n");
-  console.log(plainText(text));
+  const scripts = await surveyScripts(inventory);
+
+  const sections = [
+    explained && formatExplanation(explained),
+    formatScripts(scripts),
+    formatFindings(findings, inventory.items.length),
+  ];
+  const json = JSON.stringify({ findings, scripts, ...explained }, null, 2);
+  console.log(plainText(flags.json ? json : sections.filter(Boolean).join("\n\n")));
   if (findings.some(({ level }) => level === "mistake")) process.exitCode = 1;
 }
 

@@ -125,6 +125,10 @@ function unsupported(declaredType: string, source: Source): Handler {
   if (declaredType === "wasm") {
     throw new InputError(`${agent} has no "wasm" handlers, and may drop the hooks beside one. ${move}`);
   }
+  const meant = declaredType.normalize("NFKC").toLowerCase().replace(/\W/g, "");
+  if (meant !== declaredType && Object.hasOwn(SCHEMAS, meant)) {
+    throw new InputError(`"type" must be written "${meant}", not "${declaredType}".`);
+  }
   let why = `Barbless has no "${declaredType}" handlers. The types are ${TYPES[source].join(", ")}.`;
   if (declaredType === "mcp_tool")
     why = 'An "mcp_tool" hook needs the agent\'s own MCP connections. Only the agent can run it.';

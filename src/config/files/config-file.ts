@@ -1,4 +1,5 @@
 import type { Agent, JsonObject } from "../../event/event.js";
+import { InputError } from "../../system/errors.js";
 import type { Origin, Scope, Source } from "../hook.js";
 
 export type Format = "json" | "toml" | "frontmatter";
@@ -33,6 +34,12 @@ export function isObject(value: unknown): value is JsonObject {
 /** The value under a chain of keys, if each step is an object. */
 export function valueAt(data: unknown, ...keys: string[]): unknown {
   return keys.reduce((value, key) => (isObject(value) ? value[key] : undefined), data);
+}
+
+/** In UTF-16, as Windows tools save it, not even the word `hooks` would be found. */
+export function requireUtf8<Text extends string | undefined>(text: Text): Text {
+  if (!text?.slice(0, 8).includes("\0")) return text;
+  throw new InputError("It is not UTF-8 text, so none of its hooks run. Save it as UTF-8.");
 }
 
 /** Text that can't be parsed. The message is the parser's own, and quotes none of the text. */

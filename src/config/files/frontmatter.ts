@@ -1,6 +1,7 @@
 import { closeSync, constants, openSync, readSync, statSync } from "node:fs";
 import { InputError } from "../../system/errors.js";
 import { MAX_FRONTMATTER_BYTES } from "../limits.js";
+import { requireUtf8 } from "./config-file.js";
 
 const TOP_LEVEL_HOOKS = /^["']?hooks["']?[ \t]*:/m;
 /** In a mapping that is indented as a whole, or written in braces. */
@@ -13,7 +14,7 @@ const OTHER_HOOKS = /^\s*\{.*\bhooks["']?\s*:|^\n*( +)(?=\S)(.*\n\1)?["']?hooks[
 export function readFrontmatter(file: string): string | undefined {
   if (!statSync(file).isFile()) throw new InputError("It is not a regular file. Put a file in its place.");
   const start = readStart(file);
-  const head = new TextDecoder().decode(start);
+  const head = requireUtf8(new TextDecoder().decode(start));
   const opening = /^\s*---[ \t]*(?=[\r\n])/.exec(head)?.[0];
   if (opening === undefined) return undefined;
 

@@ -13,7 +13,7 @@ import {
   MAX_PROJECT_TOML_BYTES,
   MAX_PROJECT_YAML_TOKENS,
 } from "../limits.js";
-import { type ConfigFile, dialectOf, type Format, isObject, ParseFailure } from "./config-file.js";
+import { type ConfigFile, dialectOf, type Format, isObject, ParseFailure, requireUtf8 } from "./config-file.js";
 import { readFrontmatter } from "./frontmatter.js";
 
 const LANGUAGES: Record<Format, string> = { json: "JSON", toml: "TOML", frontmatter: "YAML" };
@@ -61,7 +61,7 @@ export class ConfigReader {
   }
 
   text(file: string): string | undefined {
-    return this.#attempt(file, () => readText(file, MAX_CONFIG_BYTES));
+    return this.#attempt(file, () => requireUtf8(readText(file, MAX_CONFIG_BYTES)));
   }
 
   /** The paths in a folder, sorted, without hidden names. */
