@@ -1,5 +1,6 @@
 import type { Agent, JsonObject } from "../event/event.js";
 import { GEMINI_ONLY_EVENTS } from "./gemini/index.js";
+import { asString } from "./json.js";
 
 /**
  * Which agent sent a payload. A sure sign outranks `named`, since Grok also runs the hooks in Claude Code's settings,
@@ -22,5 +23,5 @@ function looksLikeCodex({ turn_id, hook_event_name, tool_name, transcript_path }
   if (tool_name === "apply_patch") return true;
   // Outside a turn, only the transcript tells the two apart.
   if (hook_event_name !== "SessionStart" && hook_event_name !== "SessionEnd") return false;
-  return transcript_path === null || /\/rollout-[^/]*$/.test(String(transcript_path));
+  return transcript_path === null || /\/rollout-[^/]*$/.test(asString(transcript_path) ?? "");
 }
