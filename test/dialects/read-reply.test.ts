@@ -177,7 +177,9 @@ describe("a rewrite", () => {
   );
 
   test("replaces the input, but keeps what only the caller requires", () => {
-    expect(rewrite("claude", beforeShell("claude"), () => ({ timeout: 1 })).verdict.updatedInput).toEqual({ timeout: 1 });
+    expect(rewrite("claude", beforeShell("claude"), () => ({ timeout: 1 })).verdict.updatedInput).toEqual({
+      timeout: 1,
+    });
     const { verdict } = rewrite("claude", beforeShell("grok"), () => ({ command: "pwd" }));
     expect(verdict.updatedInput).toEqual({ command: "pwd", description: "Run a command" });
   });
@@ -213,6 +215,9 @@ describe("a rewrite", () => {
   });
 
   test("that is no object is a failure, and its allow is void", () => {
-    expect(rewrite("claude", beforeShell("claude"), () => "pwd")).toEqual({ status: "failed", detail: expect.any(String) });
+    expect(rewrite("claude", beforeShell("claude"), () => "pwd")).toEqual({
+      status: "failed",
+      detail: expect.any(String),
+    });
   });
 });

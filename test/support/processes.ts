@@ -5,7 +5,9 @@ import { onTestFinished, vi } from "vitest";
 /** A process that nobody has reaped is dead too. */
 export function isAlive(pid: number) {
   try {
-    return !execFileSync("ps", ["-o", "stat=", "-p", String(pid)], { encoding: "utf8" }).trim().startsWith("Z");
+    return !execFileSync("ps", ["-o", "stat=", "-p", String(pid)], { encoding: "utf8" })
+      .trim()
+      .startsWith("Z");
   } catch (error) {
     if (error.status === 1) return false;
     throw error;

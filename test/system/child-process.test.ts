@@ -7,11 +7,16 @@ import { makeWorld } from "../support/world.js";
 
 describe.each([false, true])("with reopenable: %s", (reopenable) => {
   const defaults = { env: { PATH: process.env.PATH }, cwd: "/", timeoutMs: 100_000, maxOutputBytes: 1000, reopenable };
-  const sh = (script: string, options = {}) => runProgram({ ...defaults, program: "sh", args: ["-c", script], ...options });
+  const sh = (script: string, options = {}) =>
+    runProgram({ ...defaults, program: "sh", args: ["-c", script], ...options });
 
   test("a program gets its input, variables and folder, and its output comes back", async () => {
     const cwd = makeWorld().project;
-    const result = await sh('cat; echo "$A ${HOME-no home} $(pwd)" >&2; exit 7', { stdin: "é", cwd, env: { ...defaults.env, A: "a" } });
+    const result = await sh('cat; echo "$A ${HOME-no home} $(pwd)" >&2; exit 7', {
+      stdin: "é",
+      cwd,
+      env: { ...defaults.env, A: "a" },
+    });
     expect(result).toEqual({ ending: "exited", exitCode: 7, stdout: "é", stderr: `a no home ${cwd}\n`, cut: false });
   });
 
@@ -37,7 +42,8 @@ describe.each([false, true])("with reopenable: %s", (reopenable) => {
 
   test("what it leaves running doesn't hold up the result, and lives on even if it writes", async () => {
     const cwd = makeWorld().project;
-    const script = "(until [ -e go ]; do sleep 0.1; done; echo late; exec sh -c 'echo $$ > pid; exec sleep 300') & echo hi";
+    const script =
+      "(until [ -e go ]; do sleep 0.1; done; echo late; exec sh -c 'echo $$ > pid; exec sleep 300') & echo hi";
     expect(await sh(script, { cwd })).toMatchObject({ ending: "exited", stdout: "hi\n" });
     await sh("touch go", { cwd });
     expect(isAlive(await pidIn(join(cwd, "pid")))).toBe(true);

@@ -5,7 +5,10 @@ import { handlers, printing } from "./support.js";
 
 const EDITED = payload("claude-code/PostToolUse-Edit");
 const WAIT = 'until [ -e go ] || [ ! -e "$HOME" ]; do sleep 0.05; done';
-const LATE = printing({ systemMessage: "Tests ran.", hookSpecificOutput: { hookEventName: "PostToolUse", additionalContext: "2 fail." } });
+const LATE = printing({
+  systemMessage: "Tests ran.",
+  hookSpecificOutput: { hookEventName: "PostToolUse", additionalContext: "2 fail." },
+});
 
 function withAsyncHook(command: string) {
   const world = makeWorld();
@@ -21,22 +24,25 @@ const lateOutcome = (dispatch) =>
     return outcome;
   });
 
-test.each(["an engine", "a one-shot dispatch"])("%s doesn't wait, and the output comes once, to its session", async (host) => {
-  const world = withAsyncHook(`grep -q notes.txt || exit 1; ${WAIT}; ${LATE}`);
-  const dispatch =
-    host === "an engine"
-      ? (await world.engine()).dispatch
-      : async (stdin) => JSON.parse((await world.barbless(["dispatch", "--json"], { stdin })).stdout);
+test.each(["an engine", "a one-shot dispatch"])(
+  "%s doesn't wait, and the output comes once, to its session",
+  async (host) => {
+    const world = withAsyncHook(`grep -q notes.txt || exit 1; ${WAIT}; ${LATE}`);
+    const dispatch =
+      host === "an engine"
+        ? (await world.engine()).dispatch
+        : async (stdin) => JSON.parse((await world.barbless(["dispatch", "--json"], { stdin })).stdout);
 
-  expect(await dispatch(EDITED)).toMatchObject({ decision: "pass", context: [], runs: [{ status: "ok" }] });
-  world.inProject("go", "");
-  const late = await lateOutcome(async (event) => {
-    expect((await dispatch({ ...event, session_id: "another" })).context).toEqual([]);
-    return dispatch(event);
-  });
-  expect(late).toMatchObject({ context: ["2 fail."], messages: ["Tests ran."] });
-  expect((await dispatch(shellEvent("ls"))).context).toEqual([]);
-});
+    expect(await dispatch(EDITED)).toMatchObject({ decision: "pass", context: [], runs: [{ status: "ok" }] });
+    world.inProject("go", "");
+    const late = await lateOutcome(async (event) => {
+      expect((await dispatch({ ...event, session_id: "another" })).context).toEqual([]);
+      return dispatch(event);
+    });
+    expect(late).toMatchObject({ context: ["2 fail."], messages: ["Tests ran."] });
+    expect((await dispatch(shellEvent("ls"))).context).toEqual([]);
+  },
+);
 
 test.each([
   ["echo Lint failed. >&2; exit 2", { context: ["Lint failed."] }],

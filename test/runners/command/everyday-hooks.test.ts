@@ -30,7 +30,10 @@ describe.each(["claude", "grok"])("under %s", (caller) => {
 
   test.each([
     ["claude", `[[ $(jq -r .tool_input.command) != *"rm -rf"* ]] || { echo "Use the trash." >&2; exit 2; }`],
-    ["grok", `jq -c 'if .toolInput.command | test("rm -rf") then {action: "deny", reason: "Use the trash."} else {action: "allow"} end'`],
+    [
+      "grok",
+      `jq -c 'if .toolInput.command | test("rm -rf") then {action: "deny", reason: "Use the trash."} else {action: "allow"} end'`,
+    ],
   ])("a guard written for %s stops rm -rf", async (dialect, body) => {
     const world = withHook("PreToolUse", "Bash", body, dialect);
     expect(await send(world, shellEvent("rm -rf build", caller))).toMatchObject(blocked("Use the trash."));
@@ -38,29 +41,46 @@ describe.each(["claude", "grok"])("under %s", (caller) => {
   });
 
   test("a formatter runs after Edit|Write, and not after a read", async () => {
-    const world = withHook("PostToolUse", "Edit|Write", 'file=$(jq -r .tool_input.file_path); text=$(jq . "$file"); echo "$text" > "$file"');
+    const world = withHook(
+      "PostToolUse",
+      "Edit|Write",
+      'file=$(jq -r .tool_input.file_path); text=$(jq . "$file"); echo "$text" > "$file"',
+    );
     const file = world.inProject("my data.json", '{"a":1}');
     const input = { file_path: file, target_file: file };
     const reading = payload(caller === "claude" ? "claude-code/PostToolUse-Read" : "grok/PostToolUse-read_file");
-    expect(await send(world, { ...reading, tool_input: input, ...(caller === "grok" && { toolInput: input }) })).toEqual(SILENT);
+    expect(
+      await send(world, { ...reading, tool_input: input, ...(caller === "grok" && { toolInput: input }) }),
+    ).toEqual(SILENT);
     expect(readFileSync(file, "utf8")).toBe('{"a":1}');
     expect(await send(world, editCall(caller, file, "0", "1", afterShell(caller)))).toEqual(SILENT);
     expect(readFileSync(file, "utf8")).toBe('{\n  "a": 1\n}\n');
   });
 
   test("a Stop gate keeps the agent at work until the tests pass", async () => {
-    const world = withHook("Stop", undefined, '[[ $(jq .stop_hook_active) == false ]] || exit 0\n"$CLAUDE_PROJECT_DIR/test.sh" >&2 || exit 2');
+    const world = withHook(
+      "Stop",
+      undefined,
+      '[[ $(jq .stop_hook_active) == false ]] || exit 0\n"$CLAUDE_PROJECT_DIR/test.sh" >&2 || exit 2',
+    );
     const stop = payload(STOP[caller]);
     world.inProject("test.sh", script("echo 1 test fails; exit 1"));
     expect(await send(world, stop)).toMatchObject({ ...blocked("1 test fails"), output: { decision: "block" } });
-    expect(await send(world, { ...stop, [caller === "grok" ? "stopHookActive" : "stop_hook_active"]: true })).toEqual(SILENT);
+    expect(await send(world, { ...stop, [caller === "grok" ? "stopHookActive" : "stop_hook_active"]: true })).toEqual(
+      SILENT,
+    );
     world.inProject("test.sh", script("echo all pass"));
     expect(await send(world, stop)).toEqual(SILENT);
   });
 
   test("a sub-agent's SQL guard holds for that sub-agent only", async () => {
     const world = makeWorld();
-    const guard = world.inHome("sql.sh", script(`if jq -e '.tool_input.command | test("\\\\b(insert|update|delete|drop)\\\\b"; "i")' >/dev/null; then echo "Only SELECT." >&2; exit 2; fi`));
+    const guard = world.inHome(
+      "sql.sh",
+      script(
+        `if jq -e '.tool_input.command | test("\\\\b(insert|update|delete|drop)\\\\b"; "i")' >/dev/null; then echo "Only SELECT." >&2; exit 2; fi`,
+      ),
+    );
     const hooks = JSON.stringify(hooksOn("PreToolUse", handlers(guard), "Bash").hooks);
     world.inHome(".claude/agents/db-reader.md", `---\nname: db-reader\nhooks: ${hooks}\n---\nYou read the database.\n`);
     const inside = caller === "claude" ? { agent_id: "a1", agent_type: "db-reader" } : { subagentType: "db-reader" };
@@ -85,7 +105,9 @@ esac`,
     const allowed = await send(world, shellEvent("git status", caller));
     expect(allowed.exitCode).toBe(0);
     expect(allowed.output?.hookSpecificOutput.permissionDecision).toBe(caller === "claude" ? "allow" : undefined);
-    expect(await send(world, shellEvent("git push origin main", caller))).toMatchObject(blocked("Open a pull request."));
+    expect(await send(world, shellEvent("git push origin main", caller))).toMatchObject(
+      blocked("Open a pull request."),
+    );
     expect(await send(world, shellEvent("git commit", caller))).toEqual(SILENT);
   });
 
@@ -111,7 +133,12 @@ esac`,
 });
 
 test("the short event of the published guide is judged, and answered in Grok's real form", async () => {
-  const world = withHook("PreToolUse", "Bash", `jq -c '{action: (if .toolName == "Bash" then "deny" else "allow" end)}'`, "grok");
+  const world = withHook(
+    "PreToolUse",
+    "Bash",
+    `jq -c '{action: (if .toolName == "Bash" then "deny" else "allow" end)}'`,
+    "grok",
+  );
   const event = { hookEventName: "PreToolUse", toolName: "Bash", toolInput: { command: "ls" } };
   expect(await send(world, event)).toMatchObject({ exitCode: 2, output: { decision: "deny" } });
 });

@@ -7,13 +7,21 @@ import { needProgram } from "../../support/programs.js";
 import { hooksOn, makeWorld, repoFile, shellEvent } from "../../support/world.js";
 import { DENY, deciding, handlers, judge, printing } from "./support.js";
 
-const ran = (status, decision, message) => ({ decision, runs: [{ status }], messages: [expect.stringMatching(message)] });
-const rewriting = (command) => printing({ hookSpecificOutput: { hookEventName: "PreToolUse", updatedInput: { command } } });
-
-test.each([`sleep 300; ${DENY}`, `${DENY}; sleep 300`])("%s is a timeout, and the user hears of it", async (command) => {
-  expect(await judge({ command, timeout: 1 })).toMatchObject(ran("timeout", "pass", /timed out.*within 1 s/));
-  expect((await judge({ command, timeout: 1, onFailure: "block" })).decision).toBe("deny");
+const ran = (status, decision, message) => ({
+  decision,
+  runs: [{ status }],
+  messages: [expect.stringMatching(message)],
 });
+const rewriting = (command) =>
+  printing({ hookSpecificOutput: { hookEventName: "PreToolUse", updatedInput: { command } } });
+
+test.each([`sleep 300; ${DENY}`, `${DENY}; sleep 300`])(
+  "%s is a timeout, and the user hears of it",
+  async (command) => {
+    expect(await judge({ command, timeout: 1 })).toMatchObject(ran("timeout", "pass", /timed out.*within 1 s/));
+    expect((await judge({ command, timeout: 1, onFailure: "block" })).decision).toBe("deny");
+  },
+);
 
 test("a child that holds the output open delays nothing and lives on, also in a one-shot dispatch", async () => {
   const world = makeWorld();
@@ -39,7 +47,10 @@ test("100 hooks at once each get the end of their input", async () => {
 });
 
 test("exit 2 without reading a 2 MB event denies", async () => {
-  expect(await judge("exit 2", { event: shellEvent("x".repeat(2_000_000)) })).toMatchObject({ decision: "deny", messages: [] });
+  expect(await judge("exit 2", { event: shellEvent("x".repeat(2_000_000)) })).toMatchObject({
+    decision: "deny",
+    messages: [],
+  });
 });
 
 test("a hook that fires itself is ended by the depth limit", async () => {
@@ -63,7 +74,10 @@ test("a flood is cut and flagged, and long output keeps its verdict", async () =
 test("a crash warns, and blocks only if the hook asked for that", async () => {
   const command = "echo boom >&2; exit 1";
   expect(await judge(command)).toMatchObject(ran("failed", "pass", /code 1 \(boom\)/));
-  expect(await judge({ command, onFailure: "block" })).toMatchObject({ decision: "deny", reason: expect.stringContaining("boom") });
+  expect(await judge({ command, onFailure: "block" })).toMatchObject({
+    decision: "deny",
+    reason: expect.stringContaining("boom"),
+  });
   expect(await judge("kill -SEGV $$")).toMatchObject(ran("failed", "pass", /SIGSEGV/));
 });
 
@@ -98,11 +112,16 @@ test.each([
   expect(await judge([rewriting("pwd"), other])).toMatchObject({ decision, updatedInput: { command: "pwd" } });
 });
 
-test.each(["claude", "grok"])("of %s's hooks, a deny beats an allow, and the last rewrite in the config wins", async (dialect) => {
-  expect((await judge([deciding("allow"), DENY], { dialect })).decision).toBe("deny");
-  const second = `grep -q first && exit 2; ${rewriting("second")}`;
-  expect((await judge([`sleep 0.5; ${rewriting("first")}`, second], { dialect })).updatedInput).toEqual({ command: "second" });
-});
+test.each(["claude", "grok"])(
+  "of %s's hooks, a deny beats an allow, and the last rewrite in the config wins",
+  async (dialect) => {
+    expect((await judge([deciding("allow"), DENY], { dialect })).decision).toBe("deny");
+    const second = `grep -q first && exit 2; ${rewriting("second")}`;
+    expect((await judge([`sleep 0.5; ${rewriting("first")}`, second], { dialect })).updatedInput).toEqual({
+      command: "second",
+    });
+  },
+);
 
 test("Claude Code's hooks run side by side; Grok's in order, until one denies", async () => {
   const waiting = ["touch a; until [ -e b ]; do sleep 0.05; done", "touch b; until [ -e a ]; do sleep 0.05; done"];

@@ -71,7 +71,9 @@ describe("the working directory", () => {
   test("follows the agent, but for Grok's hooks", async () => {
     const [first, second] = [inSubfolder(), inSubfolder()];
     expect(await outputOf("pwd", { world: first.world, event: first.event })).toBe(first.cwd);
-    expect(await outputOf("pwd", { world: second.world, event: second.event, dialect: "grok" })).toBe(second.world.project);
+    expect(await outputOf("pwd", { world: second.world, event: second.event, dialect: "grok" })).toBe(
+      second.world.project,
+    );
   });
 
   test("is the project if the agent's has been deleted", async () => {
@@ -113,7 +115,9 @@ describe("a folder's name stays text", () => {
 test.each(["claude", "grok"])("the args form of %s hands over each argument whole, with no shell", async (dialect) => {
   const world = makeWorld();
   const command = world.inHome("my hooks/echo.sh", ECHO_ARGS);
-  expect(await outputOf({ command, args: ["a b", "$HOME", "*", ""] }, { dialect, world })).toBe("[a b][$HOME][*][][ran]");
+  expect(await outputOf({ command, args: ["a b", "$HOME", "*", ""] }, { dialect, world })).toBe(
+    "[a b][$HOME][*][][ran]",
+  );
 });
 
 test("a plugin's hook knows its root, and has a folder for its data", async () => {
@@ -133,7 +137,9 @@ describe("Grok's hooks", () => {
 
   test("don't run with an unset variable, unless it has a default or the command sets it", async () => {
     expect(await outputOf('echo "$NOPE/x"', { dialect: "grok" })).toMatch(/failed.*\$NOPE, which is not set/);
-    expect(await outputOf("a=1; for b in 2; do echo $a${b} ${NOPE:-3} '$NOPE' \\$NOPE; done", { dialect: "grok" })).toBe("12 3 $NOPE $NOPE");
+    expect(
+      await outputOf("a=1; for b in 2; do echo $a${b} ${NOPE:-3} '$NOPE' \\$NOPE; done", { dialect: "grok" }),
+    ).toBe("12 3 $NOPE $NOPE");
     expect(await outputOf('echo "$NOPE/x"')).toBe("/x");
   });
 });

@@ -2,7 +2,9 @@ import { hooksOn, makeWorld, shellEvent } from "../../support/world.js";
 
 export const printing = (output: object) => `echo '${JSON.stringify(output)}'`;
 export const deciding = (permissionDecision: string, more = {}) =>
-  printing({ hookSpecificOutput: { hookEventName: "PreToolUse", permissionDecision, permissionDecisionReason: "No.", ...more } });
+  printing({
+    hookSpecificOutput: { hookEventName: "PreToolUse", permissionDecision, permissionDecisionReason: "No.", ...more },
+  });
 export const DENY = deciding("deny");
 
 /** A string is a command line. Timeouts are long, for a busy machine. */
@@ -17,7 +19,10 @@ export const FILES = {
 };
 
 /** Judges a shell call with these hooks in the user's own config of `dialect`. */
-export async function judge(given, { dialect = "claude", world = makeWorld(), event = shellEvent("ls"), ...options } = {}) {
+export async function judge(
+  given,
+  { dialect = "claude", world = makeWorld(), event = shellEvent("ls"), ...options } = {},
+) {
   const isGemini = dialect === "gemini";
   const list = handlers(...[given].flat()).map((each) => (isGemini ? { ...each, timeout: each.timeout * 1000 } : each));
   world.inHome(FILES[dialect], hooksOn(isGemini ? "BeforeTool" : "PreToolUse", list));
