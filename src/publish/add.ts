@@ -12,6 +12,7 @@ import { plan } from "./entries/plan.js";
 import { isStored, moduleFor, readStored, removeStored, store } from "./entries/stored-modules.js";
 import { checkDigest, type Inspection, inspect } from "./inspect.js";
 import { faultInEvents, HOOK_NAME, HOOK_NAME_RULE, nameAfter } from "./manifest.js";
+import { precompile } from "./precompile.js";
 import { saveFile } from "./save-file.js";
 import { obtain } from "./sources/obtain.js";
 import { parseSource } from "./sources/source.js";
@@ -77,6 +78,7 @@ export async function add(
     throw new InputError("Nothing was added. To agree without the question, repeat with --yes.");
   }
 
+  await precompile(binary, from, place.folders);
   await whileLocked(file, () => {
     const fresh = readConfigText(file);
     const present = entriesNamed(name, fresh, file);

@@ -50,7 +50,7 @@ export function describeLimits({ timeout, limits }: Pick<Manifest, "timeout" | "
 }
 
 export function orNothing(lines: string[]): string[] {
-  return lines.length > 0 ? lines : ["nothing: it sees its events, and may object"];
+  return lines.length > 0 ? lines : ["nothing more than any hook: see its events, block, and speak to the model"];
 }
 
 export function describeGrants(grants: Partial<Grants>): string[] {

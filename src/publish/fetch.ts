@@ -7,6 +7,7 @@ import { type ConfigFile, configFileOf, readConfigText } from "./entries/config-
 import { listEntries } from "./entries/entries.js";
 import { isStored, readStored, store } from "./entries/stored-modules.js";
 import { checkDigest, inspect } from "./inspect.js";
+import { precompile } from "./precompile.js";
 import { obtain } from "./sources/obtain.js";
 import { parseSource } from "./sources/source.js";
 
@@ -57,6 +58,7 @@ async function fetchOne({ module, sha256, signer, from }: JsonObject, file: Conf
   if (signer !== undefined && signer !== found) {
     throw new InputError(`${from} is not signed by the signer that the config pins. ${cure}`);
   }
+  await precompile(binary, from, place.folders);
   store(file, module, binary);
   return `fetched from ${from}`;
 }

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { InputError } from "../system/errors.js";
 import { type Environment, userFolders } from "../system/user-folders.js";
 import { identityRows, table } from "./describe.js";
@@ -42,7 +43,7 @@ export async function publish(args: readonly string[], options: PublishOptions, 
 
 function readArguments(args: readonly string[], { output }: PublishOptions): { path: string; reference?: Reference } {
   const [first = ".", second] = args;
-  const reference = parseReference(second ?? first);
+  const reference = second === undefined && existsSync(first) ? undefined : parseReference(second ?? first);
   if (reference && !reference.digest) return { path: second === undefined ? "." : first, reference };
   if (output && second === undefined && !reference) return { path: first };
   throw new InputError(

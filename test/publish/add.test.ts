@@ -16,6 +16,9 @@ import {
   userConfig,
 } from "./support/hooks.js";
 
+/** Where the handler has `i32.const -8`. */
+const DENIER_CODE = Buffer.from(DENIER).indexOf(Buffer.of(0x41, 0x78, 0x71));
+
 function user() {
   const world = makeWorld();
   const add = (binary: Uint8Array, ...flags: string[]) =>
@@ -77,6 +80,7 @@ describe("a first add", () => {
     ["a flipped byte under --sha256", flipped(guard()), ["--sha256", sha256(guard())], "has changed or is damaged"],
     ["another signer than --signer", guard({}, newKey()), ["--signer", newKey().signer], "the signer must be"],
     ["half a file", guard().subarray(0, 500), [], "cut short"],
+    ["code that is not valid", Buffer.from(DENIER).fill(0xff, DENIER_CODE, DENIER_CODE + 2), [], "guard.wasm"],
     ["a path for a name", guard(), ["--name", "../x"], "not plain"],
     ["a matcher that can't match", guard({ events: { PreToolUse: "(" } }), [], "would not run"],
     ["a misspelt event", guard(), ["--event", "PreTooluse"], "No agent has an event"],

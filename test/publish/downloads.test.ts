@@ -85,8 +85,9 @@ describe("npm", () => {
       response.end(JSON.stringify({ name: about.name, "dist-tags": { latest: "1.2.0" }, versions }));
     });
     const decoy = await serve((_, response) => response.writeHead(404).end());
-    // npm reads the registry's name in `npm_config_registry` before any file, so nothing here can reach a real one.
-    const env = { npm_config_registry: registry.origin };
+    // Only the global npmrc leads to the package. Every other way ends at the decoy, and none at a real registry.
+    world.inHome("npm/etc/npmrc", `@team:registry=${registry.origin}\n`);
+    const env = { npm_config_registry: decoy.origin, npm_config_prefix: join(world.home, "npm") };
     world.inProject("package.json", {});
     world.inProject(".npmrc", `@team:registry=${decoy.origin}\n`);
 
@@ -98,8 +99,8 @@ describe("npm", () => {
     const teammate = makeWorld(env);
     teammate.inProject(".barbless/hooks.json", readFileSync(projectConfig(world)));
     expect((await teammate.barbless(["fetch"])).stdout).toBe("guard: fetched from npm:@team/guard@1.2.0\n");
-    expect((await teammate.barbless(["add", "npm:missing", "-y"])).stderr).toMatch(
-      /npm could not get missing@latest: .*404/,
+    expect((await teammate.barbless(["add", "@team/missing", "-y"])).stderr).toMatch(
+      /npm could not get @team\/missing@latest: .*404/,
     );
     expect(existsSync(canary)).toBe(false);
     expect(decoy.requests).toEqual([]);

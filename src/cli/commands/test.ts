@@ -4,6 +4,7 @@ import { testHook } from "../../authoring/test.js";
 import { locate } from "../../dispatch/loadout.js";
 import { AGENTS, type Agent } from "../../event/event.js";
 import { parseJson } from "../../publish/parse-json.js";
+import { plainText } from "../../system/plain-text.js";
 
 interface Flags {
   cases?: string;
@@ -39,6 +40,6 @@ async function run(path: string, { cases, agent, hookConfig, json, replay, repla
     : replay && readRecordings(replay, place);
   const options = { cases, agents: agent && [agent], recorded, hookConfig };
   const report = await testHook(path, options, place, json ? () => {} : console.log);
-  if (json) console.log(JSON.stringify(report, null, 2));
+  if (json) console.log(plainText(JSON.stringify(report, null, 2)));
   if (!report.ok) process.exitCode = 1;
 }

@@ -10,6 +10,7 @@ import { readBytes } from "../../system/read-file.js";
 import type { Environment } from "../../system/user-folders.js";
 import { jsonOf } from "../http.js";
 import { runTool } from "../run-tool.js";
+import { saveFile } from "../save-file.js";
 import type { Obtained } from "./obtain.js";
 
 const MAX_UNPACKED_BYTES = 2 * MAX_MODULE_BYTES;
@@ -27,8 +28,10 @@ export async function downloadPackage(name: string, range: string | undefined, e
   const spec = `${name}@${range ?? "latest"}`;
   const folder = mkdtempSync(join(tmpdir(), "barbless-npm-"));
   try {
+    // This ends npm's search upwards for a project. `--prefix` would too, but would also hide the global `npmrc`.
+    saveFile(join(folder, "package.json"), "{}");
     const flags = ["--ignore-scripts", "--no-update-notifier", "--loglevel=error", "--cache", join(folder, "cache")];
-    const args = ["pack", ...flags, "--prefix", folder, "--pack-destination", folder, "--", spec];
+    const args = ["pack", ...flags, "--workspaces=false", "--pack-destination", folder, "--", spec];
     const { ok, stderr } = await runTool("npm", args, { cwd: folder, env });
     const file = readdirSync(folder).find((each) => each.endsWith(".tgz"));
     if (!ok || !file) {

@@ -1,4 +1,4 @@
-import { generateKeyPairSync } from "node:crypto";
+import { createPrivateKey } from "node:crypto";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "jsonc-parser";
@@ -11,8 +11,13 @@ type World = ReturnType<typeof makeWorld>;
 
 export const DENIER = await typedComponent(BODIES.deny);
 
+const PKCS8_ED25519 = Buffer.from("302e020100300506032b657004220420", "hex");
+let keysMade = 0;
+
+/** Another key on each call, and the same ones in each run, so that signed hooks are found in the cache. */
 export function newKey() {
-  const key = generateKeyPairSync("ed25519").privateKey;
+  const der = Buffer.concat([PKCS8_ED25519, Buffer.alloc(32, ++keysMade)]);
+  const key = createPrivateKey({ key: der, format: "der", type: "pkcs8" });
   return { key, signer: signerOf(key) };
 }
 
