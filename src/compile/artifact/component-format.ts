@@ -24,7 +24,8 @@ export interface Extern {
 }
 
 // Names go into JavaScript that runs with the host's rights, so none may hold a quote, a brace or a line break.
-const PLAIN_NAME = /^[\w.:/@#$|[\]+-]{0,1000}$/;
+// Where a module imports one function twice, as Go's do, wasm-tools adds ` [v2]` to the name.
+const PLAIN_NAME = /^[\w.:/@#$|[\]+-]{0,1000}( \[v\d{1,4}\])?$/;
 
 export function plainName(name: string): string {
   if (PLAIN_NAME.test(name) && name !== "__proto__") return name;

@@ -77,22 +77,7 @@ export class GuestFiles {
   list({ path }: OpenFolder): FolderEntry[] {
     const place = this.#locateShown({ from: path, path: "." }, true);
     this.#policy.expectListable(place);
-    const entries: FolderEntry[] = [];
-    const folder = inFolder(place.host, (pinned) => opendirSync(pinned));
-    try {
-      for (let entry = folder.readSync(); entry; entry = folder.readSync()) {
-        const [name, kind] = [entry.name, kindOf(entry)];
-        this.#call.charge(SYSTEM_CALL_FUEL + place.inner.length);
-        if (!this.#policy.shows({ zone: place.zone, inner: join(place.inner, name), stat: { kind } })) continue;
-        this.#call.reserve(ENTRY_BYTES + name.length);
-        if (entries.push({ name, kind }) > MAX_LISTED_ENTRIES) {
-          refuse(this.#call, never("list", place.path, `it has over ${MAX_LISTED_ENTRIES} entries`), "EOVERFLOW");
-        }
-      }
-    } finally {
-      folder.closeSync();
-    }
-    return entries.sort((a, b) => (a.name < b.name ? -1 : 1));
+    return inFolder(place.host, (pinned) => this.#entriesOf(place, pinned));
   }
 
   makeFolder(path: GuestPath): void {
@@ -167,6 +152,25 @@ export class GuestFiles {
     this.#openFiles++;
     if (truncate && kind) file.resize(0n);
     return file;
+  }
+
+  #entriesOf(place: Place, pinnedPath: string): FolderEntry[] {
+    const entries: FolderEntry[] = [];
+    const folder = opendirSync(pinnedPath);
+    try {
+      for (let entry = folder.readSync(); entry; entry = folder.readSync()) {
+        const [name, kind] = [entry.name, kindOf(entry)];
+        this.#call.charge(SYSTEM_CALL_FUEL + place.inner.length);
+        if (!this.#policy.shows({ zone: place.zone, inner: join(place.inner, name), stat: { kind } })) continue;
+        this.#call.reserve(ENTRY_BYTES + name.length);
+        if (entries.push({ name, kind }) > MAX_LISTED_ENTRIES) {
+          refuse(this.#call, never("list", place.path, `it has over ${MAX_LISTED_ENTRIES} entries`), "EOVERFLOW");
+        }
+      }
+    } finally {
+      folder.closeSync();
+    }
+    return entries.sort((a, b) => (a.name < b.name ? -1 : 1));
   }
 
   #locateShown(path: GuestPath, follow: boolean): Place {

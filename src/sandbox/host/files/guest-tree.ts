@@ -1,5 +1,5 @@
 import { mkdirSync, readlinkSync, realpathSync } from "node:fs";
-import { basename, dirname, join, relative } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { GUEST_HOME, GUEST_TMP, type GuestCall } from "../../guest-call.js";
 import { FileError } from "./file-error.js";
 import { type FileStat, statIfThere } from "./file-stat.js";
@@ -72,7 +72,7 @@ export class GuestTree {
     const { workspace } = this.#call.spec;
     if (!workspace) return undefined;
     if (!this.#alias) {
-      let path = join("/", relative("/", this.#call.ask("session").cwd));
+      let path = resolve("/", this.#call.ask("session").cwd);
       while (path !== "/" && attempt(() => realpathSync.native(path)) !== workspace) path = dirname(path);
       this.#alias = path === "/" ? {} : { path };
     }

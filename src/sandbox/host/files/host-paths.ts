@@ -1,21 +1,23 @@
-import { closeSync, constants, openSync, readlinkSync, realpathSync } from "node:fs";
+import { closeSync, constants, existsSync, openSync, readlinkSync, realpathSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { foldPath } from "../../../system/guarded-paths.js";
 import { FileError } from "./file-error.js";
 import { MAX_LINKS_FOLLOWED } from "./limits.js";
+
+const DESCRIPTORS = "/proc/self/fd";
 
 /**
  * Acts on a folder that the policy has checked, unless another process has since put a link on the way to it. Node has
  * no `openat`, but on Linux a path through an open descriptor does the same. Elsewhere a short gap remains.
  */
 export function inFolder<Result>(folder: string, act: (pinnedFolder: string) => Result): Result {
-  if (process.platform !== "linux") {
+  if (!existsSync(DESCRIPTORS)) {
     expectUnmoved(realpathSync.native(folder), folder);
     return act(folder);
   }
   const descriptor = openSync(folder, constants.O_RDONLY | constants.O_DIRECTORY);
   try {
-    const pinned = `/proc/self/fd/${descriptor}`;
+    const pinned = `${DESCRIPTORS}/${descriptor}`;
     expectUnmoved(readlinkSync(pinned), folder);
     return act(pinned);
   } finally {
