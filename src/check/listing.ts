@@ -117,4 +117,3 @@ function nodeStanding({ hook, admitted }: Item, { place }: Inventory): Listed["n
   };
   return { runsAsWasm: false, script: found.path, whyNot: reasons[admitted.standing] };
 }
-

@@ -12,9 +12,11 @@ function ok(value: unknown, message: Message = "The expression evaluated to a fa
   if (!value) throw message instanceof Error ? message : new AssertionError(message);
 }
 
-const comparing = (words: string, holds: (actual: never, expected: never) => boolean) => (actual: never, expected: never, message: Message) => {
-  if (!holds(actual, expected)) ok(false, message ?? `Expected ${inspect(actual)} ${words} ${inspect(expected)}`);
-};
+const comparing =
+  (words: string, holds: (actual: never, expected: never) => boolean) =>
+  (actual: never, expected: never, message: Message) => {
+    if (!holds(actual, expected)) ok(false, message ?? `Expected ${inspect(actual)} ${words} ${inspect(expected)}`);
+  };
 
 const checks = {
   ...{ ok, AssertionError, fail: (message: Message = "Failed") => ok(false, message) },
@@ -25,7 +27,8 @@ const checks = {
   match: comparing("to match", (text: string, pattern: RegExp) => pattern.test(text)),
 };
 
-const callable = <Members>(members: Members) => Object.assign((value: unknown, message?: Message) => ok(value, message), members);
+const callable = <Members>(members: Members) =>
+  Object.assign((value: unknown, message?: Message) => ok(value, message), members);
 
 export const strict = callable({
   ...checks,

@@ -15,14 +15,23 @@ const Native = Uint8Array as unknown as Record<"fromHex" | "fromBase64", (text: 
 const coded = (bytes: Uint8Array): Coded => bytes as unknown as Coded;
 
 const utf8: Codec = { encode: encodeUtf8, decode: (bytes) => decodeUtf8(bytes) };
-const latin1: Codec = { encode: (text) => Uint8Array.from(text.split(""), (c) => c.charCodeAt(0)), decode: decodeLatin1 };
+const latin1: Codec = {
+  encode: (text) => Uint8Array.from(text.split(""), (c) => c.charCodeAt(0)),
+  decode: decodeLatin1,
+};
 const utf16le: Codec = {
   encode: (text) => new Uint8Array(Uint16Array.from(text.split(""), (c) => c.charCodeAt(0)).buffer),
-  decode: (bytes) => decodeLatin1(bytes).replace(/..?/gs, (two) => (two[1] ? String.fromCharCode(two.charCodeAt(0) | (two.charCodeAt(1) << 8)) : "")),
+  decode: (bytes) =>
+    decodeLatin1(bytes).replace(/..?/gs, (two) =>
+      two[1] ? String.fromCharCode(two.charCodeAt(0) | (two.charCodeAt(1) << 8)) : "",
+    ),
 };
 
 function fromBase64(text: string): Uint8Array {
-  const digits = text.replace(/=.*|[^\w+/-]/gs, "").replaceAll("-", "+").replaceAll("_", "/");
+  const digits = text
+    .replace(/=.*|[^\w+/-]/gs, "")
+    .replaceAll("-", "+")
+    .replaceAll("_", "/");
   return Native.fromBase64(digits.length % 4 === 1 ? digits.slice(0, -1) : digits);
 }
 
@@ -31,7 +40,10 @@ const CODECS: Record<string, Codec> = {
   ascii: { encode: latin1.encode, decode: (bytes) => decodeLatin1(bytes.map((byte) => byte & 0x7f)) },
   hex: { encode: (text) => Native.fromHex(/^(?:[\da-f]{2})*/i.exec(text)?.[0] ?? ""), decode: (b) => coded(b).toHex() },
   base64: { encode: fromBase64, decode: (bytes) => coded(bytes).toBase64() },
-  base64url: { encode: fromBase64, decode: (bytes) => coded(bytes).toBase64({ alphabet: "base64url", omitPadding: true }) },
+  base64url: {
+    encode: fromBase64,
+    decode: (bytes) => coded(bytes).toBase64({ alphabet: "base64url", omitPadding: true }),
+  },
 };
 
 const codecNamed = (encoding: unknown): Codec | undefined => CODECS[String(encoding).toLowerCase().replace("-", "")];
@@ -158,10 +170,25 @@ class NodeBuffer extends Bytes {
 }
 
 // readUInt32BE and its kin.
-for (const type of ["Int8", "Uint8", "Int16", "Uint16", "Int32", "Uint32", "BigInt64", "BigUint64", "Float32", "Float64"]) {
+for (const type of [
+  "Int8",
+  "Uint8",
+  "Int16",
+  "Uint16",
+  "Int32",
+  "Uint32",
+  "BigInt64",
+  "BigUint64",
+  "Float32",
+  "Float64",
+]) {
   const name = type.replace("Uint", "UInt").replace("Float32", "Float").replace("Float64", "Double");
   const access = (verb: string, bytes: Uint8Array, ...args: unknown[]): unknown =>
-    Reflect.apply(Reflect.get(DataView.prototype, verb + type), new DataView(bytes.buffer, bytes.byteOffset, bytes.length), args);
+    Reflect.apply(
+      Reflect.get(DataView.prototype, verb + type),
+      new DataView(bytes.buffer, bytes.byteOffset, bytes.length),
+      args,
+    );
   for (const order of type.endsWith("8") ? [""] : ["LE", "BE"]) {
     Object.defineProperties(NodeBuffer.prototype, {
       [`read${name}${order}`]: {
@@ -181,6 +208,8 @@ for (const type of ["Int8", "Uint8", "Int16", "Uint16", "Int32", "Uint32", "BigI
 
 export type Buffer = NodeBuffer & Uint8Array;
 export const Buffer = Object.defineProperty(NodeBuffer, "name", { value: "Buffer" }) as Omit<typeof NodeBuffer, never> &
-  (new (...args: unknown[]) => Buffer);
+  (new (
+    ...args: unknown[]
+  ) => Buffer);
 
 export default { Buffer, atob, btoa, kMaxLength: 2 ** 31 - 1 };

@@ -72,7 +72,8 @@ function commandFailed([file, args]: Call, said: string): Error {
 function start(call: Call) {
   const written: Uint8Array[] = [];
   let result: Partial<ReturnType<typeof run>> = {};
-  const piped = <Stream>(fd: number, stream: Stream): Stream | null => (stdioOf(call[2], fd) === "pipe" ? stream : null);
+  const piped = <Stream>(fd: number, stream: Stream): Stream | null =>
+    stdioOf(call[2], fd) === "pipe" ? stream : null;
   const child = Object.assign(new EventEmitter(), {
     ...{ pid: 1, exitCode: null as number | null, killed: false, kill: () => false, ref() {}, unref() {} },
     stdin: piped(0, new Sink((chunk) => written.push(bytesOf(chunk)))),
@@ -110,7 +111,8 @@ function buffered(defaults: Options) {
     let failure: Error | null = null;
     child.on("error", (error) => (failure = error));
     return child.on("close", (code) => {
-      if (code !== 0) failure ??= Object.assign(commandFailed(call, `\n${outputs[1]}`), { code, killed: false, signal: null });
+      if (code !== 0)
+        failure ??= Object.assign(commandFailed(call, `\n${outputs[1]}`), { code, killed: false, signal: null });
       callback?.(failure, outputs[0], outputs[1]);
     });
   };

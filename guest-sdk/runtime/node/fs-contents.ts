@@ -75,7 +75,13 @@ export function closeSync(fd: number): void {
 
 type Range = { offset?: number; length?: number; position?: number | bigint | null };
 
-export function readSync(fd: number, buffer: Uint8Array, from?: number | Range, count?: number, at?: number | null): number {
+export function readSync(
+  fd: number,
+  buffer: Uint8Array,
+  from?: number | Range,
+  count?: number,
+  at?: number | null,
+): number {
   const range: Range = typeof from === "object" && from ? from : { offset: from ?? 0, length: count, position: at };
   const { offset = 0, length = buffer.byteLength - offset } = range;
   const position = Number(range.position ?? -1);
@@ -102,7 +108,9 @@ export function readSync(fd: number, buffer: Uint8Array, from?: number | Range, 
 export function writeSync(fd: number, data: unknown, ...rest: unknown[]): number {
   const isText = typeof data === "string";
   const [offset, length] = isText ? [] : (rest as (number | undefined)[]);
-  const bytes = bytesOf(data, isText ? (rest[1] as string) : undefined).subarray(offset ?? 0).subarray(0, length);
+  const bytes = bytesOf(data, isText ? (rest[1] as string) : undefined)
+    .subarray(offset ?? 0)
+    .subarray(0, length);
   const position = rest[isText ? 0 : 2];
   if (fd === 1 || fd === 2) OUTPUTS[fd].write(bytes);
   if (fd <= NULL_DEVICE) return bytes.length;

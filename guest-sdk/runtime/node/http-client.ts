@@ -31,7 +31,8 @@ export function httpClient(protocol: string): object {
 
 function optionsOf(arg: unknown): Options {
   if (typeof arg === "object" && !(arg && "href" in arg)) return arg as Options;
-  const [, protocol, host, path] = /^(\w+:)\/\/([^/?#]*)([^#]*)/.exec(String((arg as { href?: string }).href ?? arg)) ?? [];
+  const [, protocol, host, path] =
+    /^(\w+:)\/\/([^/?#]*)([^#]*)/.exec(String((arg as { href?: string }).href ?? arg)) ?? [];
   if (!protocol) throw Object.assign(new TypeError("Invalid URL"), { code: "ERR_INVALID_URL" });
   return { protocol, host, path };
 }
@@ -61,14 +62,23 @@ function startRequest({ protocol, host, hostname, port, path = "/", method = "GE
     if (isDestroyed) return;
     const url = `${protocol}//${hostname ?? host ?? "localhost"}${port ? `:${port}` : ""}${path}`;
     try {
-      const answer = send({ method, url, headers: [...headers], body: concatBytes(chunks), timeoutMs: timeoutMs || undefined });
+      const answer = send({
+        method,
+        url,
+        headers: [...headers],
+        body: concatBytes(chunks),
+        timeoutMs: timeoutMs || undefined,
+      });
       const fields = { statusCode: answer.status, statusMessage: "", headers: Object.fromEntries(answer.headers) };
       queueTask(() => request.emit("response", Object.assign(new Source(() => answer.body), fields)));
     } catch (error) {
       if (!(error instanceof HostError)) throw error;
       const tag = Reflect.get(error, "code");
       if (tag.endsWith("timeout")) request.emit("timeout");
-      request.emit("error", Object.assign(error, { code: CODES[tag] ?? (error.kind === "refused" ? "EACCES" : "ECONNRESET") }));
+      request.emit(
+        "error",
+        Object.assign(error, { code: CODES[tag] ?? (error.kind === "refused" ? "EACCES" : "ECONNRESET") }),
+      );
     }
   });
 }

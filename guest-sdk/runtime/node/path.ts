@@ -9,7 +9,9 @@ const resolve = posix.resolve;
 const path: PlatformPath = Object.assign(posix, {
   // The host is asked for the working directory only if it matters.
   resolve: (...parts: string[]) =>
-    parts.some((part) => part?.[0] === "/") ? resolve(...parts) : resolve(isInCall() ? workingFolder().path : "/", ...parts),
+    parts.some((part) => part?.[0] === "/")
+      ? resolve(...parts)
+      : resolve(isInCall() ? workingFolder().path : "/", ...parts),
   toNamespacedPath: (name: string) => name,
   win32: Object.assign(gap("path.win32") as object, { sep: "\\", delimiter: ";" }),
 });

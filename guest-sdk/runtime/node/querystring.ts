@@ -14,4 +14,11 @@ function parse(query: string = ""): object {
   return fields;
 }
 
-export default { stringify, parse, encode: stringify, decode: parse, escape: encodeURIComponent, unescape: decodeURIComponent };
+export default {
+  stringify,
+  parse,
+  encode: stringify,
+  decode: parse,
+  escape: encodeURIComponent,
+  unescape: decodeURIComponent,
+};

@@ -57,7 +57,11 @@ function runLine(line: string, startFolder: string, stdin: Uint8Array | undefine
 
 /** What a shell has built in needs no grant. */
 function runWords([program = "", ...args]: string[], stdin: Uint8Array | undefined, cwd: string): Ended {
-  const ended = (exitCode: number, stdout = NOTHING as Uint8Array, stderr = NOTHING as Uint8Array): Ended => ({ exitCode, stdout, stderr });
+  const ended = (exitCode: number, stdout = NOTHING as Uint8Array, stderr = NOTHING as Uint8Array): Ended => ({
+    exitCode,
+    stdout,
+    stderr,
+  });
   if (program === "true" || program === ":" || program === "false") return ended(Number(program === "false"));
   if (program === "echo" && !/^-|\\/.test(args.join(" "))) return ended(0, encodeUtf8(`${args.join(" ")}\n`));
   try {

@@ -6,6 +6,7 @@ async function buffer(stream: AsyncIterable<unknown>): Promise<Buffer> {
   return Buffer.concat(chunks);
 }
 
-const text = async (stream: AsyncIterable<unknown>): Promise<string> => `${await buffer(stream)}`.replace(/^\ufeff/, "");
+const text = async (stream: AsyncIterable<unknown>): Promise<string> =>
+  `${await buffer(stream)}`.replace(/^\ufeff/, "");
 
 export default { buffer, text, json: async (stream: AsyncIterable<unknown>) => JSON.parse(await text(stream)) };

@@ -26,7 +26,13 @@ export const Intl = {
 
 Object.setPrototypeOf(
   Intl,
-  new Proxy({}, { get: (plain, name) => (/^[A-Z]/.test(String(name)) ? void missing(`Intl.${String(name)}`) : Reflect.get(plain, name)) }),
+  new Proxy(
+    {},
+    {
+      get: (plain, name) =>
+        /^[A-Z]/.test(String(name)) ? void missing(`Intl.${String(name)}`) : Reflect.get(plain, name),
+    },
+  ),
 );
 
 const dateMethod = (defaults: Options) =>
@@ -70,14 +76,18 @@ function formatDate(date: Date, locales: Locales, given: Options = {}, defaults:
   const hasTime = Boolean(given.hour ?? given.minute ?? given.second);
   const isChosen = (hasDate && "year" in defaults) || (hasTime && "hour" in defaults);
   const options = isChosen ? given : { ...defaults, ...given };
-  const isNumeric = !hasDate && !hasTime && NUMERIC_LOCALES.test(`${locales}`) && (locales !== "en-CA" || !options.hour);
+  const isNumeric =
+    !hasDate && !hasTime && NUMERIC_LOCALES.test(`${locales}`) && (locales !== "en-CA" || !options.hour);
   reportUnknown(isNumeric ? undefined : locales, given, DATE_OPTIONS);
   if (given.timeZone && given.timeZone !== "UTC") missing(`the time zone ${given.timeZone}`);
   const local = new Date(date.getTime() - (given.timeZone ? 0 : date.getTimezoneOffset() * 60_000));
 
   if (isNumeric) {
     const [day = "", time = ""] = local.toISOString().split(/[T.]/);
-    const parts = [options.year && (locales === "en-GB" ? day.split("-").reverse().join("/") : day), options.hour && time];
+    const parts = [
+      options.year && (locales === "en-GB" ? day.split("-").reverse().join("/") : day),
+      options.hour && time,
+    ];
     return parts.filter(Boolean).join(locales === "en-GB" ? ", " : " ");
   }
   const joint = options.month === "long" ? " at " : options.month || options.day || options.year ? ", " : " ";
@@ -85,7 +95,8 @@ function formatDate(date: Date, locales: Locales, given: Options = {}, defaults:
 }
 
 function datePart(date: Date, { weekday, year, month, day }: Options): string {
-  const named = (name = "", width: unknown): string => name.slice(0, width === "long" ? undefined : width === "short" ? 3 : 1);
+  const named = (name = "", width: unknown): string =>
+    name.slice(0, width === "long" ? undefined : width === "short" ? 3 : 1);
   const digits = (value: number, width: unknown) => width && (width === "2-digit" ? `0${value}`.slice(-2) : `${value}`);
   const joined = (joint: string, ...parts: unknown[]): string => parts.filter(Boolean).join(joint);
   const [dayText, yearText] = [digits(date.getUTCDate(), day), digits(date.getUTCFullYear(), year)];
@@ -109,7 +120,9 @@ function formatNumber(value: number, locales: Locales, options: Options = {}): s
   if (style === "unit" || (style === "currency" && currency !== "USD")) missing(`numbers in ${currency ?? "units"}`);
   if (!Number.isFinite(value)) return String(value).replace("Infinity", "∞");
   const usual = style === "currency" ? 2 : 0;
-  const least = Number(options.minimumFractionDigits ?? Math.min(usual, Number(options.maximumFractionDigits ?? usual)));
+  const least = Number(
+    options.minimumFractionDigits ?? Math.min(usual, Number(options.maximumFractionDigits ?? usual)),
+  );
   const most = Number(options.maximumFractionDigits ?? Math.max(least, style === "decimal" ? 3 : usual));
   const [whole = "", fraction = ""] = Math.abs(style === "percent" ? value * 100 : value)
     .toFixed(most)

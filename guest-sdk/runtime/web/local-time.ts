@@ -72,7 +72,8 @@ const LocalDate: DateConstructor = new Proxy(NativeDate, {
   apply: () => new NativeDate().toString(),
   construct(target, args, newTarget) {
     const [first] = args;
-    if (args.length > 1) return Reflect.construct(target, [fromWall(Reflect.apply(target.UTC, target, args))], newTarget);
+    if (args.length > 1)
+      return Reflect.construct(target, [fromWall(Reflect.apply(target.UTC, target, args))], newTarget);
     return Reflect.construct(target, typeof first === "string" ? [parseLocal(first)] : args, newTarget);
   },
 });

@@ -161,7 +161,10 @@ const PARTS: Record<string, [get: (url: UrlRecord) => string, set?: Setter]> = {
   password: [(url) => url.password, (url, value) => hasAuthority(url) && parser.setThePassword(url, value)],
   host: [(url) => hostOf(url) + (url.port === null ? "" : `:${url.port}`), reparse("host", hasPath)],
   hostname: [hostOf, reparse("hostname", hasPath)],
-  port: [(url) => `${url.port ?? ""}`, reparse("port", (url, value) => hasAuthority(url) && emptying("port")(url, value))],
+  port: [
+    (url) => `${url.port ?? ""}`,
+    reparse("port", (url, value) => hasAuthority(url) && emptying("port")(url, value)),
+  ],
   pathname: [
     (url) => parser.serializePath(url),
     reparse("path start", (url) => hasPath(url) && Object.assign(url, { path: [] })),

@@ -32,7 +32,9 @@ const OWN_REQUIRE = /\b(?:const|let|var) require = (?:\w+\.)?createRequire\(\s*(
 export async function adaptSource(text: string, name: string, isEntry: boolean): Promise<Adapted> {
   const loader = LOADERS[extname(name)] ?? "js";
   if (loader === "json") return { contents: text, loader };
-  const contents = withPlainRequires(text.replace(/^#!.*/, "").replace(/^\/\/[#@] sourceMappingURL=[^\s`]*\s*$(?![^])/m, ""));
+  const contents = withPlainRequires(
+    text.replace(/^#!.*/, "").replace(/^\/\/[#@] sourceMappingURL=[^\s`]*\s*$(?![^])/m, ""),
+  );
   const knowsItsPlace = KNOWS_ITS_PLACE.test(contents);
   // The bundler would open the file that a source map's comment names. A transform opens none, and drops the comment.
   if (!knowsItsPlace && !contents.includes("sourceMappingURL")) return { contents, loader };

@@ -50,7 +50,11 @@ export async function bundleAuthor(author: AuthorFiles): Promise<AuthorBundle> {
       String(error).includes('"esm" output format') ? survey(author, "cjs") : Promise.reject(error),
     );
     const entry = kind === "typed" ? `import hook from "${ENTRY}"; __barbless.hook = hook;` : `import "${ENTRY}";`;
-    const { outputFiles } = await build({ ...options(author, format), stdin: { contents: entry }, sourcemap: "external" });
+    const { outputFiles } = await build({
+      ...options(author, format),
+      stdin: { contents: entry },
+      sourcemap: "external",
+    });
     const [map, bundle] = outputFiles.map(({ text }) => text) as [string, string];
     const { code, map: finalMap } = await asFunction(bundle, map, isStrict, kind);
     return { kind, uses, code, ...placesIn(finalMap, author.entryName) };

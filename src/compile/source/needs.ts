@@ -8,12 +8,14 @@ const GIVEN_VARIABLE = /^(HOME|TMPDIR|USERPROFILE|CLAUDE_(PROJECT_DIR|PLUGIN_ROO
 const VARIABLE = /\bprocess\.env(?:\.([A-Za-z_]\w*)|\["(\w+)"\])/g;
 const PROGRAM = /(?<![/\]]\.)\b(?:exec(?:File)?|spawn)(?:Sync|Async)?\d*\(\s*["'`]([\w./-]+)/g;
 const HOST = /["'`]https?:\/\/([a-z\d][a-z\d.-]*(?::\d+)?)|\bhost(?:name)?: "([a-z\d][a-z\d.-]*)"/gi;
-const READS = /\b(?:readFile(?:Sync)?\d*\((?!0\b|"\/dev\/stdin"|[\w.]*stdin)|(?:exists|readdir|l?stat|access|createReadStream)(?:Sync)?\d*\()/;
+const READS =
+  /\b(?:readFile(?:Sync)?\d*\((?!0\b|"\/dev\/stdin"|[\w.]*stdin)|(?:exists|readdir|l?stat|access|createReadStream)(?:Sync)?\d*\()/;
 const WRITES = /\b(?:writeFile|appendFile|mkdir|rename|unlink|copyFile|createWriteStream)(?:Sync)?\d*\(/;
 const OWN_FOLDERS = /\b(?:homedir|tmpdir)\d*\(|env\.(?:HOME|TMPDIR)\b/;
 const PROJECT_FOLDER = /\bcwd\b|PROJECT_DIR|__here\./;
 const COMPUTED_REQUIRE = /(?<![.\w])(?:__)?require\((?!"[^"]*"\))(?![^;\n]*\.json)/;
-const MISSING_FUNCTION = /\b(?:watchFile|opendirSync|createServer|createCipheriv|createDecipheriv|createSign)(?=\d*\()/g;
+const MISSING_FUNCTION =
+  /\b(?:watchFile|opendirSync|createServer|createCipheriv|createDecipheriv|createSign)(?=\d*\()/g;
 
 /** Reads what a script needs off its bundled text. This is advice for the user: it grants and forbids nothing. */
 export function needsOf({ modules, globals, text }: Uses, unresolved: ReadonlySet<string>): Needs {
@@ -21,7 +23,9 @@ export function needsOf({ modules, globals, text }: Uses, unresolved: ReadonlySe
     ...new Set(Array.from(text.matchAll(pattern), (match) => match[1] ?? match[2] ?? match[0])),
   ];
   const missing = [
-    ...[...modules.keys()].filter((name) => name !== SDK && !isInterface(name) && !NODE_MODULES.has(name)).map((name) => `node:${name}`),
+    ...[...modules.keys()]
+      .filter((name) => name !== SDK && !isInterface(name) && !NODE_MODULES.has(name))
+      .map((name) => `node:${name}`),
     ...MISSING_GLOBALS.filter((name) => globals.has(name)),
     ...[...unresolved].map((name) => `the module ${name}`),
     ...(COMPUTED_REQUIRE.test(text) ? ["a module whose name it computes"] : []),

@@ -1,9 +1,9 @@
 // A snapshot holds the code's text many times over: the buffers that it was passed in, and each function's own text
 // for `toString`, once for every function around it. This takes those copies out of a component that is too large.
 import { tokenizer, tokTypes } from "acorn";
+import { COMPONENT_SECTION } from "../artifact/component-format.js";
 import { encodeU32, Reader, readSections, type Section, Writer, writeSections } from "../meter/binary.js";
 import { SECTION } from "../meter/module-layout.js";
-import { COMPONENT_SECTION } from "../artifact/component-format.js";
 
 const PROBE_BYTES = 48;
 const MAX_PROBES = 50_000;
@@ -39,12 +39,16 @@ function shrinkModule(module: Uint8Array, sources: readonly string[]): Uint8Arra
   if (segments.length > MAX_SEGMENTS) return module;
 
   const writer = new Writer(data.content.length).u32(segments.length);
-  for (const [start, end] of segments) writer.put([0, I32_CONST, ...encodeS32(start), END]).sized(image.subarray(start, end));
+  for (const [start, end] of segments)
+    writer.put([0, I32_CONST, ...encodeS32(start), END]).sized(image.subarray(start, end));
   const contents: Record<number, Uint8Array> = {
     [SECTION.data]: writer.finish(),
     [SECTION.dataCount]: Uint8Array.from(encodeU32(segments.length)),
   };
-  return writeSections(module, sections.map(({ id, content }) => ({ id, content: contents[id] ?? content })));
+  return writeSections(
+    module,
+    sections.map(({ id, content }) => ({ id, content: contents[id] ?? content })),
+  );
 }
 
 /** The memory that a data section describes; `undefined` unless each segment is at a constant place in memory 0. */

@@ -31,7 +31,10 @@ async function snapshot(bundle: Bundle): Promise<BuildRecord> {
     return { refusal: `It is over ${MAX_MODULE_BYTES / MIB} MiB when built. Keep less data at its top level.` };
   }
   const events = handledEvents(component);
-  return { component: component.length > SIZE_GOAL ? shrink(component, [bundle.javascript, bundle.code]) : component, events };
+  return {
+    component: component.length > SIZE_GOAL ? shrink(component, [bundle.javascript, bundle.code]) : component,
+    events,
+  };
 }
 
 function overrun({ cpuMs, memoryBytes }: SnapshotLimits): Promise<BuildRecord> {

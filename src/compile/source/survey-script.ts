@@ -19,7 +19,9 @@ export type ScriptSurvey =
 export async function surveyScript(path: string, options: SourceOptions = {}): Promise<ScriptSurvey> {
   try {
     const { missing, grants } = (await readSource(resolve(path), options)).needs;
-    return missing.length > 0 ? { canMove: false, whyNot: `it needs ${missing.join(", ")}` } : { canMove: true, grants };
+    return missing.length > 0
+      ? { canMove: false, whyNot: `it needs ${missing.join(", ")}` }
+      : { canMove: true, grants };
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     return { canMove: false, whyNot: `it can't be built: ${error.message.split("\n")[0]?.replace(/\.$/, "")}` };
