@@ -14,8 +14,8 @@ const STAGES = 20;
 const STATUS = { loop: "limit", trap: "failed", memoryBomb: "limit" };
 
 test(`${DISPATCHES} dispatches, with misbehaving hooks, killed workers and edits`, { timeout: 3_600_000 }, async () => {
-  const echo = await buildGuest(`import { config, defineHook, deny } from "barbless/guest";
-    export default defineHook({ preToolUse: ({ tool }) => deny(tool.command + " @" + config().edition) });`);
+  const echo = await buildGuest(`import { defineHook, deny } from "barbless/guest";
+    export default defineHook({ preToolUse: ({ tool, config }) => deny(tool.command + " @" + config.edition) });`);
   const misbehaving = [];
   for (const name of Object.keys(STATUS)) {
     const limits = { fuel: 2_000_000, memoryMb: 16 };
