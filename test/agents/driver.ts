@@ -18,7 +18,7 @@ export async function agentWorld(context: TestContext, agent: keyof typeof RECIP
   const offline = process.getuid() === 0 ? "-n" : "-rn";
   if ((await run(unshare, [offline, "true"])).exitCode !== 0) skipBecause(context, "no network namespace can be made");
 
-  const recipe = RECIPES[agent];
+  const { env: agentVariables, ...recipe } = RECIPES[agent];
   const world = serverWorld({ PATH: `${agents}/bin:${dirname(process.execPath)}:/usr/bin:/bin`, SHELL: "/bin/bash" });
   for (const [path, content] of Object.entries(recipe.files)) world.inHome(path, content);
   execFileSync(needProgram(context, "git"), ["init", "--quiet"], { cwd: world.project, env: world.env });
@@ -33,7 +33,7 @@ export async function agentWorld(context: TestContext, agent: keyof typeof RECIP
     filesLike: (prefix: string) => readdirSync(world.project).filter((name) => name.startsWith(prefix)),
     /** One whole session, in which the model makes these tool calls. */
     async session(script: object[], command = plain) {
-      const env = { ...world.env, ...recipe.env };
+      const env = { ...world.env, ...agentVariables };
       const job = { ip, port: MODEL_PORT, command, cwd: world.project, env, script, serverCard: world.serverCard };
       const driver = [offline, process.execPath, repoFile("test/agents/offline-session.js")];
       const { stdout, stderr } = await run(unshare, driver, { stdin: job, env: {} });
