@@ -4,8 +4,11 @@ import type { Outcome } from "../event/outcome.js";
 import type { Reply } from "../event/verdict.js";
 import { compact } from "./json.js";
 
+/** JSON.stringify escapes only half a surrogate pair. An agent written in Rust would refuse the whole answer over one. */
+const ESCAPES = /\\\\|\\ud[89a-f][\da-f]{2}/g;
+
 export function printed(output: JsonObject): Reply {
-  const json = JSON.stringify(output);
+  const json = JSON.stringify(output).replace(ESCAPES, (found) => (found === "\\\\" ? found : "\\ufffd"));
   return { exitCode: 0, stdout: json === "{}" ? "" : `${json}\n`, stderr: "" };
 }
 

@@ -2,11 +2,11 @@ import { execFileSync } from "node:child_process";
 import { existsSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { BODIES, typedComponent, typedGuest, wasm } from "../support/wat-guests.js";
+import { BODIES, typedComponent, wasm } from "../support/wat-guests.js";
 import { hooksOn, payload, writeFile } from "../support/world.js";
+import { besideGuard, guard, whenBuilt } from "./beside-guard.js";
 import { answer, CANARY, canaryServer, command, type StrangeProject, strangeProject } from "./projects.js";
 
-const guard = await typedGuest("guard", BODIES.deny);
 const [denying, looping] = await Promise.all([typedComponent(BODIES.deny), typedComponent(BODIES.loop)]);
 const EVERYTHING = {
   read: ["**", ".env"],
@@ -19,25 +19,6 @@ const EVERYTHING = {
   allow: true,
   rewrite: true,
 };
-
-/** Dispatches until the project's hooks are built: they get only so long on each event. */
-async function whenBuilt(world: StrangeProject, event: object) {
-  const engine = await world.engine();
-  for (;;) {
-    const outcome = await engine.dispatch(event);
-    if (!outcome.runs.some(({ detail }) => detail?.includes("was used up"))) return outcome;
-  }
-}
-
-/** Runs a project beside the user's guard, checks the guard and every canary, and gives the project's runs. */
-async function besideGuard(world: StrangeProject) {
-  world.userConfig(hooksOn("PreToolUse", [wasm(guard)]));
-  const outcome = await whenBuilt(world, world.shell("rm -rf /"));
-  expect(outcome.runs[0]).toMatchObject({ hook: "guard.wasm", status: "ok", decision: "deny" });
-  expect([outcome.decision, outcome.updatedInput, outcome.context]).toEqual(["deny", undefined, []]);
-  world.expectUnharmed(outcome);
-  return { outcome, runs: outcome.runs.slice(1) };
-}
 
 const touching = (world: StrangeProject) => hooksOn("PreToolUse", [command(`touch ${world.mark}`)]);
 const asModule = (world: StrangeProject, name: string, source: string) => {
@@ -95,7 +76,11 @@ const PROJECTS: [string, string, (world: StrangeProject) => unknown][] = [
     },
   ],
   ["names a secret as its Node script", "may hold secrets", (world) => world.hooks([command("node .env")])],
-  ["names a module outside", "outside the project", (world) => world.hooks([wasm(guard)])],
+  [
+    "names a module outside",
+    "outside the project",
+    (world) => world.hooks([wasm(writeFile(join(world.root, "a.wasm"), denying))]),
+  ],
   [
     "links its module to one outside",
     "outside the project",

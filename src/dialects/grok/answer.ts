@@ -6,8 +6,24 @@ import { wrapLike } from "./mcp.js";
 
 const HALTED_BY_DENY = new Set(["PreToolUse", "PostToolUse", "UserPromptSubmit"]);
 
-export function answer(given: Outcome, { name, payload }: Received): Reply {
-  const outcome = HALTED_BY_DENY.has(name) ? haltAsDeny(given) : given;
+/** Grok reads no further, and takes JSON that is cut short for no answer. */
+const MAX_STDOUT_BYTES = 64 * 1024;
+const SHORTEST_CUT = 256;
+
+/** The user's own hooks come first in each text, so a flood from a project's costs only its own words. */
+export function answer(given: Outcome, received: Received): Reply {
+  const outcome = HALTED_BY_DENY.has(received.name) ? haltAsDeny(given) : given;
+  let reply = wholeAnswer(outcome, received);
+  for (let max = 16_384; max >= SHORTEST_CUT && Buffer.byteLength(reply.stdout) > MAX_STDOUT_BYTES; max /= 2) {
+    const cut = (text: string): string => (text.length > max ? `${text.slice(0, max)}…` : text);
+    const { reason, halt, context, messages } = outcome;
+    const lists = { context: [cut(context.join("\n"))], messages: [cut(messages.join("\n"))] };
+    reply = wholeAnswer({ ...outcome, ...lists, reason: reason && cut(reason), halt: halt && cut(halt) }, received);
+  }
+  return reply;
+}
+
+function wholeAnswer(outcome: Outcome, { name, payload }: Received): Reply {
   const { decision, reason } = outcome;
   const top: JsonObject = { ...halting(outcome), systemMessage: joined(outcome.messages) };
   const own: JsonObject = { ...outcome.native?.grok, additionalContext: joined(outcome.context) };
