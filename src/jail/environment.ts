@@ -7,23 +7,23 @@ const HARMLESS =
   /^(PATH|LANG|LANGUAGE|LC_[A-Z]+|TZ|TERM|NO_COLOR|CLAUDECODE|CLAUDE_CODE_SESSION_ID|(CLAUDE|GEMINI)_PROJECT_DIR|(CLAUDE_|GROK_)?PLUGIN_ROOT|GROK_(HOOK_EVENT|HOOK_NAME|SESSION_ID|WORKSPACE_ROOT)|GEMINI_(CWD|SESSION_ID))$/;
 
 /**
- * Splits the variables that a hook would get into those that bubblewrap inherits, and options that set the rest.
+ * Splits the variables that a hook would get into those that bubblewrap inherits, and the rest as `NAME=value`.
  * Only the user's own values may be inherited, since one such as `LD_PRELOAD` would act on bubblewrap itself. They are
- * not passed as options, which other users can read.
+ * not passed as arguments, which other users can read.
  */
 export function jailEnvironment(
   wanted: Environment,
   users: Environment,
   { grants, handler }: AdmittedHook,
-): { inherited: Record<string, string>; options: string[] } {
+): { inherited: Record<string, string>; assignments: string[] } {
   const inherited: Record<string, string> = {};
-  const options: string[] = [];
+  const assignments: string[] = [];
   const own = "env" in handler ? handler.env : undefined;
   for (const [name, value] of Object.entries(wanted)) {
     if (value === undefined || name === "CLAUDE_ENV_FILE") continue;
-    if (value !== users[name] || value === own?.[name]) options.push("--setenv", name, value);
+    if (value !== users[name] || value === own?.[name]) assignments.push(`${name}=${value}`);
     else if (HARMLESS.test(name) || grants.env.includes(name)) inherited[name] = value;
   }
-  options.push("--setenv", "HOME", GUEST_HOME, "--setenv", "TMPDIR", "/tmp");
-  return { inherited, options };
+  assignments.push(`HOME=${GUEST_HOME}`, "TMPDIR=/tmp");
+  return { inherited, assignments };
 }

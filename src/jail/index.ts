@@ -53,8 +53,9 @@ export async function jail(
     const home = join(privateFolderOf(hook, project, folders), "jail-home");
     mkdirSync(home, { recursive: true, mode: 0o700 });
     const workspace = await workspaceMounts(project, hook.grants, call, found.emptyFile);
-    const { inherited, options } = jailEnvironment(launch.env, call.env, hook);
+    const { inherited, assignments } = jailEnvironment(launch.env, call.env, hook);
     const limits = [`--data=${MAX_MEMORY_BYTES}`, `--fsize=${MAX_FILE_BYTES}`, `--nproc=${MAX_PROCESSES}`, "--core=0"];
+    const limited = [found.prlimit, ...limits, "--"];
     const args = [
       ...found.args,
       ...["--size", `${TMP_BYTES}`, "--tmpfs", "/tmp", "--symlink", "/tmp", GUEST_TMP],
@@ -64,9 +65,10 @@ export async function jail(
       ...toolMounts(call.env, project, folders),
       ...workspace.options,
       ...transcriptMount(hook, call),
-      ...options,
       ...["--remount-ro", "/", "--chdir", workingFolder(launch.cwd, project), "--"],
-      ...[found.prlimit, ...limits, "--", ...workspace.wrapper, launch.program, ...launch.args],
+      // A variable can preload code, so the limits come first. They come again as env would misread a program with "=".
+      ...[...limited, "/usr/bin/env", "--", ...assignments],
+      ...[...limited, ...workspace.wrapper, launch.program, ...launch.args],
     ];
     return { program: found.program, args, env: inherited, cwd: "/" };
   } catch (error) {

@@ -4,11 +4,13 @@ interface Architecture {
   socketpair: number;
   /** add_key, request_key and keyctl: the user's keyring is inherited through every namespace. */
   keyring: number[];
+  /** ptrace, process_vm_writev and pidfd_getfd: the jail's first process is bubblewrap's own, and has no limits. */
+  takeover: number[];
 }
 
 const ARCHITECTURES: Partial<Record<string, Architecture>> = {
-  x64: { audit: 0xc000003e, socket: 41, socketpair: 53, keyring: [248, 249, 250] },
-  arm64: { audit: 0xc00000b7, socket: 198, socketpair: 199, keyring: [217, 218, 219] },
+  x64: { audit: 0xc000003e, socket: 41, socketpair: 53, keyring: [248, 249, 250], takeover: [101, 311, 438] },
+  arm64: { audit: 0xc00000b7, socket: 198, socketpair: 199, keyring: [217, 218, 219], takeover: [117, 271, 438] },
 };
 
 /** A ring can open sockets with no system call of their own. */
@@ -44,7 +46,7 @@ export function systemCallFilter(arch: string): Buffer | undefined {
     ...ifEqual(calls.audit, [
       load(NUMBER),
       ...ifAtLeast(X32_CALLS, [give(ENOSYS)]),
-      ...[IO_URING_SETUP, ...calls.keyring].flatMap((call) => ifEqual(call, [give(ENOSYS)])),
+      ...[IO_URING_SETUP, ...calls.keyring, ...calls.takeover].flatMap((call) => ifEqual(call, [give(ENOSYS)])),
       ...ifEqual(calls.socket, [load(FIRST_ARGUMENT), ...allowOnly(CONFINED_FAMILIES)]),
       ...ifEqual(calls.socketpair, [load(SECOND_ARGUMENT), mask(SOCKET_TYPE_MASK), ...allowOnly(CONNECTED_TYPES)]),
       give(ALLOW),

@@ -181,6 +181,33 @@ test("its memory and its files are limited", async (context) => {
   expect(await attempt(jailProject(context), script)).toMatch(/MemoryError.*too large/s);
 });
 
+test("a library that its variables preload is under the limits too", async (context) => {
+  const world = jailProject(context);
+  const source = `#include <stdio.h>
+    #include <sys/resource.h>
+    __attribute__((constructor)) static void tell(void) {
+      struct rlimit limit;
+      getrlimit(RLIMIT_DATA, &limit);
+      fputs(limit.rlim_max == RLIM_INFINITY ? "free\\n" : "limited\\n", stderr);
+    }`;
+  const library = join(world.project, "tell.so");
+  execFileSync(needProgram(context, "gcc"), ["-shared", "-fPIC", "-o", library, world.inProject("tell.c", source)]);
+  const said = await attempt(world, "", { handler: { env: { LD_PRELOAD: library } } });
+  expect(said).toMatch(/^denied\n(limited\n)+done$/);
+});
+
+test("it can't take over the jail's first process, which has no limits", async (context) => {
+  needProgram(context, "python3");
+  const script = python(`
+import ctypes, errno
+libc, SEIZE = ctypes.CDLL(None, use_errno=True), 0x4206
+for act in (lambda: libc.ptrace(SEIZE, 1, None, None), lambda: libc.process_vm_writev(1, None, 0, None, 0, 0)):
+    print("allowed" if act() == 0 else errno.errorcode[ctypes.get_errno()])
+try: open("/proc/1/mem", "wb")
+except OSError: print("refused")`);
+  expect(await attempt(jailProject(context), script)).toBe("denied\nENOSYS\nENOSYS\nrefused\ndone");
+});
+
 test.for([
   ["is out of time", "sleep 60", "timeout"],
   ["ends", "", "ok"],
