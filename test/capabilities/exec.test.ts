@@ -85,12 +85,14 @@ test("gives a program the granted variables, and no secret", async () => {
   expect(stdout).not.toContain(CANARY);
 });
 
-test("finds the project's nearest tool first, but never in place of the system's", async () => {
+test("finds the project's nearest tool, but never in place of one that the user has", async () => {
   const world = makeWorld();
   const say = (word) => `#!/bin/sh\necho ${word}\n`;
-  world.env.PATH = `.:${world.home}/bin:${world.env.PATH}`;
-  for (const name of ["lint-it", "only-global"]) world.inHome(`bin/${name}`, say("global"));
-  for (const path of ["only-global", "node_modules/.bin/echo"]) world.inProject(path, say("impostor"));
+  world.env.PATH = `.:${world.project}/node_modules/.bin:${world.home}/bin:${world.env.PATH}`;
+  world.inHome("bin/only-global", say("global"));
+  for (const path of ["only-global", "node_modules/.bin/only-global", "node_modules/.bin/echo"]) {
+    world.inProject(path, say("impostor"));
+  }
   world.inProject("node_modules/.bin/lint-it", say("root"));
   world.inProject("app/node_modules/.bin/lint-it", say("app"));
   world.inProject("scripts/check", say("script"));

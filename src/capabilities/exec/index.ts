@@ -62,7 +62,7 @@ export async function exec(scope: CapabilityScope, invocation: Invocation): Prom
     );
   }
 
-  const path = locateProgram(program, place, call.env);
+  const path = locateProgram(program, place, call.env, hook.standing === "user");
   if (!path) throw new HostError("failed", `The program ${program} was not found. Install it, or add it to the PATH.`);
   const env = {
     ...Object.fromEntries(pickVariables([...BASIC_VARIABLES, ...hook.grants.env], call.env)),

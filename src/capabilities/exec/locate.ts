@@ -1,4 +1,5 @@
 import { basename, dirname, join, resolve } from "node:path";
+import { destinationOf } from "../../sandbox/host/files/host-paths.js";
 import { isInside } from "../../system/project.js";
 import type { Environment } from "../../system/user-folders.js";
 import { findIn, searchPath } from "../programs.js";
@@ -8,16 +9,19 @@ const PROJECT_TOOLS = ["node_modules/.bin", ".venv/bin", "venv/bin", "vendor/bin
 const SYSTEM_TOOLS = ["/usr/bin", "/bin"];
 
 /**
- * A path counts from the workspace's root. A name is looked for among the project's own tools, as `npm run` would, and
- * then on the PATH. But a project can't stand in for a program of the system, such as `git`.
+ * A path counts from the workspace's root. A project's hook looks for a name among the project's own tools, as
+ * `npm run` would, and then on the PATH. The user's own hook runs in repositories that nobody has approved, so it looks
+ * there last. No project can stand in for a program of the system, such as `git`.
  */
-export function locateProgram(program: string, place: Place, env: Environment): string | undefined {
+export function locateProgram(program: string, place: Place, env: Environment, isUsers: boolean): string | undefined {
   if (program.includes("/")) {
     const path = resolve(place.workspace, program);
     return findIn([dirname(path)], basename(path));
   }
-  const projects = findIn(SYSTEM_TOOLS, program) ? [] : toolFolders(place);
-  return findIn([...projects, ...searchPath(env)], program);
+  const onPath = searchPath(env);
+  const users = onPath.filter((folder) => !isInside(place.workspace, destinationOf(folder)));
+  if (findIn(SYSTEM_TOOLS, program)) return findIn(users, program);
+  return findIn([...(isUsers ? users : []), ...toolFolders(place), ...onPath], program);
 }
 
 /** The nearest first, so that a package of a monorepo gets its own version. */
