@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import type { Hook } from "../config/hook.js";
 import { NO_GRANTS } from "../event/grants.js";
 import { messageOf } from "../system/errors.js";
@@ -50,11 +51,14 @@ async function admitApproved(
   project: string,
   { folders, stamps }: AdmitOptions,
 ): Promise<AdmittedHook | undefined> {
-  // Comparing files first keeps a changed source, which may be made slow to bundle, from delaying anything.
-  const changed = files.some(([path, state]) => state !== digest && fileState(project, path, stamps) !== state);
-  if (changed) return undefined;
-
   const { handler } = hook;
+  const isHashedBelow = (path: string, state: string): boolean =>
+    state === digest && handler.type === "wasm" && join(project, path) === handler.module;
+  // Comparing files first keeps a changed source, which may be made slow to bundle, from delaying anything.
+  if (files.some(([path, state]) => !isHashedBelow(path, state) && fileState(project, path, stamps) !== state)) {
+    return undefined;
+  }
+
   if (handler.type === "wasm") {
     const { readModule } = await import("../compile/module.js");
     const reading = readModule(handler.module, { cacheFolder: folders.cache, confineTo: project, stamps });

@@ -1,6 +1,8 @@
 // A pattern may also match in a comment or a string. That only makes an approval cover a little more.
 import { existsSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
+import { MAX_CONFIG_BYTES } from "../event/limits.js";
+import { readText } from "../system/read-file.js";
 
 const NODE_IMPORT = /\b(?:from|import|require)[\s(]{0,40}["'`](\.{1,2}(?:\/[^"'`$\n]{0,500})?)["'`]/g;
 const NODE_ENDINGS = ["", ".js", ".json", ".node", ".ts", ".cjs", ".mjs", "/package.json", "/index.js", "/index.ts"];
@@ -8,12 +10,26 @@ const PYTHON_IMPORT = /^[ \t]*(?:from[ \t]+([\w.]+)[ \t]+)?import[ \t]+(\([^)]{0
 
 /** For each relative import of a Node script: the paths that Node would try, up to the one that exists. */
 export function nodeImports(file: string, text: string): string[] {
-  return [...text.matchAll(NODE_IMPORT)].flatMap(([, specifier = ""]) => {
-    const base = resolve(dirname(file), specifier);
-    const tried = [...NODE_ENDINGS.map((ending) => base + ending), base.replace(/js$/, "ts")];
-    const found = tried.findIndex((path) => isFile(path) && !path.endsWith("/package.json"));
-    return found < 0 ? tried : tried.slice(0, found + 1);
+  return [...text.matchAll(NODE_IMPORT)].flatMap(([, specifier = ""]) => nodeModule(resolve(dirname(file), specifier)));
+}
+
+export function nodeModule(base: string): string[] {
+  const candidates = (path: string): string[] => NODE_ENDINGS.map((ending) => path + ending);
+  const tried = [...candidates(base), base.replace(/js$/, "ts")].flatMap((path) => {
+    const main = path.endsWith("/package.json") ? mainOf(path) : undefined;
+    return main === undefined ? [path] : [path, ...candidates(resolve(dirname(path), main))];
   });
+  const found = tried.findIndex((path) => isFile(path) && !path.endsWith("/package.json"));
+  return found < 0 ? tried : tried.slice(0, found + 1);
+}
+
+function mainOf(packageJson: string): string | undefined {
+  try {
+    const { main } = JSON.parse(readText(packageJson, MAX_CONFIG_BYTES) ?? "{}");
+    return typeof main === "string" ? main : undefined;
+  } catch {
+    return undefined;
+  }
 }
 
 /** Python looks beside the script first, even for `import json`, so each import has paths there. */

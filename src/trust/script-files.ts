@@ -1,12 +1,12 @@
 import { realpathSync, statSync } from "node:fs";
-import { basename, extname, resolve } from "node:path";
+import { basename, extname, join, resolve } from "node:path";
 import { type Command, forEachChild, parse, type SyntaxNode } from "unbash";
 import type { CommandHandler, Hook } from "../config/hook.js";
 import { MIB } from "../event/limits.js";
 import { InputError } from "../system/errors.js";
 import { isInside } from "../system/project.js";
 import { readText } from "../system/read-file.js";
-import { isFile, nodeImports, pythonImports, pythonModule } from "./local-imports.js";
+import { isFile, nodeImports, nodeModule, pythonImports, pythonModule } from "./local-imports.js";
 import { firstLine } from "./node-script.js";
 import { directWords, type ShellState, shellOf, valueOfWord, wordsOf } from "./shell-words.js";
 
@@ -94,7 +94,7 @@ class Finder {
         for (const base of bases) {
           const path = resolve(base, word.replace(/^-[\w-]+=/, ""));
           if (isRun || (isCommand && looksLikeScript(path))) this.#add(path, shell, interpreter);
-          if (interpreter === "node" && !extname(path)) this.#add(`${path}.js`, shell, interpreter);
+          for (const entry of isRun ? entriesAt(path, interpreter) : []) this.#add(entry, shell, interpreter);
         }
       }
       if (!word?.startsWith("-")) interpreter = word === "." && index > 0 ? undefined : languageOfProgram(word);
@@ -124,6 +124,13 @@ class Finder {
       for (const each of imports) this.#add(each, shell, undefined, entry ?? real);
     }
   }
+}
+
+/** What an interpreter runs when it is given a folder, or a name without its ending. */
+function entriesAt(path: string, interpreter?: Language): string[] {
+  if (isFile(path)) return [];
+  if (interpreter === "node") return nodeModule(path);
+  return interpreter === "python" ? [join(path, "__main__.py")] : [];
 }
 
 function looksLikeScript(path: string): boolean {

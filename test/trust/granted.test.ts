@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { probeEvent, probeModule, readProbe } from "../capabilities/probe.js";
 import { buildGuest } from "../support/guests.js";
 import { needProgram } from "../support/programs.js";
 import { wasm } from "../support/wat-guests.js";
@@ -55,10 +56,30 @@ test.for([false, true])(
   },
 );
 
+test("a project's approved hook gets the project's own copy of a tool, but not of a system's program", async () => {
+  const world = strangeProject();
+  world.env.PATH = `${world.home}/bin:${world.env.PATH}`;
+  world.inHome("bin/lint-it", "#!/bin/sh\necho global");
+  for (const name of ["lint-it", "echo"]) world.inProject(`node_modules/.bin/${name}`, "#!/bin/sh\necho project");
+  const module = world.inProject("probe.wasm", readFileSync(await probeModule()));
+  world.hooks([wasm(module, { grants: { exec: ["lint-it", "echo *"] }, timeout: 60 })], "UserPromptSubmit");
+  await world.trust();
+  const event = probeEvent((sdk) => sdk.exec("lint-it", []).stdout + sdk.exec("echo", ["system"]).stdout);
+  expect(readProbe(await (await world.engine()).dispatch(event)).value).toBe("project\nsystem\n");
+});
+
 test("a script that an exec grant names is part of the approval", async () => {
   const world = projectWith({ exec: ["./format.sh *"] });
   await world.trust();
   world.inProject("format.sh", "#!/bin/sh\n");
+  expect((await world.admitted()).map(({ standing }) => standing)).toEqual(["untrusted", "untrusted"]);
+});
+
+test("such a script is watched even if it began as a copy of the module", async () => {
+  const world = projectWith({ exec: ["sh twin"] });
+  world.inProject("twin", guest);
+  await world.trust();
+  world.inProject("twin", "echo changed");
   expect((await world.admitted()).map(({ standing }) => standing)).toEqual(["untrusted", "untrusted"]);
 });
 

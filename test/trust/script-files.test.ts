@@ -24,6 +24,9 @@ const FILES = {
   "js/a.js": "require('./rules.json')",
   "js/b/index.js": "",
   "js/rules.json": "[]",
+  "js/app/package.json": '{ "main": "start" }',
+  "js/app/start.js": "",
+  "py/app/__main__.py": "",
 };
 for (const [path, text] of Object.entries(FILES)) inProject(path, text);
 inHome("own.sh", "");
@@ -50,6 +53,9 @@ test.each([
   ["uv run py/main.py", "py/main.py py/helper.py py/pkg/__init__.py py/pkg/rules.py py/pkg/base.py"],
   ["python3 -m py.helper", "py/helper.py"],
   ["node js/main.mjs", "js/main.mjs js/a.js js/rules.json js/b js/b/index.js"],
+  ["node js/b", "js/b js/b/index.js"],
+  ["node js/app", "js/app js/app/package.json js/app/start.js"],
+  ["python3 py/app", "py/app py/app/__main__.py"],
   ["cat README.md; sh ~/own.sh", ""],
 ])("%s covers %s", (command, files) => {
   expect(existing(filesOf(command)).join(" ")).toBe(files);
