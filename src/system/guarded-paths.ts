@@ -16,6 +16,9 @@ const SECRET: RegExp = anyOf(
   /\.claude\/settings\.local\.json|\.claude\.json|oauth_creds\.json|\.[a-z]*_history/,
 );
 
+/** How editors and people name a copy of `a`: `a~`, `#a#`, `.a.swp`, `a.bak`. */
+const BACKUP_MARK = /(?:[~#]|\.(?:bak|backup|old|orig|save|sw[op]))(?=\/|$)/;
+
 const PROTECTED: RegExp = anyOf(
   // Agents
   /\.(?:barbless|claude|claude-plugin|grok|codex|gemini|agents|cursor|windsurf|continue|opencode|kiro|roo)/,
@@ -36,7 +39,8 @@ const PROTECTED: RegExp = anyOf(
 
 /** Whether a path, relative to the workspace, is or lies in something that usually holds secrets. */
 export function isSecretPath(path: string): boolean {
-  return SECRET.test(foldPath(path));
+  const folded = foldPath(path);
+  return SECRET.test(folded) || (BACKUP_MARK.test(folded) && SECRET.test(withoutBackupMarks(folded)));
 }
 
 /** Whether a path, relative to the workspace, is or lies in something that makes a program of the user's run code. */
@@ -54,6 +58,11 @@ export function foldPath(path: string): string {
         .toUpperCase()
         .normalize("NFC");
   return plain.toLowerCase().replace(/(?<=[^/. ])[. ]+(?=\/|$)/g, "");
+}
+
+function withoutBackupMarks(path: string): string {
+  const original = (name: string): string => name.replace(/^#|^\.(?=\..*\.sw[op]$)/s, "").replace(BACKUP_MARK, "");
+  return path.split("/").map(original).join("/");
 }
 
 /** Matches a path in which one of the patterns spans whole names. */

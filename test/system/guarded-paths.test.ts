@@ -9,7 +9,8 @@ test("secrets are known at any depth and in any spelling", () => {
     id_rsa deploy/id_ed25519_ci tls/server.key cert.PEM store.p12 a.\u212aey .npmrc .netrc .aws/config credentials
     config/secrets.yml gcp-credentials.json service-account-1.json prod.tfvars terraform.tfstate.backup
     .docker/config.json .git/config .git/config.worktree .git/modules/a/b/config sub/.git/config .git-credentials
-    .claude/settings.local.json
+    .claude/settings.local.json .env~ #.env# .npmrc.bak server.key.old .server.key.swp credentials.json.orig
+    ..npmrc.swp .aws.backup/config
   `);
   expect(secrets.filter((path) => !isSecretPath(path))).toEqual([]);
 });
@@ -18,6 +19,7 @@ test("files that only look like secrets are not", () => {
   const plain = words(`
     .env.example .env.local.sample .env.template src/env.ts environment.md id_rsa.pub keyboard.ts src/key src/secrets.ts
     credentials/index.ts .docker/Dockerfile .git/HEAD .git/refs/heads/config config .claude/settings.json package.json
+    README.md~ main.ts.bak
   `);
   expect(plain.filter(isSecretPath)).toEqual([]);
 });
