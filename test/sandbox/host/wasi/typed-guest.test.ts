@@ -21,7 +21,7 @@ export default defineHook({
       env: Object.fromEntries(environment.getEnvironment()),
       cwd: environment.initialCwd(),
       seconds: Number(clock.now().seconds),
-      random: Array.from(random.getRandomBytes(16)).join(),
+      random: Array.from(random.getRandomBytes(16n)).join(),
     }));
   },
 });`;
