@@ -15,6 +15,8 @@ export interface HookModule {
   cacheKey: string;
   /** The files that the digest covers. */
   files: string[];
+  /** About how many bytes this holds. */
+  size: number;
   /** The Wasm binary. A source is built on the first call; `signal` ends that build. */
   bytes(signal?: AbortSignal): Promise<Uint8Array>;
 }
@@ -46,10 +48,10 @@ export async function readModule(path: string, options: ReadModuleOptions): Prom
     if (!bytes) throw absent();
     if (path.endsWith(".wasm") || bytes.toString("latin1", 0, WASM_MAGIC.length) === WASM_MAGIC) {
       const digest = sha256(bytes);
-      return { digest, cacheKey: digest, files: [path], bytes: async () => bytes };
+      return { digest, cacheKey: digest, files: [path], size: bytes.length, bytes: async () => bytes };
     }
   }
   const { readSource } = await import("./source/read-source.js");
-  const { digest, cacheKey, files, build } = await readSource(resolve(path), options);
-  return { digest, cacheKey, files, bytes: async (signal) => (await build(signal)).component };
+  const { digest, cacheKey, files, size, build } = await readSource(resolve(path), options);
+  return { digest, cacheKey, files, size, bytes: async (signal) => (await build(signal)).component };
 }

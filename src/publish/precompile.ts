@@ -6,7 +6,7 @@ import type { UserFolders } from "../system/user-folders.js";
 /** Compiles a hook into the cache, running none of it: one that can't run is refused now, and no event has to wait. */
 export async function precompile(binary: Uint8Array, origin: string, folders: UserFolders): Promise<void> {
   const digest = sha256(binary);
-  const module = { digest, cacheKey: digest, files: [], bytes: async () => binary };
+  const module = { digest, cacheKey: digest, files: [], size: binary.length, bytes: async () => binary };
   const { signal } = new AbortController();
   try {
     await loadArtifact(module, { path: origin, cacheFolder: folders.cache, untrusted: true, signal, onMiss() {} });

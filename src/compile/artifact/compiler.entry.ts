@@ -5,12 +5,11 @@ import { CompiledCache } from "./cache.js";
 import { compile } from "./compile.js";
 import type { CompilerAnswer, CompilerJob } from "./compiler-thread.js";
 
-const { binary, cacheKey, cacheFolder } = workerData as CompilerJob;
+const { binary, cacheFolder } = workerData as CompilerJob;
 const cache = new CompiledCache(cacheFolder);
 let answer: CompilerAnswer;
 try {
   answer = { compiled: await compile(binary, cache) };
-  cache.write("artifacts", cacheKey, answer.compiled.artifact);
   cache.prune();
 } catch (error) {
   if (!(error instanceof RefusedBinary)) throw error;

@@ -12,11 +12,15 @@ import type { ArtifactRecord, BindingsRecord, Compiled } from "./records.js";
 export interface Core {
   module: WebAssembly.Module;
   footprint: Footprint;
+  /** Of its binary, in bytes. */
+  size: number;
 }
 
 export interface Bindings {
   key: string;
   source: string;
+  /** Of the source and the modules that jco made, in bytes. */
+  size: number;
   /** For each module that the source asks for: an index into the artifact's cores, or a module that jco made. */
   modules: Record<string, number | Core>;
 }
@@ -94,10 +98,16 @@ function assemble(
 }
 
 function toCore({ bytes, footprint }: MeteredModule): Core {
-  return { module: new WebAssembly.Module(bytes), footprint };
+  return { module: new WebAssembly.Module(bytes), footprint, size: bytes.length };
 }
 
 function toBindings(key: string, { source, modules }: BindingsRecord): Bindings {
   const entries = Object.entries(modules).map(([name, part]) => [name, typeof part === "number" ? part : toCore(part)]);
-  return { key, source, modules: Object.fromEntries(entries) };
+  const sizes = Object.values(modules).map((part) => (typeof part === "number" ? 0 : part.bytes.length));
+  return {
+    key,
+    source,
+    size: sizes.reduce((sum, size) => sum + size, source.length),
+    modules: Object.fromEntries(entries),
+  };
 }

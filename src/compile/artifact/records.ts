@@ -20,6 +20,8 @@ export interface Shelves {
   artifacts: ArtifactRecord;
   cores: MeteredModule;
   bindings: BindingsRecord;
+  /** The metered modules that V8 has compiled within the limits for an untrusted one. */
+  trials: true;
 }
 
 /** An artifact with all its parts. */

@@ -35,6 +35,7 @@ export const TABLE_ENTRY_BYTES: number = 32;
 export interface Footprint {
   /** The memory that the module defines. */
   memory?: { pages: number; maxPages: number };
+  /** Those of its tables, and as many as would weigh what its functions, globals and segments do. */
   tableEntries: number;
   /** False if it has state that the host can't read, and so can't put back. */
   restorable: boolean;

@@ -145,7 +145,7 @@ export function functionMeter({ tank, scratch, host, shift }: MeterIndices): (bo
   };
 }
 
-function countLocals(reader: Reader): number {
+export function countLocals(reader: Reader): number {
   let count = 0;
   reader.vector(() => {
     count += reader.u32();

@@ -23,6 +23,10 @@ export const KIND = { function: 0, table: 1, memory: 2, global: 3 } as const;
 const V128 = 0x7b;
 const VALUE_TYPES = new Set([0x7f, 0x7e, 0x7d, 0x7c, V128, 0x70, 0x6f]);
 
+/** V8 may make an object for each function, global, import and export of an instance, on the worker's heap. */
+const ENTRIES_PER_OBJECT = 4;
+const NO_ITEMS = Uint8Array.of(0);
+
 export interface CoreImport {
   module: string;
   name: string;
@@ -62,17 +66,23 @@ export function readLayout(sections: readonly Section[]): ModuleLayout {
   const globals = each(SECTION.global, readGlobal);
   const memories = each(SECTION.memory, readLimits);
   const [memory] = memories;
+  const exports = each(SECTION.export, (reader) => ({ name: reader.name(), kind: reader.byte(), index: reader.u32() }));
+  const contentOf = (id: number): Uint8Array => sections.find((section) => section.id === id)?.content ?? NO_ITEMS;
+  const count = (id: number): number => new Reader(contentOf(id)).u32();
+  const objects = imports.length + exports.length + globals.length + count(SECTION.function) + count(SECTION.data);
+  // An element takes at least a byte.
+  const otherEntries = objects * ENTRIES_PER_OBJECT + contentOf(SECTION.element).length;
   return {
     typeCount: each(SECTION.type, readFunctionType).length,
     imports,
-    exports: each(SECTION.export, (reader) => ({ name: reader.name(), kind: reader.byte(), index: reader.u32() })),
+    exports,
     importedFunctions: imported(KIND.function),
     globalCount: importedGlobals + globals.length,
     memoryCount: imported(KIND.memory) + memories.length,
     mutableGlobals: globals.flatMap(({ mutable }, index) => (mutable ? [importedGlobals + index] : [])),
     footprint: {
       memory: memory && { pages: memory.min, maxPages: memory.max ?? MAX_PAGES },
-      tableEntries: each(SECTION.table, readTable).reduce((sum, { min }) => sum + min, 0),
+      tableEntries: each(SECTION.table, readTable).reduce((sum, { min }) => sum + min, otherEntries),
       restorable: !globals.some(({ type, mutable }) => mutable && type === V128),
     },
   };

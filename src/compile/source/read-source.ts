@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import { MIB } from "../../event/limits.js";
 import { sha256 } from "../../system/digest.js";
 import { InputError, messageOf } from "../../system/errors.js";
@@ -16,6 +17,7 @@ import type {
 /** The engine's own compilation takes about 4 s and 300 MiB of these. */
 const SNAPSHOT_LIMITS: SnapshotLimits = { cpuMs: 30_000, memoryBytes: 768 * MIB };
 const MAX_READINGS = 3;
+const TURN_MS = 1;
 
 export interface SourceOptions {
   /** Without one, nothing is cached. */
@@ -35,6 +37,8 @@ export interface Source {
   cacheKey: string;
   files: string[];
   needs: Needs;
+  /** Of its bundle, in characters. */
+  size: number;
   /** Builds what was read, whatever has happened to the files since. `events` are those that it has handlers for. */
   build(signal?: AbortSignal): Promise<{ component: Uint8Array; events: string[] }>;
 }
@@ -56,26 +60,38 @@ export async function readSource(entry: string, options: SourceOptions = {}): Pr
     if ("refusal" in record) throw new InputError(`${entry} can't be built. ${record.refusal}`);
     return record;
   };
-  return { ...facts, kind: bundle.kind, build };
+  return { ...facts, kind: bundle.kind, size: bundle.javascript.length + bundle.code.length, build };
 }
 
 async function currentRecord(entry: string, options: SourceOptions, cache?: CompiledCache): Promise<SourceRecord> {
   const job: BundleJob = { entry, confineTo: options.confineTo };
   const key = sha256(JSON.stringify([job, import.meta.url]));
-  const holds = ({ stamps }: SourceRecord): boolean => {
-    for (const [path] of stamps) options.stamps?.watch(path);
-    return stamps.every(([path, stamp]) => stampOf(path) === stamp);
+  const holds = async ({ stamps }: SourceRecord): Promise<boolean> => {
+    if (options.confineTo === undefined) for (const [path] of stamps) options.stamps?.watch(path);
+    // A project chooses how many paths there are, and how slow each is to look up, so no event waits for them all.
+    let turnEnd = performance.now() + TURN_MS;
+    for (const [path, stamp] of stamps) {
+      if (stampOf(path) !== stamp) return false;
+      if (performance.now() < turnEnd) continue;
+      await setImmediate(undefined, { signal: options.signal });
+      turnEnd = performance.now() + TURN_MS;
+    }
+    return true;
+  };
+  const watched = (record: SourceRecord): SourceRecord => {
+    if (options.confineTo !== undefined) options.stamps?.watchInTurns(record.stamps);
+    return record;
   };
   const known = cache?.read("sources", key);
-  if (known && holds(known)) return known;
+  if (known && (await holds(known))) return watched(known);
 
   // A file that changes before the caller's stamps are taken would never be noticed, so such a reading is repeated.
   for (let reading = 1; ; reading++) {
     const record = await inChild<SourceRecord>("bundler", job, entry, options);
-    if (!holds(record) && reading < MAX_READINGS) continue;
+    if (!(await holds(record)) && reading < MAX_READINGS) continue;
     cache?.write("sources", key, record);
     cache?.prune();
-    return record;
+    return watched(record);
   }
 }
 

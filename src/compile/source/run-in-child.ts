@@ -9,9 +9,12 @@ export interface ChildOptions {
   signal?: AbortSignal;
 }
 
-type Program = "bundler" | "snapshotter";
+type Program = "bundler" | "snapshotter" | "trial";
 
-const DEADLINE_MS: Record<Program, number> = { bundler: 60_000, snapshotter: 180_000 };
+const DEADLINE_MS: Record<Program, number> = { bundler: 60_000, snapshotter: 180_000, trial: 120_000 };
+
+/** The process ended, or ran out of time, without an answer. */
+export class ChildDied extends Error {}
 
 /** Lets so many pieces of work run at once. The rest wait in order. */
 class Line {
@@ -68,15 +71,15 @@ export function runInChild<Answer>(
 }
 
 function answerOf<Answer>(child: ChildProcess, job: object, deadlineMs: number, signal?: AbortSignal): Promise<Answer> {
-  let fail: (cause: string) => void;
+  let fail: (cause: string, kind?: new (message: string) => Error) => void;
   const cancel = (): void => fail("it was cancelled");
-  const timer = setTimeout(() => fail(`it took over ${deadlineMs / 1000} s`), deadlineMs);
+  const timer = setTimeout(() => fail(`it took over ${deadlineMs / 1000} s`, ChildDied), deadlineMs);
   return new Promise<Answer>((resolve, reject) => {
-    fail = (cause) => reject(new Error(cause));
+    fail = (cause, kind = Error) => reject(new kind(cause));
     signal?.addEventListener("abort", cancel);
     if (signal?.aborted) cancel();
     child.on("error", (error) => fail(error.message));
-    child.on("exit", (code, killedBy) => fail(`its process ended with ${killedBy ?? code}`));
+    child.on("exit", (code, killedBy) => fail(`its process ended with ${killedBy ?? code}`, ChildDied));
     child.on("message", (reply: { answer: Answer } | { failure: string }) =>
       "answer" in reply ? resolve(reply.answer) : fail(reply.failure),
     );

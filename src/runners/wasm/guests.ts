@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { setImmediate } from "node:timers/promises";
-import { loadArtifact } from "../../compile/artifact/load.js";
+import { type Artifact, type LoadArtifactOptions, loadArtifact } from "../../compile/artifact/load.js";
 import { type HookModule, readModule } from "../../compile/module.js";
 import type { WasmHandler } from "../../config/hook.js";
 import { DEFAULT_WASM_MEMORY_MB, MIB } from "../../event/limits.js";
@@ -9,6 +9,7 @@ import type { Guest } from "../../sandbox/protocol.js";
 import { InputError } from "../../system/errors.js";
 import { plainLine } from "../../system/plain-text.js";
 import type { AdmittedHook } from "../../trust/admit.js";
+import { CodeAllowance } from "../../trust/code-allowance.js";
 import { privateFolderOf } from "../../trust/private-folder.js";
 import type { Call, Surroundings } from "../runner.js";
 
@@ -16,6 +17,7 @@ type WasmHook = AdmittedHook<WasmHandler>;
 
 /** An edit to a config or a module makes new hook objects, so what is kept here is never stale. */
 const guests = new WeakMap<WasmHook, Guest | Promise<Guest>>();
+const allowances = new WeakMap<Surroundings, CodeAllowance>();
 let lastId = 0;
 let untrustedTurn: Promise<void> = Promise.resolve();
 
@@ -42,9 +44,11 @@ async function load(hook: WasmHook, call: Call, closed: AbortSignal): Promise<Gu
     await untrustedTurn;
   }
 
-  const module = hook.module ?? (await read(hook, surroundings, closed));
+  const allowance = untrusted ? allowanceOf(surroundings) : undefined;
+  const readIt = (): Promise<HookModule> => read(hook, surroundings, closed);
+  const module = hook.module ?? (await (allowance?.read(hook.handler.module, readIt) ?? readIt()));
   checkPin(hook, module);
-  const artifact = await loadArtifact(module, {
+  const options: LoadArtifactOptions = {
     path: hook.handler.module,
     cacheFolder: surroundings.folders.cache,
     untrusted,
@@ -53,8 +57,16 @@ async function load(hook: WasmHook, call: Call, closed: AbortSignal): Promise<Gu
       call.onFirstBuild?.();
       surroundings.onProgress?.(plainLine(`Barbless: compiling ${hook.name}. This happens once.`));
     },
-  });
+  };
+  const compile = (): Promise<Artifact> => loadArtifact(module, options);
+  const artifact = await (allowance?.compile(compile) ?? compile());
   return { id: ++lastId, spec: specOf(hook, surroundings), artifact };
+}
+
+function allowanceOf(surroundings: Surroundings): CodeAllowance {
+  const allowance = allowances.get(surroundings) ?? new CodeAllowance();
+  allowances.set(surroundings, allowance);
+  return allowance;
 }
 
 function read(hook: WasmHook, { project, folders, stamps }: Surroundings, signal: AbortSignal): Promise<HookModule> {
