@@ -56,7 +56,7 @@ describe("a first add", () => {
     writeFileSync(join(dirname(config), module), flipped(binary));
     const outcome = await judge(world);
     expect(outcome.decision).toBe("pass");
-    expect(outcome.messages.join()).toContain("sha256");
+    expect(outcome.messages.join()).toMatch(/has changed: its SHA-256 is \w+, not the pinned/);
     await add(binary, "--yes");
     expect((await judge(world)).decision).toBe("deny");
   });
