@@ -1,7 +1,7 @@
 // What an untrusted project can cost the process that also runs the user's guards, before and beside its fuel.
 import { symlinkSync, truncateSync } from "node:fs";
 import { join } from "node:path";
-import { parse } from "@bytecodealliance/jco";
+import { componentEmbed, componentNew, parse } from "@bytecodealliance/jco";
 import { expect, test } from "vitest";
 import { Writer, writeSections } from "../../src/compile/meter/binary.js";
 import { SECTION } from "../../src/compile/meter/module-layout.js";
@@ -93,4 +93,19 @@ test("the paths that its sources depend on are checked a part at a time, and a c
   let turns = 1;
   while (!stamps.changed() && turns < 1_000) turns++;
   expect(turns).toSatisfy((count) => count > 1 && count < 1_000);
+});
+
+test("a handler that declares another answer, which would unfold to gigabytes, is refused", async () => {
+  const witSource = `package t:t; world w { export barbless:hook/handler@1.0.0; }
+    package barbless:hook@1.0.0 {
+      interface handler { handle: func() -> list<${"tuple<".repeat(60)}u8${">".repeat(60)}>; }
+    }`;
+  const binary = await parse(`(module (memory (export "memory") 32)
+    (func (export "barbless:hook/handler@1.0.0#handle") (result i32)
+      (i32.store (i32.const 4) (i32.const 1900000)) (i32.const 0)))`);
+  const world = strangeProject();
+  const component = await componentNew(await componentEmbed({ binary, witSource, world: "w" }), []);
+  world.hooks([wasm(world.inProject("a.wasm", component))]);
+  const { runs } = await besideGuard(world);
+  expect(runs).toMatchObject([{ status: "failed", detail: expect.stringContaining("made for another world") }]);
 });

@@ -41,9 +41,16 @@ export async function compile(binary: Uint8Array, cache: CompiledCache): Promise
 
 async function makeBindings(skeleton: Uint8Array): Promise<BindingsRecord> {
   const { hostSignatures } = await import("./host-signatures.js");
-  checkImports(skeleton, await hostSignatures());
+  const { checkEntryPoints } = await import("./entry-signatures.js");
+  const host = await hostSignatures();
+  checkImports(skeleton, host);
 
-  const files = await transpile(skeleton);
+  const files = await checkEntryPoints(skeleton, host)
+    .then(() => transpile(skeleton))
+    .catch((error: unknown) => {
+      if (error instanceof RefusedBinary) throw error;
+      throw new RefusedBinary(`is not a valid component (${plainLine(messageOf(error), 200)}). Build it again.`);
+    });
   const modules: BindingsRecord["modules"] = {};
   for (const [name, bytes] of Object.entries(files)) {
     if (name.endsWith(".wasm")) modules[name] = stubIndex(bytes) ?? meterModule(bytes);
@@ -53,15 +60,11 @@ async function makeBindings(skeleton: Uint8Array): Promise<BindingsRecord> {
 
 async function transpile(skeleton: Uint8Array): Promise<Record<string, Uint8Array>> {
   const jco = await import("@bytecodealliance/jco");
-  try {
-    const options = {
-      instantiation: "sync",
-      base64Cutoff: 0,
-      wasiShim: false,
-      emitTypescriptDeclarations: false,
-    } as const;
-    return (await jco.transpile(skeleton, { name: "guest", ...options })).files;
-  } catch (error) {
-    throw new RefusedBinary(`is not a valid component (${plainLine(messageOf(error), 200)}). Build it again.`);
-  }
+  const options = {
+    instantiation: "sync",
+    base64Cutoff: 0,
+    wasiShim: false,
+    emitTypescriptDeclarations: false,
+  } as const;
+  return (await jco.transpile(skeleton, { name: "guest", ...options })).files;
 }

@@ -14,10 +14,12 @@ world everything {
   include wasi:cli/imports@${WASI_VERSION};
   import wasi:http/outgoing-handler@${WASI_VERSION};
   import barbless:hook/script@${WIT_VERSION};
+  import barbless:hook/handler@${WIT_VERSION};
+  import wasi:cli/run@${WASI_VERSION};
   include barbless:hook/hook@${WIT_VERSION};
 }`;
 
-/** All that a guest may import, read from an empty component that imports it all. */
+/** All that a guest may import, and the entry points, read from an empty component that imports it all. */
 export async function hostSignatures(): Promise<Signatures> {
   const jco = createRequire(import.meta.url).resolve("@bytecodealliance/jco");
   const wasi = join(jco, "../../lib/wit/builtin", WASI_VERSION);

@@ -15,6 +15,12 @@ export interface Shape {
 /** An instance's type is read once the import that uses it gives its resources their names. */
 type TypeEntry = string | { readAs(path: string): Map<string, Shape> };
 
+/** The function that the host calls in each interface that a guest may export. */
+export const ENTRY_POINTS: Readonly<Record<string, string>> = {
+  "barbless:hook/handler": "handle",
+  "wasi:cli/run": "run",
+};
+
 const MAX_SHAPE_LENGTH = 20_000;
 const INSTANCE_TYPE = 0x42;
 
@@ -24,7 +30,7 @@ const INSTANCE_TYPE = 0x42;
  */
 export function checkImports(component: Uint8Array, host: Signatures): void {
   for (const [path, items] of readSignatures(component)) {
-    const provided = host.get(path);
+    const provided = Object.hasOwn(ENTRY_POINTS, path) ? undefined : host.get(path);
     if (!provided) throw anotherWorld(`it imports ${path}`);
     for (const [name, { text, needsHost }] of items) {
       if (needsHost && provided.get(name)?.text !== text) {
