@@ -11,7 +11,7 @@ import type { Environment } from "../system/user-folders.js";
 import { agentFolder } from "./agents.js";
 import { entriesFor } from "./entry.js";
 import { agentRunsProjectHooks, EXEC_VARIABLE } from "./native-hooks.js";
-import { isInstalled, withEntries } from "./settings-text.js";
+import { installedEntries, isInstalled, withEntries } from "./settings-text.js";
 
 /** Flags that would turn the project's hooks back on, or take the agent to a folder that was not checked. */
 const UNDOING_FLAGS: Partial<Record<Agent, RegExp>> = {
@@ -45,10 +45,12 @@ function flagsFor(agent: Agent, args: readonly string[], place: Place): string[]
   }
   if (agent === "claude") {
     const userOnly = ["--setting-sources=user"];
-    if (installed) return userOnly;
     // Claude Code takes only the last --settings.
     const isTaken = args.some((arg) => /^--settings(=|$)/.test(arg));
-    if (!isTaken) return [...userOnly, "--settings", withEntries("", entriesFor(agent))];
+    // One invalid setting makes it drop the user's file, so the entries are given again. It runs equal ones once.
+    const entries = new Map([...entriesFor(agent), ...installedEntries(agent, place.env)]);
+    if (!isTaken) return [...userOnly, "--settings", withEntries("", entries)];
+    if (installed) return userOnly;
   }
   if (!installed) throw new InputError(`Barbless would not hear from ${agent}. First run: barbless install ${agent}`);
   if (agent === "codex") return ["-c", distrustInCodex(place.cwd)];

@@ -8,6 +8,7 @@ import { replaceFile } from "../system/replace-file.js";
 import type { Environment } from "../system/user-folders.js";
 import { PROFILES, settingsFile } from "./agents.js";
 import { entriesFor } from "./entry.js";
+import { obstacleIn } from "./ignored-settings.js";
 import { SAFE_WAY } from "./native-hooks.js";
 import { readSettings, settingAt, withEntries } from "./settings-text.js";
 
@@ -73,18 +74,8 @@ function adviceFor(agent: Agent, settings: string): string[] {
   if (settingAt(settings, "disableAllHooks") === true || settingAt(settings, "hooksConfig", "enabled") === false) {
     advice.push("That file turns all hooks off, Barbless too. Turn them on to use it.");
   }
-  if (agent !== "gemini" && !isPlainJson(settings)) {
-    advice.push(`That file has comments or a byte-order mark. Check that ${title} reads it.`);
-  }
+  const obstacle = obstacleIn(agent, settings);
+  if (obstacle) advice.push(`Barbless won't run yet: ${title} doesn't take a file with ${obstacle}. Take that out.`);
   const when = agent === "claude" ? "" : ", once you trust the project there";
   return [...advice, `${title} still runs a project's own hooks by itself, unsandboxed${when}.`, SAFE_WAY[agent]];
-}
-
-function isPlainJson(text: string): boolean {
-  try {
-    JSON.parse(text);
-    return true;
-  } catch {
-    return false;
-  }
 }

@@ -14,6 +14,7 @@ import { readBytes } from "../system/read-file.js";
 import type { Environment } from "../system/user-folders.js";
 import { settingsFile } from "./agents.js";
 import { type Entries, isEntry } from "./entry.js";
+import { obstacleIn } from "./ignored-settings.js";
 import { append, holdsOnly, remove } from "./json-edits.js";
 
 /** A settings file's exact text, if there is one. It throws if the file could not be edited without loss. */
@@ -42,11 +43,21 @@ export function withEntries(settings: string, entries: Entries): string {
 
 /** Whether the agent's user settings hand tool calls to Barbless. */
 export function isInstalled(agent: Agent, env: Environment): boolean {
+  const text = usableSettings(agent, env);
+  const hasEntry = ownHandlers(text).some(({ event }) => event === "PreToolUse" || event === "BeforeTool");
+  return hasEntry && obstacleIn(agent, text) === undefined;
+}
+
+/** Barbless's entries in the agent's user settings, as they are written there. */
+export function installedEntries(agent: Agent, env: Environment): Entries {
+  return new Map(ownHandlers(usableSettings(agent, env)).map(({ event, node }) => [event, getNodeValue(node)]));
+}
+
+function usableSettings(agent: Agent, env: Environment): string {
   try {
-    const handlers = ownHandlers(readSettings(settingsFile(agent, env)) ?? "");
-    return handlers.some(({ event }) => event === "PreToolUse" || event === "BeforeTool");
+    return readSettings(settingsFile(agent, env)) ?? "";
   } catch {
-    return false;
+    return "";
   }
 }
 

@@ -22,6 +22,8 @@ test.for(["claude", "grok", "codex", "gemini"])("%s obeys a Wasm hook", async (a
   expect(world.filesLike("made-")).toEqual(["made-allowed", "made-allowed-later"]);
   expect(firstHeard(heard, "Not that file", "Remove the debugger.", "Run the tests first.")).toEqual([1, 3, 6]);
   expect(heard).toHaveLength(7);
+  const refusals = (turn: number) => heard[turn].split("Not that file").length;
+  expect(refusals(4)).toBeGreaterThan(refusals(3));
   expect(await world.status()).toMatchObject({ answering: true, pid: expect.toSatisfy((pid) => pid !== killed[0]) });
 });
 

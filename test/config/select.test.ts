@@ -31,6 +31,8 @@ describe("a matcher follows its own agent, whoever calls", () => {
     [".*", "claude grok codex gemini"],
     ["Bas.", "claude grok codex"],
     ["^Bas", "claude grok codex"],
+    ["as.", "claude grok codex"],
+    ["run_terminal", ""],
     ["Edit,Bash", "claude"],
     ["Edit | Bash", "claude"],
     [" Bash ", "claude"],
@@ -53,6 +55,8 @@ describe("a matcher follows its own agent, whoever calls", () => {
   test.for([
     ["claude", "Edit|Write", "claude-code/PreToolUse-NotebookEdit", false],
     ["claude", "Notebook", "claude-code/PreToolUse-NotebookEdit", false],
+    ["claude", "^Edit$", "claude-code/PreToolUse-NotebookEdit", false],
+    ["claude", "Edit.*", "claude-code/PreToolUse-NotebookEdit", true],
     ["claude", "Edit$", "claude-code/PreToolUse-NotebookEdit", true],
     ["claude", "mcp__demo", "claude-code/PreToolUse-mcp__demo__echo", false],
     ["claude", "mcp__demo__.*", "claude-code/PreToolUse-mcp__demo__echo", true],

@@ -11,9 +11,9 @@ test("it passes on arguments and the exit code, and takes no program from the pr
   for (const path of ["claude", "node_modules/.bin/claude"]) world.inProject(path, "#!/bin/sh\necho planted\n");
   await world.barbless(["install", "claude"]);
   const PATH = [".", "", join(world.project, "node_modules/.bin"), join(world.home, "bin")].join(":");
-  expect(await world.barbless(["exec", "--", "claude", "--help", "a b"], { env: { PATH } })).toEqual({
+  expect(await world.barbless(["exec", "--", "claude", "--settings", "a b"], { env: { PATH } })).toEqual({
     exitCode: 7,
-    stdout: "claude\n--setting-sources=user\n--help\na b\n",
+    stdout: "claude\n--setting-sources=user\n--settings\na b\n",
     stderr: "",
   });
 });

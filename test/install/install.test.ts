@@ -97,6 +97,16 @@ test.for([
   expect(readFileSync(file)).toEqual(Buffer.from(content));
 });
 
+test.for([
+  ["gemini", ".gemini/settings.json", "\ufeff{}", "Gemini CLI doesn't take a file with a byte-order mark."],
+  ["codex", ".codex/hooks.json", { $schema: "x" }, 'the key "$schema"'],
+  ["codex", ".codex/hooks.json", hooksOn("Stop", [{ type: "http" }]), "a faulty hooks.Stop[0].hooks[0]"],
+])("what keeps %s from reading %s is named: %j", async ([agent, path, content, words]) => {
+  const { env, inHome } = makeWorld();
+  inHome(path, content);
+  expect((await install(agent, { env })).join()).toContain(words);
+});
+
 test("a link stays a link, and the mode is kept, in a folder that the user moved", async () => {
   const world = makeWorld();
   const target = world.inHome("dotfiles/codex.json", "");

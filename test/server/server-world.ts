@@ -1,7 +1,9 @@
-import { cpSync, readFileSync, symlinkSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished } from "vitest";
 import { serverStatus, stopServer } from "../../src/server/control.js";
+import { isAlive } from "../../src/server/resident.js";
+import { eventually } from "../support/processes.js";
 import { BODIES, typedGuest, wasm } from "../support/wat-guests.js";
 import { hooksOn, makeWorld, payload, repoFile, run, writeFile } from "../support/world.js";
 
@@ -12,13 +14,16 @@ export const SILENT = { exitCode: 0, stdout: "", stderr: "" };
 export const commandHook = (command: string) => ({ type: "command", command });
 export const isDenial = ({ exitCode, stdout }) => exitCode === 2 || /"(deny|block)"/.test(stdout);
 
-/** A new user whose server is stopped when the test ends. */
+/** A new user whose server is stopped when the test ends. The test fails if any other is left. */
 export function serverWorld(extraEnv = {}) {
-  const world = makeWorld(extraEnv);
+  // A run that is killed stops no server, so each leaves soon by itself.
+  const world = makeWorld({ BARBLESS_IDLE_SECONDS: "120", ...extraEnv });
   const serverFolder = join(world.home, ".local/state/barbless/server");
   const serverCard = join(serverFolder, "current/about.json");
   onTestFinished(async () => {
     await stopServer(world.env);
+    const alive = () => readdirSync(serverFolder).filter((name) => isAlive(join(serverFolder, name)));
+    await eventually(() => expect(alive()).toEqual([]));
   });
   const client = (stdin, { agent = "claude", args = [], cwd = world.project, env = {}, program = CLIENT } = {}) =>
     run(program, ["--node", process.execPath, "--agent", agent, ...args], {

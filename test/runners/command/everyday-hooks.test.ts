@@ -1,4 +1,5 @@
 // Scripts of the kinds that people have, found by discovery and run by the built command under both callers.
+// The http audit hook is in ../http.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeEach, describe, expect, test } from "vitest";

@@ -72,10 +72,10 @@ test("a flood is cut and flagged, and long output keeps its verdict", async () =
   expect(long).toMatchObject({ ...ran("ok", "deny", /cut at the limit/), reason: "No." });
 });
 
-test("a crash warns, and blocks only if the hook asked for that", async () => {
+test.each(["claude", "grok"])("a crash of %s's hook warns, and blocks only if the hook asked for that", async (dialect) => {
   const command = "echo boom >&2; exit 1";
-  expect(await judge(command)).toMatchObject(ran("failed", "pass", /code 1 \(boom\)/));
-  expect(await judge({ command, onFailure: "block" })).toMatchObject({
+  expect(await judge(command, { dialect })).toMatchObject(ran("failed", "pass", /code 1 \(boom\)/));
+  expect(await judge({ command, onFailure: "block" }, { dialect })).toMatchObject({
     decision: "deny",
     reason: expect.stringContaining("boom"),
   });

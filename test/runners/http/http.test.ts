@@ -119,8 +119,9 @@ describe("a Claude Code hook's answer", () => {
     });
   });
 
-  test("that fails blocks with onFailure", async () => {
+  test("that fails blocks only with onFailure", async () => {
     const server = await loopbackServer((_, response) => void response.destroy());
+    expect(await post({ url: server.url })).toMatchObject({ decision: "pass", runs: [{ status: "failed" }] });
     expect(await post({ url: server.url, onFailure: "block" })).toMatchObject({ decision: "deny" });
   });
 });
@@ -143,10 +144,18 @@ test("https needs a certificate that Node trusts", async (context) => {
   expect((await dispatch({ NODE_EXTRA_CA_CERTS: cert })).decision).toBe("deny");
 });
 
-test("SessionStart is sent too", async () => {
+test.each(["SessionStart", "UserPromptSubmit", "PostToolUse-Bash", "Stop", "SessionEnd"])("%s is sent too", async (name) => {
   const server = await loopbackServer();
-  await post({ url: server.url }, { on: "SessionStart", event: payload("claude-code/SessionStart") });
+  const event = payload(`claude-code/${name}`);
+  await post({ url: server.url }, { on: event.hook_event_name, event });
   expect(server.requests).toHaveLength(1);
+});
+
+test("the same URL twice gets one request", async () => {
+  const { url, requests } = await loopbackServer();
+  const config = hooksOn("PreToolUse", [60, 70].map((timeout) => ({ type: "http", url, timeout })));
+  await (await makeWorld().engine({ config })).dispatch(shellEvent("ls"));
+  expect(requests).toHaveLength(1);
 });
 
 describe("headers", () => {
