@@ -34,13 +34,25 @@ const roots: () => [Handle, string][] = /* @__PURE__ */ perCall("Files", () => {
   return opened.sort(([, a], [, b]) => b.length - a.length);
 });
 
+/** Set by the parts of Node's `fs` that a script carries. */
+export const fileHooks: {
+  /** A file to read that doesn't come from wasi:filesystem. */
+  served?(path: string): Handle | undefined;
+  onAbsent?(path: string): void;
+} = {};
+
 /** Calls `operate` with the preopened folder that holds `path`, and the way from there. */
 export function at<Result>(path: string, operate: (root: Handle, way: string) => Result): Result {
   needCall("Files");
   for (const [root, name] of roots()) {
     const prefix = name.endsWith("/") ? name : `${name}/`;
     if (!`${path}/`.startsWith(prefix)) continue;
-    return operate(root, witString(path.slice(prefix.length).replace(/^\/+/, "")) || ".");
+    try {
+      return operate(root, witString(path.slice(prefix.length).replace(/^\/+/, "")) || ".");
+    } catch (error) {
+      if (errorCodeOf(error) === "no-entry") fileHooks.onAbsent?.(path);
+      throw error;
+    }
   }
   throw Object.assign(new Error(path), { payload: "access" });
 }
@@ -52,6 +64,8 @@ export function errorCodeOf(error: unknown): string | undefined {
 
 export function open(path: string, mode: OpenMode): Handle {
   const { read = false, write = false, create = false, exclusive = false, truncate = false, directory = false } = mode;
+  const served = !write && fileHooks.served?.(path);
+  if (served) return served;
   return at(path, (root, way) =>
     root.openAt({ symlinkFollow: true }, way, { create, exclusive, truncate, directory }, { read, write }),
   );
@@ -76,7 +90,7 @@ export function writeTo(file: Handle, bytes: Uint8Array, position?: number): voi
 }
 
 export function stat(path: string, symlinkFollow: boolean = true): Stat {
-  return at(path, (root, way) => root.statAt({ symlinkFollow }, way));
+  return fileHooks.served?.(path)?.stat() ?? at(path, (root, way) => root.statAt({ symlinkFollow }, way));
 }
 
 export function entriesOf(path: string): { name: string; type: string }[] {

@@ -1,3 +1,5 @@
+import { type Choices, loaderAmong } from "./computed-imports.js";
+
 /** The author's code, as the build hands it to the runtime. */
 export interface Program {
   /** The text of a function of a `Scope` and `require`, which runs the code. It may return a promise. */
@@ -16,6 +18,8 @@ export interface Scope {
   use(name: string, member?: string): unknown;
   /** Where a file lies, from its name in `files`. */
   locate(name: string): { dirname: string; filename: string; meta: object };
+  /** Stands for a `require` or an `import` whose argument is computed. */
+  among(choices: Choices, folder: string, isImport: boolean): (name: unknown) => unknown;
   /** A typed hook's default export. */
   hook?: unknown;
 }
@@ -51,13 +55,25 @@ export function compile({ code, files, places }: Program): Run {
     }
     return stack;
   };
+  Object.defineProperty(Error.prototype, "name", { get: () => "Error", set: rename });
   // An indirect eval, because CommonJS is not strict code, as all in a module would be.
   // biome-ignore lint/security/noGlobalEval: this is the hook's own code, inside Wasm.
   return globalThis.eval(code);
 }
 
-export function scopeOf({ modules }: Program, locate: Scope["locate"]): Scope {
-  return { locate, use: (name, member) => (member ? Reflect.get(modules[name] as object, member) : modules[name]) };
+/** Node writes a stack when it is first read, so its first line has the name that a subclass's constructor has set. */
+function rename(this: Error, name: string): void {
+  if (this === Error.prototype) return;
+  Object.defineProperty(this, "name", { value: name, writable: true, enumerable: true, configurable: true });
+  if (this.stack?.startsWith?.("Error")) Reflect.set(this, "stack", name + this.stack.slice("Error".length));
+}
+
+export function scopeOf({ modules }: Program, locate: Scope["locate"], require: (name: string) => unknown): Scope {
+  return {
+    locate,
+    use: (name, member) => (member ? Reflect.get(modules[name] as object, member) : modules[name]),
+    among: (choices, folder, isImport) => loaderAmong(choices, folder, isImport, require),
+  };
 }
 
 /** The error in one line, with the nearest place in the author's own files. */

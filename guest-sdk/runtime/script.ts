@@ -3,7 +3,9 @@ import { beginCall, endCall, sealCall } from "./call.js";
 import { loop, resetLoop, runLoop, runTask } from "./jobs.js";
 import console from "./node/console.js";
 import { fileUrlOf } from "./node/file-url.js";
+import { gap } from "./node/missing.js";
 import { moduleLoader } from "./node/module.js";
+import { reportAbsentFiles } from "./node/own-folders.js";
 import { entry, process, termination } from "./node/process.js";
 import { flushOutput } from "./node/stdio.js";
 import { reportUnsetVariables } from "./node/variables.js";
@@ -16,8 +18,8 @@ const UNFINISHED = 13;
 /** Compiles a Node script, and makes the `run` of wasi:cli. All but the script's own code runs here, in the build. */
 export function script(program: Program): { run(): void } {
   const main = compile(program);
-  const scope = scopeOf(program, locate);
-  const require = moduleLoader(program.modules);
+  const require = moduleLoader(program.modules, () => locate(entry.name));
+  const scope = scopeOf(program, locate, require);
   entry.name = program.files[0] as string;
   Object.assign(globalThis, { process, console });
   loop.onUncaught = onUncaught;
@@ -48,6 +50,7 @@ export function script(program: Program): { run(): void } {
       sealCall(undefined);
       flushOutput();
       reportUnsetVariables();
+      reportAbsentFiles();
       if (termination.code) host.setExitCode(termination.code);
       endCall();
       resetLoop();
@@ -79,6 +82,9 @@ function locate(name: string): ReturnType<Scope["locate"]> {
     dirname,
     filename,
     main: name === entry.name,
+    get resolve(): unknown {
+      return gap("import.meta.resolve");
+    },
     get url(): string {
       return fileUrlOf(filename);
     },

@@ -48,13 +48,14 @@ export function writeToLog(line: string): void {
 class Misuse extends Error {}
 
 function loadHandlers(program: Program): Handlers {
-  // The top level runs in the build, and a built hook may lie anywhere.
-  const scope = scopeOf(program, (name) => ({ dirname: "/", filename: `/${name}`, meta: { url: `file:///${name}` } }));
   const require = (name: string): object => {
     const module = program.modules[name.replace(/^node:/, "")];
     if (!module) throw Object.assign(new Error(`Cannot find module '${name}'`), { code: "MODULE_NOT_FOUND" });
     return module;
   };
+  // The top level runs in the build, and a built hook may lie anywhere.
+  const locate = (name: string) => ({ dirname: "/", filename: `/${name}`, meta: { url: `file:///${name}` } });
+  const scope = scopeOf(program, locate, require);
   try {
     awaited(compile(program)(scope, require), "Its top-level code");
     return defineHook(scope.hook as object) as Handlers;

@@ -1,5 +1,6 @@
 import { environment, withheldVariables } from "./environment.js";
 import { payload, session, toolInput, toolResult } from "./event-details.js";
+import { withheldFiles } from "./withheld-files.js";
 
 // Most hooks use none of these, and a one-shot dispatch pays for each module that it loads.
 const state = () => import("./state/index.js");
@@ -16,6 +17,7 @@ export const capabilities = {
   toolResult,
   environment,
   withheldVariables,
+  withheldFiles,
   stateGet: lazily(state, "stateGet"),
   stateSet: lazily(state, "stateSet"),
   stateSwap: lazily(state, "stateSwap"),

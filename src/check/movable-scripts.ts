@@ -13,6 +13,8 @@ export interface ScriptAdvice {
   whyNot?: string;
   /** What its text shows that it needs, and its handler doesn't grant yet. */
   grants?: Partial<Grants>;
+  /** It also runs programs that `grants` can't name. */
+  computesPrograms?: boolean;
   runsAsWasm: boolean;
 }
 
@@ -37,7 +39,7 @@ export async function surveyScripts({ items, place }: Inventory): Promise<Script
 
 export function formatScripts(advice: readonly ScriptAdvice[]): string {
   if (advice.length === 0) return "";
-  const lines = advice.map((each) => `  ${each.name}\n      ${plainLine(describe(each), 600)}`);
+  const lines = advice.map((each) => `  ${each.name}\n      ${plainLine(describe(each), 2000)}`);
   const canOptIn = advice.some(({ canMove, runsAsWasm }) => canMove && !runsAsWasm);
   const optIn = 'To move them, add those grants, and set "nodeScriptsAsWasm": true in ~/.config/barbless/hooks.json.';
   return ["Your Node scripts:", ...lines, ...(canOptIn ? [optIn] : [])].join("\n");
@@ -47,10 +49,13 @@ export function mentionsNode({ command, args = [] }: CommandHandler): boolean {
   return /(^|[\s/;&|("'])node(js)?["']?(\s|$)|\.[cm]?js\b/.test([command, ...args].join(" "));
 }
 
-function describe({ canMove, whyNot, grants = {}, runsAsWasm }: ScriptAdvice): string {
+function describe({ canMove, whyNot, grants = {}, computesPrograms, runsAsWasm }: ScriptAdvice): string {
   if (!canMove) return runsAsWasm ? `Runs as Wasm, and may fail there: ${whyNot}.` : `Can't move to Wasm: ${whyNot}.`;
-  const needs = Object.keys(grants).length > 0 ? `needs "grants": ${JSON.stringify(grants)}` : "needs no more grants";
-  return `${runsAsWasm ? "Runs as" : "Can move to"} Wasm, and ${needs}.`;
+  const wanted = [
+    Object.keys(grants).length > 0 && `"grants": ${JSON.stringify(grants)}`,
+    computesPrograms && 'an "exec" grant for each command that it puts together as it runs',
+  ].filter(Boolean);
+  return `${runsAsWasm ? "Runs as" : "Can move to"} Wasm, and needs ${wanted.join(", and ") || "no more grants"}.`;
 }
 
 /** A list that the user has filled in is taken as their narrower choice, except for names, which must all be there. */

@@ -39,7 +39,8 @@ const MAX_COMMAND_LENGTH = 4096;
 const MAX_SUBSTITUTIONS = 6;
 const MAX_EXPANSIONS = 32;
 const TOO_LARGE: NotNodeScript = { whyNot: "its command is too long or too deeply nested" };
-const NODE = /^node(js)?$/;
+/** tsx is Node with TypeScript, which a build takes too. */
+const NODE = /^(node|nodejs|tsx)$/;
 /** Options that don't change what a script means. */
 const HARMLESS_OPTION =
   /^--($|no-warnings$|no-deprecation$|disable-warning=|enable-source-maps$|trace-[a-z]+$|max-old-space-size=|experimental-(strip|transform)-types$)/;
@@ -127,7 +128,7 @@ function findStart(
       rest.shift();
     }
   }
-  const program = rest.shift() ?? "";
+  const program = rest.splice(0, npxWordsIn(rest) + 1).at(-1) ?? "";
   if (!NODE.test(basename(program))) {
     if (program.includes("/")) return { script: program, args: rest, afterNode: false };
     return { whyNot: `it runs ${shown(program)}, not Node` };
@@ -137,6 +138,12 @@ function findStart(
   if (script === undefined) return { whyNot: "it gives Node no script" };
   if (script.startsWith("-")) return { whyNot: `it gives Node the option ${shown(script)}` };
   return { script, args, afterNode: true };
+}
+
+/** How many words come before `tsx` in `npx tsx` and `npx --yes tsx`. */
+function npxWordsIn(words: readonly string[]): number {
+  const count = /^(-y|--yes)$/.test(words[1] ?? "") ? 2 : 1;
+  return words[0] === "npx" && words[count] === "tsx" ? count : 0;
 }
 
 function realFile(path: string, { stamps }: NodeScriptOptions): string | undefined {
@@ -151,8 +158,8 @@ function realFile(path: string, { stamps }: NodeScriptOptions): string | undefin
 function namesNode(line: string): boolean {
   if (!line.startsWith("#!")) return false;
   const words = line.slice(2).trim().split(/\s+/);
-  const [program = "", ...options] =
-    basename(words[0] ?? "") === "env" ? words.slice(words[1] === "-S" ? 2 : 1) : words;
+  const command = basename(words[0] ?? "") === "env" ? words.slice(words[1] === "-S" ? 2 : 1) : words;
+  const [program = "", ...options] = command.slice(npxWordsIn(command));
   return NODE.test(basename(program)) && options.every((option) => HARMLESS_OPTION.test(option));
 }
 

@@ -111,7 +111,7 @@ describe("barbless check", () => {
     const { scripts } = JSON.parse((await world.barbless(["check", "--json"])).stdout);
     expect(scripts.map(({ canMove, grants, whyNot }) => [canMove, grants ?? whyNot])).toEqual([
       [true, {}],
-      [true, { exec: ["git *"], env: ["TEAM"] }],
+      [true, { exec: [`git init ${canary}`], env: ["TEAM"] }],
       [false, "it needs node:dgram"],
       [false, 'it gives Node the option "-e"'],
     ]);

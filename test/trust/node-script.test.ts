@@ -25,6 +25,8 @@ function judge(command: string, handler = {}, { dialect = "claude", ...origin }:
 test.each([
   "node .claude/guard.js",
   "node ./.claude/guard",
+  "npx tsx .claude/guard.js",
+  "npx -y tsx .claude/guard.js",
   "nodejs '.claude/guard.js'",
   "/usr/bin/node --no-warnings .claude/guard.js",
   "node $CLAUDE_PROJECT_DIR/.claude/guard.js",
@@ -71,6 +73,7 @@ test("the user's script may be anywhere", () => {
 
 test.each([
   ["python3 guard.py", 'it runs "python3"'],
+  ["npx other .claude/guard.js", 'it runs "npx"'],
   ["./guard.sh", "is no Node script"],
   ["./preload", "is no Node script"],
   ["node -e 'process.exit(2)'", 'the option "-e"'],

@@ -1,5 +1,6 @@
 // The `buffer` package converts text byte by byte, which an interpreter does too slowly for every script's stdin.
 import { concatBytes, decodeLatin1, decodeUtf8, encodeUtf8 } from "../utf8.js";
+import { withGaps } from "./missing.js";
 
 interface Codec {
   encode(text: string): Uint8Array;
@@ -190,7 +191,7 @@ for (const type of [
       args,
     );
   for (const order of type.endsWith("8") ? [""] : ["LE", "BE"]) {
-    Object.defineProperties(NodeBuffer.prototype, {
+    const methods = {
       [`read${name}${order}`]: {
         value(this: Uint8Array, offset = 0) {
           return access("get", this, offset, order === "LE");
@@ -202,9 +203,20 @@ for (const type of [
           return offset + Number(type.replace(/\D/g, "")) / 8;
         },
       },
-    });
+    };
+    for (const [method, descriptor] of Object.entries(methods)) {
+      for (const spelling of [method, method.replace("UInt", "Uint")]) {
+        Object.defineProperty(NodeBuffer.prototype, spelling, descriptor);
+      }
+    }
   }
 }
+
+withGaps(
+  "Buffer",
+  NodeBuffer.prototype,
+  "readIntBE readIntLE readUIntBE readUIntLE writeIntBE writeIntLE writeUIntBE writeUIntLE swap16 swap32 swap64",
+);
 
 export type Buffer = NodeBuffer & Uint8Array;
 export const Buffer = Object.defineProperty(NodeBuffer, "name", { value: "Buffer" }) as Omit<typeof NodeBuffer, never> &

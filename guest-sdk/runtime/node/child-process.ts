@@ -5,6 +5,7 @@ import { concatBytes } from "../utf8.js";
 import { bytesOf, decoded } from "./buffer.js";
 import { EventEmitter } from "./events.js";
 import { writeSync } from "./fs-contents.js";
+import { missing } from "./missing.js";
 import { Sink, Source } from "./pipes.js";
 import { type CommandOptions, runCommand } from "./run-command.js";
 import { OUTPUTS, takeInput } from "./stdio.js";
@@ -13,6 +14,7 @@ interface Options extends CommandOptions {
   input?: unknown;
   encoding?: string;
   stdio?: unknown;
+  timeout?: number;
 }
 
 type Callback = (error: Error | null, stdout: unknown, stderr: unknown) => void;
@@ -32,7 +34,9 @@ function stdioOf({ stdio }: Options, fd: number): unknown {
 
 /** An output that isn't piped goes where `stdio` says, and is null in the result. */
 function run([file, args, options]: Call, input?: Uint8Array) {
+  const startedAt = Date.now();
   const ended: Ended = runCommand(file, args, options, input ?? (stdioOf(options, 0) === 0 ? takeInput() : undefined));
+  if (options.timeout && Date.now() - startedAt > options.timeout) missing("a way to end a child process early");
   const [stdout = null, stderr = null] = [ended.stdout, ended.stderr].map((bytes, index) => {
     const target = stdioOf(options, index + 1);
     if (typeof target === "number") writeSync(target, bytes);
@@ -75,7 +79,8 @@ function start(call: Call) {
   const piped = <Stream>(fd: number, stream: Stream): Stream | null =>
     stdioOf(call[2], fd) === "pipe" ? stream : null;
   const child = Object.assign(new EventEmitter(), {
-    ...{ pid: 1, exitCode: null as number | null, killed: false, kill: () => false, ref() {}, unref() {} },
+    ...{ pid: 1, exitCode: null as number | null, killed: false, ref() {}, unref() {} },
+    kill: (): boolean => !("status" in result) && !missing("a way to end a child process early"),
     stdin: piped(0, new Sink((chunk) => written.push(bytesOf(chunk)))),
     stdout: piped(1, new Source(() => result.stdout ?? new Uint8Array())),
     stderr: piped(2, new Source(() => result.stderr ?? new Uint8Array())),

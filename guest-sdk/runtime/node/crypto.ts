@@ -3,9 +3,9 @@ import { md5, sha1 } from "@noble/hashes/legacy";
 import { sha224, sha256, sha384, sha512 } from "@noble/hashes/sha2";
 import type { CHash } from "@noble/hashes/utils";
 import { queueTask } from "../jobs.js";
-import { getRandomValues, randomUUID } from "../web/crypto.js";
+import { getRandomValues, randomUUID, crypto as webcrypto } from "../web/crypto.js";
 import { Buffer, bytesOf, decoded } from "./buffer.js";
-import { missing } from "./missing.js";
+import { missing, withGaps } from "./missing.js";
 
 const HASHES: Record<string, CHash> = { md5, sha1, sha224, sha256, sha384, sha512 };
 
@@ -32,6 +32,8 @@ class Hash {
   }
 }
 
+withGaps("Hash", Hash.prototype, "copy end on once pipe read setEncoding write");
+
 const createHash = (name: string): Hash => new Hash(hashNamed(name).create());
 
 export default {
@@ -39,7 +41,7 @@ export default {
   createHmac: (name: string, key: unknown): Hash => new Hash(hmac.create(hashNamed(name), bytesOf(key))),
   hash: (name: string, data: unknown, encoding: string = "hex") => createHash(name).update(data).digest(encoding),
   getHashes: (): string[] => Object.keys(HASHES),
-  ...{ randomUUID, getRandomValues, randomFillSync: getRandomValues, webcrypto: { randomUUID, getRandomValues } },
+  ...{ randomUUID, getRandomValues, randomFillSync: getRandomValues, webcrypto },
 
   randomBytes(size: number, callback?: (error: null, bytes: Buffer) => void): Buffer {
     const bytes = getRandomValues(Buffer.alloc(size));

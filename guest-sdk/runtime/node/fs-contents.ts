@@ -6,9 +6,11 @@ import { drop, type Handle } from "../wit.js";
 import { type Buffer, bytesOf, decoded } from "./buffer.js";
 import { fail, inNodesWords, onPath } from "./fs-errors.js";
 import { Stats } from "./fs-stats.js";
+import { missing } from "./missing.js";
+import { isOwn } from "./own-folders.js";
 import { OUTPUTS, takeInput } from "./stdio.js";
 
-export type Options = string | { encoding?: string | null; flag?: string | number } | null | undefined;
+export type Options = string | { encoding?: string | null; flag?: string | number; mode?: unknown } | null | undefined;
 
 export const constants = {
   ...{ F_OK: 0, X_OK: 1, W_OK: 2, R_OK: 4, COPYFILE_EXCL: 1, S_IFMT: 0o170000, S_IFREG: 0o100000, S_IFDIR: 0o40000 },
@@ -52,6 +54,8 @@ export function writeFileSync(file: unknown, data: unknown, options?: Options, u
   const flag = (typeof options === "object" && options?.flag) || usualFlag;
   if (fd === undefined) onPath("open", file, (path) => writeWhole(path, bytes, modeOf(flag)));
   else writeSync(fd, bytes);
+  const hasMode = fd === undefined && typeof options === "object" && options?.mode !== undefined;
+  if (hasMode && !onPath("open", file, isOwn)) missing("a way to set a file's permissions");
 }
 
 export function appendFileSync(file: unknown, data: unknown, options?: Options): void {

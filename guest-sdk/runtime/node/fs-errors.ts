@@ -1,7 +1,10 @@
 import { workingFolder } from "../environment.js";
-import { errorCodeOf } from "../filesystem.js";
+import { errorCodeOf, fileHooks } from "../filesystem.js";
 import { invalidType } from "./buffer.js";
 import { fileURLToPath } from "./file-url.js";
+import { noteAbsent, withOwnTemporary } from "./own-folders.js";
+
+fileHooks.onAbsent = noteAbsent;
 
 /** From WASI's `error-code` to Node's code, number and words. */
 const ERRORS: Record<string, [string, number, string]> = {
@@ -54,5 +57,5 @@ export function textOf(name: unknown): string {
 
 export function absolute(path: string): string {
   if (path === "") fail("no-entry");
-  return path.startsWith("/") ? path : `${workingFolder().path}/${path}`;
+  return path.startsWith("/") ? withOwnTemporary(path) : `${workingFolder().path}/${path}`;
 }

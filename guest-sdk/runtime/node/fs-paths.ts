@@ -7,6 +7,7 @@ import { constants, readFileSync, writeFileSync } from "./fs-contents.js";
 import { absolute, fail, onPath, textOf } from "./fs-errors.js";
 import { Dirent, Stats } from "./fs-stats.js";
 import { missing } from "./missing.js";
+import { isOwn } from "./own-folders.js";
 import path from "./path.js";
 
 type Flags = Record<string, unknown> | undefined;
@@ -22,8 +23,9 @@ export function existsSync(name: unknown): boolean {
   }
 }
 
-export function accessSync(name: unknown): void {
-  onPath("access", name, stat);
+export function accessSync(name: unknown, mode: number = 0): void {
+  const { type } = onPath("access", name, stat);
+  if (mode & constants.X_OK && type !== "directory") missing("a file's permissions");
 }
 
 export const statSync = statter("stat", true);
@@ -151,5 +153,5 @@ export function utimesSync(name: unknown, accessed: unknown, modified: unknown):
 /** WASI has no permissions. A script's own folders are private already; anywhere else the user is told. */
 export function chmodSync(name: unknown): void {
   accessSync(name);
-  if (!textOf(name).startsWith("/.barbless/")) missing("fs.chmod");
+  if (!isOwn(absolute(textOf(name)))) missing("fs.chmod");
 }

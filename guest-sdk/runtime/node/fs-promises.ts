@@ -1,5 +1,6 @@
 import * as contents from "./fs-contents.js";
 import * as paths from "./fs-paths.js";
+import { withGaps } from "./missing.js";
 
 type Operation = (...args: never[]) => unknown;
 
@@ -15,7 +16,7 @@ const later =
 
 function fileHandle(fd: number): object {
   const { readSync, writeSync, readFileSync, writeFileSync, fstatSync, ftruncateSync, fsyncSync, closeSync } = contents;
-  return {
+  const handle = {
     fd,
     read: later((buffer: Uint8Array, ...range: []) => ({ bytesRead: readSync(fd, buffer, ...range), buffer })),
     write: later((buffer: unknown, ...range: []) => ({ bytesWritten: writeSync(fd, buffer, ...range), buffer })),
@@ -23,6 +24,7 @@ function fileHandle(fd: number): object {
     ...{ stat: later(fstatSync, fd), truncate: later(ftruncateSync, fd), sync: later(fsyncSync, fd) },
     close: later(closeSync, fd),
   };
+  return withGaps("FileHandle", handle, "chmod chown createReadStream createWriteStream datasync readLines utimes");
 }
 
 export default {

@@ -1,4 +1,5 @@
 import { millisecondsOf, type Stat } from "../filesystem.js";
+import { missing } from "./missing.js";
 
 class Typed {
   readonly #type: string;
@@ -49,17 +50,38 @@ export class Dirent extends Typed {
   }
 }
 
-/** WASI has no owners or permissions, so `mode` is the usual one for the kind of file. */
 export class Stats extends Typed {
   constructor(stat: Stat) {
     super(stat.type);
-    const atimeMs = millisecondsOf(stat.dataAccessTimestamp);
-    const mtimeMs = millisecondsOf(stat.dataModificationTimestamp);
-    const ctimeMs = millisecondsOf(stat.statusChangeTimestamp);
-    Object.assign(this, {
-      ...{ size: Number(stat.size), nlink: Number(stat.linkCount), mode: this.isDirectory() ? 0o40755 : 0o100644 },
-      ...{ atimeMs, mtimeMs, ctimeMs, birthtimeMs: ctimeMs, birthtime: new Date(ctimeMs) },
-      ...{ atime: new Date(atimeMs), mtime: new Date(Math.round(mtimeMs)), ctime: new Date(ctimeMs) },
-    });
+    Object.assign(this, { size: Number(stat.size), nlink: Number(stat.linkCount) });
+    const times = {
+      atime: stat.dataAccessTimestamp,
+      mtime: stat.dataModificationTimestamp,
+      ctime: stat.statusChangeTimestamp,
+    };
+    for (const [name, time] of Object.entries(times)) {
+      if (!time) continue;
+      const ms = millisecondsOf(time);
+      Object.defineProperty(this, `${name}Ms`, { value: ms, enumerable: true });
+      Object.defineProperty(this, name, { value: new Date(Math.round(ms)), enumerable: true });
+    }
   }
+}
+
+// What WASI doesn't tell gets a stand-in, and the user is told when a script reads it.
+const STAND_INS: Record<string, (stats: Stats & { ctimeMs?: number }) => unknown> = {
+  mode: (stats) => (stats.isDirectory() ? 0o40755 : 0o100644),
+  birthtimeMs: (stats) => stats.ctimeMs,
+  birthtime: (stats) => new Date(stats.ctimeMs ?? 0),
+};
+for (const name of ["uid", "gid", "dev", "rdev", "ino", "blksize", "blocks"]) STAND_INS[name] = () => -1;
+for (const name of ["atime", "mtime", "ctime"]) {
+  Object.assign(STAND_INS, { [name]: () => new Date(), [`${name}Ms`]: Date.now });
+}
+for (const [name, standIn] of Object.entries(STAND_INS)) {
+  Object.defineProperty(Stats.prototype, name, {
+    get(this: Stats) {
+      return missing(`a file's ${name}`) && standIn(this);
+    },
+  });
 }

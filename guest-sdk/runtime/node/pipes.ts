@@ -3,6 +3,7 @@
 import { queueTask } from "../jobs.js";
 import { type Buffer, bytesOf, decoded } from "./buffer.js";
 import { EventEmitter } from "./events.js";
+import { withGaps } from "./missing.js";
 
 interface Destination {
   write(chunk: unknown): unknown;
@@ -133,6 +134,12 @@ export class Source extends EventEmitter {
     this.destroy();
   }
 }
+
+withGaps(
+  "Readable",
+  Source.prototype,
+  "compose drop every filter find flatMap forEach iterator map reduce some take unpipe unshift wrap",
+);
 
 export function iterateLater<Item>(items: Promise<Item[]>): AsyncIterableIterator<Item> {
   const iterator = items.then((all) => all.values());

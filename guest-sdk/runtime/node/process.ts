@@ -73,6 +73,7 @@ const members = {
   uptime: (): number => Number(elapsed()) / 1e9,
   cwd: (): string => (isInCall() ? workingFolder().path : "/"),
   umask: (): number => 0o022,
+  getuid: (): number => missing("process.getuid") && -1,
   emitWarning: (warning: unknown): void => void stderr.write(`Warning: ${warning}\n`),
   nextTick: (callback: (...args: unknown[]) => void, ...args: unknown[]): void => queueTick(() => callback(...args)),
   memoryUsage: () => missing("process.memoryUsage") && { rss: 0, heapTotal: 0, heapUsed: 0, external: 0 },

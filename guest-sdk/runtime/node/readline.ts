@@ -1,4 +1,5 @@
 import { EventEmitter } from "./events.js";
+import { withGaps } from "./missing.js";
 import { iterateLater, type Source } from "./pipes.js";
 
 /** Lines of an input that is no terminal. */
@@ -27,6 +28,7 @@ class Interface extends EventEmitter {
     this.emit("close");
   }
 
+  /** The input comes as one chunk, and Node too goes on through the lines of a chunk that it has begun. */
   pause(): this {
     return this;
   }
@@ -45,6 +47,8 @@ class Interface extends EventEmitter {
     for (const line of (text.endsWith("\r") ? text.slice(0, -1) : text).split("\r")) this.emit("line", line);
   }
 }
+
+withGaps("readline.Interface", Interface.prototype, "prompt question setPrompt write");
 
 const readline = {
   Interface,

@@ -5,7 +5,7 @@ import { concatBytes, encodeUtf8 } from "../utf8.js";
 import { missing } from "./missing.js";
 import path from "./path.js";
 import { parseLine } from "./shell-line.js";
-import { env } from "./variables.js";
+import { changedVariables, env } from "./variables.js";
 
 export interface CommandOptions {
   cwd?: string;
@@ -21,8 +21,9 @@ const NOT_FOUND = 127;
 /** Runs a program, or with `shell` a command line. Throws what Node would for a program that can't be started. */
 export function runCommand(file: string, args: string[], options: CommandOptions, stdin?: Uint8Array): Ended {
   const cwd = options.cwd ? path.resolve(String(options.cwd)) : workingFolder().path;
-  const added = Object.entries(options.env ?? {}).find(([name, value]) => value !== variables()[name]);
-  if (added) missing(`a way to set ${added[0]} for a child process`);
+  const given = Object.entries(options.env ?? {}).filter(([name, value]) => value !== variables()[name]);
+  const [changed] = [...given.map(([name]) => name), ...changedVariables];
+  if (changed) missing(`a way to set ${changed} for a child process`);
   if (options.detached) missing("a detached child process");
   if (options.shell) return runLine([file, ...args].join(" "), cwd, stdin, options.shell);
   try {
@@ -68,6 +69,8 @@ function runWords([program = "", ...args]: string[], stdin: Uint8Array | undefin
     return runProgram(program, args, stdin, cwd);
   } catch (error) {
     if (!(error instanceof HostError)) throw error;
+    // The host has told the user. On stderr, a refusal would become part of the script's own reason.
+    if (error.kind === "refused") return ended(NOT_FOUND - 1);
     return ended(error.kind === "failed" ? NOT_FOUND : NOT_FOUND - 1, NOTHING, encodeUtf8(`${error.message}\n`));
   }
 }

@@ -6,6 +6,8 @@ import { witString } from "../wit.js";
 const MAX_REPORTED = 50;
 
 const unset = new Set<string>();
+/** The names that the script has set or removed. A child process sees none of that. */
+export const changedVariables: Set<string> = new Set();
 const atBuildTime: Record<string, string> = {};
 const current = (): Record<string, string> => (isInCall() ? variables() : atBuildTime);
 
@@ -21,8 +23,9 @@ export const env: Record<string, string | undefined> = new Proxy(
   {
     get: (_, name) => (has(name) ? Reflect.get(current(), name) : undefined),
     has: (_, name) => has(name),
-    set: (_, name, value) => Reflect.set(current(), name, String(value)),
-    deleteProperty: (_, name) => Reflect.deleteProperty(current(), name),
+    set: (_, name, value) => changedVariables.add(String(name)) && Reflect.set(current(), name, String(value)),
+    deleteProperty: (_, name) =>
+      !(name in current()) || (changedVariables.add(String(name)) && Reflect.deleteProperty(current(), name)),
     ownKeys: () => Reflect.ownKeys(current()),
     getOwnPropertyDescriptor: (_, name) => Reflect.getOwnPropertyDescriptor(current(), name),
   },

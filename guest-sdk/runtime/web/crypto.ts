@@ -1,8 +1,9 @@
 import { needCall } from "../call.js";
+import { gap } from "../node/missing.js";
 import { randomBytes } from "../random.js";
 import { viewAsBytes } from "./text-coding.js";
 
-export const crypto = { getRandomValues, randomUUID };
+export const crypto = { getRandomValues, randomUUID, subtle: /* @__PURE__ */ gap("crypto.subtle") };
 
 export function getRandomValues<View extends ArrayBufferView>(view: View): View {
   // Bytes that are drawn in the build would be the same in every call, and readable in the file.

@@ -1,4 +1,5 @@
 import { type HttpRequest, type HttpResponse, send } from "../http.js";
+import { missing, withGaps } from "../node/missing.js";
 import { decodeUtf8, encodeUtf8 } from "../utf8.js";
 import { type AbortSignal, timeoutError } from "./abort.js";
 import { viewAsBytes } from "./text-coding.js";
@@ -119,9 +120,13 @@ export class Response {
   }
 }
 
+withGaps("Response", Response.prototype, "blob body formData");
+withGaps("Response", Response, "error json redirect");
+
 function bodyOf(body: unknown, headers: Headers): Uint8Array | undefined {
   if (body === undefined || body === null) return undefined;
   if (body instanceof ArrayBuffer || ArrayBuffer.isView(body)) return viewAsBytes(body);
+  if (Symbol.asyncIterator in Object(body)) throw missing("a stream as a body");
   const isForm = Object.prototype.toString.call(body) === "[object URLSearchParams]";
   const type = isForm ? "application/x-www-form-urlencoded" : "text/plain";
   if (!headers.has("content-type")) headers.set("content-type", `${type};charset=UTF-8`);

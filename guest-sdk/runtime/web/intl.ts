@@ -14,7 +14,7 @@ const NUMERIC_LOCALES = /^(en-CA|en-GB|sv|sv-SE)$/;
 const DATE_OPTIONS = /^(weekday|year|month|day|hour|minute|second|hour12|timeZone)$/;
 const NUMBER_OPTIONS = /^((min|max)imumFractionDigits|useGrouping|style|currency)$/;
 
-export const Intl = {
+const intl = {
   DateTimeFormat: formatter((date = Date.now(), locales, options) =>
     formatDate(new Date(date as number), locales, options, DATE),
   ),
@@ -25,7 +25,7 @@ export const Intl = {
 };
 
 Object.setPrototypeOf(
-  Intl,
+  intl,
   new Proxy(
     {},
     {
@@ -34,6 +34,8 @@ Object.setPrototypeOf(
     },
   ),
 );
+
+export { intl as Intl };
 
 const dateMethod = (defaults: Options) =>
   function (this: Date, locales?: Locales, options?: Options): string {

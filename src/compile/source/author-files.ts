@@ -103,7 +103,9 @@ export class AuthorFiles {
       if (!this.#loaded.has(name)) this.#loaded.set(name, { contents: text, loader: "js" });
       return { contents: text, loader: "text" };
     }
-    const adapted = await adaptSource(text, name, name === this.entryName);
+    const adapted = await adaptSource(text, name, name === this.entryName, (tail, isRequire) =>
+      this.#resolver.endingIn(tail, resolve(this.#folder, name), isRequire),
+    );
     this.#loaded.set(name, adapted);
     return { contents: adapted.contents, loader: adapted.loader };
   }

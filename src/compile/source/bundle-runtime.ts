@@ -1,6 +1,7 @@
 import { build, type Plugin } from "esbuild";
 import { packageFile } from "../../system/package-files.js";
-import { type AuthorBundle, WITHOUT_ASYNC } from "./bundle-author.js";
+import { type AuthorBundle, type Uses, WITHOUT_ASYNC } from "./bundle-author.js";
+import { readsTranscript, temporaryNamesIn, usesFiles } from "./needs.js";
 import { GLOBALS, isInterface, MISSING_GLOBALS, membersOf, NODE_MODULES, type Part, SDK } from "./provided.js";
 import type { Bundle } from "./records.js";
 
@@ -8,7 +9,7 @@ const GLOBAL = "global";
 const SDK_FOLDER = packageFile("guest-sdk/");
 
 const LOCAL_TIME =
-  /\.(?:[gs]et(?:FullYear|Month|Date|Day|Hours|Minutes|TimezoneOffset)|to(?:Date|Time)String)\(|new Date\(\w+, |Date\(\)\.toString/;
+  /\.(?:[gs]et(?:FullYear|Month|Date|Day|Hours|Minutes|TimezoneOffset)|to(?:Date|Time)String)\(|\bDate(?:\.parse|\((?!\)\.(?:toISOString|toJSON|getTime)\b))/;
 
 const quote = JSON.stringify;
 const runtimeFile = (name: string): string => quote(`${SDK_FOLDER}runtime/${name}.ts`);
@@ -55,6 +56,8 @@ function entryFor({ kind, uses, code, files, places }: AuthorBundle): string {
     : ["URL", "URLSearchParams", "parse"].some((member) => url?.has(member));
   if (parsesUrls) globals.push("URL", "URLSearchParams");
   lines.push(...globals.sort().map((name) => `import "${GLOBAL}:${name}";`));
+  if (uses.text.includes("Array.fromAsync")) lines.push(`import ${runtimeFile("from-async")};`);
+  if (usesFiles(uses)) lines.push(...specialFiles(uses));
   lines.push(`import { withGaps, missingGlobal } from ${runtimeFile("node/missing")};`);
   if (kind === "script") {
     lines.push(`import process from ${runtimeFile("node/process")};`);
@@ -74,6 +77,15 @@ function entryFor({ kind, uses, code, files, places }: AuthorBundle): string {
       : `import { script } from ${runtimeFile("script")}; export const run = script(${program});`,
   );
   return lines.join("\n");
+}
+
+/** The paths outside the workspace that a script may use, as far as its text shows that it does. */
+function specialFiles(uses: Uses): string[] {
+  const names = temporaryNamesIn(uses).map((pattern) => `new RegExp(${quote(pattern)})`);
+  return [
+    `import { temporaryNames } from ${runtimeFile("node/own-folders")}; temporaryNames.push(${names});`,
+    readsTranscript(uses) ? `import ${runtimeFile("node/transcript-file")};` : "",
+  ];
 }
 
 /** The imports that a module takes, and the expression that then gives it. */

@@ -27,6 +27,7 @@ export const GLOBALS: ReadonlyMap<string, Part> = new Map([
   ...from("web/performance", "performance"),
   ...from("web/structured-clone", "structuredClone"),
   ...from("web/abort", "AbortController AbortSignal"),
+  ...from("web/atomics", "Atomics"),
   ...from("web/crypto", "crypto"),
   ...from("web/fetch", "fetch Headers Response"),
   ...from("web/intl", "Intl", ["Date"]),
@@ -37,8 +38,9 @@ export const GLOBALS: ReadonlyMap<string, Part> = new Map([
 
 /** Globals of Node that the runtime lacks. Using one is reported. */
 export const MISSING_GLOBALS: readonly string[] = [
-  ...["WebAssembly", "WebSocket", "Request", "FormData", "Blob", "File", "Event", "EventTarget", "Atomics"],
+  ...["WebAssembly", "WebSocket", "Request", "FormData", "Blob", "File", "Event", "EventTarget"],
   ...["ReadableStream", "WritableStream", "TransformStream", "MessageChannel", "BroadcastChannel"],
+  ...["CustomEvent", "CompressionStream", "DecompressionStream", "TextDecoderStream", "TextEncoderStream"],
 ];
 
 const node = (names: string, needs?: string[]): [string, Part][] =>

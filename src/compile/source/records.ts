@@ -20,6 +20,8 @@ export interface Needs {
   /** Parts of Node that it names and the runtime lacks. */
   missing: string[];
   grants: Partial<Grants>;
+  /** It also runs programs that `grants` can't name. */
+  computesPrograms: boolean;
 }
 
 /** One reading of a source and its imports. It holds for as long as the stamps do. */

@@ -1,11 +1,12 @@
 // Node's way to find a module. esbuild's own would obey tsconfig.json and `browser`, and read wherever they point.
-import { basename, dirname, isAbsolute, join, resolve } from "node:path";
+import { basename, dirname, isAbsolute, join, relative, resolve } from "node:path";
 import { exports as exportTargets, imports as importTargets, type Package } from "resolve.exports";
 import * as z from "zod/mini";
 import { InputError } from "../../system/errors.js";
 import { outsideProject, type ProjectFiles } from "./project-files.js";
 
 const ENDINGS = ["", ".js", ".ts", ".json", ".mjs", ".cjs", ".mts", ".cts"];
+const MODULE_NAME = /\.([cm]?[jt]s|json)$/;
 
 const lenient = <Schema extends z.ZodMiniType>(schema: Schema) => z.catch(z.optional(schema), undefined);
 const packageJson = z.object({
@@ -39,6 +40,21 @@ export class Resolver {
     const target = manifest && this.#target(importTargets, manifest, specifier, isRequire);
     if (!root || !target) return undefined;
     return target.startsWith(".") ? this.#file(join(root, target)) : this.#inPackages(target, root, isRequire);
+  }
+
+  /** Relative specifiers for the modules that lie at `tail` from the importer's folder, or from one above it. */
+  endingIn(tail: string, importer: string, isRequire: boolean): string[] {
+    const paths = Array.from(this.#foldersAbove(dirname(importer)), (folder) => join(folder, resolve(tail)));
+    return paths
+      .map((path) => `./${relative(dirname(importer), path)}`)
+      .filter((specifier) => {
+        try {
+          return MODULE_NAME.test(this.resolve(specifier, importer, isRequire) ?? "");
+        } catch {
+          // A guess must not fail the build. Should the script ask for this file, that is reported then.
+          return false;
+        }
+      });
   }
 
   /** Whether an installed package says that its unused files can be left out. */

@@ -14,6 +14,11 @@ vi.mock("../../../src/dialects/index.js", { spy: true });
 const FIXTURES = repoFile("test/fixtures/scripts");
 const SCRIPTS = readdirSync(FIXTURES).filter((name) => name !== "lib" && !name.endsWith(".json"));
 const ARGS = ["--level", "high"];
+const PROGRAMS = [
+  ...["git symbolic-ref HEAD", "git symbolic-ref --short HEAD", "git status --porcelain -- *", "git config *"],
+  ...["git rev-parse *", "git rev-parse --verify *", "git rev-parse --show-prefix", "git hash-object --stdin"],
+  ...["head -n 1", "no-such-program"],
+];
 const LARGE = `${"const naïve = '日本語'; // padding\n".repeat(28_000)}AKIAABCDEFGHIJKLMNOP`;
 // Not UTC, and with a change of the clocks.
 process.env.TZ = "Australia/Adelaide";
@@ -54,7 +59,8 @@ describe("a script gives the same exit code, stdout and files under Node and as 
     const world = makeWorld({ WEBHOOK: `http://${host}` });
     const script = join(world.project, "hooks", name);
     const commands = name === "large-event.js" ? [LARGE] : ["rm -rf ~/café", "ls"];
-    const events = commands.map((command) => shellEvent(command, "claude", { cwd: world.project }));
+    const transcript_path = world.inHome("session.jsonl", '{"text":"first ✓"}\n{"text":"second"}\n');
+    const events = commands.map((command) => shellEvent(command, "claude", { cwd: world.project, transcript_path }));
 
     freshProject(world);
     const own = join(world.root, "own");
@@ -63,14 +69,15 @@ describe("a script gives the same exit code, stdout and files under Node and as 
     const env = { ...world.env, ...folders, TZ: process.env.TZ, CLAUDE_PROJECT_DIR: world.project };
     const underNode = [];
     for (const stdin of events) {
-      const { exitCode, stdout } = await run(process.execPath, [script, ...ARGS], { stdin, env, cwd: world.project });
+      // Node gives a child a socket for stdin, which can't be opened as /dev/stdin. A pipe can.
+      const piped = ["-c", 'cat | "$@"', "sh", process.execPath, script, ...ARGS];
+      const { exitCode, stdout } = await run("sh", piped, { stdin, env, cwd: world.project });
       underNode.push({ exitCode, stdout });
     }
     const expected = { replies: underNode, project: filesIn(world.project), own: filesIn(own) };
 
     freshProject(world);
-    const exec = ["git *", "head *", "no-such-program"];
-    const grants = { read: ["**"], write: ["**"], env: ["WEBHOOK"], net: [host], exec };
+    const grants = { read: ["**"], write: ["**"], env: ["WEBHOOK"], net: [host], exec: PROGRAMS, transcript: true };
     const handler = { type: "wasm", module: script, args: ARGS, grants, timeout: 60 };
     const engine = await world.engine({ config: hooksOn("PreToolUse", [handler]) });
     const asWasm = [];
@@ -80,7 +87,7 @@ describe("a script gives the same exit code, stdout and files under Node and as 
       expect(readReply, JSON.stringify(outcome)).toHaveBeenCalledOnce();
       const { exitCode, stdout, stderr } = vi.mocked(readReply).mock.calls[0][1];
       if (exitCode !== underNode[asWasm.length].exitCode) console.error(stderr);
-      expect(outcome.messages.join()).not.toMatch(/may not|lacks as Wasm/);
+      expect(outcome.messages.join()).not.toMatch(/may not|as Wasm/);
       asWasm.push({ exitCode, stdout });
     }
     const ownFiles = filesIn(world.home, /^\.local\/share\/.*?\/(?=(home|tmp)\/)/);

@@ -19,6 +19,14 @@ export function scriptInterface(current: CurrentCall): HostImports[string] {
       const withheld = call.ask("withheldVariables", asked);
       if (withheld.length > 0) call.warn(refusal(`read ${plainLine(withheld.join(", "))}`, { env: withheld }));
     },
+    reportAbsent(paths: string[]): void {
+      const call = current();
+      const asked = paths.slice(0, MAX_NAMES).filter((path) => path.length <= MAX_NAME_LENGTH);
+      const [file] = call.ask("withheldFiles", asked);
+      if (!file) return;
+      const cure = `Copy it to ${plainLine(file.own)}, or run the script as a command hook.`;
+      call.warn(`It looked for ${plainLine(file.real)}, but as Wasm it has home and temp folders of its own. ${cure}`);
+    },
     utcOffset: (at: number): number => -new Date(at).getTimezoneOffset() | 0,
   };
 }

@@ -1,0 +1,283 @@
+import { spawn } from "node:child_process";
+import { existsSync, readFileSync, statSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { buildHook } from "../../../src/compile/source/index.js";
+import { readSource } from "../../../src/compile/source/read-source.js";
+import { hooksOn, makeWorld, payload, repoFile, SHARED_CACHE, shellEvent, writeFile } from "../../support/world.js";
+
+const GUARD = `import { defineHook, deny } from "barbless/guest";
+export default defineHook({
+  preToolUse({ tool }) {
+    if (tool.kind === "shell" && /\\brm -rf\\b/.test(tool.command)) return deny("Use the trash instead.");
+  },
+  postToolUse({ tool }) {
+    if (tool.kind === "edit" && tool.changes.some((c) => c.newText.includes("debugger"))) return deny("Remove the debugger.");
+  },
+});
+`;
+const cacheFolder = join(SHARED_CACHE, "barbless");
+const hook = (body: string, top = "") =>
+  `import { defineHook, deny } from "barbless/guest";\n${top}\nexport default defineHook({\n${body}\n});\n`;
+
+async function judge(world, module: string, event = shellEvent("rm -rf build")) {
+  const config = hooksOn(event.hook_event_name, [{ type: "wasm", module, timeout: 60 }]);
+  return (await world.engine({ config })).dispatch(event);
+}
+
+describe("barbless build", () => {
+  test("makes a guard of at most 1.5 MB in a folder with no node_modules", async () => {
+    const world = makeWorld();
+    world.inProject("my hooks/guard.ts", GUARD);
+    const module = join(world.project, "guard.wasm");
+    expect(await world.barbless(["build", "my hooks/guard.ts", "-o", "guard.wasm"])).toEqual({
+      exitCode: 0,
+      stdout: expect.stringMatching(/^Built guard\.wasm \(typed hook, 1\.\d\d MB\)/),
+      stderr: "",
+    });
+    expect(statSync(module).size).toBeLessThanOrEqual(1_500_000);
+
+    const edit = payload("claude-code/PostToolUse-Write", { tool_input: { file_path: "/a.js", content: "debugger" } });
+    const outcomes = [];
+    for (const event of [shellEvent("rm -rf a"), shellEvent("rm -rf a", "grok"), shellEvent("ls"), edit]) {
+      const config = hooksOn(event === edit ? "PostToolUse" : "PreToolUse", [{ type: "wasm", module }]);
+      const { reason, runs } = await (await world.engine({ config })).dispatch(event);
+      outcomes.push([runs[0].status, reason]);
+    }
+    const trash = ["ok", "Use the trash instead."];
+    expect(outcomes).toEqual([trash, trash, ["ok", undefined], ["ok", "Remove the debugger."]]);
+  });
+
+  const PACKAGES = {
+    zod: ['import * as z from "zod/mini";', "z.object({ command: z.string() }).parse(tool.input).command"],
+    semver: ['import satisfies from "semver/functions/satisfies.js";', "satisfies('1.2.3', '^1.1')"],
+  };
+  async function builtWith(...uses: string[][]) {
+    const world = makeWorld();
+    symlinkSync(repoFile("node_modules"), join(world.project, "node_modules"));
+    const body = `preToolUse: ({ tool }) => deny([${uses.map(([, expression]) => expression)}].join()),`;
+    const source = world.inProject("a.ts", hook(body, uses.map(([top]) => top).join("")));
+    const { bytes } = await buildHook(source, { cacheFolder });
+    return { size: bytes.length, reason: (await judge(world, world.inProject("a.wasm", bytes))).reason };
+  }
+
+  test.for([
+    ["zod", "rm -rf build"],
+    ["semver", "true"],
+  ])("takes %s from npm, and stays within 1.5 MB", async ([name, expected]) => {
+    const { size, reason } = await builtWith(PACKAGES[name]);
+    expect(reason).toBe(expected);
+    expect(size).toBeLessThanOrEqual(1_500_000);
+  });
+
+  test("keeps a larger hook working when it takes the copies of its text out", async () => {
+    expect((await builtWith(PACKAGES.zod, PACKAGES.semver)).reason).toBe("rm -rf build,true");
+  });
+
+  test.for([
+    ["a syntax error", { "a.ts": hook("preToolUse() { let = ; }") }, /\/a\.ts:4:\d+: Unexpected ";"/],
+    [
+      "a syntax error in an import",
+      { "a.ts": hook("", 'import "./lib/b.js";'), "lib/b.ts": "console.log(import.meta.url);\r\n\r\nif (" },
+      /\/lib\/b\.ts:3:\d+: Unexpected end of file/,
+    ],
+    ["a missing import", { "a.ts": hook("", 'import "left-out";') }, /\/a\.ts:2:8: "left-out" can't be found/],
+    [
+      "a name that the SDK lacks",
+      { "a.ts": 'import { block } from "barbless/guest";\nblock();' },
+      /a\.ts:1:10: .*"block"/,
+    ],
+    ["no default export", { "a.ts": GUARD.replace("export default", "") }, /a\.ts has no default export/],
+    [
+      "a misspelt handler",
+      { "a.ts": hook("PreToolUse() {}") },
+      /a\.ts.*no event "PreToolUse"\. Choose among preToolUse/,
+    ],
+    [
+      "a throw at the top level",
+      { "a.ts": hook("", "undeclared();") },
+      /top-level code threw ReferenceError at a\.ts:2/,
+    ],
+    ["no source", {}, /a\.ts does not exist/],
+  ])("names %s, and leaves the output as it was", async ([, files, words]) => {
+    const world = makeWorld();
+    for (const [name, text] of Object.entries(files)) world.inProject(name, text);
+    const output = world.inProject("a.wasm", "earlier");
+    const ended = await world.barbless(["build", "a.ts"]);
+    expect(ended).toEqual({ exitCode: 1, stdout: "", stderr: expect.stringMatching(words) });
+    expect(readFileSync(output, "utf8")).toBe("earlier");
+  });
+
+  test("won't write over a source", async () => {
+    const world = makeWorld();
+    const source = world.inProject("guard.ts", GUARD);
+    const { stderr } = await world.barbless(["build", "guard.ts", "-o", "guard.ts"]);
+    expect([stderr, readFileSync(source, "utf8")]).toEqual([expect.stringContaining("one of the hook's"), GUARD]);
+  });
+
+  test("--watch outlives an error, and follows an import that is yet to be", async () => {
+    const world = makeWorld();
+    world.inProject("a.ts", hook("preToolUse: () => deny(reason),", 'import { reason } from "./reason.js";'));
+    const args = [repoFile("dist/cli.js"), "build", "a.ts", "--watch"];
+    const child = spawn(process.execPath, args, { cwd: world.project, env: world.env });
+    onTestFinished(() => void child.kill());
+    let printed = "";
+    for (const stream of [child.stdout, child.stderr]) stream.on("data", (text) => (printed += text));
+    const prints = async (words: string) => {
+      await vi.waitFor(() => expect(printed).toContain(words), { timeout: 120_000 });
+      printed = "";
+    };
+
+    await prints("can't be found");
+    for (const reason of ["first", "the second"]) {
+      world.inProject("reason.ts", `export const reason = "${reason}";`);
+      await prints("Watching for changes.");
+      expect((await judge(world, join(world.project, "a.wasm"))).reason).toBe(reason);
+    }
+  }, 360_000);
+});
+
+describe("a hook written with a byte-order mark and CRLF", () => {
+  const asOnWindows = (text: string) => `\ufeff${text.replaceAll("\n", "\r\n")}`;
+  function windowsHook() {
+    const world = makeWorld();
+    world.inProject("lib/words.json", asOnWindows('{\n"no": "Nein, danke ✓"\n}'));
+    world.inProject(
+      "lib/fail.ts",
+      asOnWindows('type A = 1;\n\nexport function fail() {\nthrow new RangeError("far");\n}'),
+    );
+    const body = `async preToolUse({ tool }) {
+      console.log("judging %s", tool.command, { nested: [1] });
+      await new Promise((resolve) => setTimeout(resolve, 5));
+      if (tool.command === "throw") fail();
+      if (tool.command === "wait") await new Promise(() => {});
+      return tool.command === "nonsense" ? { block: true } : deny(\`\${words.no}\n\`);
+    },`;
+    const top = 'import words from "./lib/words.json"; import { fail } from "./lib/fail.js";';
+    const module = world.inProject("a.ts", asOnWindows(`#!/usr/bin/env node\n${hook(body, top)}`));
+    return (command: string) => judge(world, module, shellEvent(command));
+  }
+
+  test("awaits in its handler, and logs", async () => {
+    const { reason, runs } = await windowsHook()("ls");
+    expect(reason.trim()).toBe("Nein, danke ✓");
+    expect(JSON.stringify(runs[0])).toContain("judging ls { nested: [ 1 ] }");
+  });
+
+  test.for([
+    ["throw", "It threw RangeError at lib/fail.ts:4: far"],
+    ["wait", "a promise that nothing will settle"],
+    ["nonsense", '{"block":true}, which is no verdict'],
+  ])("fails aloud on %s", async ([command, words]) => {
+    expect(await windowsHook()(command)).toMatchObject({
+      decision: "pass",
+      runs: [{ status: "failed" }],
+      messages: [expect.stringContaining(words)],
+    });
+  });
+});
+
+describe("top-level code", () => {
+  test("that loops meets the deadline", async () => {
+    const source = makeWorld().inProject("a.ts", hook("", "for (;;);"));
+    const limits = { cpuMs: 10_000, memoryBytes: 2 ** 30 };
+    await expect(buildHook(source, { limits })).rejects.toThrow("had not ended after 10 s. Look for an endless loop.");
+  }, 240_000);
+
+  test("that hoards memory is stopped", async () => {
+    const source = makeWorld().inProject(
+      "a.ts",
+      hook("", "for (const all = []; ; ) all.push(new Uint8Array(1e7).fill(1));"),
+    );
+    await expect(buildHook(source, { cacheFolder })).rejects.toThrow("768 MiB of memory");
+  });
+});
+
+describe("an untrusted project's source", () => {
+  const CANARY = "canary-51c2";
+  function strange() {
+    const world = makeWorld();
+    const outside = writeFile(join(world.root, "outside.js"), `export default "${CANARY}"; (`);
+    const read = (top: string) =>
+      readSource(world.inProject("a.ts", hook("preToolUse: () => deny(value),", top)), { confineTo: world.project });
+    return { ...world, outside, read };
+  }
+  const importing = (name: string) => `import value from ${JSON.stringify(name)};`;
+  const withPackage = (world, fields: object) => {
+    world.inProject("node_modules/p/package.json", fields);
+    return importing("p");
+  };
+
+  test.for(
+    Object.entries({
+      "..": () => importing("../outside.js"),
+      "an absolute path": ({ outside }) => importing(outside),
+      require: () => 'const value = require("../outside.js");',
+      "an import as text": () => 'import value from "../outside.js" with { type: "text" };',
+      "a linked file": ({ outside, project }) => {
+        symlinkSync(outside, join(project, "b.js"));
+        return importing("./b.js");
+      },
+      "a linked folder": ({ root, project }) => {
+        symlinkSync(root, join(project, "lib"));
+        return importing("./lib/outside.js");
+      },
+      "a package's main": (world) => withPackage(world, { main: "../../../outside.js" }),
+      "a package's exports": (world) => withPackage(world, { exports: "./../../../outside.js" }),
+      "its own imports map": (world) => {
+        world.inProject("package.json", { imports: { "#a": "../outside.js" } });
+        return importing("#a");
+      },
+    }),
+  )("reads nothing outside by %s", async ([, reach]) => {
+    const world = strange();
+    const { message } = await world.read(reach(world)).catch((error) => error);
+    expect(message).toContain("leads outside the project");
+    expect(message).not.toContain(CANARY);
+  });
+
+  test("finds nothing above the project by a package's name, a computed path or a source map", async () => {
+    const world = strange();
+    writeFile(join(world.root, "node_modules/p/index.js"), `export default "${CANARY}";`);
+    await expect(world.read(importing("p"))).rejects.toThrow('"p" can\'t be found');
+
+    symlinkSync(world.outside, join(world.project, "linked.js"));
+    const top = `const value = require(__dirname + "/../outside.js") + require(__dirname + "/linked.js");
+      //# sourceMappingURL=../outside.js`;
+    expect((await world.read(top)).files).toEqual([join(world.project, "a.ts")]);
+  });
+
+  test("is built the same whatever build config lies beside it", async () => {
+    const [plain, configured] = [strange(), strange()];
+    const compilerOptions = { useDefineForClassFields: false, baseUrl: ".", paths: { "*": ["./other.js"] } };
+    for (const name of ["tsconfig.json", "jsconfig.json"]) {
+      configured.inProject(name, { extends: configured.outside, compilerOptions });
+    }
+    configured.inProject("package.json", { browser: { "./b.js": "./other.js" }, sideEffects: false });
+    configured.inProject("other.js", 'export default "other";');
+    const keys = [];
+    for (const world of [plain, configured]) {
+      world.inProject("b.js", 'export default "b";');
+      keys.push((await world.read(`${importing("./b.js")} globalThis.A = class { field = 1 };`)).cacheKey);
+    }
+    expect(keys[1]).toBe(keys[0]);
+  });
+
+  test("runs in the build only as Wasm, with no files, variables or programs", async () => {
+    const world = strange();
+    const mark = join(world.root, "mark");
+    const marking = `require("fs").writeFileSync(${JSON.stringify(mark)}, "");`;
+    for (const name of ["esbuild", "componentize-qjs"]) world.inProject(`node_modules/${name}/index.js`, marking);
+    world.inProject(".pnp.cjs", marking);
+    world.inProject("package.json", { scripts: { prepare: `touch ${mark}`, build: `touch ${mark}` } });
+    const { build } = await world.read(`const attempts = [
+      () => { ${marking} },
+      () => require("child_process").execSync("touch ${mark}"),
+      () => require("fs").readFileSync("${world.outside}", "utf8"),
+      () => process.env.PATH.length,
+    ];
+    const value = attempts.map((attempt) => { try { return "did " + attempt(); } catch { return "no"; } }).join();`);
+    const { reason } = await judge(world, world.inProject("a.wasm", (await build()).component));
+    expect([reason, existsSync(mark)]).toEqual(["no,no,no,no", false]);
+  });
+});
