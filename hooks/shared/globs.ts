@@ -1,59 +1,69 @@
-/** Whether a name fits a pattern with `*` and `?`. */
-export function fitsWildcard(pattern: string, name: string): boolean {
-  if (!pattern.includes("*") && !pattern.includes("?")) return pattern === name;
-  return fits(pattern, name, "*", (wanted, found) => wanted === "?" || wanted === found);
-}
+/** Most calls use the same few globs, and those that the top level compiles are ready in the snapshot. */
+const compiled = new Map<string, RegExp>();
 
 /**
- * Whether an absolute path, or a folder above it, fits a glob. As in .gitignore, a glob with no slash but at its end
- * fits at any depth, and another counts from `root`. `/x` is absolute, and `~/x` is in any user's home.
- * Case is ignored, as it is by macOS.
+ * The last glob that an absolute path, or a folder above it, fits; none if that glob starts with `!`.
+ * As in .gitignore, a glob with no slash but at its end fits at any depth, and another counts from `root`.
+ * `/x` is absolute, and `~/x` is in any user's home. Case is ignored, as it is by macOS.
  */
-export function fitsGlob(glob: string, path: string, root: string): boolean {
-  const names = namesIn(path);
-  return anchored(glob, root).some((pattern) => fits([...pattern, "**"], names, "**", fitsWildcard));
-}
-
-/** The last glob that fits decides, and one that starts with `!` takes the path out again. */
 export function globThatFits(globs: readonly string[], path: string, root: string): string | undefined {
-  const last = globs.findLast((glob) => fitsGlob(glob.replace(/^!/, ""), path, root));
+  const relative = isWithin(path.toLowerCase(), root.toLowerCase()) ? path.slice(root.length) : undefined;
+  const last = globs.findLast((glob) => {
+    const subject = isFromRoot(glob) ? relative : path;
+    return subject !== undefined && compileGlob(glob).test(subject);
+  });
   return last?.startsWith("!") ? undefined : last;
 }
 
 export function isGlob(glob: string): boolean {
-  return !/[[\]\\]/.test(glob) && /^[^{}]*(\{[^{}]*\}[^{}]*){0,3}$/.test(glob);
+  return !/[[\]\\]/.test(glob) && /^[^{}]*(\{[^{}]*\}[^{}]*)*$/.test(glob);
 }
 
-/** Each way to read the glob, as names from the top of the file system. */
-function anchored(glob: string, root: string): string[][] {
-  const [, before, choices, after] = /^([^{]*)\{([^}]*)\}(.*)$/.exec(glob) ?? [];
-  if (choices !== undefined) return choices.split(",").flatMap((each) => anchored(`${before}${each}${after}`, root));
-  if (glob.startsWith("~/")) return ["~", "home/*", "users/*", "root"].map((home) => namesIn(home + glob.slice(1)));
-  if (glob.startsWith("/")) return [namesIn(glob)];
-  return [[...(/\/./.test(glob) && !glob.startsWith("**/") ? namesIn(root) : ["**"]), ...namesIn(glob)]];
+export function isFromRoot(glob: string): boolean {
+  return /^!?(?![!/]|~\/|\*\*\/)[^/]*\/./.test(glob);
 }
 
-function namesIn(path: string): string[] {
-  return path
-    .toLowerCase()
-    .split("/")
-    .filter((name) => name !== "" && name !== ".");
+export function isWithin(path: string, folder: string): boolean {
+  return path === folder || folder === "/" || path.startsWith(`${folder}/`);
 }
 
-/** Goes back only to the last star, so no pattern takes more than length times length. */
-function fits(
-  pattern: ArrayLike<string>,
-  items: ArrayLike<string>,
-  star: string,
-  same: (wanted: string, found: string) => boolean,
-): boolean {
+export function compileGlob(glob: string): RegExp {
+  let pattern = compiled.get(glob);
+  if (pattern) return pattern;
+  const start = /^!?~\//.test(glob)
+    ? "^/(?:~|root|(?:home|users)/[^/]+)/"
+    : /^!?\//.test(glob) || isFromRoot(glob)
+      ? "^/"
+      : "/";
+  const body = glob
+    .replace(/^!?(?:[.~]?\/|\*\*\/)?|\/(?:\*\*)?$/g, "")
+    .replace(/[.+^$()|]/g, "\\$&")
+    .replace(/\*\*\/|\*+|\?|\{[^}]*\}/g, (token) =>
+      token[0] === "{"
+        ? `(?:${token
+            .slice(1, -1)
+            .replaceAll(",", "|")
+            .replace(/\*+|\?/g, wildcard)})`
+        : wildcard(token),
+    );
+  pattern = new RegExp(`${start}${body}(?:/|$)`, "i");
+  compiled.set(glob, pattern);
+  return pattern;
+}
+
+function wildcard(token: string): string {
+  return token === "**/" ? "(?:[^/]+/)*" : token === "?" ? "[^/]" : "[^/]{0,255}";
+}
+
+/** Whether a text fits a pattern with `*` and `?`. It goes back only to the last star, so the pattern may be anyone's. */
+export function fitsWildcard(pattern: string, text: string): boolean {
   let [at, afterStar, starTook] = [0, -1, 0];
-  for (let index = 0; index < items.length; ) {
-    if (pattern[at] === star) {
+  for (let index = 0; index < text.length; ) {
+    if (pattern[at] === "*") {
       afterStar = ++at;
       starTook = index;
       if (at === pattern.length) return true;
-    } else if (at < pattern.length && same(pattern[at] as string, items[index] as string)) {
+    } else if (pattern[at] === "?" || pattern[at] === text[index]) {
       at++;
       index++;
     } else if (afterStar < 0) return false;
@@ -62,6 +72,5 @@ function fits(
       index = ++starTook;
     }
   }
-  while (pattern[at] === star) at++;
-  return at === pattern.length;
+  return /^\**$/.test(pattern.slice(at));
 }

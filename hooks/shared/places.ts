@@ -1,0 +1,44 @@
+import type { Session } from "barbless/guest";
+import type { Allowance } from "./allowance.js";
+
+const HOME = /^(?:~|\$HOME|\$\{HOME(?::?[-?][^}]*)?\})(?=\/|$)/;
+const HERE = /^(?:~\+|\$PWD|\$\{PWD(?::?\?)?\}|\$\(pwd(?: -[LP])?\)|`pwd`)(?=\/|$)/;
+const PROJECT = /^(?:\$\(git rev-parse --show-toplevel\)|\$\{?CLAUDE_PROJECT_DIR\}?)(?=\/|$)/;
+const TEMPORARY = /^\$\{?TMPDIR\}?(?=\/|$)|^(\$\(mktemp[^)]*\)|`mktemp[^`]*`)/;
+
+/** Turns the paths in a command into absolute ones. It looks at no file, and so follows no link. */
+export class Places {
+  /** The project, or else the working directory. */
+  readonly root: string;
+  /** A hook is not told the user's home. `/~` stands for it where the working directory doesn't show it. */
+  readonly home: string;
+  readonly allowance: Allowance;
+  readonly #cwd: string;
+
+  constructor({ cwd, workspace }: Session, allowance: Allowance) {
+    this.#cwd = cwd;
+    this.root = workspace ?? cwd;
+    this.home = /^\/(?:(?:home|Users)\/[^/]+|root(?=\/|$))/.exec(this.root)?.[0] ?? "/~";
+    this.allowance = allowance;
+  }
+
+  /** `undefined` where it starts with an unknown variable. Globs stay as they are. */
+  resolve(path: string, directory: string = "."): string | undefined {
+    this.allowance.spend(path.length + directory.length);
+    const start = path
+      .replace(HOME, () => this.home)
+      .replace(HERE, ".")
+      .replace(PROJECT, () => this.root)
+      .replace(TEMPORARY, (_, made) => (made ? "/tmp/mktemp" : "/tmp"))
+      .replace(/^~(?=\w)/, "/home/");
+    if (/^[$`]/.test(start)) return undefined;
+    const base = start[0] === "/" ? "" : directory === "." ? this.#cwd : this.resolve(directory);
+    if (base === undefined) return undefined;
+    const names: string[] = [];
+    for (const name of `${base}/${start}`.split("/")) {
+      if (name === "..") names.pop();
+      else if (name !== "" && name !== ".") names.push(name);
+    }
+    return `/${names.join("/")}`;
+  }
+}
