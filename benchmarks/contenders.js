@@ -18,8 +18,7 @@ export function built(source = repoFile("examples/guard.ts")) {
 }
 
 /** Handlers that differ, so that none is dropped as a duplicate. */
-export const wasmHooks = (modules) =>
-  modules.map((module, index) => ({ type: "wasm", module, name: `hook-${index}` }));
+export const wasmHooks = (modules) => modules.map((module, index) => ({ type: "wasm", module, name: `hook-${index}` }));
 
 export const configOf = (hooks) => ({ hooks: { PreToolUse: [{ hooks }], PostToolUse: [{ hooks }] } });
 

@@ -14,7 +14,8 @@ async function hookedWorld(context, agent, hooks: Record<string, string[]>) {
 }
 
 const on = (word: string, command: string) => `grep -q ${word} || exit 0; ${command}`;
-const saying = (hookEventName: string, fields: object) => printing({ hookSpecificOutput: { hookEventName, ...fields } });
+const saying = (hookEventName: string, fields: object) =>
+  printing({ hookSpecificOutput: { hookEventName, ...fields } });
 const AGENTS = ["claude", "grok", "codex", "gemini"];
 
 test.for(AGENTS)("%s takes context, a rewrite and every reason, and goes on after a crash", async (agent, context) => {

@@ -16,7 +16,10 @@ test("15 Wasm hooks on 120 calls are compiled once each, and start no process", 
   const modules = await Promise.all(
     Array.from({ length: 15 }, (_, index) => typedGuest(`hook-${index}`, `(drop (i32.const ${index}))`)),
   );
-  const hooks = hooksOn("PreToolUse", modules.map((module) => wasm(module, { timeout: 60 }))).hooks;
+  const hooks = hooksOn(
+    "PreToolUse",
+    modules.map((module) => wasm(module, { timeout: 60 })),
+  ).hooks;
   const command = hooksOn("Stop", [{ type: "command", command: "true" }]).hooks;
   const { engine, progress } = await coldEngine({ hooks: { ...hooks, ...command } });
   let processes = 0;

@@ -72,15 +72,18 @@ test("a flood is cut and flagged, and long output keeps its verdict", async () =
   expect(long).toMatchObject({ ...ran("ok", "deny", /cut at the limit/), reason: "No." });
 });
 
-test.each(["claude", "grok"])("a crash of %s's hook warns, and blocks only if the hook asked for that", async (dialect) => {
-  const command = "echo boom >&2; exit 1";
-  expect(await judge(command, { dialect })).toMatchObject(ran("failed", "pass", /code 1 \(boom\)/));
-  expect(await judge({ command, onFailure: "block" }, { dialect })).toMatchObject({
-    decision: "deny",
-    reason: expect.stringContaining("boom"),
-  });
-  expect(await judge("kill -SEGV $$")).toMatchObject(ran("failed", "pass", /SIGSEGV/));
-});
+test.each(["claude", "grok"])(
+  "a crash of %s's hook warns, and blocks only if the hook asked for that",
+  async (dialect) => {
+    const command = "echo boom >&2; exit 1";
+    expect(await judge(command, { dialect })).toMatchObject(ran("failed", "pass", /code 1 \(boom\)/));
+    expect(await judge({ command, onFailure: "block" }, { dialect })).toMatchObject({
+      decision: "deny",
+      reason: expect.stringContaining("boom"),
+    });
+    expect(await judge("kill -SEGV $$")).toMatchObject(ran("failed", "pass", /SIGSEGV/));
+  },
+);
 
 test("JSON stands on exit 1, unless failures block", async () => {
   const command = `${deciding("allow")}; exit 1`;

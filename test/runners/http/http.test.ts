@@ -144,16 +144,22 @@ test("https needs a certificate that Node trusts", async (context) => {
   expect((await dispatch({ NODE_EXTRA_CA_CERTS: cert })).decision).toBe("deny");
 });
 
-test.each(["SessionStart", "UserPromptSubmit", "PostToolUse-Bash", "Stop", "SessionEnd"])("%s is sent too", async (name) => {
-  const server = await loopbackServer();
-  const event = payload(`claude-code/${name}`);
-  await post({ url: server.url }, { on: event.hook_event_name, event });
-  expect(server.requests).toHaveLength(1);
-});
+test.each(["SessionStart", "UserPromptSubmit", "PostToolUse-Bash", "Stop", "SessionEnd"])(
+  "%s is sent too",
+  async (name) => {
+    const server = await loopbackServer();
+    const event = payload(`claude-code/${name}`);
+    await post({ url: server.url }, { on: event.hook_event_name, event });
+    expect(server.requests).toHaveLength(1);
+  },
+);
 
 test("the same URL twice gets one request", async () => {
   const { url, requests } = await loopbackServer();
-  const config = hooksOn("PreToolUse", [60, 70].map((timeout) => ({ type: "http", url, timeout })));
+  const config = hooksOn(
+    "PreToolUse",
+    [60, 70].map((timeout) => ({ type: "http", url, timeout })),
+  );
   await (await makeWorld().engine({ config })).dispatch(shellEvent("ls"));
   expect(requests).toHaveLength(1);
 });
