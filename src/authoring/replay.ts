@@ -1,8 +1,8 @@
 import { readdirSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
+import type { Place } from "../config/place.js";
 import { receive } from "../dialects/index.js";
 import type { Engine } from "../dispatch/engine.js";
-import type { Place } from "../dispatch/loadout.js";
 import { type Agent, type Received, toolOf } from "../event/event.js";
 import { MAX_MODULE_BYTES } from "../event/limits.js";
 import { readLoggedEvents } from "../log/reader.js";

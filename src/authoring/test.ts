@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
-import type { Place } from "../dispatch/loadout.js";
+import type { Place } from "../config/place.js";
 import type { Agent } from "../event/event.js";
 import { hookFileAt } from "../publish/sources/local.js";
 import { Bench } from "./bench.js";

@@ -4,7 +4,7 @@ import { type Command, forEachChild, parse, type SyntaxNode } from "unbash";
 import { startsAtConfigFolder } from "../config/entries/duplicates.js";
 import type { CommandHandler, Hook } from "../config/hook.js";
 import { parsingCost } from "../config/matching/shell-commands.js";
-import type { Place } from "../dispatch/loadout.js";
+import type { Place } from "../config/place.js";
 import { plainLine } from "../system/plain-text.js";
 import { directWords, shellOf, wordsOf } from "../trust/shell-words.js";
 import { mistake, type Remark } from "./finding.js";

@@ -2,7 +2,7 @@ import type { ConfigFile } from "../config/files/config-file.js";
 import type { Hook, Problem } from "../config/hook.js";
 import { loadConfig } from "../config/load.js";
 import { refusedPatterns } from "../config/matching/untrusted-patterns.js";
-import { type DiscoveryOptions, locate, type Place } from "../dispatch/loadout.js";
+import { type DiscoveryOptions, locate, type Place } from "../config/place.js";
 import { FileStamps } from "../system/file-stamps.js";
 import { type AdmittedHook, admit } from "../trust/admit.js";
 

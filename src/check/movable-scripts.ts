@@ -30,7 +30,7 @@ export async function surveyScripts({ items, place }: Inventory): Promise<Script
       if (mentionsNode(handler)) advice.push({ ...about, canMove: false, whyNot: script.whyNot });
       continue;
     }
-    const { surveyScript } = await import("../compile/source/index.js");
+    const { surveyScript } = await import("../compile/source/survey-script.js");
     const survey = await surveyScript(script.path, { cacheFolder: place.folders.cache });
     advice.push({ ...about, ...survey, ...(survey.canMove && { grants: stillNeeded(survey.grants, handler) }) });
   }

@@ -1,6 +1,6 @@
 import type { SyntaxNode } from "unbash";
 import type { CommandHandler, Hook } from "../config/hook.js";
-import type { Place } from "../dispatch/loadout.js";
+import type { Place } from "../config/place.js";
 import { plainLine } from "../system/plain-text.js";
 import { mistake, type Remark } from "./finding.js";
 

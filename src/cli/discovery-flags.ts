@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError } from "commander";
 import type { Source } from "../config/hook.js";
-import type { DiscoveryOptions } from "../dispatch/loadout.js";
+import type { DiscoveryOptions } from "../config/place.js";
 import { AGENTS } from "../event/event.js";
 
 export interface DiscoveryFlags {

@@ -1,4 +1,5 @@
 import { describeProblem, type Hook, type Scope } from "../config/hook.js";
+import { type DiscoveryOptions, locate, type Place } from "../config/place.js";
 import { createSelector } from "../config/select.js";
 import { answer, receive } from "../dialects/index.js";
 import type { Agent, Received } from "../event/event.js";
@@ -14,7 +15,7 @@ import type { Environment } from "../system/user-folders.js";
 import type { AdmittedHook } from "../trust/admit.js";
 import { type Dispatched, dispatch, emptyOutcome } from "./dispatch.js";
 import { theFirstFew } from "./fail-open.js";
-import { type DiscoveryOptions, type Loadout, loadHooks, locate, type Place } from "./loadout.js";
+import { type Loadout, loadHooks } from "./loadout.js";
 
 export interface EngineOptions extends DiscoveryOptions {
   /** Asks a model for `prompt` and `agent` hooks, in place of the built-in clients. */

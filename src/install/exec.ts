@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { existsSync, realpathSync } from "node:fs";
 import { constants } from "node:os";
 import { basename, delimiter, dirname, isAbsolute } from "node:path";
-import { locate, type Place } from "../dispatch/loadout.js";
+import { locate, type Place } from "../config/place.js";
 import { AGENTS, type Agent } from "../event/event.js";
 import { codeOf, InputError, messageOf } from "../system/errors.js";
 import { isInside } from "../system/project.js";

@@ -1,7 +1,8 @@
 import { existsSync, lstatSync, rmSync } from "node:fs";
 import { createPatch } from "diff";
 import type { Source } from "../config/hook.js";
-import { loadHooks, locate } from "../dispatch/loadout.js";
+import { locate } from "../config/place.js";
+import { loadHooks } from "../dispatch/loadout.js";
 import type { Agent } from "../event/event.js";
 import { codeOf, InputError, messageOf } from "../system/errors.js";
 import { replaceFile } from "../system/replace-file.js";

@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import type { Place } from "../dispatch/loadout.js";
+import type { Place } from "../config/place.js";
 import type { JsonObject } from "../event/event.js";
 import type { Grants } from "../event/grants.js";
 import { MAX_CONFIG_BYTES } from "../event/limits.js";

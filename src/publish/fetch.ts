@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import type { Place } from "../dispatch/loadout.js";
+import type { Place } from "../config/place.js";
 import type { JsonObject } from "../event/event.js";
 import { InputError } from "../system/errors.js";
 import { plainLine } from "../system/plain-text.js";

@@ -1,3 +1,4 @@
+// biome-ignore lint/style/noRestrictedImports: only the types of the calls that cross to the main thread.
 import type { Capabilities } from "../capabilities/index.js";
 import type { Grants } from "../event/grants.js";
 
@@ -30,9 +31,14 @@ export interface Output {
   write(bytes: Uint8Array): void;
 }
 
-type Arguments<Name extends keyof Capabilities> = Capabilities[Name] extends (scope: never, ...rest: infer A) => unknown
+export type Arguments<Name extends keyof Capabilities> = Capabilities[Name] extends (
+  scope: never,
+  ...rest: infer A
+) => unknown
   ? A
   : never;
+
+export type AnswerTo<Name extends keyof Capabilities> = Awaited<ReturnType<Capabilities[Name]>>;
 
 /** The running call, as the host interfaces see it. What throws here ends the call: let it pass through. */
 export interface GuestCall {
@@ -50,7 +56,7 @@ export interface GuestCall {
   /** Sleeps, or ends the call as a timeout if the deadline comes first. */
   sleep(ms: number): void;
   /** Has the main thread serve a capability, and waits. Throws the `HostError` that the capability threw. */
-  ask<Name extends keyof Capabilities>(name: Name, ...args: Arguments<Name>): Awaited<ReturnType<Capabilities[Name]>>;
+  ask<Name extends keyof Capabilities>(name: Name, ...args: Arguments<Name>): AnswerTo<Name>;
   /** Tells the user of a refused or missing capability, whatever the guest makes of the error. Repeats are dropped. */
   warn(sentence: string): void;
   /**

@@ -2,7 +2,7 @@ import { existsSync, statSync } from "node:fs";
 import { dirname, isAbsolute, join } from "node:path";
 import { parse as parseToml } from "smol-toml";
 import * as z from "zod/mini";
-import type { Place } from "../dispatch/loadout.js";
+import type { Place } from "../config/place.js";
 import { MIB } from "../event/limits.js";
 import { findProject } from "../system/project.js";
 import { readText } from "../system/read-file.js";

@@ -1,6 +1,6 @@
 // The parts are loaded on use, so that an embedder who shows no dialog doesn't pay for them.
 import { existsSync } from "node:fs";
-import { type DiscoveryOptions, locate, type Place } from "../dispatch/loadout.js";
+import { type DiscoveryOptions, locate, type Place } from "../config/place.js";
 import { InputError } from "../system/errors.js";
 import type { TrustReview } from "./review.js";
 

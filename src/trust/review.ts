@@ -1,7 +1,7 @@
 import { relative } from "node:path";
 import { describeProblem, type Hook } from "../config/hook.js";
 import { loadConfig } from "../config/load.js";
-import type { Place } from "../dispatch/loadout.js";
+import type { Place } from "../config/place.js";
 import { messageOf } from "../system/errors.js";
 import { FileStamps } from "../system/file-stamps.js";
 import { changesBetween, fieldsOf, pairWithEarlier } from "./changes.js";

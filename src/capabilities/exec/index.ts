@@ -1,6 +1,7 @@
 import { realpath } from "node:fs/promises";
 import { constants } from "node:os";
 import { delimiter, resolve } from "node:path";
+import { exactGrant, matchGrant } from "../../event/exec-grant.js";
 import { refusal } from "../../event/grants.js";
 import { HostError } from "../../event/host-error.js";
 import { MIB } from "../../event/limits.js";
@@ -13,7 +14,6 @@ import { searchPath } from "../programs.js";
 import type { CapabilityScope } from "../scope.js";
 import { locateProgram } from "./locate.js";
 import { overreach, type Place } from "./operands.js";
-import { exactGrant, matchGrant } from "./pattern.js";
 
 /** The WIT's `invocation`. */
 export interface Invocation {

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { locate } from "../../dispatch/loadout.js";
+import { locate } from "../../config/place.js";
 import { type AddOptions, add } from "../../publish/add.js";
 import { grantsSchema } from "../../publish/manifest.js";
 import { checked, parseJson } from "../../publish/parse-json.js";

@@ -22,7 +22,7 @@ async function run(
   source: string,
   { output = `${source.replace(/\.[^./]+$/, "")}.wasm`, watch }: Flags,
 ): Promise<void> {
-  const { watchHook, writeHook } = await import("../../compile/source/write-hook.js");
+  const { watchHook, writeHook } = await import("../../authoring/write-hook.js");
   const options = { cacheFolder: userFolders().cache };
   if (!watch) {
     const report = await writeHook(source, output, options).catch((error) => {

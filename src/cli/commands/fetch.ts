@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { locate } from "../../dispatch/loadout.js";
+import { locate } from "../../config/place.js";
 import { fetchPinned } from "../../publish/fetch.js";
 
 export function register(program: Command): void {

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError } from "commander";
-import { locate } from "../../dispatch/loadout.js";
+import { locate } from "../../config/place.js";
 import { describeReport, logReport } from "../../log/report.js";
 import { plainText } from "../../system/plain-text.js";
 

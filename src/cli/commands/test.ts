@@ -1,7 +1,7 @@
 import { type Command, Option } from "commander";
 import { readLoggedSession, readRecordings } from "../../authoring/replay.js";
 import { testHook } from "../../authoring/test.js";
-import { locate } from "../../dispatch/loadout.js";
+import { locate } from "../../config/place.js";
 import { AGENTS, type Agent } from "../../event/event.js";
 import { parseJson } from "../../publish/parse-json.js";
 import { plainText } from "../../system/plain-text.js";

@@ -1,6 +1,6 @@
 import type { AnyNode } from "acorn";
 import { parseLine } from "../../../guest-sdk/runtime/node/shell-line.js";
-import { exactGrant } from "../../capabilities/exec/pattern.js";
+import { exactGrant } from "../../event/exec-grant.js";
 import { nameOf, type Syntax, UNKNOWN } from "./syntax.js";
 
 const STARTS = /^(exec|execFile|spawn)(Sync|Async)?$/;

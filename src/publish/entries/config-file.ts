@@ -1,7 +1,7 @@
 import { lstatSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { lock } from "proper-lockfile";
-import type { Place } from "../../dispatch/loadout.js";
+import type { Place } from "../../config/place.js";
 import { MAX_CONFIG_BYTES } from "../../event/limits.js";
 import { InputError } from "../../system/errors.js";
 import { readBytes } from "../../system/read-file.js";

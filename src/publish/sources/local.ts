@@ -11,7 +11,7 @@ const IN_A_FOLDER = ["hook.ts", "hook.js", "hook.wasm"];
 export async function readLocalHook(path: string, env: Environment): Promise<Uint8Array> {
   const file = hookFileAt(path);
   if (!/\.[cm]?[jt]s$/.test(file)) return readBytes(file, MAX_MODULE_BYTES) as Buffer;
-  const { buildHook } = await import("../../compile/source/index.js");
+  const { buildHook } = await import("../build-hook.js");
   const built = await buildHook(file, { cacheFolder: userFolders(env).cache }).catch((error: unknown) => {
     throw new InputError(messageOf(error));
   });

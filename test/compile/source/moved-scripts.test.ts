@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { surveyScript } from "../../../src/compile/source/index.js";
+import { surveyScript } from "../../../src/compile/source/survey-script.js";
 import { hooksOn, makeWorld, shellEvent } from "../../support/world.js";
 
 /** Runs one of the user's own command hooks, with their opt-in. */

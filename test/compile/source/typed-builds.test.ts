@@ -2,8 +2,8 @@ import { spawn } from "node:child_process";
 import { existsSync, readFileSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { buildHook } from "../../../src/compile/source/index.js";
 import { readSource } from "../../../src/compile/source/read-source.js";
+import { buildHook } from "../../../src/publish/build-hook.js";
 import { hooksOn, makeWorld, payload, repoFile, SHARED_CACHE, shellEvent, writeFile } from "../../support/world.js";
 
 const GUARD = `import { defineHook, deny } from "barbless/guest";

@@ -1,5 +1,4 @@
-import type { Invocation } from "../../../capabilities/exec/index.js";
-import type { CurrentCall, HostImports } from "../../guest-call.js";
+import type { Arguments, CurrentCall, HostImports } from "../../guest-call.js";
 import { askingAloud } from "./ask-aloud.js";
 import { scriptInterface } from "./script.js";
 
@@ -36,7 +35,7 @@ export function barblessImports(current: CurrentCall): HostImports {
       staged: () => askAloud("gitStaged"),
     },
     "barbless:hook/process": {
-      exec: (invocation: Invocation) => askAloud("exec", invocation),
+      exec: (invocation: Arguments<"exec">[0]) => askAloud("exec", invocation),
     },
     "barbless:hook/script": scriptInterface(current),
   };

@@ -1,7 +1,6 @@
-import type { GuestRequest, RequestFailure } from "../../../capabilities/net.js";
 import { HostError } from "../../../event/host-error.js";
 import type { HttpResponse, Patience } from "../../../net/client.js";
-import type { GuestCall } from "../../guest-call.js";
+import type { AnswerTo, Arguments, GuestCall } from "../../guest-call.js";
 import type { WitVariant } from "../../wit-values.js";
 import { witError } from "../wasi/resource.js";
 import { named } from "./fields.js";
@@ -34,7 +33,7 @@ const isLength = named("content-length");
 export class Exchange {
   readonly #call: GuestCall;
   readonly #outline: Outline;
-  readonly #request: GuestRequest;
+  readonly #request: Arguments<"request">[0];
   #answer?: Answer;
 
   constructor(call: GuestCall, outline: Outline, patience: Patience) {
@@ -69,7 +68,7 @@ export class Exchange {
   }
 
   #send(body?: Uint8Array): Answer {
-    let answer: HttpResponse | RequestFailure;
+    let answer: AnswerTo<"request">;
     try {
       answer = this.#call.ask("request", { ...this.#request, body });
     } catch (error) {

@@ -1,10 +1,10 @@
 import { resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { codeOf, InputError, messageOf } from "../../system/errors.js";
-import { FileStamps } from "../../system/file-stamps.js";
-import { replaceFile } from "../../system/replace-file.js";
-import { buildHook } from "./build-hook.js";
-import type { SourceOptions } from "./read-source.js";
+import type { SourceOptions } from "../compile/source/read-source.js";
+import { buildHook } from "../publish/build-hook.js";
+import { codeOf, InputError, messageOf } from "../system/errors.js";
+import { FileStamps } from "../system/file-stamps.js";
+import { replaceFile } from "../system/replace-file.js";
 
 const POLL_MS = 200;
 

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { exactGrant, matchGrant } from "../../src/capabilities/exec/pattern.js";
+import { exactGrant, matchGrant } from "../../src/event/exec-grant.js";
 import { seeded } from "../support/fuzz.js";
 
 test.each([

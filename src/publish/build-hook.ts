@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
-import { declaredManifest, manifestFileOf, withManifest } from "../../publish/manifest.js";
-import { readSource, type SourceOptions } from "./read-source.js";
-import type { SourceKind } from "./records.js";
+import { readSource, type SourceOptions } from "../compile/source/read-source.js";
+import type { SourceKind } from "../compile/source/records.js";
+import { declaredManifest, manifestFileOf, withManifest } from "./manifest.js";
 
 export interface BuiltHook {
   /** The component, with its manifest. */
