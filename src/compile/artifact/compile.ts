@@ -5,6 +5,7 @@ import { RefusedBinary } from "../meter/binary.js";
 import { meterModule } from "../meter/meter-module.js";
 import { asFunctionBody } from "./bindings-source.js";
 import type { CompiledCache } from "./cache.js";
+import { checkEntryPoints } from "./entry-signatures.js";
 import { checkImports } from "./import-signatures.js";
 import { outline } from "./outline.js";
 import type { BindingsRecord, Compiled, Shelves } from "./records.js";
@@ -41,16 +42,11 @@ export async function compile(binary: Uint8Array, cache: CompiledCache): Promise
 
 async function makeBindings(skeleton: Uint8Array): Promise<BindingsRecord> {
   const { hostSignatures } = await import("./host-signatures.js");
-  const { checkEntryPoints } = await import("./entry-signatures.js");
   const host = await hostSignatures();
   checkImports(skeleton, host);
+  checkEntryPoints(skeleton, host);
 
-  const files = await checkEntryPoints(skeleton, host)
-    .then(() => transpile(skeleton))
-    .catch((error: unknown) => {
-      if (error instanceof RefusedBinary) throw error;
-      throw new RefusedBinary(`is not a valid component (${plainLine(messageOf(error), 200)}). Build it again.`);
-    });
+  const files = await transpile(skeleton);
   const modules: BindingsRecord["modules"] = {};
   for (const [name, bytes] of Object.entries(files)) {
     if (name.endsWith(".wasm")) modules[name] = stubIndex(bytes) ?? meterModule(bytes);
@@ -66,5 +62,9 @@ async function transpile(skeleton: Uint8Array): Promise<Record<string, Uint8Arra
     wasiShim: false,
     emitTypescriptDeclarations: false,
   } as const;
-  return (await jco.transpile(skeleton, { name: "guest", ...options })).files;
+  try {
+    return (await jco.transpile(skeleton, { name: "guest", ...options })).files;
+  } catch (error) {
+    throw new RefusedBinary(`is not a valid component (${plainLine(messageOf(error), 200)}). Build it again.`);
+  }
 }

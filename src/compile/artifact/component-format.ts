@@ -37,15 +37,48 @@ export function readExtern(reader: Reader): Extern {
   return { name: readExternName(reader), ...readExternType(reader) };
 }
 
-export function readExportName(reader: Reader): string {
-  const name = readExternName(reader);
-  if (reader.byte() === SORT.core) reader.byte();
-  reader.u32();
-  if (reader.byte() === 1) readExternType(reader);
-  return name;
+/** An item of a component, by its place among those of its sort. */
+export interface ItemRef {
+  sort: number;
+  index: number;
 }
 
-function readExternName(reader: Reader): string {
+export function readItemRef(reader: Reader): ItemRef {
+  const sort = reader.byte();
+  if (sort === SORT.core) reader.byte();
+  return { sort, index: reader.u32() };
+}
+
+export function readExport(reader: Reader): ItemRef & { name: string } {
+  const exported = { name: readExternName(reader), ...readItemRef(reader) };
+  if (reader.byte() === 1) readExternType(reader);
+  return exported;
+}
+
+const CANON = { lift: 0, lower: 1, resourceDrop: 3 } as const;
+/** Options before this one are string encodings. Those from it to the last name a memory or a function. */
+const FIRST_INDEXED_OPTION = 3;
+const LAST_OPTION = 5;
+
+/**
+ * Gives the index of the function's type, if the definition lifts one. A guest's own resources and tasks are refused:
+ * they would live in the bindings, outside its memory cap and its snapshot.
+ */
+export function readCanonical(reader: Reader): number | undefined {
+  const kind = reader.byte();
+  if (kind === CANON.resourceDrop) return void reader.u32();
+  if (kind !== CANON.lift && kind !== CANON.lower) throw unsupported("resources of its own, or async functions");
+  reader.byte();
+  reader.u32();
+  reader.vector(() => {
+    const option = reader.byte();
+    if (option > LAST_OPTION) throw unsupported("async functions");
+    if (option >= FIRST_INDEXED_OPTION) reader.u32();
+  });
+  return kind === CANON.lift ? reader.u32() : undefined;
+}
+
+export function readExternName(reader: Reader): string {
   if (reader.byte() > 1) throw unsupported("names with options");
   return plainName(reader.name());
 }

@@ -1,11 +1,17 @@
 import { layerOf, Reader, RefusedBinary, readSections, type Section } from "../meter/binary.js";
 import { KIND, readLayout } from "../meter/module-layout.js";
-import { COMPONENT_SECTION, readExportName, readExtern, SORT, splitVersion } from "./component-format.js";
+import { COMPONENT_SECTION, readExport, readExtern, SORT, splitVersion } from "./component-format.js";
 
 /** The version of the barbless:hook package in wit/. */
 export const WIT_VERSION: string = "1.0.0";
 
 export const PREVIEW1: string = "wasi_snapshot_preview1";
+
+/** The function that the host calls in each interface that a guest may export. */
+export const ENTRY_POINTS: ReadonlyMap<string, string> = new Map([
+  ["barbless:hook/handler", "handle"],
+  ["wasi:cli/run", "run"],
+]);
 
 /** `typed` exports the handler of barbless:hook. The other two speak the classic contract on stdin and stdout. */
 export type GuestKind = "typed" | "command" | "preview1";
@@ -43,7 +49,7 @@ function outlineComponent(sections: readonly Section[]): Outline {
   const imports = each(COMPONENT_SECTION.import, readExtern)
     .filter(({ sort }) => sort !== SORT.type)
     .map(({ name }) => name);
-  const exports = each(COMPONENT_SECTION.export, readExportName);
+  const exports = each(COMPONENT_SECTION.export, readExport).map(({ name }) => name);
   for (const name of [...exports, ...imports]) checkVersion(name);
 
   const exported = exports.map((name) => splitVersion(name).path);

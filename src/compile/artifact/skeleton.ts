@@ -3,7 +3,7 @@ import type { Section } from "../meter/binary.js";
 import { layerOf, Reader, RefusedBinary, readSections, unsupported, Writer, writeSections } from "../meter/binary.js";
 import { OP } from "../meter/instructions.js";
 import { readLayout, SECTION } from "../meter/module-layout.js";
-import { COMPONENT_SECTION, plainName, readExportName, readExtern } from "./component-format.js";
+import { COMPONENT_SECTION, plainName, readCanonical, readExport, readExtern } from "./component-format.js";
 
 /**
  * A component with the code and data taken out of its core modules. Its bindings are the component's own, and hooks
@@ -58,30 +58,10 @@ export function stubIndex(module: Uint8Array): number | undefined {
 
 function vetSection(id: number, reader: Reader): void {
   if (id === COMPONENT_SECTION.import) reader.vector(() => readExtern(reader));
-  else if (id === COMPONENT_SECTION.export) reader.vector(() => readExportName(reader));
-  else if (id === COMPONENT_SECTION.canon) reader.vector(() => vetCanonical(reader));
+  else if (id === COMPONENT_SECTION.export) reader.vector(() => readExport(reader));
+  else if (id === COMPONENT_SECTION.canon) reader.vector(() => readCanonical(reader));
   else if (id === COMPONENT_SECTION.coreInstance) reader.vector(() => vetCoreInstance(reader));
   else if (id === COMPONENT_SECTION.start || id > COMPONENT_SECTION.export) throw unsupported("component values");
-}
-
-const CANON = { lift: 0, lower: 1, resourceDrop: 3 } as const;
-/** Options before this one are string encodings. Those from it to the last name a memory or a function. */
-const FIRST_INDEXED_OPTION = 3;
-const LAST_OPTION = 5;
-
-/** A guest's own resources and tasks would live in the bindings, outside its memory cap and its snapshot. */
-function vetCanonical(reader: Reader): void {
-  const kind = reader.byte();
-  if (kind === CANON.resourceDrop) return void reader.u32();
-  if (kind !== CANON.lift && kind !== CANON.lower) throw unsupported("resources of its own, or async functions");
-  reader.byte();
-  reader.u32();
-  reader.vector(() => {
-    const option = reader.byte();
-    if (option > LAST_OPTION) throw unsupported("async functions");
-    if (option >= FIRST_INDEXED_OPTION) reader.u32();
-  });
-  if (kind === CANON.lift) reader.u32();
 }
 
 function vetCoreInstance(reader: Reader): void {
