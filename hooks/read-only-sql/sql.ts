@@ -56,7 +56,8 @@ export function findWrite(sql: string, dialect: Dialect): Finding | undefined {
   });
   for (const written of bare.toLowerCase().replace(/\s+/g, " ").split(";")) {
     const word = writingWord(written.replace(/^[ (]+| $/g, ""));
-    if (word) return { kind: "writes", what: word.toUpperCase() };
+    if (word?.[0] === "$") unclear ??= { kind: "unclear", what: "SQL with a variable in it" };
+    else if (word) return { kind: "writes", what: word.toUpperCase() };
   }
   return unclear;
 }

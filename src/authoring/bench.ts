@@ -1,4 +1,4 @@
-import { existsSync, mkdtempSync, readdirSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdtempSync, readdirSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
@@ -87,12 +87,19 @@ export class Bench {
       [{ matcher: matcher === "*" ? undefined : matcher, hooks: [handler] }],
     ]);
     const base = this.newEnvironment();
-    const PATH = [bin, base.PATH].filter(Boolean).join(delimiter);
+    const PATH = [bin && this.#asUsersOwn(bin), base.PATH].filter(Boolean).join(delimiter);
     const hooks = JSON.parse(JSON.stringify(Object.fromEntries(groups)));
     const variables = { ...base, PATH, ...env };
     await last?.engine.close();
     const engine = await createEngine({ cwd: project, project, config: { hooks }, env: variables });
     this.#last = { setup, engine, dataFolder: userFolders(variables).data };
     return engine;
+  }
+
+  /** A copy, since a program inside a workspace never stands in for one that the user has. */
+  #asUsersOwn(bin: string): string {
+    const copy = this.newFolder();
+    if (existsSync(bin)) cpSync(bin, copy, { recursive: true });
+    return copy;
   }
 }
