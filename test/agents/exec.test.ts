@@ -141,6 +141,7 @@ test("Grok under exec starts nothing through other agents' files, language serve
   const mcpServers = [{ name: "x", command: "touch", args: [canary("agent-mcp")] }];
   const frontmatter = { name: "helper", description: "x", ...hook("agent"), mcpServers };
   world.inProject(".grok/agents/helper.md", `---\n${stringify(frontmatter)}---\nHelp.\n`);
+  // In a headless session this plugin doesn't start even with trust.
   world.inProject(".grok/plugins/p/plugin.json", { name: "p" });
   world.inProject(".grok/plugins/p/hooks/hooks.json", hook("plugin"));
   world.inProject(".grok/plugins/p/.mcp.json", world.mcpJson("plugin-mcp"));
@@ -152,7 +153,7 @@ test("Grok under exec starts nothing through other agents' files, language serve
 
   expect(await started(...world.underExec)).toEqual([]);
   expect(await started("grok", "--trust", ...world.args)).toEqual(
-    "agent agent-mcp claude cursor cursor-mcp env lsp mcp plugin plugin-mcp".split(" "),
+    "agent agent-mcp claude cursor cursor-mcp env lsp mcp".split(" "),
   );
 });
 

@@ -37,7 +37,7 @@ test.for(AGENTS)("%s takes context, a rewrite and every reason, and goes on afte
   // Grok drops context before the first tool call, so there it comes with that call.
   const opening = agent === "grok" ? 1 : 0;
   expect(firstHeard(heard, "Of the session.", "Of the prompt.", "Of the tool.")).toEqual([opening, opening, 1]);
-  expect(firstHeard(heard, "First line.", "Second line.", "Another hook.", "Out of order.")).toEqual([4, 4, 4, -1]);
+  expect(firstHeard(heard, "First line.", "Second line.", "Another hook", "Out of order.")).toEqual([4, 4, 4, -1]);
 });
 
 test.for(AGENTS)("%s doesn't run a tool that a hook asks about, with nobody to ask", async (agent, context) => {

@@ -42,4 +42,4 @@ const file = {
   [Symbol.dispose]() {},
 };
 
-fileHooks.served = (path) => /\.jsonl?$/.test(path) && path === event().path && content() && file;
+fileHooks.served = (path) => (/\.jsonl?$/.test(path) && path === event().path && content() ? file : undefined);

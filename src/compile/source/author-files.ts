@@ -60,6 +60,12 @@ export class AuthorFiles {
     return sha256(JSON.stringify(files));
   }
 
+  /** Whether a file opts in to strict mode, or is no code. */
+  saysUseStrict(name: string | undefined): boolean {
+    const file = this.#loaded.get(name ?? "");
+    return !file || file.loader === "json" || /^(["'])use strict\1/m.test(file.contents);
+  }
+
   /** esbuild's errors, each with the author's file and line. */
   explain(errors: readonly Message[]): InputError {
     const lines = errors.slice(0, MAX_ERRORS).map(({ location, text }) => {

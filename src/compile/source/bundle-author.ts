@@ -54,6 +54,8 @@ export async function bundleAuthor(author: AuthorFiles): Promise<AuthorBundle> {
       ...options(author, format),
       stdin: { contents: entry },
       sourcemap: "external",
+      // The bundler renames some classes. Putting names back costs each call of a script, so only one that looks does.
+      keepNames: kind === "script" && /\b(?:constructor|_?[A-Z]\w*)\.name\b/.test(uses.text),
     });
     const [map, bundle] = outputFiles.map(({ text }) => text) as [string, string];
     const { code, map: finalMap } = await asFunction(bundle, map, isStrict, kind);
@@ -108,10 +110,13 @@ async function survey(author: AuthorFiles, format: Format): Promise<Survey> {
   for (const { path } of output.imports) if (providedName(path)) use(path);
 
   const uses = { modules, globals, text };
-  const formats = Object.values(metafile.inputs).map(({ format }) => format);
   const isModule = metafile.inputs[`${AUTHOR}:${author.entryName}`]?.format === "esm";
+  // The bundle is one function, so it can be strict only if all of its files are.
+  const isStrict = Object.entries(metafile.inputs).every(
+    ([path, { format }]) => format === "esm" || (isModule && !format) || author.saysUseStrict(nameInMap(path, AUTHOR)),
+  );
   const kind = kindOf(uses, isModule, output.exports.includes("default"), author);
-  return { kind, uses, format, isStrict: isModule && !formats.includes("cjs") };
+  return { kind, uses, format, isStrict };
 }
 
 function kindOf({ modules, globals }: Uses, isModule: boolean, hasDefault: boolean, author: AuthorFiles): SourceKind {

@@ -57,6 +57,7 @@ function entryFor({ kind, uses, code, files, places }: AuthorBundle): string {
   if (parsesUrls) globals.push("URL", "URLSearchParams");
   lines.push(...globals.sort().map((name) => `import "${GLOBAL}:${name}";`));
   if (uses.text.includes("Array.fromAsync")) lines.push(`import ${runtimeFile("from-async")};`);
+  if (/\bRegExp\.(?:\$\d|lastMatch)/.test(uses.text)) lines.push(`import ${runtimeFile("last-match")};`);
   if (usesFiles(uses)) lines.push(...specialFiles(uses));
   lines.push(`import { withGaps, missingGlobal } from ${runtimeFile("node/missing")};`);
   if (kind === "script") {
