@@ -7,7 +7,7 @@ import { createEngine } from "../dist/index.js";
 
 export const repoFile = (path) => fileURLToPath(new URL(`../${path}`, import.meta.url));
 
-export const CLI = repoFile("dist/cli.js");
+export const CLI = repoFile("dist/cli.cjs");
 export const GUARD_SCRIPT = repoFile("benchmarks/guests/guard.cjs");
 
 /** Builds a hook once for the whole run. */

@@ -23,7 +23,7 @@ function claudeEdit(text) {
 const home = mkdtempSync(join(tmpdir(), "barbless-demo-"));
 const env = { PATH: process.env.PATH, HOME: home };
 const module = join(home, "guard.wasm");
-execFileSync(process.execPath, [here("../dist/cli.js"), "build", here("guard.ts"), "-o", module], {
+execFileSync(process.execPath, [here("../dist/cli.cjs"), "build", here("guard.ts"), "-o", module], {
   env,
   stdio: "inherit",
 });

@@ -8,7 +8,7 @@ process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 rmSync("dist/hooks", { recursive: true, force: true });
 mkdirSync("dist/hooks");
 for (const name of readdirSync("hooks").filter((each) => existsSync(`hooks/${each}/hook.ts`))) {
-  const args = ["dist/cli.js", "build", `hooks/${name}/hook.ts`, "-o", `dist/hooks/${name}.wasm`];
+  const args = ["dist/cli.cjs", "build", `hooks/${name}/hook.ts`, "-o", `dist/hooks/${name}.wasm`];
   // `npm pack` prints the tarball's name on stdout, and scripts read it there.
   execFileSync(process.execPath, args, { stdio: ["ignore", 2, 2] });
 }

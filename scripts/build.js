@@ -33,14 +33,15 @@ const common = {
   external,
   logLevel: "warning",
 };
-const isWorker = ({ out }) => out === "worker";
+// CommonJS starts faster. And on Node 20, ending a thread while it requires an ES module aborts the process.
+const isCommonJs = ({ out }) => ["cli", "dispatch", "worker", "run-task"].includes(out);
 
 await build({
   ...common,
   entryPoints: [
     { in: "src/index.ts", out: "index" },
     { in: "guest-sdk/index.ts", out: "guest" },
-    ...programs.filter((program) => !isWorker(program)),
+    ...programs.filter((program) => !isCommonJs(program)),
   ],
   splitting: true,
   format: "esm",
@@ -50,10 +51,22 @@ await build({
   },
 });
 
-// piscina loads a worker with require(). On Node 20, ending a thread while it requires an ES module aborts the process.
-await build({ ...common, entryPoints: programs.filter(isWorker), format: "cjs", outExtension: { ".js": ".cjs" } });
+for (const program of programs.filter(isCommonJs))
+  await build({
+    ...common,
+    entryPoints: [program],
+    format: "cjs",
+    outExtension: { ".js": ".cjs" },
+    external: [...external, "re2js", "yaml"],
+    minify: true,
+    lineLimit: 500,
+    define: { "import.meta.url": "__url" },
+    banner: { js: '"use strict";const __url=require("node:url").pathToFileURL(__filename).href;' },
+    // Cached code can't call import(), so that becomes require().
+    supported: { "dynamic-import": program.out === "cli" },
+  });
 
-chmodSync(`${root}dist/cli.js`, 0o755);
+chmodSync(`${root}dist/cli.cjs`, 0o755);
 
 function existingBundles() {
   return readdirSync(root).includes("dist") ? readdirSync(`${root}dist`).filter((name) => /\.c?js$/.test(name)) : [];

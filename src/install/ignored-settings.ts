@@ -1,5 +1,6 @@
 // Settings that an agent drops whole, and with them Barbless's entry. test/agents/settings.test.ts tries each.
 import * as z from "zod/mini";
+import { toDotPath } from "zod/v4/core";
 import { KNOWN_EVENTS } from "../config/events.js";
 import type { Agent } from "../event/event.js";
 
@@ -37,5 +38,5 @@ export function obstacleIn(agent: Agent, text: string): string | undefined {
   if (!issue) return undefined;
   return issue.code === "unrecognized_keys"
     ? `the key ${JSON.stringify(issue.keys[0])}`
-    : `a faulty ${z.core.toDotPath(issue.path)}`;
+    : `a faulty ${toDotPath(issue.path)}`;
 }

@@ -1,5 +1,6 @@
-import { en } from "zod/locales";
 import * as z from "zod/mini";
+import { toDotPath } from "zod/v4/core";
+import en from "zod/v4/locales/en.js";
 import { ParseFailure } from "../config/files/config-file.js";
 import { parseLenientJson } from "../config/files/parse-json.js";
 import { InputError } from "../system/errors.js";
@@ -25,5 +26,5 @@ export function checked<S extends z.ZodMiniType>(
   if (result.success) return result.data;
   const [issue] = result.error.issues as [z.core.$ZodIssue];
   const message = issue.code === "invalid_key" ? issue.issues[0]?.message : issue.message;
-  throw refuse(plainLine(`${z.core.toDotPath(issue.path) || "top level"}: ${message}`, 300));
+  throw refuse(plainLine(`${toDotPath(issue.path) || "top level"}: ${message}`, 300));
 }

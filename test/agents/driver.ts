@@ -28,7 +28,7 @@ export async function agentWorld(context: TestContext, agent: keyof typeof RECIP
     ...world,
     ...recipe,
     agents,
-    underExec: [process.execPath, repoFile("dist/cli.js"), "exec", "--", agent, ...recipe.args],
+    underExec: [process.execPath, repoFile("dist/cli.cjs"), "exec", "--", agent, ...recipe.args],
     /** The project's files whose names start so. */
     filesLike: (prefix: string) => readdirSync(world.project).filter((name) => name.startsWith(prefix)),
     /** One whole session, in which the model makes these tool calls. */

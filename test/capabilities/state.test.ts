@@ -21,7 +21,7 @@ function stateFile(world) {
 /** The arguments of a Node process that runs the same hook as `makeProbe`. */
 async function commandIn(world) {
   const config = hooksOn("UserPromptSubmit", [{ type: "wasm", module: await probeModule(), timeout: 60, name: "p" }]);
-  return [repoFile("dist/cli.js"), "dispatch", "--json", "--config", world.inHome("hooks.json", config)];
+  return [repoFile("dist/cli.cjs"), "dispatch", "--json", "--config", world.inHome("hooks.json", config)];
 }
 
 const probeIn = (world, name = "p") => makeProbe({}, { world, handler: { name } });

@@ -223,8 +223,8 @@ describe("an entry that is Barbless itself", () => {
     "npx -y barbless@1.2 dispatch",
     "npx -p barbless barbless dispatch",
     "npm exec -- barbless dispatch",
-    'cd "$CLAUDE_PROJECT_DIR" && node node_modules/barbless/dist/cli.js dispatch',
-    `node ${repoFile("dist/cli.js")} dispatch`,
+    'cd "$CLAUDE_PROJECT_DIR" && node node_modules/barbless/dist/cli.cjs dispatch',
+    `node ${repoFile("dist/cli.cjs")} dispatch`,
     "tee /tmp/event | env A=1 barbless dispatch",
     "sh -c 'barbless dispatch --json'",
   ];
@@ -245,7 +245,7 @@ describe("an entry that is Barbless itself", () => {
     'grep -q "barbless dispatch" && exit 2',
     "echo barbless dispatch",
     "grep -c barbless-client",
-    "node other/dist/cli.js dispatch",
+    "node other/dist/cli.cjs dispatch",
     "/srv/barbless/hooks/dispatch.sh",
     "barbless log --json # not dispatch",
   ])("%s only mentions it, and runs", async (text) => {

@@ -20,7 +20,7 @@ export function blocksOf(page: string) {
 export async function runPage(page: string, variables: Record<string, string> = {}) {
   const world = makeWorld(variables);
   const bin = join(world.root, "bin");
-  writeFile(join(bin, "barbless"), `#!/bin/sh\nexec "${process.execPath}" "${repoFile("dist/cli.js")}" "$@"\n`);
+  writeFile(join(bin, "barbless"), `#!/bin/sh\nexec "${process.execPath}" "${repoFile("dist/cli.cjs")}" "$@"\n`);
   mkdirSync(join(world.root, "node_modules"));
   symlinkSync(repoFile(""), join(world.root, "node_modules/barbless"));
   const env = { ...world.env, PATH: [bin, dirname(process.execPath), world.env.PATH].join(delimiter) };

@@ -131,7 +131,7 @@ test("the entry allows for the user's slowest hook and rare events, and says whe
 test("the entry works from a folder whose name a shell would read as code", async () => {
   const world = await guardedWorld();
   const { folder } = copyOfPackage(world.root, { name: `it's a "$HOME" $(touch canary) \`x\`` });
-  await run(process.execPath, [join(folder, "dist/cli.js"), "install", "claude"], { env: world.env });
+  await run(process.execPath, [join(folder, "dist/cli.cjs"), "install", "claude"], { env: world.env });
   const { command } = JSON.parse(read(join(world.home, ".claude/settings.json"))).hooks.PreToolUse[0].hooks[0];
   expect(command).not.toContain("$HOME");
 

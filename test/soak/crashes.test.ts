@@ -7,7 +7,7 @@ import { needProgram, skipBecause } from "../support/programs.js";
 import { repoFile, run, shellEvent } from "../support/world.js";
 import { STORES } from "./stores.js";
 
-const CLI = repoFile("dist/cli.js");
+const CLI = repoFile("dist/cli.cjs");
 const LONG = { timeout: 900_000 };
 
 /** Has `write` die at each of its steps in turn, as a new user each time, until one attempt gets through. */

@@ -61,7 +61,7 @@ export function makeWorld(extraEnv: Record<string, string> = {}) {
     },
     /** Runs the built command. */
     barbless: (args: string[], options: RunOptions = {}) =>
-      run(process.execPath, [repoFile("dist/cli.js"), ...args], {
+      run(process.execPath, [repoFile("dist/cli.cjs"), ...args], {
         cwd: project,
         ...options,
         env: { ...env, ...options.env },

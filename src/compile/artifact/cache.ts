@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { readdirSync, readFileSync, rmSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { pack } from "msgpackr/pack";
 import { unpack } from "msgpackr/unpack";
 import { MIB } from "../../event/limits.js";
@@ -36,11 +36,13 @@ export class CompiledCache {
     bestEffort(() => replaceFile(join(this.#folder, `${shelf}-${key}`), entry, { private: true, durable: false }));
   }
 
-  /** Removes the oldest entries past the size limit. */
+  /** Removes the oldest entries past the size limit, with those of other formats and of V8's code. */
   prune(): void {
     bestEffort(() => {
-      const entries = readdirSync(this.#folder)
-        .map((name) => join(this.#folder, name))
+      const inside = (folder: string): string[] => readdirSync(folder).map((name) => join(folder, name));
+      const entries = inside(dirname(this.#folder))
+        .filter((folder) => basename(folder).startsWith("compiled-"))
+        .flatMap(inside)
         .map((path) => ({ path, stats: statSync(path) }))
         .sort((a, b) => b.stats.mtimeMs - a.stats.mtimeMs);
       let total = 0;

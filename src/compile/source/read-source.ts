@@ -3,6 +3,7 @@ import { MIB } from "../../event/limits.js";
 import { sha256 } from "../../system/digest.js";
 import { InputError, messageOf } from "../../system/errors.js";
 import { type FileStamps, stampOf } from "../../system/file-stamps.js";
+import { packageFile } from "../../system/package-files.js";
 import { CompiledCache } from "../artifact/cache.js";
 import type {
   BuildRecord,
@@ -65,7 +66,7 @@ export async function readSource(entry: string, options: SourceOptions = {}): Pr
 
 async function currentRecord(entry: string, options: SourceOptions, cache?: CompiledCache): Promise<SourceRecord> {
   const job: BundleJob = { entry, confineTo: options.confineTo };
-  const key = sha256(JSON.stringify([job, import.meta.url]));
+  const key = sha256(JSON.stringify([job, packageFile("")]));
   const holds = async ({ stamps }: SourceRecord): Promise<boolean> => {
     if (options.confineTo === undefined) for (const [path] of stamps) options.stamps?.watch(path);
     // A project chooses how many paths there are, and how slow each is to look up, so no event waits for them all.

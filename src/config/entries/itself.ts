@@ -19,7 +19,7 @@ export function isBarblessItself(handler: CommandHandler): boolean {
 /** The parsing that `isBarblessItself` needs: none, unless the command mentions Barbless. */
 export function costOfTelling({ command, args = [] }: CommandHandler): number {
   const text = [command, ...args].join(" ");
-  return /barbless|cli\.js/i.test(text) && /client|dispatch/.test(text) ? parsingCost(text) : 0;
+  return /barbless|cli\.cjs/i.test(text) && /client|dispatch/.test(text) ? parsingCost(text) : 0;
 }
 
 function startsBarbless([program = "", ...args]: string[]): boolean {
@@ -33,5 +33,5 @@ function startsBarbless([program = "", ...args]: string[]): boolean {
 }
 
 function isCommandLine(path: string): boolean {
-  return /(^|\/)barbless(@[^/]*)?$|barbless[^/]*\/dist\/cli\.js$/i.test(path) || path === packageFile("dist/cli.js");
+  return /(^|\/)barbless(@[^/]*)?$|barbless[^/]*\/dist\/cli\.cjs$/i.test(path) || path === packageFile("dist/cli.cjs");
 }

@@ -52,6 +52,7 @@ async function load(hook: WasmHook, call: Call, closed: AbortSignal): Promise<Gu
     path: hook.handler.module,
     cacheFolder: surroundings.folders.cache,
     untrusted,
+    oneShot: surroundings.oneShot,
     signal: closed,
     onMiss: () => {
       call.onFirstBuild?.();

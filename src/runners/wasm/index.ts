@@ -33,10 +33,11 @@ export const runWasm: Runner<WasmHandler> = (hook, call) =>
     };
     const fail = (error: unknown): void => finish({ status: "failed", detail: messageOf(error) });
 
+    // Before a first load, so that the worker starts meanwhile.
+    lane.warm();
     const guest = guestFor(hook, call, pool.closed);
     if (!(guest instanceof Promise)) return start(guest);
     guest.then(start).catch(fail);
-    lane.warm();
   });
 
 /** A classic guest knows one file to an event, so it runs for each file of a patch. */

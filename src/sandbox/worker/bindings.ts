@@ -1,6 +1,6 @@
-import { compileFunction } from "node:vm";
 import { SUPPLIED_HELPERS } from "../../compile/artifact/bindings-source.js";
 import type { Artifact, Bindings, Core } from "../../compile/artifact/load.js";
+import { evaluate } from "../../system/code-cache.js";
 import { WeakCache } from "../../system/weak-cache.js";
 import type { HostImports } from "../guest-call.js";
 import type { MeteredMemory } from "./guest-memory.js";
@@ -53,10 +53,7 @@ export class BindingsLoader {
   }
 
   load({ key, source }: Bindings): Instantiate {
-    return this.#loaded.obtain(key, (): Instantiate => {
-      const evaluate = compileFunction(source, Object.keys(this.#globals), { filename: "bindings.js" });
-      return evaluate(...Object.values(this.#globals));
-    });
+    return this.#loaded.obtain(key, () => evaluate<Instantiate>(source, this.#globals, "bindings.js"));
   }
 }
 

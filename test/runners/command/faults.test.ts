@@ -56,7 +56,7 @@ test("exit 2 without reading a 2 MB event denies", async () => {
 test("a hook that fires itself is ended by the depth limit", async () => {
   const world = makeWorld();
   // In a script, since a command line that names Barbless is not run at all.
-  const agent = world.inHome("agent.sh", `#!/bin/sh\n"${process.execPath}" "${repoFile("dist/cli.js")}" dispatch\n`);
+  const agent = world.inHome("agent.sh", `#!/bin/sh\n"${process.execPath}" "${repoFile("dist/cli.cjs")}" dispatch\n`);
   const { messages } = await judge(`echo $BARBLESS_HOOK_DEPTH >> depths; ${agent}`, { world });
   expect(readFileSync(join(world.project, "depths"), "utf8")).toBe("1\n2\n3\n");
   expect(messages.join()).toMatch(/hit a limit.*3 deep/);
