@@ -40,19 +40,29 @@ const hooks = wasmHooks(distinctModules(100));
 // Another process fills the cache, so that the compiler's memory is not counted here.
 await spawning([process.execPath, CLI, "dispatch", "--config", saveJson("scale.json", configOf(hooks))], edit)();
 
-const engines = [];
+// One at a time, so that one worker holds them all.
+const alone = [];
 const resident = {};
+for (const hook of hooks) {
+  const engine = await engineWith([hook]);
+  const call = dispatching(engine, edit);
+  for (let warm = alone.push(engine) === 1 ? 5000 : 20; warm > 0; warm--) await call();
+  if (alone.length === 10 || alone.length === 100) resident[alone.length] = await residentMegabytes();
+}
+await Promise.all(alone.map((engine) => engine.close()));
+
+const engines = [];
 const times = [];
 for (const count of [1, 10, 100]) {
   const engine = await engineWith(hooks.slice(0, count));
-  const call = dispatching(engine, edit, { runs: count });
-  for (let warm = 0; warm < 50; warm++) await call();
-  resident[count] = await residentMegabytes();
-  engines.push({ count, engine, call });
+  engines.push({ count, engine, call: dispatching(engine, edit, { runs: count }) });
 }
 for (const { count, call } of engines) times.push(`${duration((await race({ call })).call.p50)} for ${count}`);
 reportFigure("An event for 1, 10 and 100 hooks", times.join("; "));
-reportFigure("Memory of the process, for each further hook", `${((resident[100] - resident[10]) / 100).toFixed(2)} MB`);
+reportFigure(
+  "Memory of the whole process, for each further idle hook (target: 2 MB in its worker)",
+  `${((resident[100] - resident[10]) / 90).toFixed(2)} MB`,
+);
 
 const [{ engine }] = engines;
 for (const [label, bytes] of Object.entries({ "1 KB": 1e3, "100 KB": 1e5, "1 MB": 1e6, "10 MB": 1e7 })) {

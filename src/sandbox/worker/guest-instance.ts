@@ -25,6 +25,8 @@ export function createLinkers(current: () => RunningCall): (guest: Guest) => Lin
   return ({ artifact }) => {
     if (!artifact.bindings) return (store) => linkPreview1(artifact.cores[0] as Core, store, current);
     const instantiate = loader.load(artifact.bindings);
+    // Each guest came with a copy, which is as large as its heap.
+    artifact.bindings.source = "";
     return (store) => {
       const exports = instantiateComponent(instantiate, artifact, imports, store);
       store.save();

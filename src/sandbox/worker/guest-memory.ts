@@ -1,7 +1,6 @@
 import { MAX_PAGES, PAGE_BYTES } from "../../compile/meter/abi.js";
+import { MemoryImage } from "./memory-image.js";
 import type { RunningCall } from "./running-call.js";
-
-const ZERO_PAGE = Buffer.alloc(PAGE_BYTES);
 
 const realBuffer = Object.getOwnPropertyDescriptor(WebAssembly.Memory.prototype, "buffer")?.get as () => ArrayBuffer;
 
@@ -21,8 +20,7 @@ export class GuestMemory {
   #bytes!: Buffer;
   #view!: DataView;
   #savedPages = 0;
-  /** By page. A page of zeros has no copy. */
-  #saved: (Uint8Array | undefined)[] = [];
+  #saved?: MemoryImage;
 
   constructor(memory: WebAssembly.Memory, maxPages: number, current: () => RunningCall) {
     this.#memory = memory;
@@ -60,26 +58,16 @@ export class GuestMemory {
 
   save(): void {
     this.#savedPages = this.pages;
-    this.#saved = Array.from({ length: this.pages }, (_, page) =>
-      this.#isZero(page) ? undefined : new Uint8Array(this.#bytes.subarray(page * PAGE_BYTES, (page + 1) * PAGE_BYTES)),
-    );
+    this.#saved = new MemoryImage(this.#bytes);
   }
 
-  /** Covers every real page. Zero pages are only read unless they changed, so an untouched one takes no real memory. */
   restore(): void {
-    for (let page = 0, count = this.#realPages; page < count; page++) {
-      const saved = this.#saved[page] ?? (this.#isZero(page) ? undefined : ZERO_PAGE);
-      if (saved) this.#bytes.set(saved, page * PAGE_BYTES);
-    }
+    this.#saved?.restore(this.#bytes);
     this.pages = this.#savedPages;
   }
 
   get #realPages(): number {
     return this.#bytes.length / PAGE_BYTES;
-  }
-
-  #isZero(page: number): boolean {
-    return ZERO_PAGE.compare(this.#bytes, page * PAGE_BYTES, (page + 1) * PAGE_BYTES) === 0;
   }
 
   #attach(): void {

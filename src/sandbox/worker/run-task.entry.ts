@@ -10,7 +10,7 @@ import { RunningCall } from "./running-call.js";
 import { Store } from "./store.js";
 
 const MAX_GUESTS = 128;
-const MAX_IDLE_BYTES = 256 * MIB;
+const MAX_IDLE_BYTES = 512 * MIB;
 
 interface Resident {
   guest: Guest;
