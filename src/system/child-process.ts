@@ -55,16 +55,17 @@ export function runProgram(options: ProgramOptions): Promise<ProgramResult> {
     const failToStart = (error: unknown): void => endUnrun({ ending: "unstarted", why: whyUnstarted(error, options) });
     if (signal?.aborted) return endUnrun({ ending: "aborted" });
     const stdio = options.reopenable ? openStdio(options.stdin ?? "") : undefined;
-    const pipes = stdio?.output.map((fd) => new Socket({ fd, readable: true, writable: false }));
+    let child: ChildProcess | undefined;
     try {
-      const child = spawn(program, args, { env, cwd, detached: true, stdio: stdio?.child }).on("error", failToStart);
-      const output = (pipes ?? [child.stdout, child.stderr]) as [Socket, Socket];
-      if (child.pid !== undefined) supervise(child, child.pid, output, options, resolve);
+      child = spawn(program, args, { env, cwd, detached: true, stdio: stdio?.child }).on("error", failToStart);
     } catch (error) {
       failToStart(error);
-    } finally {
-      for (const fd of stdio?.child ?? []) closeSync(fd);
     }
+    // All that can wait is done from here on, while the program starts.
+    for (const fd of stdio?.child ?? []) closeSync(fd);
+    if (child?.pid === undefined) return stdio?.output.forEach(closeSync);
+    const pipes = stdio?.output.map((fd) => new Socket({ fd, readable: true, writable: false }));
+    supervise(child, child.pid, (pipes ?? [child.stdout, child.stderr]) as [Socket, Socket], options, resolve);
   });
 }
 

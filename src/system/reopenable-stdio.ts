@@ -25,7 +25,7 @@ export function openStdio(stdin: string | Uint8Array): Stdio | undefined {
   const keep = (fd: number): number => opened[opened.push(fd) - 1] as number;
   try {
     const output: Stdio["output"] = [keep(takePipe()), keep(takePipe())];
-    const file = keep(openSync(tmpdir(), O_TMPFILE | O_RDWR, 0o600));
+    const file = keep(openSync("/dev/shm", O_TMPFILE | O_RDWR, 0o600));
     writeFileSync(file, stdin);
     const reopen = (fd: number, flags: number): number => keep(openSync(`/proc/self/fd/${fd}`, flags));
     const child: Stdio["child"] = [reopen(file, O_RDONLY), reopen(output[0], O_WRONLY), reopen(output[1], O_WRONLY)];
