@@ -22,7 +22,7 @@ try {
     // A clean environment: NODE_EXTRA_CA_CERTS alone would triple the time of every spawned baseline.
     const { status, output } = spawnSync(
       process.execPath,
-      ["--expose-gc", fileURLToPath(new URL(`suites/${name}.js`, import.meta.url))],
+      ["--expose-gc", "--no-warnings", fileURLToPath(new URL(`suites/${name}.js`, import.meta.url))],
       { cwd: home, env: { PATH: process.env.PATH, HOME: home, TMPDIR: home }, stdio: ["ignore", 1, 2, "pipe"] },
     );
     if (status !== 0) throw new Error(`The suite ${name} failed.`);

@@ -12,7 +12,9 @@ const users = [];
 /** A user with some hooks, who has installed Barbless in Claude Code. */
 function clientWith(count) {
   const home = mkdtempSync(resolve("user-"));
-  const options = { cwd: `${home}/project`, env: { ...process.env, HOME: home, XDG_CACHE_HOME: resolve(".cache") } };
+  const cwd = `${home}/project`;
+  const env = { ...process.env, HOME: home, XDG_CACHE_HOME: resolve(".cache"), CLAUDE_PROJECT_DIR: cwd };
+  const options = { cwd, env };
   users.push(options);
   mkdirSync(options.cwd);
   saveJson(`${home}/.config/barbless/hooks.json`, configOf(wasmHooks(Array(count).fill(built()))));

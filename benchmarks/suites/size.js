@@ -16,7 +16,10 @@ function sizeOf(folder) {
   return bytes;
 }
 
-const packed = execFileSync("npm", ["pack", "--dry-run", "--json", "--ignore-scripts"], { cwd: repoFile("") });
+const packed = execFileSync("npm", ["pack", "--dry-run", "--json", "--ignore-scripts"], {
+  cwd: repoFile(""),
+  stdio: "pipe",
+});
 const [{ unpackedSize }] = JSON.parse(packed);
 const { packages } = JSON.parse(readFileSync(repoFile("package-lock.json"), "utf8"));
 const dependencies = Object.entries(packages)
