@@ -51,17 +51,23 @@ await build({
   },
 });
 
+// piscina finds its worker's file by __dirname. That file must fit the bundled part, so package.json pins the version.
+const PRELUDE = `"use strict";
+const __url = require("node:url").pathToFileURL(__filename).href;
+const __piscina = { get folder() { return require("node:path").dirname(require.resolve("piscina")); } };`;
+
 for (const program of programs.filter(isCommonJs))
   await build({
     ...common,
     entryPoints: [program],
     format: "cjs",
     outExtension: { ".js": ".cjs" },
-    external: [...external, "re2js", "yaml"],
+    // piscina is slow to load from its many files. The other two are large, and few events need them.
+    external: [...external.filter((name) => name !== "piscina"), "re2js", "yaml"],
     minify: true,
     lineLimit: 500,
-    define: { "import.meta.url": "__url" },
-    banner: { js: '"use strict";const __url=require("node:url").pathToFileURL(__filename).href;' },
+    define: { "import.meta.url": "__url", __dirname: "__piscina.folder" },
+    banner: { js: PRELUDE },
     // Cached code can't call import(), so that becomes require().
     supported: { "dynamic-import": program.out === "cli" },
   });

@@ -115,7 +115,7 @@ class LiveEngine implements Engine {
   async #judge(received: Received, { cwd, env, signal }: DispatchOptions): Promise<Outcome> {
     if (!this.#lifetime.enter()) throw new Error("The engine is closed. Make another with createEngine.");
     try {
-      this.#noticeEdits();
+      if (!this.#options.oneShot) this.#noticeEdits();
       if (this.#reloading) await this.#reloading;
       const { hooks, notices, select, surroundings } = this.#prepared;
       const call: Call = { received, cwd: cwd ?? this.#place.cwd, env: env ?? this.#place.env, signal, surroundings };

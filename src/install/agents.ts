@@ -1,5 +1,6 @@
-import { isAbsolute, join } from "node:path";
+import { join } from "node:path";
 import { KNOWN_EVENTS } from "../config/events.js";
+import { agentHome } from "../config/files/discover.js";
 import type { Agent } from "../event/event.js";
 import { type Environment, userFolders } from "../system/user-folders.js";
 
@@ -24,13 +25,7 @@ export function eventsToHear(agent: Agent, needed: readonly string[] = []): stri
 
 /** The folder of the user's own settings for an agent. */
 export function agentFolder(agent: Agent, env: Environment): string {
-  const moved = {
-    claude: env.CLAUDE_CONFIG_DIR,
-    grok: env.GROK_HOME,
-    codex: env.CODEX_HOME,
-    gemini: env.GEMINI_CLI_HOME && join(env.GEMINI_CLI_HOME, ".gemini"),
-  }[agent];
-  return moved && isAbsolute(moved) ? moved : join(userFolders(env).home, `.${agent}`);
+  return agentHome(agent, userFolders(env).home, env);
 }
 
 export function settingsFile(agent: Agent, env: Environment): string {

@@ -147,7 +147,7 @@ function ofKnownVersion(file: ConfigFile | undefined, reader: ConfigReader): Con
 }
 
 /** A relative value would point into whichever project is open, so it counts as unset. */
-function agentHome(agent: Agent, home: string, env: Environment): string {
+export function agentHome(agent: Agent, home: string, env: Environment): string {
   const named = {
     claude: env.CLAUDE_CONFIG_DIR,
     grok: env.GROK_HOME,
