@@ -118,7 +118,11 @@ async function ownConfig(
 ): Promise<ConfigFile | undefined> {
   if (config === undefined) return reader.config(path, "barbless", "json");
   if (typeof config === "string") {
-    const file = await reader.config(path, sourceByPath(path), extname(path) === ".toml" ? "toml" : "json");
+    const file = await reader.config(
+      path,
+      sourceByPath(path),
+      extname(path).toLowerCase() === ".toml" ? "toml" : "json",
+    );
     return existsSync(path) ? file : reader.report(path, "There is no such file. Check the path.");
   }
   if (isObject(config)) {
@@ -132,7 +136,7 @@ function sourceByPath(path: string): Source {
   const folder = dirname(path);
   if (basename(folder) === ".codex") return "codex";
   if (basename(folder) === ".gemini") return "gemini";
-  return folder.endsWith("/.grok/hooks") || extname(path) === ".toml" ? "grok" : "barbless";
+  return folder.endsWith("/.grok/hooks") || extname(path).toLowerCase() === ".toml" ? "grok" : "barbless";
 }
 
 function ofKnownVersion(file: ConfigFile | undefined, reader: ConfigReader): ConfigFile | undefined {
