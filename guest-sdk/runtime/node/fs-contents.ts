@@ -28,6 +28,7 @@ interface OpenFile {
   handle: Handle;
   position: number;
   append?: boolean;
+  isOwn: boolean;
 }
 
 const openFiles = perCall("Files", () => {
@@ -67,7 +68,7 @@ export function openSync(name: unknown, flags?: string | number): number {
   if (device !== undefined) return device;
   const mode = modeOf(flags ?? "r");
   const handle = onPath("open", name, (path) => open(path, mode));
-  openFiles().set(++lastDescriptor, { handle, position: 0, append: mode.append });
+  openFiles().set(++lastDescriptor, { handle, position: 0, append: mode.append, isOwn: onPath("open", name, isOwn) });
   return lastDescriptor;
 }
 
@@ -138,6 +139,11 @@ export function truncateSync(name: unknown, size?: number): void {
   const fd = openSync(name, "r+");
   ftruncateSync(fd, size);
   closeSync(fd);
+}
+
+/** As `chmodSync`. */
+export function fchmodSync(fd: number): void {
+  if (!onFile("fchmod", fd, (file) => file.isOwn)) missing("fs.chmod");
 }
 
 export function fsyncSync(fd: number): void {
