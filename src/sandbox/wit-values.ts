@@ -7,7 +7,6 @@ export interface WitVariant {
 
 export type WitEvent = WitVariant;
 
-/** No answer has another shape, since a component whose handler has another type is refused. */
 export interface WitVerdict {
   decision: "pass" | "allow" | "ask" | "deny";
   reason?: string;
@@ -15,4 +14,14 @@ export interface WitVerdict {
   context?: string;
   message?: string;
   halt?: string;
+}
+
+/** A component with another type is refused before it runs. This is the second line, without the cost of a schema. */
+export function isWitVerdict(value: unknown): value is WitVerdict {
+  const { decision, reason, rewrite, context, message, halt } = Object(value);
+  return (
+    ["pass", "allow", "ask", "deny"].includes(decision) &&
+    [reason, context, message, halt].every((text) => text === undefined || typeof text === "string") &&
+    (rewrite === undefined || (["command", "input"].includes(rewrite.tag) && typeof rewrite.val === "string"))
+  );
 }

@@ -8,7 +8,7 @@ import { replaceFile } from "../../system/replace-file.js";
 import type { Shelves } from "./records.js";
 
 /** Change this with the metering, the checks on a component, the records or the version of jco. */
-const FORMAT = "compiled-3";
+const FORMAT = "compiled-4";
 const MAX_CACHE_BYTES = 512 * MIB;
 const CHECKSUM_BYTES = 32;
 

@@ -15,7 +15,7 @@ export function checkImports(component: Uint8Array, host: Signatures): void {
     const provided = ENTRY_POINTS.has(path) ? undefined : host.get(path);
     if (!provided) throw anotherWorld(`it imports ${path}`);
     for (const [name, { text, needsHost }] of items) {
-      if (needsHost && provided.get(name)?.text !== text) {
+      if ((needsHost || provided.has(name)) && provided.get(name)?.text !== text) {
         throw anotherWorld(`it imports ${name} from ${path}, which Barbless doesn't have in that form`);
       }
     }
@@ -41,8 +41,8 @@ export function readSignatures(component: Uint8Array): Signatures {
     const all = signatures.get(path) ?? new Map<string, Shape>();
     for (const [item, shape] of items) {
       const earlier = all.get(item);
-      const clash = earlier?.needsHost && shape.needsHost && earlier.text !== shape.text;
-      if (shape.needsHost || !earlier) all.set(item, clash ? { text: "", needsHost: true } : shape);
+      if (earlier && earlier.text !== shape.text) all.set(item, { text: "", needsHost: true });
+      else if (shape.needsHost || !earlier) all.set(item, shape);
     }
     signatures.set(path, all);
   };

@@ -53,6 +53,9 @@ function outlineComponent(sections: readonly Section[]): Outline {
   for (const name of [...exports, ...imports]) checkVersion(name);
 
   const exported = exports.map((name) => splitVersion(name).path);
+  // jco would take the one's types for the other's.
+  const twin = imports.find((name) => exported.includes(splitVersion(name).path));
+  if (twin) throw anotherWorld(`it both imports and exports ${twin}`);
   if (exported.includes("barbless:hook/handler")) return { kind: "typed", imports, exports };
   if (exported.includes("wasi:cli/run")) return { kind: "command", imports, exports };
   throw anotherWorld(exports.length > 0 ? `it exports ${exports.slice(0, 3).join(", ")}` : "it exports nothing");

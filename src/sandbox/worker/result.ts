@@ -1,7 +1,7 @@
 import { MAX_OUTPUT_BYTES, MIB } from "../../event/limits.js";
 import { messageOf } from "../../system/errors.js";
 import type { GuestResult } from "../protocol.js";
-import type { WitVerdict } from "../wit-values.js";
+import { isWitVerdict, type WitVerdict } from "../wit-values.js";
 import { isReturnedError } from "./guest-instance.js";
 import type { RunningCall } from "./running-call.js";
 
@@ -27,7 +27,7 @@ export function resultOf(call: RunningCall, isTyped: boolean, ending: Ending): G
   } else if (!isTyped) {
     result.reply = { exitCode: call.exitCode ?? 0, stdout: stdout.text(), stderr: stderr.text() };
   } else if ("returned" in ending) {
-    addVerdict(result, ending.returned as WitVerdict, call);
+    addVerdict(result, ending.returned, call);
   }
 
   const log = result.reply ? "" : stderr.text();
@@ -37,7 +37,12 @@ export function resultOf(call: RunningCall, isTyped: boolean, ending: Ending): G
   return result;
 }
 
-function addVerdict(result: GuestResult, verdict: WitVerdict, call: RunningCall): void {
+function addVerdict(result: GuestResult, verdict: unknown, call: RunningCall): void {
+  if (!isWitVerdict(verdict)) {
+    result.status = "failed";
+    result.detail = "Its answer is not a verdict of barbless:hook. Build it against the WIT that Barbless ships.";
+    return;
+  }
   const { decision, reason, rewrite, context, message, halt } = verdict;
   if (decision === "pass" && (reason ?? rewrite ?? context ?? message ?? halt) === undefined) return;
   result.verdict = withinOutputLimit(verdict, call);

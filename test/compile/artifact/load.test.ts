@@ -41,6 +41,20 @@ describe("a module that can't run gets one clear message, and the guard beside i
       "needs barbless:hook 1.9.0, newer than this release's 1.0.0. Upgrade Barbless.",
     ],
     [
+      "that gives one of the host's value types another form",
+      () =>
+        componentOf(`package t:t; world w { use barbless:hook/types@1.0.0.{decision}; export wasi:cli/run@0.2.0; }
+          ${RUN} package barbless:hook@1.0.0 { interface types { enum decision { pass, allow, ask, deny, other } } }`),
+      "it imports decision from barbless:hook/types",
+    ],
+    [
+      "that exports an interface which it imports",
+      () =>
+        componentOf(`package t:t; world w { import wasi:cli/exit@0.2.0; export wasi:cli/exit@0.2.0; export wasi:cli/run@0.2.0; }
+          package wasi:cli@0.2.0 { interface run { run: func() -> result; } interface exit { exit: func(status: result); } }`),
+      "it both imports and exports wasi:cli/exit",
+    ],
+    [
       "with an unknown import",
       () => commandImporting("acme:db/query", "package acme:db { interface query { all: func(); } }"),
       "it imports acme:db/query",
@@ -109,7 +123,9 @@ describe("the cache", () => {
         (await world.barbless(["dispatch", "--json", "--config", config], { stdin: shellEvent("ls") })).stdout,
       );
     const entries = () => {
-      const files = readdirSync(cache, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
+      const files = readdirSync(cache, { recursive: true, withFileTypes: true }).filter(
+        (entry) => entry.isFile() && !entry.parentPath.endsWith("compiled-code"),
+      );
       return Object.fromEntries(
         files.map(({ parentPath, name }) => join(parentPath, name)).map((path) => [path, readFileSync(path)]),
       );
