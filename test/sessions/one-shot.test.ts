@@ -39,7 +39,7 @@ test("an async hook's output reaches a later process", async () => {
   expect(context).toEqual(["Tests pass."]);
 });
 
-test("a dispatch with plain JSON configs loads no parser and no regex engine", async () => {
+test("a dispatch with plain JSON configs loads no package beside its bundle", async () => {
   const world = makeWorld();
   const log = world.inHome("loaded.txt", "");
   const spy = world.inHome(
@@ -54,12 +54,12 @@ test("a dispatch with plain JSON configs loads no parser and no regex engine", a
       hooks: { PreToolUse: [{ matcher: "mcp__.*|^Edit$", hooks: [command("a")] }, { hooks: [handler] }] },
     });
     await world.barbless(["dispatch"], { stdin: shellEvent("ls -l"), env: { NODE_OPTIONS: `--require ${spy}` } });
-    return readFileSync(log, "utf8").match(/re2js|unbash|parse-(json|toml|yaml)/g) ?? [];
+    return [...new Set(readFileSync(log, "utf8").match(/(?<=node_modules\/)[^/]+/g))];
   };
   world.inHome(".claude/settings.json", running("exec /opt/barbless-client --agent claude"));
   world.inHome(".claude/skills/plain/SKILL.md", "---\nname: plain\ndescription: About hooks\n---\n");
   world.inHome(".codex/config.toml", 'model = "x"\n');
   expect(await loadedFor(command("b", { if: "Bash(git *)" }))).toEqual([]);
   world.inHome(".claude/skills/plain/SKILL.md", markdown("plain", "Stop", "c"));
-  expect(await loadedFor(command("b", { if: "Bash(git *)" }))).toEqual(["parse-yaml"]);
+  expect(await loadedFor(command("b", { if: "Bash(git *)" }))).toEqual(["yaml"]);
 });
