@@ -76,13 +76,17 @@ describe("a metered module", () => {
     const property = fc.property(programs(false), fc.integer(), fc.integer(), (binary, input, other) => {
       const log = [];
       const guest = metered(binary, { host: { log: (value) => log.push(value) } });
+      const sizes = [];
       const run = (value) => {
         const seen = { ...observe(guest, log, value), fuel: guest.fuelUsed() };
+        sizes.push(guest.exports.memory.buffer.byteLength);
         guest.nextCall();
         return seen;
       };
       const first = run(input);
       run(other);
+      // A real memory can't shrink, so an access that was out of bounds may no longer trap.
+      fc.pre(!first.ending.error || sizes[0] === sizes[1]);
       expect(run(input)).toEqual(first);
     });
     fc.assert(property, seeded(100));
@@ -118,14 +122,16 @@ describe("a metered module", () => {
       for (const { module: from, name } of WebAssembly.Module.imports(module)) {
         imports[from] = { ...imports[from], [name]: (...args) => seen.push([name, ...args]) && 0 };
       }
-      const { exports } = instantiate(binary, imports);
+      const started = attempt(() => instantiate(binary, imports));
+      if (started.error) return [...seen, started];
+      const { exports } = started.value;
       for (const { name, kind } of WebAssembly.Module.exports(module)) {
         if (kind === "function") seen.push([name, attempt(exports[name])]);
       }
       return seen;
     };
     const expected = trace(original);
-    expect(expected.length).toBeGreaterThan(10);
+    if (!expected.at(-1).error) expect(expected.length).toBeGreaterThan(10);
     expect(trace(metered)).toEqual(expected);
   });
 
