@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { compileRegex, isInvalid } from "../../src/config/matching/regex.js";
+import { compileRegex, isInvalid, isPlain } from "../../src/config/matching/regex.js";
 import { createSelector } from "../../src/config/select.js";
 import { receive } from "../../src/dialects/index.js";
 import { AGENTS, type Agent } from "../../src/event/event.js";
@@ -38,6 +38,8 @@ describe("a matcher follows its own agent, whoever calls", () => {
     [" Bash ", "claude"],
     ["(?i)bash", "grok codex"],
     ["(?i:b)\\p{Ll}{3}", "grok codex"],
+    ["\\AB[[:lower:]]{3}\\z", "grok codex"],
+    ["B\\ash", "claude"],
     ["(?=B)Bash", "claude"],
     ["Bash(touch *)", ""],
     ["Bash(", ""],
@@ -113,6 +115,50 @@ describe("no matcher hangs the dispatcher", () => {
       seeded(1000),
     );
   });
+
+  test.for([
+    ["B\\p{Ll}{3}", "Bash", false],
+    ["\\ABash", "Bash", false],
+    ["Bash\\z", "Bash", false],
+    ["\\QBash\\E", "Bash", false],
+    ["[[:alpha:]]ash", "Bash", false],
+    ["\\x{42}ash", "Bash", false],
+    ["\\u{42}ash", "Bash", false],
+    ["B\\ash", "Bash", true],
+    ["Ba{01}sh", "Bash", true],
+    ["a\\sb", "a\u00a0b", true],
+    ["mcp__(?<name>\\w+)__\\k<name>", "mcp__db__db", true],
+  ] as const)("%s, which RE2 reads another way, keeps JavaScript's meaning", ([source, subject, expected]) => {
+    expect(compileRegex(source, "javascript")(subject)).toBe(expected);
+  });
+
+  test("so does any mix of rare syntax", () => {
+    const escapes = [..."aAbBcdDEfknpPQrsStuvwWxz01-/é]"].map((letter) => `\\${letter}`);
+    const rare = ["[", "[^", "]", "[:alpha:]", "{", "}", "{L}", "{1}", "{01}", "{1,}", "{,1}", "(?<n>", "<n>", "(?:"];
+    const token = fc.constantFrom(..."aL-.*?|()^$", ...escapes, ...rare);
+    const pattern = fc.array(token, { maxLength: 5 }).map((tokens) => tokens.join(""));
+    const subject = fc.string({ unit: fc.constantFrom(..."aALpz1-{}[]é \t\v\u00a0"), maxLength: 6 });
+    fc.assert(
+      fc.property(pattern, fc.array(subject, { minLength: 4, maxLength: 4 }), (source, subjects) => {
+        fc.pre(!isInvalid(source, "javascript"));
+        const test = compileRegex(source, "javascript");
+        expect(subjects.map(test)).toEqual(subjects.map((text) => new RegExp(source).test(text)));
+      }),
+      seeded(500),
+    );
+  });
+
+  test.for(["\\-", "[.-:]", "[^/]", "😀"])("a plain pattern with %s stays on the linear engine", (part) => {
+    expect(compileRegex(`^(a+)+${part}b$`, "javascript")("a".repeat(200))).toBe(false);
+  });
+
+  test("no pattern that an untrusted project may use is left to backtrack", () => {
+    expect(isPlain("^(a+)+\\é$")).toBe(false);
+    const deep = `^(a+)+${"(".repeat(1500)}b${")".repeat(1500)}$`;
+    for (const flavor of ["javascript", "rust"] as const) {
+      expect(compileRegex(deep, flavor)("a".repeat(200))).toContain("could not be compiled");
+    }
+  });
 });
 
 describe("if", () => {
@@ -173,6 +219,8 @@ describe("if", () => {
     ["Edit(*.{ts,tsx})", "PROJECT/src/a.tsx", true],
     ["Edit(.env*)", "PROJECT/app/.env.local", true],
     ["Edit(src/**)", "PROJECT/src/deep/a.ts", true],
+    ["Edit(src/**/*.ts)", "PROJECT/src/two\nlines/a.ts", true],
+    ["Edit(src/**/*.ts)", "PROJECT/src/two\u2028lines/a.ts", true],
     ["Edit(src/**)", "PROJECT/src/../lib/a.ts", false],
     ["Edit(src/**)", "HOME/src/a.ts", false],
     ["Edit(./src/*.ts)", "PROJECT/src/deep/a.ts", false],

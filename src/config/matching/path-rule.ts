@@ -16,7 +16,8 @@ export function compilePathRule(rule: string, { home, project }: Anchors): (path
   const [start = ""] = /^(\/\/|\/|~\/|\.\/)?/.exec(rule) ?? [];
   const glob = rule.slice(start.length).replace(/\/$/, "");
   const test = compileRegex(`^${globToRegex(glob)}$`, "javascript");
-  const fits = (text: string): boolean => test(text) !== false;
+  // A file's name may hold a line break, which "." doesn't match.
+  const fits = (text: string): boolean => test(text.replace(/[\n\r\u2028\u2029]/g, "\0")) !== false;
 
   if (start === "" && !glob.includes("/") && glob !== "**") return (path) => resolve(path).split("/").some(fits);
   return (path, cwd) => {

@@ -10,18 +10,21 @@ export type Test = (subject: string) => boolean | string;
 
 const MAX_NATIVE_STEPS = 100_000;
 const BACKTRACKING_MS = 250;
+const UNUSABLE = "It could not be compiled. Simplify it.";
 
 /**
  * A test that can't hang. The built-in engine takes a plain pattern where its worst case is provably small. RE2, which
- * is linear, takes the rest, except lookaround and backreferences: those get the built-in engine under a deadline.
+ * is linear, takes the rest of what it reads rightly. Any other gets the built-in engine under a deadline.
  */
 export function compileRegex(pattern: string, flavor: Flavor): Test {
   const native = nativeRegex(pattern, flavor);
-  const steps = native && isPlain(pattern) ? worstCase(withoutFlag(pattern)) : undefined;
+  const plain = isPlain(pattern);
+  const steps = native && plain ? worstCase(withoutFlag(pattern)) : undefined;
   let fallback: Test | undefined;
   return (subject) => {
     if (native && steps && steps(subject.length) <= MAX_NATIVE_STEPS) return native.test(subject);
-    fallback ??= linearTest(pattern, flavor) ?? (native ? timedTest(native) : () => "It is not a valid regex.");
+    // A stranger may write many plain patterns, so none gets a deadline's worth of this thread.
+    fallback ??= linearTest(pattern, flavor) ?? (native && !plain ? timedTest(native) : () => UNUSABLE);
     return fallback(subject);
   };
 }
@@ -29,10 +32,19 @@ export function compileRegex(pattern: string, flavor: Flavor): Test {
 /** Whether a pattern has only syntax that means the same to every engine, and compiles in time linear in its length. */
 export function isPlain(pattern: string): boolean {
   const rest = withoutFlag(pattern)
-    .replace(/\\[wd]|\\[^\w\s]/g, "x")
+    .replace(/\\[wd!-/:-@[-^`{-~]/g, "x")
     .replace(/\[\^?[\w./ :@-]+\]/g, "x")
     .replaceAll("(?:", "(");
   return !/[\\[\]{}]|\(\?/.test(rest);
+}
+
+/** RE2 also accepts `\p{L}`, `\A`, `\k<name>`, `[[:alpha:]]` and more, but gives them another meaning. */
+function meansTheSameToRe2(javascript: string): boolean {
+  const rest = javascript
+    .replace(/\\[bBdDwWfnrt\W]/g, "x")
+    .replace(/\[(?!\^\])[^\\[\]]+\]/g, "x")
+    .replace(/\{(?!0\d)\d+(,(?!0\d)\d*)?\}/g, "*");
+  return !/[\\[\]{}]|\(\?(?!:)/.test(rest);
 }
 
 /** Whether an agent would certainly reject a pattern. An unusual Rust pattern is judged only when it is first used. */
@@ -67,9 +79,10 @@ function worstCase(pattern: string): ((length: number) => number) | undefined {
 }
 
 function linearTest(pattern: string, flavor: Flavor): Test | undefined {
+  if (flavor === "javascript" && !meansTheSameToRe2(pattern)) return undefined;
   const { RE2JS } = re2js();
   try {
-    const regex = RE2JS.compile(flavor === "javascript" ? RE2JS.translateRegExp(pattern) : pattern);
+    const regex = RE2JS.compile(pattern);
     return (subject) => regex.test(subject);
   } catch {
     return undefined;
@@ -82,7 +95,7 @@ function timedTest(regex: RegExp): Test {
       return runInNewContext("regex.test(subject)", { regex, subject }, { timeout: BACKTRACKING_MS });
     } catch (error) {
       return codeOf(error) === "ERR_SCRIPT_EXECUTION_TIMEOUT"
-        ? `It did not finish in ${BACKTRACKING_MS} ms. Write it without lookaround and backreferences.`
+        ? `It did not finish in ${BACKTRACKING_MS} ms. Write it without lookaround, backreferences and rare escapes.`
         : "It is too large to compile. Shorten it.";
     }
   };
