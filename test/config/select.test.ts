@@ -221,6 +221,7 @@ describe("if", () => {
     ["Edit(src/**)", "PROJECT/src/deep/a.ts", true],
     ["Edit(src/**/*.ts)", "PROJECT/src/two\nlines/a.ts", true],
     ["Edit(src/**/*.ts)", "PROJECT/src/two\u2028lines/a.ts", true],
+    ["Edit(two\nlines/*.ts)", "PROJECT/two\nlines/a.ts", true],
     ["Edit(src/**)", "PROJECT/src/../lib/a.ts", false],
     ["Edit(src/**)", "HOME/src/a.ts", false],
     ["Edit(./src/*.ts)", "PROJECT/src/deep/a.ts", false],

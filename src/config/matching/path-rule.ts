@@ -15,9 +15,8 @@ export interface Anchors {
 export function compilePathRule(rule: string, { home, project }: Anchors): (path: string, cwd: string) => boolean {
   const [start = ""] = /^(\/\/|\/|~\/|\.\/)?/.exec(rule) ?? [];
   const glob = rule.slice(start.length).replace(/\/$/, "");
-  const test = compileRegex(`^${globToRegex(glob)}$`, "javascript");
-  // A file's name may hold a line break, which "." doesn't match.
-  const fits = (text: string): boolean => test(text.replace(/[\n\r\u2028\u2029]/g, "\0")) !== false;
+  const test = compileRegex(`^${globToRegex(onOneLine(glob))}$`, "javascript");
+  const fits = (text: string): boolean => test(onOneLine(text)) !== false;
 
   if (start === "" && !glob.includes("/") && glob !== "**") return (path) => resolve(path).split("/").some(fits);
   return (path, cwd) => {
@@ -32,6 +31,11 @@ export function compilePathRule(rule: string, { home, project }: Anchors): (path
       return segments.some((_, index) => fits(segments.slice(0, segments.length - index).join("/")));
     });
   };
+}
+
+/** A file's name may hold a line break, which "." doesn't match. No name holds a NUL. */
+function onOneLine(text: string): string {
+  return text.replace(/[\n\r\u2028\u2029]/g, "\0");
 }
 
 // Glob libraries make regexes with lookahead, which no linear engine takes, and a repository chooses these patterns.

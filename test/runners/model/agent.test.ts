@@ -59,6 +59,16 @@ test("reads, globs and greps", async () => {
   ]);
 });
 
+test("finds a file in a folder whose name has a line break", async () => {
+  const world = makeWorld();
+  world.inProject("two\nlines/a.ts", "TODO\n");
+  const results = await resultsOf(world, [
+    ["glob", { pattern: "**/*.ts" }],
+    ["grep", { pattern: "TODO" }],
+  ]);
+  expect(results.map(({ text }) => text)).toEqual(["two\nlines/a.ts\n", "two\nlines/a.ts:1:TODO\n"]);
+});
+
 test("sees no secret, and nothing outside the workspace", async () => {
   const { world, outside } = makeProject();
   const paths = [outside, "../home/notes.txt", "out.txt", "home/notes.txt", ".env", "plain.txt", "keys/id_rsa", "pipe"];

@@ -22,7 +22,7 @@ export function regexMatcher(pattern: string, ignoreCase: boolean = false): Matc
 
 /** Not picomatch, whose expressions backtrack, and need lookaheads that RE2 lacks. */
 export function globMatcher(glob: string): Matcher {
-  const regex = RE2JS.compile(translate(withinLength(glob).replace(/^\.\//, "")));
+  const regex = RE2JS.compile(translate(withinLength(glob).replace(/^\.\//, "")), RE2JS.DOTALL);
   return (path) => regex.testExact(path);
 }
 
