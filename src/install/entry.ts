@@ -45,11 +45,17 @@ export function isEntry(handler: unknown): boolean {
   return typeof command === "string" && /\/barbless-client'? .*--agent /s.test(command);
 }
 
+/** An answer that blocks nothing. The shell's own exit code, 127, would be a deny to Gemini CLI. */
+const GONE = {
+  systemMessage: "Barbless is missing, so its hooks did not run. Reinstall it, or remove its hook entries.",
+};
+
 /** `exec` spares the agent's shell a process. Both programs are named in full, so that PATH chooses nothing. */
 function clientCommand(agent: Agent, sources: readonly Source[]): string {
-  const words = [packageFile("bin/barbless-client"), "--node", process.execPath, "--agent", agent];
+  const client = packageFile("bin/barbless-client");
+  const words = [client, "--node", process.execPath, "--agent", agent];
   if (sources.length > 0) words.push("--sources", sources.join(","));
-  return `exec ${words.map(quoted).join(" ")}`;
+  return `test -x ${quoted(client)} && exec ${words.map(quoted).join(" ")}; echo ${quoted(JSON.stringify(GONE))}`;
 }
 
 /** Agents expand `$NAME` by themselves, even inside quotes, so a dollar sign is parted from what follows it. */

@@ -1,24 +1,41 @@
-import { readdirSync, realpathSync, statSync, writeFileSync } from "node:fs";
+import { randomUUID } from "node:crypto";
+import { statSync, writeFileSync } from "node:fs";
 import type { Socket } from "node:net";
 import { join } from "node:path";
 import type { Reply } from "../event/verdict.js";
-import { decodeReply, encodeFields, type Fields, GREETING, PATIENCE_MS } from "./exchange.js";
-import { CURRENT } from "./folder.js";
-import { readPipe, writePipe } from "./pipe.js";
+import { decodeReply, encodeFields, type Fields, GREETING, STUCK_SECONDS } from "./exchange.js";
+import { OWN_LINES } from "./lines.js";
+import { heldPipe, makePipes, readPipe, tell } from "./pipe.js";
+import { isAlive, PULSE_FILE, type Resident, signal } from "./resident.js";
 
 /** Why a call got no reply. */
 export type NoReply = "absent" | "stuck" | "declined";
 
-/** The client's side of one call, as bin/barbless-client does it. */
-export async function callServer(folder: string, fields: Fields): Promise<Reply | NoReply> {
+const STATUS_SECONDS = 3;
+
+export function askStatus(resident: Resident): Promise<Reply | NoReply> {
+  return callServer(resident, [Buffer.from("status=")], STATUS_SECONDS);
+}
+
+/** The client's side of one call, as bin/barbless-client does it on a line of its own. */
+export async function callServer(
+  resident: Resident,
+  fields: Fields,
+  patienceSeconds: number = STUCK_SECONDS,
+): Promise<Reply | NoReply> {
+  const name = join(OWN_LINES, randomUUID());
+  const line = join(resident.pipes, name);
   let outgoing: Socket | undefined;
   let incoming: Socket | undefined;
   try {
-    const line = claimLine(realpathSync(join(folder, CURRENT)));
-    if (!line) return "absent";
-    outgoing = writePipe(`${line}.request`);
+    if (statSync(resident.pipes).uid !== process.getuid?.()) return "absent";
+    writeFileSync(`${line}.claim`, "");
+    await makePipes([`${line}.request`, `${line}.reply`]);
+    outgoing = heldPipe(`${line}.request`);
     incoming = readPipe(`${line}.reply`);
-    return await talk(outgoing, incoming, fields);
+    outgoing.write(`${GREETING}\n`);
+    tell(join(resident.pipes, PULSE_FILE), `${name}\n`);
+    return await talk(resident, outgoing, incoming, fields, patienceSeconds);
   } catch {
     return "absent";
   } finally {
@@ -27,37 +44,32 @@ export async function callServer(folder: string, fields: Fields): Promise<Reply 
   }
 }
 
-function claimLine(pipes: string): string | undefined {
-  if (statSync(pipes).uid !== process.getuid?.()) return undefined;
-  for (const name of readdirSync(pipes).filter((each) => each.endsWith(".request"))) {
-    const line = join(pipes, name.slice(0, -".request".length));
-    try {
-      writeFileSync(`${line}.claim`, "", { flag: "wx" });
-      if (statSync(`${line}.reply`).isFIFO()) return line;
-    } catch {
-      // Another caller was first.
-    }
-  }
-  return undefined;
-}
-
-function talk(outgoing: Socket, incoming: Socket, fields: Fields): Promise<Reply | NoReply> {
+function talk(
+  resident: Resident,
+  outgoing: Socket,
+  incoming: Socket,
+  fields: Fields,
+  patienceSeconds: number,
+): Promise<Reply | NoReply> {
   return new Promise((resolve) => {
     let said = Buffer.alloc(0);
+    let silentSeconds = 0;
     // A timer may fire before waiting input is read, when it is this process that was kept from running.
-    const silence = setTimeout(() => {
-      const before = said;
-      setImmediate(() => said === before && resolve("stuck"));
-    }, PATIENCE_MS);
-    incoming.once("close", () => clearTimeout(silence));
+    const silence = setInterval(() => setImmediate(checkOnServer), 1_000);
+    function checkOnServer(): void {
+      if (!isAlive(resident.pipes)) resolve("absent");
+      else if (++silentSeconds >= patienceSeconds) resolve("stuck");
+      else signal(resident, "SIGCONT");
+    }
+    incoming.once("close", () => clearInterval(silence));
     incoming.on("data", (chunk) => {
       silence.refresh();
+      silentSeconds = 0;
       if (said.length === 0 && chunk.toString().startsWith("ready\n")) outgoing.write(encodeFields(fields));
       said = Buffer.concat([said, chunk]);
       const reply = decodeReply(said);
       if (reply) resolve(reply);
       else if (/^(ready\n|wait\n)*declined /.test(said.toString("latin1"))) resolve("declined");
     });
-    outgoing.write(`${GREETING}\n`);
   });
 }

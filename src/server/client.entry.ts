@@ -1,19 +1,26 @@
 // The client's slow way: bin/barbless-client hands its request over when it got no reply, or the event is huge.
+import { parseArgs } from "node:util";
 import type { Reply } from "../event/verdict.js";
 import { InputError, messageOf } from "../system/errors.js";
 import { plainLine } from "../system/plain-text.js";
 import { callServer } from "./call.js";
 import { type Fields, RequestReader } from "./exchange.js";
-import { serverFolder } from "./folder.js";
 import { parseRequest, type Request } from "./request.js";
+import { canSee, findResident, killResident } from "./resident.js";
+import { findOwnServer, startServer } from "./start.js";
 
 /** What the client turns into 2, which Node could also exit with by itself. */
 const BLOCKING_EXIT_CODE = 102;
 
+/** The process that spawned the client, and the folder of a server that the client has given up on. */
+const { parent = "", stuck } = parseArgs({ options: { parent: { type: "string" }, stuck: { type: "string" } } }).values;
+
 try {
   const fields = await readRequest();
   const request = parseRequest(fields);
-  const reply = process.argv.includes("--stuck") ? undefined : await askServer(request, fields);
+  const stuckServer = stuck && findResident(stuck);
+  if (stuckServer) await killResident(stuckServer);
+  const reply = await askServer(request, fields);
   if (reply) print(reply);
   else await dispatchAlone(request);
 } catch (error) {
@@ -30,17 +37,16 @@ async function readRequest(): Promise<Fields> {
 }
 
 async function askServer({ env }: Request, fields: Fields): Promise<Reply | undefined> {
-  try {
-    const reply = await callServer(serverFolder(env), fields);
-    return typeof reply === "string" ? undefined : reply;
-  } catch {
-    return undefined;
-  }
+  const resident = findOwnServer(env, parent);
+  if (!resident || !canSee(resident)) return undefined;
+  const reply = await callServer(resident, fields.toSpliced(-1, 0, Buffer.from(`pid=${process.pid}`)));
+  if (reply === "stuck") await killResident(resident);
+  return typeof reply === "string" ? undefined : reply;
 }
 
 async function dispatchAlone(request: Request): Promise<void> {
-  const [{ startServer }, { Engines }] = await Promise.all([import("./start.js"), import("./engines.js")]);
-  const starting = startServer(request.env);
+  const starting = startServer(request.env, parent);
+  const { Engines } = await import("./engines.js");
   const engines = new Engines({ oneShot: true });
   print(await engines.respond(request));
   await Promise.all([engines.close(), starting]);

@@ -1,28 +1,34 @@
 import { MIB } from "../event/limits.js";
 import { plainLine } from "../system/plain-text.js";
 import type { Environment } from "../system/user-folders.js";
-import { callServer } from "./call.js";
+import { askStatus } from "./call.js";
 import { serverFolder } from "./folder.js";
-import { findResident, stopResident } from "./resident.js";
+import { findResidents, type Resident, stopResident } from "./resident.js";
 import type { ServerStatus } from "./server.js";
 
-export type Status =
-  | { running: false }
-  | { running: true; answering: false; pid: number; version: string }
-  | ({ running: true; answering: true } & ServerStatus);
+type Running = { answering: false; pid: number; version: string } | ({ answering: true } & ServerStatus);
+
+/** `others` are the servers for callers in other surroundings. */
+export type Status = { running: false } | ({ running: true; others: Running[] } & Running);
 
 export async function serverStatus(env: Environment): Promise<Status> {
-  const folder = serverFolder(env);
-  const resident = findResident(folder);
-  if (!resident) return { running: false };
-  const reply = await callServer(folder, [Buffer.from("status=")]);
+  const [first, ...others] = await Promise.all(findResidents(serverFolder(env)).map(statusOf));
+  return first ? { running: true, ...first, others } : { running: false };
+}
+
+async function statusOf(resident: Resident): Promise<Running> {
+  const reply = await askStatus(resident);
   return typeof reply === "string"
-    ? { running: true, answering: false, pid: resident.pid, version: resident.version }
-    : { running: true, answering: true, ...JSON.parse(reply.stdout) };
+    ? { answering: false, pid: resident.pid, version: resident.version }
+    : { answering: true, ...JSON.parse(reply.stdout) };
 }
 
 export function describeStatus(status: Status): string {
   if (!status.running) return "No server is running. The next hook starts one.";
+  return [status, ...status.others].map(describeServer).join("\n");
+}
+
+function describeServer(status: Running): string {
   const who = `Barbless ${status.version} is running as process ${status.pid}`;
   if (!status.answering) return `${who}, but doesn't answer. The next hook replaces it, or run barbless stop.`;
   return [
@@ -34,10 +40,9 @@ export function describeStatus(status: Status): string {
   ].join("\n");
 }
 
-/** The process id of the server that was stopped, if one ran. */
-export async function stopServer(env: Environment): Promise<number | undefined> {
-  const folder = serverFolder(env);
-  const resident = findResident(folder);
-  if (resident) await stopResident(folder, resident);
-  return resident?.pid;
+/** The process ids of the servers that were stopped. */
+export async function stopServers(env: Environment): Promise<number[]> {
+  const residents = findResidents(serverFolder(env));
+  await Promise.all(residents.map(stopResident));
+  return residents.map(({ pid }) => pid);
 }

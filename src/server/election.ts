@@ -1,47 +1,59 @@
-import { mkdtempSync, readdirSync, renameSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
-import { basename, join } from "node:path";
+import { mkdtempSync, readdirSync, rmSync, statSync, symlinkSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { lock } from "proper-lockfile";
 import gt from "semver/functions/gt.js";
 import { packageVersion } from "../system/package-files.js";
-import { callServer } from "./call.js";
-import { CURRENT } from "./folder.js";
-import { makePipes, readPipe } from "./pipe.js";
-import { ABOUT_FILE, aboutThisProcess, findResident, isAlive, PULSE_FILE, type Resident, signal } from "./resident.js";
+import { askStatus } from "./call.js";
+import { CURRENT, ELECTED_PREFIX, linkTo, PARENT_PREFIX, PIPES_PREFIX } from "./folder.js";
+import { makePipes } from "./pipe.js";
+import {
+  ABOUT_FILE,
+  aboutThisProcess,
+  findResident,
+  isAlive,
+  PROCESS_LINK,
+  PULSE_FILE,
+  type Resident,
+  signal,
+} from "./resident.js";
+import { HAS_PROC } from "./surroundings.js";
 
-const PIPES_PREFIX = "pipes-";
+/** A sandbox that is made anew for each call would leave a server behind each time. */
+const MAX_SERVERS = 8;
 
 /**
- * Makes this process the user's server, unless a good one runs: that one is then returned.
+ * Makes this process the server that `link` leads to, unless a good one is there: that one is then returned.
  * `listen` gets a new folder for its pipes, which callers can find as soon as it is done.
  */
 export async function standForElection(
   folder: string,
+  link: string,
   listen: (pipes: string) => Promise<void>,
 ): Promise<Resident | undefined> {
   const release = await lock(join(folder, "election"), {
     realpath: false,
     stale: 5_000,
     retries: { retries: 100, factor: 1, minTimeout: 100 },
-    // At worst two servers start, and the one that is not current leaves.
+    // At worst two servers start, and the one that the link doesn't lead to leaves.
     onCompromised: () => {},
   });
   try {
-    const resident = findResident(folder);
+    const resident = findResident(join(folder, link));
     if (resident) {
-      const isStuck = (await callServer(folder, [Buffer.from("status=")])) === "stuck";
-      const isCurrent = findResident(folder) !== undefined;
-      if (!isStuck && isCurrent && !gt(packageVersion(), resident.version)) return resident;
-      signal(resident, isStuck ? "SIGKILL" : "SIGTERM");
+      // Being asked also makes a server leave if its files were replaced.
+      await askStatus(resident);
+      if (findResident(join(folder, link)) && !gt(packageVersion(), resident.version)) return resident;
+      signal(resident, "SIGTERM");
     }
     removeRemains(folder);
+    makeRoom(folder);
 
     const pipes = mkdtempSync(join(folder, PIPES_PREFIX));
     await makePipes([join(pipes, PULSE_FILE)]);
-    readPipe(join(pipes, PULSE_FILE)).unref();
     writeFileSync(join(pipes, ABOUT_FILE), aboutThisProcess());
+    if (HAS_PROC) symlinkSync(`/proc/${process.pid}`, join(pipes, PROCESS_LINK));
     await listen(pipes);
-    symlinkSync(basename(pipes), join(pipes, CURRENT));
-    renameSync(join(pipes, CURRENT), join(folder, CURRENT));
+    for (const name of [link, CURRENT]) linkTo(pipes, name);
     return undefined;
   } finally {
     await release().catch(() => {});
@@ -50,8 +62,16 @@ export async function standForElection(
 
 function removeRemains(folder: string): void {
   for (const name of readdirSync(folder)) {
-    const pipes = join(folder, name);
-    if (name.startsWith(PIPES_PREFIX) && !isAlive(pipes))
-      rmSync(pipes, { recursive: true, force: true, maxRetries: 3 });
+    const path = join(folder, name);
+    const isServers = [PIPES_PREFIX, ELECTED_PREFIX, PARENT_PREFIX].some((prefix) => name.startsWith(prefix));
+    if (isServers && !isAlive(path)) rmSync(path, { recursive: true, force: true, maxRetries: 3 });
   }
+}
+
+/** Each call changes its server's folder. A server that has lost its link finishes its calls, and leaves. */
+function makeRoom(folder: string): void {
+  const lastUse = (link: string): number => statSync(link, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  const links = readdirSync(folder).flatMap((name) => (name.startsWith(ELECTED_PREFIX) ? join(folder, name) : []));
+  for (const link of links.sort((a, b) => lastUse(b) - lastUse(a)).slice(MAX_SERVERS - 1))
+    rmSync(link, { force: true });
 }

@@ -6,8 +6,8 @@ import { InputError } from "../system/errors.js";
 export const GREETING = "barbless 1";
 /** How often the server says that it is still at work. */
 export const HEARTBEAT_MS = 500;
-/** A server that is silent for this long is taken to be stuck. The bash client has the same number. */
-export const PATIENCE_MS = 2_000;
+/** A server that stays silent for this long, though woken each second, is killed. The bash client has the same number. */
+export const STUCK_SECONDS = 30;
 
 const MAX_HEADER_BYTES = 8 * MIB;
 const LAST_FIELD = /^(event|status)=/;

@@ -1,14 +1,21 @@
-import { existsSync, renameSync, unlink } from "node:fs";
+import { existsSync, mkdirSync, renameSync, unlink } from "node:fs";
 import type { Socket } from "node:net";
 import { join } from "node:path";
+import { createInterface } from "node:readline";
 import { makePipes, readPipe, writePipe } from "./pipe.js";
+import { PULSE_FILE } from "./resident.js";
 
 /** A caller, from its first words on. */
 export interface Connection {
   opening: Buffer;
   incoming: Socket;
   outgoing: Socket;
+  replyPipe: string;
 }
+
+/** Where a caller that finds no line free makes one. It then writes the line's name to the pulse, and so queues. */
+export const OWN_LINES = "own";
+const OWN_LINE = new RegExp(`^${OWN_LINES}/[\\w-]+$`);
 
 /** Node makes pipes only through a program, so they are made this many at a time, before they run out. */
 const BATCH = 32;
@@ -24,15 +31,26 @@ export class Lines {
   #claimedInSilence = new Set<string>();
   #made = 0;
   #stocking?: Promise<void>;
-  #closed = false;
 
   constructor(folder: string, serve: (connection: Connection) => Promise<void>) {
     this.#folder = folder;
     this.#serve = serve;
   }
 
-  async restock(): Promise<void> {
-    if (this.#closed || this.#free.size > BATCH / 2) return;
+  async open(): Promise<void> {
+    mkdirSync(join(this.#folder, OWN_LINES), { mode: 0o700 });
+    createInterface({ input: readPipe(join(this.#folder, PULSE_FILE)).unref() }).on("line", (name) => {
+      try {
+        if (OWN_LINE.test(name)) this.#listen(join(this.#folder, name), "request");
+      } catch {
+        // It is no line.
+      }
+    });
+    await this.#restock();
+  }
+
+  async #restock(): Promise<void> {
+    if (this.#free.size > BATCH / 2) return;
     this.#stocking ??= this.#addBatch().finally(() => {
       this.#stocking = undefined;
     });
@@ -43,46 +61,44 @@ export class Lines {
   sweep(): void {
     for (const line of this.#claimedInSilence) if (this.#free.has(line)) this.#discard(line);
     this.#claimedInSilence = new Set([...this.#free.keys()].filter((line) => existsSync(`${line}.claim`)));
-    this.restock().catch(() => {});
-  }
-
-  /** Takes no more calls. Those under way go on. */
-  close(): void {
-    this.#closed = true;
-    for (const incoming of this.#free.values()) incoming.destroy();
-    this.#free.clear();
+    this.#restock().catch(() => {});
   }
 
   async #addBatch(): Promise<void> {
     // A line gets the name that callers look for only when it is listened to.
     const lines = Array.from({ length: BATCH }, () => join(this.#folder, String(this.#made++)));
     await makePipes(lines.flatMap((line) => [`${line}.reply`, `${line}.new`]));
-    if (this.#closed) return;
     for (const line of lines) {
-      const incoming = readPipe(`${line}.new`);
-      this.#free.set(line, incoming);
-      incoming.once("data", (opening) => this.#answer(line, incoming, opening));
+      this.#listen(line, "new");
       renameSync(`${line}.new`, `${line}.request`);
     }
+  }
+
+  #listen(line: string, suffix: string): void {
+    const incoming = readPipe(`${line}.${suffix}`);
+    this.#free.set(line, incoming);
+    incoming.once("data", (opening) => this.#answer(line, incoming, opening));
   }
 
   async #answer(line: string, incoming: Socket, opening: Buffer): Promise<void> {
     this.#free.delete(line);
     // As a rule the stock is refilled after a call, when nobody waits.
-    if (this.#free.size < BATCH / 4) this.restock().catch(() => {});
+    if (this.#free.size < BATCH / 4) this.#restock().catch(() => {});
     let outgoing: Socket | undefined;
     try {
       // A read-only mount doesn't keep a sandboxed program from writing to a pipe, but does from claiming it.
       if (!existsSync(`${line}.claim`)) return;
       outgoing = writePipe(`${line}.reply`);
-      await this.#serve({ opening, incoming, outgoing });
+      // Callers try each line that they see.
+      unlink(`${line}.request`, () => {});
+      await this.#serve({ opening, incoming, outgoing, replyPipe: `${line}.reply` });
     } catch {
       // The caller has left.
     } finally {
       incoming.destroy();
       outgoing?.destroy();
       this.#discard(line);
-      this.restock().catch(() => {});
+      this.#restock().catch(() => {});
     }
   }
 

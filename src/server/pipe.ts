@@ -1,5 +1,5 @@
 import { execFile } from "node:child_process";
-import { constants, openSync } from "node:fs";
+import { closeSync, constants, openSync, writeSync } from "node:fs";
 import { Socket } from "node:net";
 import { promisify } from "node:util";
 
@@ -17,6 +17,21 @@ export function readPipe(path: string): Socket {
 /** Opens a named pipe for writing. It throws if nobody reads it, and closes on the first write after the reader left. */
 export function writePipe(path: string): Socket {
   return quiet(new Socket({ fd: openSync(path, constants.O_WRONLY | constants.O_NONBLOCK), readable: false }));
+}
+
+/** Opens a named pipe for writing. What is written waits there for a reader. */
+export function heldPipe(path: string): Socket {
+  return quiet(new Socket({ fd: openSync(path, constants.O_RDWR | constants.O_NONBLOCK), readable: false }));
+}
+
+/** Writes a short text to a named pipe. It throws if nobody reads it. */
+export function tell(path: string, text: string): void {
+  const fd = openSync(path, constants.O_WRONLY | constants.O_NONBLOCK);
+  try {
+    writeSync(fd, text);
+  } finally {
+    closeSync(fd);
+  }
 }
 
 function quiet(socket: Socket): Socket {

@@ -17,6 +17,10 @@ export interface Request {
   sources: Source[];
   /** The folder of the Barbless installation that the client belongs to. */
   package?: string;
+  /** The process that waits for the reply. */
+  pid?: number;
+  /** Its umask and limits, on a system where the server can't read them. */
+  limits?: string;
 }
 
 const AbsolutePath = z.string().check(z.refine(isAbsolute));
@@ -25,6 +29,8 @@ const Header = z.object({
   agent: z.optional(z.enum(AGENTS)),
   sources: z.array(z.enum(["barbless", ...AGENTS])),
   package: z.optional(AbsolutePath),
+  pid: z.optional(z.pipe(z.coerce.number(), z.int().check(z.gt(0)))),
+  limits: z.optional(z.string()),
 });
 
 /** Fields with other names are ignored, so that the exchange can grow. */

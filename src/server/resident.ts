@@ -1,34 +1,68 @@
-import { closeSync, constants, existsSync, openSync, readlinkSync, realpathSync, rmSync } from "node:fs";
+import { closeSync, constants, existsSync, openSync, readdirSync, readlinkSync, realpathSync, rmSync } from "node:fs";
 import { hostname } from "node:os";
-import { join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import * as z from "zod/mini";
 import { MIB } from "../event/limits.js";
 import { packageVersion } from "../system/package-files.js";
 import { readText } from "../system/read-file.js";
-import { CURRENT } from "./folder.js";
+import { CURRENT, ELECTED_PREFIX } from "./folder.js";
+import { HAS_PROC } from "./surroundings.js";
 
 /** A server's card. Later versions may add to it, but every version must be able to read it, to give way. */
 const About = z.object({ format: z.number(), version: z.string(), pid: z.int().check(z.gt(0)), realm: z.string() });
 
 export const ABOUT_FILE = "about.json";
-/** A pipe that the server holds open for as long as it lives. */
+/** A pipe that the server reads for as long as it lives. */
 export const PULSE_FILE = "pulse";
+/** On Linux, a link to the server's folder in /proc. */
+export const PROCESS_LINK = "process";
 
 /** A server that is alive, whether or not it answers. */
 export interface Resident extends z.infer<typeof About> {
   pipes: string;
 }
 
-export function findResident(folder: string): Resident | undefined {
+/** `path` is a server's folder of pipes, or a link to it. */
+export function findResident(path: string): Resident | undefined {
   try {
-    const pipes = realpathSync(join(folder, CURRENT));
+    const pipes = realpathSync(path);
     return isAlive(pipes)
       ? { ...About.parse(JSON.parse(readText(join(pipes, ABOUT_FILE), MIB) ?? "")), pipes }
       : undefined;
   } catch {
     return undefined;
   }
+}
+
+/** All servers that take calls, the current one first. */
+export function findResidents(folder: string): Resident[] {
+  const residents = linksIn(folder).flatMap((link) => findResident(link) ?? []);
+  return [...new Map(residents.map((resident) => [resident.pipes, resident])).values()];
+}
+
+/** Removes the links that send new callers to a server. */
+export function withdraw(pipes: string): void {
+  for (const link of linksIn(dirname(pipes))) if (leadsTo(link, pipes)) rmSync(link, { force: true });
+}
+
+export function leadsTo(link: string, pipes: string): boolean {
+  try {
+    return readlinkSync(link) === basename(pipes);
+  } catch {
+    return false;
+  }
+}
+
+function linksIn(folder: string): string[] {
+  return [CURRENT, ...readdirSync(folder).filter((name) => name.startsWith(ELECTED_PREFIX))].map((name) =>
+    join(folder, name),
+  );
+}
+
+/** Landlock shows in nothing that a server can read of its caller, but it hides the server from the caller. */
+export function canSee({ pipes }: Resident): boolean {
+  return !HAS_PROC || existsSync(join(pipes, PROCESS_LINK, "ns/mnt"));
 }
 
 export function aboutThisProcess(): string {
@@ -45,7 +79,7 @@ export function isAlive(pipes: string): boolean {
   }
 }
 
-/** A server in another container is beyond signals. It leaves when it sees that it is no longer the current one. */
+/** A server in another container is beyond signals. It leaves when it sees that its link is gone. */
 export function signal({ pid, pipes, realm: itsRealm }: Resident, name: NodeJS.Signals): void {
   if (itsRealm !== realm() || !isAlive(pipes)) return;
   try {
@@ -58,13 +92,21 @@ export function signal({ pid, pipes, realm: itsRealm }: Resident, name: NodeJS.S
 const GRACE_MS = 5_000;
 
 /** Lets a server finish its calls for a while, then kills it. Callers that it drops dispatch by themselves. */
-export async function stopResident(folder: string, resident: Resident): Promise<void> {
-  rmSync(join(folder, CURRENT), { force: true });
-  for (const name of ["SIGTERM", "SIGKILL"] as const) {
-    signal(resident, name);
-    const deadline = Date.now() + GRACE_MS;
-    while (isAlive(resident.pipes) && Date.now() < deadline) await sleep(20);
-  }
+export async function stopResident(resident: Resident): Promise<void> {
+  withdraw(resident.pipes);
+  await end(resident, "SIGTERM");
+  await end(resident, "SIGKILL");
+}
+
+export async function killResident(resident: Resident): Promise<void> {
+  withdraw(resident.pipes);
+  await end(resident, "SIGKILL");
+}
+
+async function end(resident: Resident, name: NodeJS.Signals): Promise<void> {
+  signal(resident, name);
+  const deadline = Date.now() + GRACE_MS;
+  while (isAlive(resident.pipes) && Date.now() < deadline) await sleep(20);
 }
 
 /** Where a process id has its meaning. A Mac has no namespaces, and changes its name with the network. */

@@ -1,5 +1,5 @@
-import { readlinkSync, rmSync } from "node:fs";
-import { basename, join } from "node:path";
+import { realpathSync, rmSync } from "node:fs";
+import { dirname, join } from "node:path";
 import type { Reply } from "../event/verdict.js";
 import { Lifetime } from "../system/lifetime.js";
 import type { Environment } from "../system/user-folders.js";
@@ -7,14 +7,18 @@ import { converse } from "./conversation.js";
 import { standForElection } from "./election.js";
 import { Engines } from "./engines.js";
 import type { Fields } from "./exchange.js";
-import { CURRENT, serverFolder } from "./folder.js";
+import { ELECTED_PREFIX, serverFolder } from "./folder.js";
 import { type Connection, Lines } from "./lines.js";
 import { parseRequest } from "./request.js";
+import { leadsTo, withdraw } from "./resident.js";
 import { forgetOldSessions } from "./session-projects.js";
 import { Succession } from "./succession.js";
+import { callersSurroundings, ownSurroundings } from "./surroundings.js";
 
 export const DEFAULT_IDLE_SECONDS = 1800;
 const TICK_MS = 2_000;
+/** On a busy machine, a caller may need a while between claiming a line and using it. */
+const SWEEP_MS = 60_000;
 
 /** What a server tells of itself. */
 export interface ServerStatus {
@@ -27,20 +31,24 @@ export interface ServerStatus {
 }
 
 /**
- * Runs the user's server in this process, and ends the process when it leaves.
+ * Runs the server for this process's surroundings in it, and ends the process when it leaves.
  * Resolves, as soon as a server takes calls, to that server's process id, which is another's if one was there first.
  */
 export async function serve(env: Environment, idleSeconds: number = DEFAULT_IDLE_SECONDS): Promise<number> {
-  const folder = serverFolder(env);
+  const folder = realpathSync(serverFolder(env));
+  const surroundings = ownSurroundings(env);
   // It must not keep a project's folder busy, nor give one to a hook by accident.
   process.chdir("/");
-  const resident = await standForElection(folder, (pipes) => new Server(folder, pipes, idleSeconds * 1000).listen());
+  const resident = await standForElection(folder, ELECTED_PREFIX + surroundings, (pipes) =>
+    new Server(pipes, surroundings, idleSeconds * 1000).listen(),
+  );
   return resident?.pid ?? process.pid;
 }
 
 class Server {
   readonly #folder: string;
   readonly #pipes: string;
+  readonly #surroundings: string;
   readonly #idleMs: number;
   readonly #lines: Lines;
   readonly #engines = new Engines();
@@ -51,35 +59,40 @@ class Server {
   #lastEventAt = performance.now();
   #leaving = false;
 
-  constructor(folder: string, pipes: string, idleMs: number) {
-    this.#folder = folder;
+  constructor(pipes: string, surroundings: string, idleMs: number) {
+    this.#folder = dirname(pipes);
     this.#pipes = pipes;
+    this.#surroundings = surroundings;
     this.#idleMs = idleMs;
     this.#lines = new Lines(pipes, (connection) => this.#take(connection));
   }
 
   async listen(): Promise<void> {
-    await this.#lines.restock();
+    await this.#lines.open();
     forgetOldSessions(this.#folder);
     for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"]) process.on(signal, () => this.#leave());
-    setInterval(() => this.#tick(), TICK_MS).unref();
+    setInterval(() => this.#tick(), TICK_MS);
+    setInterval(() => this.#lines.sweep(), SWEEP_MS);
   }
 
   async #take(connection: Connection): Promise<void> {
-    if (!this.#lifetime.enter()) return;
+    if (!this.#lifetime.enter()) return converse(connection, () => Promise.reject("This server is leaving."));
     try {
-      await converse(connection, (fields, signal) => this.#handle(fields, signal));
+      await converse(connection, (fields, signal) => this.#handle(fields, connection.replyPipe, signal));
     } finally {
       this.#lifetime.leave();
     }
   }
 
-  async #handle(fields: Fields, signal: AbortSignal): Promise<Reply> {
+  async #handle(fields: Fields, replyPipe: string, signal: AbortSignal): Promise<Reply> {
     if (fields.at(-1)?.toString("latin1", 0, 7) === "status=") {
       if (this.#succession.isDue(undefined)) this.#leave();
       return { exitCode: 0, stdout: JSON.stringify(this.#status()), stderr: "" };
     }
     const request = parseRequest(fields);
+    if (callersSurroundings(request, replyPipe) !== this.#surroundings) {
+      throw new Error("This server's umask, limits, priority or sandbox are not the caller's.");
+    }
     if (this.#succession.isDue(request.package)) {
       this.#leave();
       throw new Error("This server is giving way to another version.");
@@ -107,24 +120,14 @@ class Server {
 
   #tick(): void {
     const isIdle = this.#judging === 0 && performance.now() - this.#lastEventAt > this.#idleMs;
-    if (isIdle || !this.#isCurrent()) this.#leave();
-    else this.#lines.sweep();
-  }
-
-  #isCurrent(): boolean {
-    try {
-      return readlinkSync(join(this.#folder, CURRENT)) === basename(this.#pipes);
-    } catch {
-      return false;
-    }
+    if (isIdle || !leadsTo(join(this.#folder, ELECTED_PREFIX + this.#surroundings), this.#pipes)) this.#leave();
   }
 
   async #leave(): Promise<void> {
     if (this.#leaving) return;
     this.#leaving = true;
     try {
-      if (this.#isCurrent()) rmSync(join(this.#folder, CURRENT), { force: true });
-      this.#lines.close();
+      withdraw(this.#pipes);
       await this.#lifetime.close();
       await this.#engines.close();
       rmSync(this.#pipes, { recursive: true, force: true, maxRetries: 3 });

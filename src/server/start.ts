@@ -1,24 +1,56 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { closeSync, openSync } from "node:fs";
+import { closeSync, openSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { lock } from "proper-lockfile";
 import { packageFile } from "../system/package-files.js";
 import type { Environment } from "../system/user-folders.js";
-import { serverFolder } from "./folder.js";
+import { CURRENT, ELECTED_PREFIX, linkTo, PARENT_PREFIX, serverFolder } from "./folder.js";
+import { tell } from "./pipe.js";
+import { findResident, type Resident } from "./resident.js";
+import { ownSurroundings } from "./surroundings.js";
 
-const START_WAIT_MS = 5_000;
+/** The bash client waits at the gate for as long. */
+const START_WAIT_MS = 10_000;
 const CALLERS_VARIABLES = ["HOME", "XDG_STATE_HOME", "BARBLESS_IDLE_SECONDS"];
+/** A pipe on which bash clients wait, each for one line, while one of them starts a server. */
+const GATE = "starting";
 
-/** Starts a server in the background and waits a while for it, unless another caller is doing so. Never rejects. */
-export async function startServer(env: Environment): Promise<void> {
+/** The server for this process's surroundings, if one runs. From now on the clients that `parent` spawns try it first. */
+export function findOwnServer(env: Environment, parent: string): Resident | undefined {
   try {
     const folder = serverFolder(env);
-    const release = await lock(join(folder, "start"), { realpath: false, stale: 5_000, onCompromised: () => {} });
+    const resident = findResident(join(folder, ELECTED_PREFIX + ownSurroundings(env)));
+    if (!resident) return undefined;
+    for (const name of [CURRENT, PARENT_PREFIX + parent]) linkTo(resident.pipes, name);
+    openGate(folder);
+    return resident;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Starts a server in the background and waits a while for it, unless another caller is doing so. Never rejects. */
+export async function startServer(env: Environment, parent: string): Promise<void> {
+  try {
+    if (findOwnServer(env, parent)) return;
+    const folder = serverFolder(env);
+    const name = `start-${ownSurroundings(env)}`;
+    const release = await lock(join(folder, name), { realpath: false, stale: 5_000, onCompromised: () => {} });
     await spawnServer(folder, env).finally(release);
+    if (!findOwnServer(env, parent)) openGate(folder);
   } catch {
     // Callers dispatch by themselves until a server can start. `barbless serve` shows why it can't.
   }
+}
+
+function openGate(folder: string): void {
+  try {
+    tell(join(folder, GATE), "\n".repeat(4096));
+  } catch {
+    // Nobody waits.
+  }
+  rmSync(join(folder, GATE), { force: true });
 }
 
 async function spawnServer(folder: string, env: Environment): Promise<void> {

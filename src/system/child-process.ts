@@ -4,6 +4,7 @@ import { Socket } from "node:net";
 import { codeOf, messageOf } from "./errors.js";
 import { openStdio } from "./reopenable-stdio.js";
 import type { Environment } from "./user-folders.js";
+import { startWatchdog, unwatch, watch } from "./watchdog.js";
 
 export interface ProgramOptions {
   /** A path, or a name that is looked up in `env.PATH`. No shell is involved. */
@@ -57,7 +58,9 @@ export function runProgram(options: ProgramOptions): Promise<ProgramResult> {
     const stdio = options.reopenable ? openStdio(options.stdin ?? "") : undefined;
     let child: ChildProcess | undefined;
     try {
+      startWatchdog();
       child = spawn(program, args, { env, cwd, detached: true, stdio: stdio?.child }).on("error", failToStart);
+      if (child.pid) watch(child.pid);
     } catch (error) {
       failToStart(error);
     }
@@ -100,7 +103,7 @@ function supervise(
   }
 
   function finish(): void {
-    if (!ending || !running.delete(group)) return;
+    if (!ending || !unwatch(group)) return;
     clearTimeout(timer);
     signal?.removeEventListener("abort", abort);
     if (stopped) signalGroup(group, "SIGKILL");
@@ -113,7 +116,6 @@ function supervise(
   const arrive = (): void => {
     if (--awaited === 0) finish();
   };
-  track(group);
   signal?.addEventListener("abort", abort);
   for (const stream of output) stream.on("close", arrive);
   child.on("exit", (exitCode, killedBy) => {
@@ -152,19 +154,6 @@ function capture(
       return text;
     },
   };
-}
-
-const running = new Set<number>();
-let watchingExit = false;
-
-/** A group of its own would outlive this process, with nobody left to enforce its timeout. */
-function track(group: number): void {
-  running.add(group);
-  if (watchingExit) return;
-  watchingExit = true;
-  process.on("exit", () => {
-    for (const each of running) signalGroup(each, "SIGKILL");
-  });
 }
 
 function signalGroup(group: number, signal: NodeJS.Signals): void {

@@ -1,9 +1,9 @@
 // One built component under each real agent, after `barbless install`.
-import { readFileSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { commandHook } from "../server/server-world.js";
-import { hooksOn } from "../support/world.js";
+import { commandHook, copyOfPackage } from "../server/server-world.js";
+import { hooksOn, run } from "../support/world.js";
 import { agentWorld, firstHeard, houseRules } from "./driver.js";
 
 test.for(["claude", "grok", "codex", "gemini"])("%s obeys a Wasm hook", async (agent, context) => {
@@ -40,3 +40,15 @@ test.for([[["claude"]], [["claude", "grok"]]])(
     expect(readFileSync(join(world.root, "ran"), "utf8").trim().split("\n").sort()).toEqual(["claude", "own"]);
   },
 );
+
+test.for(["claude", "grok", "codex", "gemini"])("%s goes on once Barbless is gone", async (agent, context) => {
+  const world = await agentWorld(context, agent);
+  const { folder } = copyOfPackage(world.root);
+  const installed = await run(process.execPath, [join(folder, "dist/cli.cjs"), "install", agent], { env: world.env });
+  expect(installed.stdout).toContain("Installed");
+  rmSync(folder, { recursive: true });
+
+  const { stdout, stderr } = await world.session([world.shell("touch made")]);
+  expect(world.filesLike("made")).toEqual(["made"]);
+  expect(stdout + stderr).toContain("Barbless is missing");
+});

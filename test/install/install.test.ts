@@ -76,7 +76,7 @@ test("an old entry is replaced, and hooks that were put beside it stay", async (
   const mine = { type: "command", command: "./mine.sh" };
   const file = inHome(".claude/settings.json", hooksOn("Stop", [old, mine, old]));
   await install("claude", { env, sources: ["codex"] });
-  const fresh = { command: expect.stringMatching(/--agent claude --sources codex$/) };
+  const fresh = { command: expect.stringMatching(/--agent claude --sources codex;/) };
   expect(JSON.parse(read(file)).hooks.Stop).toMatchObject([{ hooks: [mine] }, { hooks: [fresh] }]);
   uninstall("claude", { env });
   expect(JSON.parse(read(file))).toEqual({ hooks: { Stop: [{ hooks: [mine] }] } });

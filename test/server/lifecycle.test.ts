@@ -1,15 +1,25 @@
 import { spawn } from "node:child_process";
-import { chmodSync, chownSync, existsSync, mkdirSync, readdirSync, readFileSync, statSync } from "node:fs";
+import {
+  appendFileSync,
+  chmodSync,
+  chownSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+} from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { findResident, isAlive } from "../../src/server/resident.js";
+import { isAlive as isRunning } from "../support/processes.js";
 import { hooksOn, shellEvent, writeFile } from "../support/world.js";
 import { CLIENT, commandHook, copyOfPackage, guardedWorld, isDenial, PATIENTLY, serverWorld } from "./server-world.js";
 
 const EVENT = shellEvent("ls");
 const pipeFolders = (world) => readdirSync(world.serverFolder).filter((name) => name.startsWith("pipes-"));
 const hasLeft = (pipes: string) => expect.poll(() => isAlive(pipes), PATIENTLY).toBe(false);
-const pipesOf = (world) => findResident(world.serverFolder).pipes;
+const pipesOf = (world) => findResident(join(world.serverFolder, "current")).pipes;
 
 /** Its hook hangs the first time, with its process id in the file `started`, and denies after that. */
 async function worldWithSlowHook() {
@@ -60,27 +70,78 @@ test("after kill -9 the guard holds, and a new server clears the remains", async
   expect(pipeFolders(world)).toHaveLength(1);
 });
 
-test.for(["SIGKILL", "SIGSTOP"])("a call that meets %s halfway is judged all the same", async (signal) => {
+test("a killed server takes its hooks with it, and their call is judged all the same", async () => {
   const world = await worldWithSlowHook();
   const pipes = pipesOf(world);
   const reply = world.client(EVENT);
   await world.hookStarted();
-  process.kill(world.serverPid(), signal);
-  process.kill(world.hookPid());
+  process.kill(world.serverPid(), "SIGKILL");
+  await expect.poll(() => isRunning(world.hookPid()), PATIENTLY).toBe(false);
   expect(isDenial(await reply)).toBe(true);
   await hasLeft(pipes);
   await expect.poll(world.status, PATIENTLY).toMatchObject({ answering: true });
 });
 
-test("a stuck server delays a large event, but is replaced", async () => {
-  const world = await guardedWorld();
+test.for([
+  ["before", 0],
+  ["before", 500_000],
+  ["during", 0],
+  ["during", 2_000_000],
+])("a server that is suspended %s a call of %i bytes is woken, and runs the hook once", async ([when, size]) => {
+  const world = serverWorld();
+  const suspend = when === "during" ? "kill -STOP $PPID;" : "";
+  world.userHooks(hooksOn("PreToolUse", [commandHook(`echo $PPID >> runs; ${suspend} echo no >&2; exit 2`)]));
   await world.warm();
+  const pid = world.serverPid();
+  if (when === "before") process.kill(pid, "SIGSTOP");
+  expect(isDenial(await world.client(shellEvent("x".repeat(size))))).toBe(true);
+  expect(readFileSync(join(world.project, "runs"), "utf8")).toBe(`${pid}\n`);
+});
+
+test("a server that stays silent though woken is replaced", async () => {
+  const world = await guardedWorld();
+  const { folder, client: program } = copyOfPackage(world.root);
+  writeFile(program, readFileSync(program, "utf8").replace("bl_silent < 30", "bl_silent < 2"));
+  appendFileSync(join(folder, "dist/server.js"), `\nprocess.on("SIGUSR2", () => { for (;;); });`);
+  await world.warm({ program });
   const pipes = pipesOf(world);
-  process.kill(world.serverPid(), "SIGSTOP");
+  process.kill(world.serverPid(), "SIGUSR2");
   expect(await world.status()).toMatchObject({ running: true, answering: false });
-  expect(isDenial(await world.client(shellEvent("x".repeat(500_000))))).toBe(true);
+  expect(isDenial(await world.client(EVENT, { program }))).toBe(true);
   await hasLeft(pipes);
   await expect.poll(world.status, PATIENTLY).toMatchObject({ answering: true });
+});
+
+test.for([
+  ["a running server", true, 0],
+  ["no server", false, 1],
+])("a crowd that meets %s queues, and the hook runs once for each caller", async ([, isWarm, alone]) => {
+  const world = serverWorld();
+  world.userHooks(hooksOn("PreToolUse", [commandHook("echo $PPID >> runs; echo no >&2; exit 2")]));
+  if (isWarm) await world.warm();
+  // While it is suspended it makes no lines, so most callers must make their own.
+  if (isWarm) process.kill(world.serverPid(), "SIGSTOP");
+  const replies = await Promise.all(Array.from({ length: 100 }, () => world.client(EVENT)));
+  expect(replies.filter(isDenial)).toHaveLength(100);
+  const runners = readFileSync(join(world.project, "runs"), "utf8").trim().split("\n").map(Number);
+  expect(runners).toHaveLength(100);
+  expect(runners.filter((pid) => pid !== world.serverPid())).toHaveLength(alone);
+});
+
+test("a server that is leaving finishes its calls, and sends new ones on", async () => {
+  const world = serverWorld();
+  const hook =
+    "echo $PPID >> runs; [ -e slow ] && { touch done; exit; }; touch slow; until [ -e done ]; do sleep 0.1; done";
+  world.userHooks(hooksOn("PreToolUse", [commandHook(hook)]));
+  await world.warm();
+  const pid = world.serverPid();
+  const slow = world.client(EVENT);
+  await expect.poll(() => existsSync(join(world.project, "slow")), PATIENTLY).toBe(true);
+  process.kill(pid, "SIGTERM");
+  await expect.poll(world.status, PATIENTLY).toEqual({ running: false });
+  await Promise.all([slow, world.client(EVENT)]);
+  const runners = readFileSync(join(world.project, "runs"), "utf8").trim().split("\n").map(Number);
+  expect(runners.map((runner) => runner === pid)).toEqual([true, false]);
 });
 
 test("a slow hook is not taken for a stuck server", async () => {

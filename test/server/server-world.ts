@@ -1,7 +1,7 @@
 import { cpSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished } from "vitest";
-import { serverStatus, stopServer } from "../../src/server/control.js";
+import { serverStatus, stopServers } from "../../src/server/control.js";
 import { isAlive } from "../../src/server/resident.js";
 import { eventually } from "../support/processes.js";
 import { BODIES, typedGuest, wasm } from "../support/wat-guests.js";
@@ -21,7 +21,7 @@ export function serverWorld(extraEnv = {}) {
   const serverFolder = join(world.home, ".local/state/barbless/server");
   const serverCard = join(serverFolder, "current/about.json");
   onTestFinished(async () => {
-    await stopServer(world.env);
+    await stopServers(world.env);
     const alive = () => readdirSync(serverFolder).filter((name) => isAlive(join(serverFolder, name)));
     await eventually(() => expect(alive()).toEqual([]));
   });
@@ -39,6 +39,13 @@ export function serverWorld(extraEnv = {}) {
     status,
     /** Runs the client as an agent does. */
     client,
+    /** Runs the client under a program that changes its surroundings, such as `nice`. */
+    clientUnder: ([program, ...args]: string[], stdin, env = {}) =>
+      run(program, [...args, CLIENT, "--node", process.execPath, "--agent", "claude"], {
+        stdin,
+        cwd: world.project,
+        env: { ...world.env, ...env },
+      }),
     serverPid: () => JSON.parse(readFileSync(serverCard, "utf8")).pid,
     userHooks: (config: unknown) => world.inHome(".config/barbless/hooks.json", config),
     /** Has a client start the server, with an event that no test has a hook for. */

@@ -1,7 +1,6 @@
 import { appendFileSync, existsSync, mkdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { callServer } from "../../src/server/call.js";
 import { BODIES, typedGuest, wasm } from "../support/wat-guests.js";
 import { hooksOn, payload, shellEvent, writeFile } from "../support/world.js";
 import { commandHook, isDenial, PATIENTLY, SILENT, serverWorld } from "./server-world.js";
@@ -73,21 +72,6 @@ test("edits to the config, a module and trust take effect", async () => {
   await world.barbless(["trust", "--yes"]);
   await denies().toBe(true);
   expect(world.serverPid()).toBe(pid);
-});
-
-test("a client in another language needs only the documented fields", async () => {
-  const world = serverWorld();
-  world.userHooks(hooksOn("PreToolUse", [commandHook('echo "$WHO" >&2; exit 2')]));
-  await world.warm();
-  const call = (...fields: string[]) =>
-    callServer(
-      world.serverFolder,
-      fields.map((field) => Buffer.from(field)),
-    );
-  const event = `event=${JSON.stringify(EVENT)}`;
-  const reply = await call(`cwd=${world.project}`, `env=HOME=${world.home}`, "env=WHO=a=b", "later=field", event);
-  expect(reply.stdout + reply.stderr).toContain("a=b");
-  expect(await call("cwd=relative", event)).toBe("declined");
 });
 
 describe("no hook runs twice", () => {

@@ -21,7 +21,7 @@ async function run(flags: Flags): Promise<void> {
   // An agent may take a hook's stderr for its reason, so progress is shown to a person only.
   const onProgress = process.stderr.isTTY ? (line: string): void => console.error(line) : undefined;
   const engine = await createHostEngine({ ...discoveryOptions(flags), oneShot: true, onProgress });
-  // Command hooks run in process groups of their own, which are ended on exit, but not on a signal.
+  // The log is written on exit, which a signal would skip.
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(signal, () => process.exit(1));
 
   const event = await readEventFromStdin();

@@ -6,9 +6,6 @@ import { plainText } from "../../system/plain-text.js";
 import type { BackgroundOrder } from "./background.js";
 import { execute } from "./execute.js";
 
-// An orderly exit takes the hook's process group with it.
-process.on("SIGTERM", () => process.exit(143));
-
 const { job, events, hookName, sessionId, folders } = (await json(process.stdin)) as BackgroundOrder;
 const start = performance.now();
 for (const event of events) {
