@@ -50,5 +50,8 @@ test.for(["claude", "grok", "codex", "gemini"])("%s goes on once Barbless is gon
 
   const { stdout, stderr } = await world.session([world.shell("touch made")]);
   expect(world.filesLike("made")).toEqual(["made"]);
-  expect(stdout + stderr).toContain("Barbless is missing");
+  // With no terminal, Grok only records a hook's message, and Codex tells no more than that it took the answer.
+  const recorded =
+    agent === "grok" ? (await run("grep", ["-rh", "hook_annotation", `${world.home}/.grok/sessions`])).stdout : "";
+  expect(stdout + stderr + recorded).toContain(agent === "codex" ? "PreToolUse Completed" : "Barbless is missing");
 });
