@@ -26,7 +26,7 @@ export default defineHook({
   preToolUse({ tool, session, config }) {
     if (tool.kind !== "shell") return;
     return guard(FIELDS, config, (settings) => {
-      if (settings.allowReadOnly && onlyReads(tool.command) && runsAtRoot(tool, session)) {
+      if (settings.allowReadOnly && runsAtRoot(tool, session) && onlyReads(tool.command, session.cwd)) {
         return allow("It only reads the repository.");
       }
       const allowance = new Allowance();
