@@ -58,11 +58,9 @@ export function showsNoSecret(subcommand: string, args: string[], workspace: str
 }
 
 /** It must be spelled in the one way that the list of secrets knows: no glob, no magic, no `.` or `//` on the way. */
-function isOpenFile(path: string | undefined): boolean {
-  const names = path?.replace(/^\.\//, "").split("/");
-  return (
-    names !== undefined && names.every((name) => /^(?!\.+$)[^:*?[\\]+$/.test(name)) && !isSecretPath(names.join("/"))
-  );
+function isOpenFile(written: string = ""): boolean {
+  const path = written.replace(/^\.\//, "");
+  return path.split("/").every((name) => /^(?!\.+$)[^:*?[\\]+$/.test(name)) && !isSecretPath(path);
 }
 
 /** In a repository that starts above the workspace, a path can name a file outside it. */
