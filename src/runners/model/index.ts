@@ -21,7 +21,7 @@ export const runModel: Runner<ModelHandler> = (hook, call) =>
       const detail = `A hook of type "${handler.type}" can't run on ${received.name}. Use a command or Wasm hook there.`;
       return { status: "skipped", detail };
     }
-    const ask = surroundings.model ?? defaultModel(handler.model, received.event.session.agent, call.env);
+    const ask = surroundings.model ?? defaultModel(hook, received.event.session.agent, call.env);
     if (typeof ask !== "function") return { status: "skipped", detail: ask.unavailable };
     return forEachEditedFile(hook.dialect, received, (part) => judge(ask, hook, { ...call, received: part }, signal));
   });

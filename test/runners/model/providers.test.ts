@@ -1,4 +1,5 @@
 import { afterEach, expect, test, vi } from "vitest";
+import { routeOf } from "../../../src/runners/model/providers/route.js";
 import { loopbackServer } from "../../support/loopback-server.js";
 import { hooksOn, makeWorld, payload } from "../../support/world.js";
 
@@ -78,7 +79,15 @@ const ALL = ["ANTHROPIC", "XAI", "OPENAI"];
 test.each([
   ["claude-code", ALL, undefined, {}, "/ANTHROPIC/v1/messages", /^claude-haiku/],
   ["grok", ALL, undefined, {}, "/XAI/chat/completions", /^grok/],
-  ["claude-code", ["OPENAI"], undefined, {}, "/OPENAI/chat/completions", /^gpt/],
+  ["grok", ["ANTHROPIC", "OPENAI"], undefined, {}, "/ANTHROPIC/v1/messages", /^claude-haiku/],
+  ["codex", ALL, "fable", {}, "/ANTHROPIC/v1/messages", /^claude-fable/],
+  ["codex", ALL, "sonnet[1m]", {}, "/ANTHROPIC/v1/messages", /^claude-sonnet[\d-]+$/],
+  ["codex", ALL, " OpusPlan ", {}, "/ANTHROPIC/v1/messages", /^claude-sonnet/],
+  ["codex", ALL, "claude-opus-5-6[1M]", {}, "/ANTHROPIC/v1/messages", /^claude-opus-5-6$/],
+  ["codex", ALL, "us.anthropic.claude-opus-5", {}, "/ANTHROPIC/v1/messages", /^us\.anthropic/],
+  ["codex", ALL, "unheard-of", {}, "/ANTHROPIC/v1/messages", /^unheard-of$/],
+  ["claude-code", ["ANTHROPIC"], "gpt-9", {}, "/ANTHROPIC/v1/messages", /^gpt-9$/],
+  ["claude-code", ALL, "OpenAI:qwen3:8b", {}, "/OPENAI/chat/completions", /^qwen3:8b$/],
   ["claude-code", ALL, "grok-9", {}, "/XAI/chat/completions", /^grok-9$/],
   ["grok", ALL, "sonnet", {}, "/ANTHROPIC/v1/messages", /^claude-sonnet/],
   ["grok", ALL, "haiku", { ANTHROPIC_DEFAULT_HAIKU_MODEL: "mine" }, "/ANTHROPIC/v1/messages", /^mine$/],
@@ -89,6 +98,40 @@ test.each([
   expect(server.requests.map(({ url }) => url)).toEqual([path]);
   expect(JSON.parse(server.requests[0].body).model).toMatch(sent);
   expect(JSON.parse(server.requests[0].body)).not.toHaveProperty("tools");
+});
+
+test.each([
+  undefined,
+  "fable",
+  "sonnet[1m]",
+  "opusplan",
+  "HAIKU",
+  "claude-opus-5@20260101",
+  "arn:aws:bedrock:x",
+  "new",
+])("without Anthropic's key, Claude Code's hook with the model %s goes to nobody else", async (model) => {
+  const server = await modelServer();
+  const { runs, messages } = await stop(keysFor(server, "OPENAI", "XAI"), { model });
+  expect(runs).toMatchObject([{ status: "skipped" }]);
+  expect(messages.join()).toContain("Set ANTHROPIC_");
+  expect(server.requests).toEqual([]);
+});
+
+// No request is made here, since these keys have no server of the test's.
+test.each([
+  ["barbless", "claude", "qwen3", { OPENAI_BASE_URL: "x" }, "not clear whose"],
+  ["barbless", "gemini", undefined, {}, "names no model"],
+  ["barbless", "grok", undefined, {}, "XAI_API_KEY"],
+  ["barbless", "claude", "grok-9", { OPENAI_BASE_URL: "x" }, "XAI_API_KEY"],
+  ["claude", "claude", undefined, { BARBLESS_MODEL: "qwen3" }, "not clear whose"],
+  ["claude", "claude", undefined, { BARBLESS_MODEL: "q", OPENAI_BASE_URL: "x", XAI_BASE_URL: "y" }, "not clear whose"],
+  ["claude", "claude", "eu.anthropic.claude-opus-5", {}, "from a cloud"],
+  ["claude", "claude", "opus", { ANTHROPIC_DEFAULT_OPUS_MODEL: "claude-opus-5@1" }, "from a cloud"],
+  ["claude", "claude", "haiku", { CLAUDE_CODE_USE_BEDROCK: "1" }, "CLAUDE_CODE_USE_BEDROCK"],
+])("a hook of %s under %s with the model %s and %j is reported", (source, caller, model, env, why) => {
+  const keys = { ANTHROPIC_API_KEY: "a", OPENAI_API_KEY: "o" };
+  const route = routeOf({ handler: { model }, origin: { source } }, caller, { ...keys, ...env });
+  expect(route).toEqual({ unavailable: expect.stringContaining(why) });
 });
 
 test("with no key in the caller's environment the hook is skipped, with a message", async () => {
@@ -104,7 +147,7 @@ test.each(["ANTHROPIC", "XAI"])("%s gets none of this process's own credentials"
   const server = await modelServer();
   for (const name of ["ANTHROPIC_AUTH_TOKEN", "OPENAI_ORG_ID", "OPENAI_PROJECT_ID"]) vi.stubEnv(name, "canary");
   for (const name of ["ANTHROPIC_CUSTOM_HEADERS", "OPENAI_CUSTOM_HEADERS"]) vi.stubEnv(name, "X-Gateway: canary");
-  await stop({ ...keysFor(server, maker), [`${maker}_CUSTOM_HEADERS`]: "X-Team: blue" });
+  await stop({ ...keysFor(server, maker), [`${maker}_CUSTOM_HEADERS`]: "X-Team: blue" }, { model: `${maker}:m` });
   expect(server.requests[0].headers["x-team"]).toBe("blue");
   expect(JSON.stringify(server.requests[0].headers)).not.toContain("canary");
 });
@@ -114,7 +157,7 @@ test.each(["ANTHROPIC", "OPENAI"])("a key that %s refuses is a failure that name
     response.statusCode = 401;
     return { error: { message: "Bad key." } };
   });
-  const { decision, runs } = await stop(keysFor(server, maker));
+  const { decision, runs } = await stop(keysFor(server, maker), { model: `${maker}:m` });
   expect(decision).toBe("pass");
   expect(runs).toMatchObject([{ status: "failed", detail: expect.stringMatching(`401.*${maker}_API_KEY`) }]);
 });
