@@ -57,15 +57,15 @@ export function listHooks(inventory: Inventory): Listed[] {
       timeoutMs: (admitted ?? hook).timeoutMs,
       scope: hook.scope,
       node: nodeStanding(item, inventory),
-      warning: origin.owner === "project" ? warningFor(origin.source) : undefined,
+      warning: origin.owner === "project" && !origin.pluginRoot ? warningFor(origin.source) : undefined,
     };
   });
 }
 
-/** What Barbless leaves out, the agent may still run. */
+/** What Barbless leaves out, the agent may still run. It doesn't know of a plugin that was named to Barbless. */
 export function agentWarnings({ items, place }: Inventory): string[] {
   return unsandboxedWarnings(
-    items.map(({ hook }) => hook),
+    items.map(({ hook }) => hook).filter(({ origin }) => origin.pluginRoot === undefined),
     place,
   );
 }

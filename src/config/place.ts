@@ -14,7 +14,7 @@ export interface DiscoveryOptions {
   config?: string | JsonObject;
   /** Whose configs to read; by default all. */
   sources?: readonly Source[];
-  /** Folders of plugins whose `hooks/hooks.json` is loaded too. */
+  /** Folders of plugins whose `hooks/hooks.json` is loaded too. One that lies in the project is the project's. */
   plugins?: readonly string[];
   /** The environment for finding configs and running hooks; by default the process's. */
   env?: Environment;

@@ -1,12 +1,14 @@
-import { existsSync } from "node:fs";
+import { existsSync, realpathSync } from "node:fs";
 import { basename, dirname, extname, isAbsolute, join, resolve } from "node:path";
 import { AGENTS, type Agent } from "../../event/event.js";
-import type { Environment } from "../../system/user-folders.js";
+import { findProject, isInside } from "../../system/project.js";
+import { type Environment, userFolders } from "../../system/user-folders.js";
 import type { Source } from "../hook.js";
 import { CONFIG_VERSION } from "../limits.js";
 import type { LoadOptions } from "../load.js";
 import { type ConfigFile, isObject } from "./config-file.js";
-import type { ConfigReader } from "./reader.js";
+import { leadsThrough, readerByOwner } from "./ownership.js";
+import type { ConfigReader, Reader } from "./reader.js";
 import { skillFiles, subagentFiles } from "./scoped-files.js";
 
 export interface Discovered {
@@ -20,38 +22,71 @@ export interface Discovered {
 
 type Found = (ConfigFile | undefined)[];
 
-/** Reads the user's configs, then the plugins', then the project's. */
+/**
+ * Reads the user's configs, then the plugins', then the project's. The usual places in the user's home, and `config`,
+ * are the user's wherever they lead. What a variable, an option or a list of paths names is the project's if it lies there.
+ */
 export async function discover(options: LoadOptions, user: ConfigReader, project?: ConfigReader): Promise<Discovered> {
-  const { config, cwd, env, folders, sources = ["barbless", ...AGENTS] } = options;
-  const ownPath = typeof config === "string" ? resolve(cwd, config) : join(folders.config, "hooks.json");
-  const own = ofKnownVersion(await ownConfig(options, ownPath, user), user);
+  const { config, cwd, env, folders, project: root, sources = ["barbless", ...AGENTS], stamps } = options;
+  // An agent may be started in one folder of a repository, and the rest is no more the user's than that.
+  const repository = root && findProject(root, folders.home);
+  const isProjects = (path: string): boolean => repository !== undefined && leadsThrough(repository, path);
+  const byOwner = project ? readerByOwner((path) => (isProjects(path) ? project : user)) : user;
   const agents = config === undefined ? AGENTS.filter((agent) => sources.includes(agent)) : [];
   const home = (agent: Agent): string => agentHome(agent, folders.home, env);
 
-  const found: Found = config !== undefined || sources.includes("barbless") ? [own] : [];
-  for (const agent of agents) found.push(...(await USER_FILES[agent](user, home(agent))));
-  for (const plugin of options.plugins ?? []) found.push(...(await pluginFiles(user, resolve(cwd, plugin))));
+  // A project that XDG_CONFIG_HOME points into must not displace the user's hooks and settings.
+  const usualPath = join(userFolders({ HOME: folders.home }).config, "hooks.json");
+  const namedPath = join(folders.config, "hooks.json");
+  const isMovedIn = config === undefined && namedPath !== usualPath && isProjects(namedPath);
+  const ownPath = typeof config === "string" ? resolve(cwd, config) : isMovedIn ? usualPath : namedPath;
+  const own = ofKnownVersion(await ownConfig(options, ownPath, user), user);
 
-  if (config === undefined && project && options.project !== undefined) {
-    const root = options.project;
+  const found: Found = config !== undefined || sources.includes("barbless") ? [own] : [];
+  for (const agent of agents) {
+    const folder = home(agent);
+    const isUsual = folder === agentHome(agent, folders.home, {});
+    const reader = isUsual ? user : project && isProjects(folder) ? project : byOwner;
+    found.push(...(await USER_FILES[agent](reader, folder, reader === user ? byOwner : reader)));
+  }
+  for (const plugin of options.plugins ?? []) {
+    const folder = resolve(cwd, plugin);
+    stamps.watch(folder);
+    found.push(...(await pluginFiles(byOwner, inOneSpelling(folder, root))));
+  }
+
+  if (config === undefined && project && root !== undefined) {
     if (sources.includes("barbless")) {
-      found.push(ofKnownVersion(await project.config(join(root, ".barbless/hooks.json"), "barbless", "json"), project));
+      for (const path of [...(isMovedIn ? [namedPath] : []), join(root, ".barbless/hooks.json")]) {
+        found.push(ofKnownVersion(await project.config(path, "barbless", "json"), project));
+      }
     }
     for (const agent of agents) found.push(...(await PROJECT_FILES[agent](project, join(root, `.${agent}`))));
-  }
-  // Last, so that a project with very many skills has had its settings read.
-  if (project && options.project !== undefined) {
-    for (const agent of agents) found.push(...(await scopedFiles(project, agent, join(options.project, `.${agent}`))));
+    // Last, so that a project with very many skills has had its settings read.
+    for (const agent of agents) found.push(...(await scopedFiles(project, agent, join(root, `.${agent}`))));
   }
 
   return {
-    files: found.filter((file) => file !== undefined),
+    files: inConfigOrder(found),
     own: own ?? (user.failed(ownPath) ? "broken" : undefined),
     grokDisabled: agents.includes("grok") ? linesOf(user, join(home("grok"), "disabled-hooks")) : [],
   };
 }
 
-type Lookup = (reader: ConfigReader, folder: string) => Promise<Found>;
+/** An approval holds a plugin's folder, so each way to name one in the project must give the same path. */
+function inOneSpelling(folder: string, root: string | undefined): string {
+  const real = existsSync(folder) ? realpathSync.native(folder) : folder;
+  return root !== undefined && isInside(root, real) ? real : folder;
+}
+
+/** The user's come first. A variable may name a project's own folder, whose files are then found twice. */
+function inConfigOrder(found: Found): ConfigFile[] {
+  const files = found.filter((file) => file !== undefined);
+  const distinct = new Map(files.map((each) => [JSON.stringify([each.file, each.owner, each.pluginRoot]), each]));
+  return [...distinct.values()].sort((a, b) => Number(a.owner === "project") - Number(b.owner === "project"));
+}
+
+type Lookup = (reader: Reader, folder: string) => Promise<Found>;
 
 const codexFiles: Lookup = async (reader, folder) => [
   await reader.config(join(folder, "hooks.json"), "codex", "json"),
@@ -62,14 +97,16 @@ const geminiFiles: Lookup = async (reader, folder) => [
   await reader.config(join(folder, "settings.json"), "gemini", "json"),
 ];
 
-const USER_FILES: Record<Agent, Lookup> = {
+/** `forListed` reads the files that a list in the folder names. */
+const USER_FILES: Record<Agent, (reader: Reader, folder: string, forListed: Reader) => Promise<Found>> = {
   claude: async (reader, folder) => [
     await reader.config(join(folder, "settings.json"), "claude", "json"),
     ...(await scopedFiles(reader, "claude", folder)),
   ],
-  grok: async (reader, folder) => [
+  grok: async (reader, folder, forListed) => [
     await reader.config(join(folder, "config.toml"), "grok", "toml"),
-    ...(await grokFiles(reader, [join(folder, "hooks"), ...linesOf(reader, join(folder, "hooks-paths"))])),
+    ...(await grokFiles(reader, [join(folder, "hooks")])),
+    ...(await grokFiles(forListed, linesOf(reader, join(folder, "hooks-paths")))),
     ...(await scopedFiles(reader, "grok", folder)),
   ],
   codex: codexFiles,
@@ -87,7 +124,7 @@ const PROJECT_FILES: Record<Agent, Lookup> = {
 };
 
 /** Each path is a JSON file, or a folder of them. */
-async function grokFiles(reader: ConfigReader, paths: string[]): Promise<Found> {
+async function grokFiles(reader: Reader, paths: string[]): Promise<Found> {
   const isJson = (path: string): boolean => path.endsWith(".json");
   const files = paths.filter(isAbsolute).flatMap((path) => (isJson(path) ? [path] : reader.list(path).filter(isJson)));
   const found: Found = [];
@@ -95,14 +132,13 @@ async function grokFiles(reader: ConfigReader, paths: string[]): Promise<Found> 
   return found;
 }
 
-async function scopedFiles(reader: ConfigReader, agent: Agent, folder: string): Promise<Found> {
+async function scopedFiles(reader: Reader, agent: Agent, folder: string): Promise<Found> {
   if (agent === "grok") return subagentFiles(reader, folder, agent);
   if (agent !== "claude") return [];
   return [...(await subagentFiles(reader, folder, agent)), ...(await skillFiles(reader, folder))];
 }
 
-/** The user named the plugin, so its hooks are the user's own. */
-async function pluginFiles(reader: ConfigReader, pluginRoot: string): Promise<Found> {
+async function pluginFiles(reader: Reader, pluginRoot: string): Promise<Found> {
   const path = join(pluginRoot, "hooks/hooks.json");
   const found = [await reader.config(path, "claude", "json"), ...(await skillFiles(reader, pluginRoot))];
   if (!found.some(Boolean) && !reader.failed(path)) {
@@ -161,7 +197,7 @@ export function agentHome(agent: Agent, home: string, env: Environment): string 
   return named && isAbsolute(named) ? named : join(home, `.${agent}`);
 }
 
-function linesOf(reader: ConfigReader, file: string): string[] {
+function linesOf(reader: Reader, file: string): string[] {
   const lines = (reader.text(file) ?? "").split("\n").map((line) => line.trim());
   return lines.filter((line) => line !== "" && !line.startsWith("#"));
 }

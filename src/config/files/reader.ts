@@ -25,6 +25,8 @@ const ALLOWANCES = {
   yaml: { limit: MAX_PROJECT_YAML_TOKENS, words: `${MAX_PROJECT_YAML_TOKENS} YAML tokens of hooks in frontmatter` },
 };
 
+export type Reader = Pick<ConfigReader, "config" | "text" | "list" | "failed" | "report">;
+
 /** Reads the user's files or, given `project`, that project's: no link may lead out of it, and its work is bounded. */
 export class ConfigReader {
   readonly problems: Problem[] = [];
@@ -100,7 +102,10 @@ export class ConfigReader {
     try {
       if (!statSync(path, { throwIfNoEntry: false })) return undefined;
       if (this.#project !== undefined && !isInside(this.#project, realpathSync.native(path))) {
-        return this.report(path, "A link leads out of the project, so it is not read. Put a copy in the project.");
+        const why = isInside(this.#project, path)
+          ? "A link leads out of the project"
+          : "It is the repository's, by its place or by a link, but lies outside the project";
+        return this.report(path, `${why}, so it is not read. Put a copy in the project.`);
       }
       return read();
     } catch (error) {

@@ -2,23 +2,23 @@ import { basename, dirname, join } from "node:path";
 import type { Agent } from "../../event/event.js";
 import type { Scope } from "../hook.js";
 import type { ConfigFile } from "./config-file.js";
-import type { ConfigReader } from "./reader.js";
+import type { Reader } from "./reader.js";
 
 /** How many folders deep sub-agents and commands are looked for. It also ends a loop of links. */
 const MAX_DEPTH = 3;
 
 /** The sub-agents under an agent's folder whose frontmatter declares hooks. */
-export function subagentFiles(reader: ConfigReader, folder: string, agent: Agent): Promise<ConfigFile[]> {
+export function subagentFiles(reader: Reader, folder: string, agent: Agent): Promise<ConfigFile[]> {
   return withFrontmatter(reader, markdownUnder(reader, join(folder, "agents")), agent, "subagent");
 }
 
 /** The same for skills, and for commands, which are skills of one file. */
-export function skillFiles(reader: ConfigReader, folder: string): Promise<ConfigFile[]> {
+export function skillFiles(reader: Reader, folder: string): Promise<ConfigFile[]> {
   const skills = reader.list(join(folder, "skills")).map((skill) => join(skill, "SKILL.md"));
   return withFrontmatter(reader, [...skills, ...markdownUnder(reader, join(folder, "commands"))], "claude", "skill");
 }
 
-function markdownUnder(reader: ConfigReader, folder: string, depth: number = 1): string[] {
+function markdownUnder(reader: Reader, folder: string, depth: number = 1): string[] {
   return reader.list(folder).flatMap((path) => {
     if (path.endsWith(".md")) return [path];
     return depth < MAX_DEPTH ? markdownUnder(reader, path, depth + 1) : [];
@@ -26,7 +26,7 @@ function markdownUnder(reader: ConfigReader, folder: string, depth: number = 1):
 }
 
 async function withFrontmatter(
-  reader: ConfigReader,
+  reader: Reader,
   paths: string[],
   agent: Agent,
   kind: Scope["kind"],

@@ -1,0 +1,44 @@
+import { lstatSync, readlinkSync } from "node:fs";
+import { dirname, isAbsolute, join } from "node:path";
+import { isInside } from "../../system/project.js";
+import type { Reader } from "./reader.js";
+
+/** As many as Linux follows. */
+const MAX_LINKS = 40;
+
+/** Gives each file to the reader of its owner. */
+export function readerByOwner(ownerOf: (path: string) => Reader): Reader {
+  return {
+    config: (file, source, format) => ownerOf(file).config(file, source, format),
+    text: (file) => ownerOf(file).text(file),
+    list: (folder) => ownerOf(folder).list(folder),
+    failed: (file) => ownerOf(file).failed(file),
+    report: (file, message, place) => ownerOf(file).report(file, message, place),
+  };
+}
+
+/** Whether an absolute path ends in the project, or follows a link there, whose target is the project's choice. */
+export function leadsThrough(root: string, path: string): boolean {
+  const ahead = path.split("/").reverse();
+  let here = "/";
+  let links = 0;
+  for (let name = ahead.pop(); name !== undefined; name = ahead.pop()) {
+    here = join(here, name);
+    const target = links < MAX_LINKS ? targetOf(here) : undefined;
+    if (target === undefined) continue;
+    if (isInside(root, here)) return true;
+    links++;
+    here = isAbsolute(target) ? "/" : dirname(here);
+    ahead.push(...target.split("/").reverse());
+  }
+  return isInside(root, here);
+}
+
+function targetOf(path: string): string | undefined {
+  try {
+    return lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ? readlinkSync(path) : undefined;
+  } catch {
+    // Reading the file fails too, and reports why.
+    return undefined;
+  }
+}
