@@ -1,11 +1,11 @@
-import { describeProblem, type Hook, type Scope } from "../config/hook.js";
+import { describeProblem, type Scope } from "../config/hook.js";
 import { type DiscoveryOptions, locate, type Place } from "../config/place.js";
 import { createSelector } from "../config/select.js";
 import { answer, receive } from "../dialects/index.js";
 import type { Agent, Received } from "../event/event.js";
 import type { Outcome, Run } from "../event/outcome.js";
 import type { Reply } from "../event/verdict.js";
-import { LogWriter } from "../log/writer.js";
+import { type Exposure, LogWriter } from "../log/writer.js";
 import type { ModelFunction } from "../runners/model/model-function.js";
 import type { Call, Surroundings } from "../runners/runner.js";
 import { Sessions } from "../sessions/index.js";
@@ -13,9 +13,11 @@ import { Lifetime } from "../system/lifetime.js";
 import { plainText } from "../system/plain-text.js";
 import type { Environment } from "../system/user-folders.js";
 import type { AdmittedHook } from "../trust/admit.js";
+import { AgentsGuards, type LeftToAgent } from "./agents-guards.js";
 import { type Dispatched, dispatch, emptyOutcome } from "./dispatch.js";
 import { theFirstFew } from "./fail-open.js";
 import { type Loadout, loadHooks } from "./loadout.js";
+import type { Guards } from "./second-look.js";
 
 export interface EngineOptions extends DiscoveryOptions {
   /** Asks a model for `prompt` and `agent` hooks, in place of the built-in clients. */
@@ -50,8 +52,7 @@ export interface Engine {
 /** What the command line and the server set, beyond the public options. */
 export interface HostOptions extends EngineOptions {
   oneShot?: boolean;
-  /** Hooks that the calling agent runs by itself, and Barbless therefore must not. */
-  leaveToAgent?: (hook: Hook, all: readonly Hook[]) => boolean;
+  leaveToAgent?: LeftToAgent;
 }
 
 export function createEngine(options: EngineOptions = {}): Promise<Engine> {
@@ -78,6 +79,7 @@ class LiveEngine implements Engine {
   readonly #options: HostOptions;
   readonly #place: Place;
   readonly #sessions: Sessions;
+  readonly #agentsGuards?: AgentsGuards;
   readonly #log: LogWriter;
   readonly #lifetime = new Lifetime();
   readonly #told = new Set<string>();
@@ -89,6 +91,7 @@ class LiveEngine implements Engine {
     this.#options = options;
     this.#place = place;
     this.#sessions = new Sessions(place.folders);
+    this.#agentsGuards = options.leaveToAgent && new AgentsGuards(place, options.leaveToAgent);
     this.#log = new LogWriter(place.folders, place.project);
     this.#lifetime.onClose(() => this.#log.close());
     this.#prepared = this.#prepare(loadout);
@@ -121,18 +124,23 @@ class LiveEngine implements Engine {
       const call: Call = { received, cwd: cwd ?? this.#place.cwd, env: env ?? this.#place.env, signal, surroundings };
       const isNews = (message: string): boolean => this.#isNews(received, message);
 
-      const due = this.#sessions.enter(received, select(received), hooks);
-      const again = (rewritten: Call): readonly AdmittedHook[] =>
-        this.#sessions.enter(rewritten.received, select(rewritten.received), hooks);
+      const guards: Guards = {
+        own: (each) => this.#sessions.enter(each, select(each), hooks),
+        agents: async (each) => (await this.#agentsGuards?.dueOn(each)) ?? [],
+      };
+      const due = guards.own(received);
       const { outcome, ran }: Dispatched =
-        due.length > 0 ? await dispatch(due, call, again, isNews) : { outcome: emptyOutcome(), ran: [] };
+        due.length > 0 ? await dispatch(due, call, guards, isNews) : { outcome: emptyOutcome(), ran: [] };
       this.#sessions.leave(received, ran, outcome);
+      const following = this.#agentsGuards?.follow(received, outcome);
+      if (following) await following;
 
       if (received.incomplete && !ran.some(({ result }) => result.status === "failed")) {
         outcome.messages.push(plainText(`Barbless: ${received.incomplete}`));
       }
       for (const notice of notices) if (isNews(notice)) outcome.messages.push(notice);
-      if (outcome.runs.length > 0) this.#report(received, outcome, surroundings.settings.logEvents);
+      if (outcome.runs.length > 0)
+        this.#report(received, outcome, surroundings.settings.logEvents, { env: call.env, ran });
       return outcome;
     } finally {
       this.#lifetime.leave();
@@ -157,7 +165,9 @@ class LiveEngine implements Engine {
     const { leaveToAgent, model, onProgress, oneShot = false } = this.#options;
     const { project, folders } = this.#place;
     const { settings, stamps } = loadout;
-    const hooks = leaveToAgent ? loadout.hooks.filter((hook) => !leaveToAgent(hook, loadout.hooks)) : loadout.hooks;
+    const hooks = leaveToAgent
+      ? loadout.hooks.filter((hook) => !leaveToAgent.runs(hook, loadout.hooks))
+      : loadout.hooks;
     const surroundings = { project, folders, settings, stamps, model, onProgress, oneShot, lifetime: this.#lifetime };
     const mistakes = loadout.problems.map((problem) => plainText(`Barbless: ${describeProblem(problem)}`));
     const notices = theFirstFew(mistakes, "`barbless check` shows the other mistakes.");
@@ -173,8 +183,8 @@ class LiveEngine implements Engine {
     return true;
   }
 
-  #report(received: Received, outcome: Outcome, withEvent: boolean): void {
-    this.#log.record(received, outcome, withEvent);
+  #report(received: Received, outcome: Outcome, withEvent: boolean, exposure: Exposure): void {
+    this.#log.record(received, outcome, withEvent, exposure);
     const { onRun } = this.#options;
     if (!onRun) return;
     for (const run of outcome.runs) {

@@ -50,7 +50,7 @@ export function describeConflict(ran: readonly Ran[], winner: Ran): string | und
     return input && !kept.some((other) => isDeepStrictEqual(other, input));
   });
   if (losers.length === 0) return undefined;
-  const names = losers.map(({ hook }) => hook.name).join(", ");
+  const names = [...new Set(losers.map(({ hook }) => hook.name))].join(", ");
   return plainText(
     `Barbless: hooks rewrote the input in different ways. The rewrite of ${winner.hook.name} is used, not that of ${names}. Narrow their matchers, or join them in one hook.`,
   );

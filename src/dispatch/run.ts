@@ -7,7 +7,7 @@ import type { Call } from "../runners/runner.js";
 import { messageOf } from "../system/errors.js";
 import type { AdmittedHook } from "../trust/admit.js";
 import { withinPowers } from "../trust/powers.js";
-import type { UntrustedBudget } from "./untrusted-budget.js";
+import { UntrustedBudget } from "./untrusted-budget.js";
 
 /** One hook's result, and the tool input that it judged. */
 export interface Ran {
@@ -18,25 +18,37 @@ export interface Ran {
 }
 
 /** Runs hooks side by side, but for those whose own agent would run them in order. Results are in config order. */
-export function runAll(hooks: readonly AdmittedHook[], call: Call, budget: UntrustedBudget): Promise<Ran[]> {
+export async function runAll(
+  hooks: readonly AdmittedHook[],
+  call: Call,
+  { passRewritesOn = true }: { passRewritesOn?: boolean } = {},
+): Promise<Ran[]> {
+  const budget = new UntrustedBudget();
   const chains = new Map<Agent, Promise<Ran> | undefined>();
   for (const hook of hooks) if (hook.sequential && hook.standing !== "untrusted") chains.set(hook.dialect, undefined);
 
-  return Promise.all(
+  const all = await Promise.all(
     hooks.map((hook) => {
       if (hook.standing === "untrusted") return runOne(hook, call, budget);
       if (!chains.has(hook.dialect) || hook.origin.source === "barbless") return runOne(hook, call);
-      const ran = runAfter(chains.get(hook.dialect), hook, call);
+      const ran = runAfter(chains.get(hook.dialect), hook, call, passRewritesOn);
       chains.set(hook.dialect, ran);
       return ran;
     }),
   );
+  budget.end();
+  return all;
 }
 
 export const CHAIN_ENDED: string = "An earlier hook had already denied the call.";
 
 /** In Grok a deny before a tool call ends the chain. In Gemini CLI each hook sees the rewrites before it. */
-async function runAfter(previous: Promise<Ran> | undefined, hook: AdmittedHook, call: Call): Promise<Ran> {
+async function runAfter(
+  previous: Promise<Ran> | undefined,
+  hook: AdmittedHook,
+  call: Call,
+  passRewritesOn: boolean,
+): Promise<Ran> {
   if (!previous) return runOne(hook, call);
   const { result, saw } = await previous;
   if (call.received.event.kind !== "preToolUse") return runOne(hook, call);
@@ -45,7 +57,7 @@ async function runAfter(previous: Promise<Ran> | undefined, hook: AdmittedHook, 
     return { hook, result: { status: "skipped", detail: CHAIN_ENDED }, ms: 0, saw };
   }
   const input = result.verdict?.updatedInput ?? saw;
-  if (hook.dialect === "gemini" && input && input !== call.received.event.tool.input) {
+  if (passRewritesOn && hook.dialect === "gemini" && input && input !== call.received.event.tool.input) {
     return runOne(hook, { ...call, received: withToolInput(call.received, input) });
   }
   return runOne(hook, call);

@@ -12,7 +12,7 @@ export const OUT_OF_TIME: RunResult = {
     "used up. A first build goes on, for the next event. `barbless trust` gives each hook its own time.",
 };
 
-/** The time that all of an untrusted project's hooks share on one event. It starts with the first of them. */
+/** The time that all of an untrusted project's hooks share on one event, and again on a rewritten input. It starts with the first of them. */
 export class UntrustedBudget {
   #clock?: { spent: Promise<RunResult>; signal: AbortSignal };
   #timer?: NodeJS.Timeout;

@@ -1,9 +1,18 @@
+import type { Handler, Hook } from "../config/hook.js";
 import { type Agent, type Received, toolOf } from "../event/event.js";
 import { MIB } from "../event/limits.js";
 import type { Outcome, Run } from "../event/outcome.js";
 import type { Decision } from "../event/verdict.js";
-import type { UserFolders } from "../system/user-folders.js";
+import type { Environment, UserFolders } from "../system/user-folders.js";
 import { append, type Journal, LOG_VERSION } from "./journal.js";
+import { cut, MAX_NAME, MAX_TEXT, mayQuote, Scrubber, textsIn } from "./scrubber.js";
+
+/** Where the runs may have got secrets from. */
+export interface Exposure {
+  env: Environment;
+  /** For each run, its hook and the tool input that it was given. */
+  ran: readonly { hook: Hook; saw?: unknown }[];
+}
 
 interface Queued {
   time: number;
@@ -14,6 +23,9 @@ interface Queued {
   decision: Decision;
   runs: readonly Run[];
   payload?: string;
+  env: Environment;
+  handlers: Handler[];
+  eventTexts: string[] | undefined;
 }
 
 const FLUSH_AFTER_MS = 200;
@@ -21,9 +33,9 @@ const FLUSH_AFTER_MS = 200;
 const MAX_QUEUED_CHARACTERS = 256 * 1024;
 const CHARACTERS_PER_RUN = 128;
 const MAX_WRITE_CHARACTERS = 128 * 1024;
-const MAX_TEXT = 2_000;
-const MAX_NAME = 200;
-const MAX_WARNINGS = 10;
+/** An event that is only held, to be compared, counts for a part of its size: the queue may hold 16 MiB of those. */
+const HELD_WEIGHT = 1 / 64;
+const NOTHING: Exposure = { env: {}, ran: [] };
 const MAX_LOGGED_EVENT_CHARACTERS = 1 * MIB;
 
 const unwritten = new Set<LogWriter>();
@@ -41,17 +53,38 @@ export class LogWriter {
   ) {}
 
   /** On the hot path: it only queues. */
-  record(received: Received, { decision, runs }: Outcome, withEvent: boolean): void {
+  record(received: Received, { decision, runs }: Outcome, withEvent: boolean, exposure: Exposure = NOTHING): void {
     const { event, name } = received;
     const { agent, id: session } = event.session;
     const payload = withEvent ? textOf(received) : undefined;
     const tool = toolOf(event)?.name;
-    this.#queue.push({ time: Date.now(), agent, session, event: name, tool, decision, runs, payload });
+    const eventTexts =
+      !withEvent && runs.some(mayQuote)
+        ? textsIn(
+            received,
+            exposure.ran.map(({ saw }) => saw),
+          )
+        : [];
+    const handlers = exposure.ran.map(({ hook }) => hook.handler);
+    this.#queue.push({
+      time: Date.now(),
+      agent,
+      session,
+      event: name,
+      tool,
+      decision,
+      runs,
+      payload,
+      env: exposure.env,
+      handlers,
+      eventTexts,
+    });
 
     let size = session.length + name.length + (tool?.length ?? 0) + (payload?.length ?? 0);
     for (const { log, detail, warnings } of runs) {
       size += CHARACTERS_PER_RUN + (log?.length ?? 0) + (detail?.length ?? 0) + (warnings?.length ?? 0) * MAX_TEXT;
     }
+    for (const text of eventTexts ?? []) size += (text.length + CHARACTERS_PER_RUN) * HELD_WEIGHT;
     this.#queuedCharacters += size;
     if (this.#queuedCharacters > MAX_QUEUED_CHARACTERS) this.#flush();
     else this.#timer ??= this.#flushLater();
@@ -88,11 +121,17 @@ export class LogWriter {
       session: cut(session, MAX_NAME),
       event: cut(event, MAX_NAME),
     });
+    const scrubbers = new Map<Environment, Scrubber>();
+    const scrubbed = ({ runs, env, handlers, eventTexts }: Queued): Run[] => {
+      const scrubber = scrubbers.get(env) ?? new Scrubber(env);
+      scrubbers.set(env, scrubber);
+      return scrubber.scrub(runs, handlers, eventTexts);
+    };
     this.#write("runs", queue, (each) => ({
       ...about(each),
       tool: each.tool && cut(each.tool, MAX_NAME),
       decision: each.decision,
-      runs: each.runs.map(brief),
+      runs: scrubbed(each),
     }));
     const withEvents = queue.filter(({ payload }) => payload !== undefined);
     this.#write("events", withEvents, (each) => ({ ...about(each), decision: each.decision, payload: each.payload }));
@@ -125,22 +164,4 @@ function textOf({ text, payload }: Received): string | undefined {
   } catch {
     return undefined;
   }
-}
-
-function brief({ hook, status, ms, decision, fuel, memoryBytes, detail, warnings, log }: Run): Run {
-  return {
-    hook: cut(hook, MAX_NAME),
-    status,
-    ms: Math.round(ms * 1000) / 1000,
-    decision,
-    fuel,
-    memoryBytes,
-    detail: detail && cut(detail, MAX_TEXT),
-    warnings: warnings?.slice(0, MAX_WARNINGS).map((warning) => cut(warning, MAX_TEXT)),
-    log: log && cut(log, MAX_TEXT),
-  };
-}
-
-function cut(text: string, length: number): string {
-  return text.length > length ? `${text.slice(0, length - 1)}…` : text;
 }

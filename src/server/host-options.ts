@@ -2,7 +2,7 @@ import type { Hook } from "../config/hook.js";
 import type { HostOptions } from "../dispatch/engine.js";
 import type { Assignment } from "./assignment.js";
 
-/** The engine for an assignment: it runs no hook that the calling agent runs by itself. */
+/** The engine for an assignment: what the calling agent runs by itself, it runs only on a rewritten input. */
 export function hostOptions({ project, asked, native, takesOverProject, env }: Assignment): HostOptions {
   // The agent's own configs are read only to take over the project's part, or to recognise copies.
   const sources = [
@@ -10,9 +10,15 @@ export function hostOptions({ project, asked, native, takesOverProject, env }: A
   ];
   const isAgents = ({ origin }: Hook): boolean =>
     native.includes(origin.source) && !(takesOverProject && origin.owner === "project");
-  const leaveToAgent = (hook: Hook, all: readonly Hook[] = []): boolean =>
+  const runs = (hook: Hook, all: readonly Hook[]): boolean =>
     isAgents(hook) || all.some((other) => isAgents(other) && standsFor(other, hook));
-  return { cwd: project ?? "/", project, env, sources, leaveToAgent };
+  return {
+    cwd: project ?? "/",
+    project,
+    env,
+    sources,
+    leaveToAgent: native.length > 0 ? { sources: native, runs } : undefined,
+  };
 }
 
 /** People copy a hook into each agent's config. A project's copy never stands for one of the user's. */

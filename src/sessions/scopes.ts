@@ -78,7 +78,7 @@ function subagentIdOf({ event, payload }: Received): string | undefined {
 }
 
 /** The model invokes a skill with a tool, and the user with a slash command. */
-function invokedSkill({ event, name, payload }: Received): string | undefined {
+export function invokedSkill({ event, name, payload }: Received): string | undefined {
   let skill: unknown;
   if (name === "UserPromptExpansion") skill = payload.command_name;
   else if (event.kind === "userPromptSubmit") skill = /^\s*\/(\S{1,200})/.exec(event.prompt)?.[1];
