@@ -34,6 +34,11 @@ try {
   });
   reportRatio("The installed client, one Wasm hook", one, "a spawned Node script", node, { faster: 4 });
   reportRatio("The installed client, ten Wasm hooks", ten, "the same with one", one, { within: 1.5 });
+
+  const client = clientWith(1);
+  const crowd = (size) => () => Promise.all(Array.from({ length: size }, client));
+  const { few, many } = await race({ few: crowd(10), many: crowd(100) });
+  reportRatio("100 installed clients at once", many, "10 at once", few);
 } finally {
   for (const options of users) execFileSync(process.execPath, [CLI, "stop"], options);
 }

@@ -18,8 +18,8 @@ const SURELY_A_COMMIT = /^(?:HEAD|@|[\w./@-]+[~^])[\d~^]*$/;
 const FILE_IN_REVISION = /^[\w./@~^-]*:([^:]+)$/;
 
 /**
- * Whether a command that can print files prints none, or only files that it names and that are no secrets. A patch or
- * a search never passes: any path in it may be a folder, and what it holds can't be told from the line.
+ * Whether a command that can print files prints none, or only files that are known to be no secrets. A search or a patch
+ * of the history never passes: any path in it may be a folder, and what it holds can't be told from the line.
  */
 export function showsNoSecret(subcommand: string, args: string[], workspace: string): boolean {
   const end = args.includes("--") ? args.indexOf("--") : args.length;
@@ -43,6 +43,8 @@ export function showsNoSecret(subcommand: string, args: string[], workspace: str
     case "diff-tree":
       return isPlain;
     case "diff":
+      return isSummary || (isPlain && /^(?:HEAD)?$/.test(operands.join(" ")) && noSecretHasChanged(workspace));
+    case "stash":
       return isSummary;
     case "show":
       return (isSummary && operands.every((each) => SURELY_A_COMMIT.test(each))) || namesOpenFiles(args);
@@ -61,6 +63,17 @@ export function showsNoSecret(subcommand: string, args: string[], workspace: str
 function isOpenFile(written: string = ""): boolean {
   const path = written.replace(/^\.\//, "");
   return path.split("/").every((name) => /^(?!\.+$)[^:*?[\\]+$/.test(name)) && !isSecretPath(path);
+}
+
+function noSecretHasChanged(workspace: string): boolean {
+  if (!isGitRoot(workspace)) return false;
+  try {
+    const tracked = git.status().flatMap(({ path, code }) => (code === "??" ? [] : path));
+    // The status has only the new name of a renamed file.
+    return ![...tracked, ...git.staged()].some(isSecretPath);
+  } catch {
+    return false;
+  }
 }
 
 /** In a repository that starts above the workspace, a path can name a file outside it. */

@@ -67,7 +67,7 @@ function gitOnlyReads([subcommand = "", ...args]: string[], workspace: string): 
     case "stash":
       return (
         /^(?:list|show)$/.test(args[0] ?? "") &&
-        showsNoSecret(args[0] === "list" ? "log" : "diff", args.slice(1), workspace)
+        showsNoSecret(args[0] === "list" ? "log" : "stash", args.slice(1), workspace)
       );
     case "worktree":
       return args[0] === "list";

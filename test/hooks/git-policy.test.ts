@@ -69,6 +69,22 @@ test("names, summaries and an ordinary file are allowed, and print no secret", a
   }
 });
 
+test("uncommitted changes are allowed while no secret is among them", async () => {
+  const { sh, decide } = await leakyRepository();
+  await sh("git reset -q --hard; echo 8 >> src/a.ts; git add .; echo 9 >> src/a.ts; echo CANARY > .env.local");
+  for (const line of linesOf("diff; diff --cached; diff HEAD; diff -w HEAD -- src .")) {
+    expect.soft(await sh(line), line).toMatch(/^diff --git(?!.*CANARY)/s);
+    expect.soft(await decide(line), line).toBe("allow");
+  }
+  for (const line of linesOf("diff HEAD~1; stash show; diff -- ../home/notes src/a.ts")) {
+    expect.soft(await sh(line), line).toContain("CANARY");
+    expect.soft(await decide(line), line).toBe("pass");
+  }
+  await sh("git mv .env plain; echo more >> plain");
+  expect(await sh("git diff")).toContain("CANARY");
+  expect(await decide("git diff")).toBe("pass");
+});
+
 test("in a project below the repository's root, no file is allowed", async () => {
   const { decider, project } = await leakyRepository();
   const decide = await decider(join(project, "conf.d"));
