@@ -12,4 +12,6 @@ export interface CapabilityScope {
   privateFolder: string;
   /** Aborted at the hook's deadline, and when its call ends for any other reason. */
   signal: AbortSignal;
+  /** Tells the user something with the result of the call, whatever the guest does. */
+  warn(warning: string): void;
 }

@@ -19,13 +19,20 @@ export interface Launch {
   args: readonly string[];
   env: Environment;
   cwd: string;
+  /** For a jailed process that may change files. Without `runEditing`, they are read-only to it. */
+  edits?: Edits;
 }
 
-export interface Jailed {
-  program: string;
-  args: string[];
-  env: Record<string, string>;
-  cwd: string;
+export interface Edits {
+  project: string;
+  /** Real paths. */
+  files: string[];
+  /** Where in `args` the mounts of their copies go, and where the program's own words start. */
+  optionsAt: number;
+  programAt: number;
+  lockFolder: string;
+  /** Remembers whether the hook has ever changed a file. */
+  habitFile: string;
 }
 
 /** Why there is no jail, and the cure. The program must not be run without it. */
@@ -42,7 +49,7 @@ const TMP_BYTES = 256 * MIB;
 export async function jail(
   launch: Launch,
   { call, hook }: { call: Call; hook: AdmittedHook },
-): Promise<Jailed | Unavailable> {
+): Promise<Launch | Unavailable> {
   const { project, folders } = call.surroundings;
   if (!project) return { unavailable: "The jail needs a project. Start the agent in one." };
   const found = await findJail(call.env, project, folders);
@@ -50,27 +57,47 @@ export async function jail(
 
   try {
     // Not the home that a Wasm guest has: a process can make links, which the host must never meet there.
-    const home = join(privateFolderOf(hook, project, folders), "jail-home");
+    const own = privateFolderOf(hook, project, folders);
+    const home = join(own, "jail-home");
     mkdirSync(home, { recursive: true, mode: 0o700 });
     const workspace = await workspaceMounts(project, hook.grants, call, found.emptyFile);
     const { inherited, assignments } = jailEnvironment(launch.env, call.env, hook);
     const limits = [`--data=${MAX_MEMORY_BYTES}`, `--fsize=${MAX_FILE_BYTES}`, `--nproc=${MAX_PROCESSES}`, "--core=0"];
     const limited = [found.prlimit, ...limits, "--"];
-    const args = [
+    const mounts = [
       ...found.args,
       ...["--size", `${TMP_BYTES}`, "--tmpfs", "/tmp", "--symlink", "/tmp", GUEST_TMP],
       ...["--size", `${TMP_BYTES}`, "--tmpfs", "/dev/shm", "--remount-ro", "/dev"],
       ...["--bind", home, GUEST_HOME],
       ...systemMounts(folders),
       ...toolMounts(call.env, project, folders),
+      ...["--ro-bind", project, project],
+    ];
+    const start = [
+      ...mounts,
       ...workspace.options,
       ...transcriptMount(hook, call),
       ...["--remount-ro", "/", "--chdir", workingFolder(launch.cwd, project), "--"],
       // A variable can preload code, so the limits come first. They come again as env would misread a program with "=".
       ...[...limited, "/usr/bin/env", "--", ...assignments],
-      ...[...limited, ...workspace.wrapper, launch.program, ...launch.args],
+      ...limited,
     ];
-    return { program: found.program, args, env: inherited, cwd: "/" };
+    const edits: Edits = {
+      project,
+      files: workspace.changed,
+      optionsAt: mounts.length,
+      programAt: start.length,
+      lockFolder: join(folders.state, "jail-turns"),
+      habitFile: join(own, "jail-habit"),
+    };
+    const args = [...start, launch.program, ...launch.args];
+    return {
+      program: found.program,
+      args,
+      env: inherited,
+      cwd: "/",
+      edits: edits.files.length > 0 ? edits : undefined,
+    };
   } catch (error) {
     return { unavailable: `Its jail can't be set up: ${messageOf(error)}` };
   }

@@ -23,6 +23,8 @@ export interface ProgramOptions {
   endGroup?: boolean;
   /** Lets the program open /dev/stdin, /dev/stdout and /dev/stderr by name. */
   reopenable?: boolean;
+  /** Open files for the program, each at the index that is its number there. The first three are not used. */
+  descriptors?: readonly number[];
 }
 
 export type Ending =
@@ -57,7 +59,9 @@ export function runProgram(options: ProgramOptions): Promise<ProgramResult> {
     const stdio = options.reopenable ? openStdio(options.stdin ?? "") : undefined;
     let child: ChildProcess | undefined;
     try {
-      child = spawn(program, args, { env, cwd, detached: true, stdio: stdio?.child }).on("error", failToStart);
+      const further = Array.from(options.descriptors?.slice(3) ?? [], (fd) => fd ?? ("ignore" as const));
+      const all = [...(stdio?.child ?? (["pipe", "pipe", "pipe"] as const)), ...further];
+      child = spawn(program, args, { env, cwd, detached: true, stdio: all }).on("error", failToStart);
     } catch (error) {
       failToStart(error);
     }

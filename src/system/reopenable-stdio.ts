@@ -14,7 +14,7 @@ export interface Stdio {
 
 const { O_RDONLY, O_WRONLY, O_RDWR, O_NONBLOCK, O_DIRECTORY } = constants;
 /** Opens a file that never has a name, in the given folder. Node has no constant for it. */
-const O_TMPFILE = 0o20000000 | O_DIRECTORY;
+export const O_TMPFILE: number = 0o20000000 | O_DIRECTORY;
 
 let unavailable = process.platform !== "linux";
 

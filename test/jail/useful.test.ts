@@ -35,12 +35,12 @@ test.for([
   const path = world.inProject("src/it's a $file.js", "old\n");
   for (let index = 0; index < neighbours; index++) world.inProject(`src/${index}.js`, "");
   world.inProject("src/lib/other.js", "other\n");
-  const { ino, mode } = statSync(path);
+  const { mode } = statSync(path);
   const { reason } = await runJailed(world, `F=$(ls src/it*); ${script}; cat src/lib/other.js`, {
     event: world.edited(path),
   });
   expect([reason, readFileSync(path, "utf8")]).toEqual(["other\ndone", "new\n"]);
-  expect(statSync(path)).toMatchObject({ ino, mode });
+  expect(statSync(path).mode).toBe(mode);
 });
 
 test("a file that the hook leaves alone is not written", async (context) => {

@@ -6,9 +6,13 @@ import { refusal } from "../../event/grants.js";
 import { HostError } from "../../event/host-error.js";
 import { MIB } from "../../event/limits.js";
 import type { Launch } from "../../jail/index.js";
+import type { Patience } from "../../jail/turns.js";
+import { MAX_WAIT_MS, runLaunch } from "../../runners/command/run-launch.js";
 import { DEPTH_VARIABLE, depthOf, MAX_DEPTH } from "../../runners/command/variables.js";
-import { type ProgramResult, runProgram } from "../../system/child-process.js";
+import type { Call } from "../../runners/runner.js";
+import type { ProgramResult } from "../../system/child-process.js";
 import { plainLine } from "../../system/plain-text.js";
+import type { AdmittedHook } from "../../trust/admit.js";
 import { pickVariables } from "../environment.js";
 import { searchPath } from "../programs.js";
 import type { CapabilityScope } from "../scope.js";
@@ -71,7 +75,19 @@ export async function exec(scope: CapabilityScope, invocation: Invocation): Prom
   };
   const launch = await confine({ program: path, args, env, cwd: place.cwd }, scope);
   const limits = { timeoutMs: hook.timeoutMs, signal, maxOutputBytes: MAX_STREAM_BYTES, endGroup: true };
-  return completionOf(await runProgram({ ...launch, ...limits, stdin, encoding: "latin1" }), program);
+  const ended = await runLaunch(launch, { ...limits, stdin, encoding: "latin1" }, patienceOf(scope));
+  for (const warning of ended.warnings) scope.warn(warning);
+  return completionOf(ended, program);
+}
+
+const patiences = new WeakMap<Call, Map<AdmittedHook, Patience>>();
+
+/** A guest's clock runs while it waits for its turn, so all its programs together wait for a small part of its time. */
+function patienceOf({ hook, call }: CapabilityScope): Patience {
+  const byHook = patiences.get(call) ?? new Map<AdmittedHook, Patience>();
+  const patience = byHook.get(hook) ?? { leftMs: Math.min(MAX_WAIT_MS, hook.timeoutMs / 4) };
+  patiences.set(call, byHook.set(hook, patience));
+  return patience;
 }
 
 function checkSize({ program, args, stdin, cwd = "" }: Invocation): void {

@@ -10,10 +10,10 @@ import { execute } from "./execute.js";
 process.on("SIGTERM", () => process.exit(143));
 
 const { job, events, hookName, sessionId, folders } = (await json(process.stdin)) as BackgroundOrder;
-const start = performance.now();
+const clock = { ranMs: 0, waitedMs: 0 };
 for (const event of events) {
   const received = receive(event, { agent: job.dialect, cwd: job.launch.cwd });
-  const { status, verdict, detail, warnings = [] } = await execute(job, received, performance.now() - start);
+  const { status, verdict, detail, warnings = [] } = await execute(job, received, clock);
   // It is too late to block anything, but the model can still act on the reason.
   const objection = verdict?.decision === "deny" && verdict.reason ? [verdict.reason] : [];
   const trouble = [...(detail ? [detail] : []), ...warnings];

@@ -5,7 +5,8 @@ import { MAX_OUTPUT_BYTES, MIB } from "../../event/limits.js";
 import type { RunResult } from "../../event/outcome.js";
 import type { Reply } from "../../event/verdict.js";
 import type { Launch } from "../../jail/index.js";
-import { type ProgramResult, runProgram } from "../../system/child-process.js";
+import type { ProgramResult } from "../../system/child-process.js";
+import { MAX_WAIT_MS, runLaunch } from "./run-launch.js";
 
 /** All that is needed to run a command hook. It is plain data, so that another process can take it over. */
 export interface Job {
@@ -19,18 +20,31 @@ export interface Job {
 
 const CUT = `Its output was cut at the limit of ${MAX_OUTPUT_BYTES / MIB} MiB.`;
 
-/** Runs a job on one event, with `spentMs` of its time gone, and reads the reply. */
-export async function execute(job: Job, received: Received, spentMs: number, signal?: AbortSignal): Promise<RunResult> {
-  const ended = await runProgram({
-    ...job.launch,
+/** The time that a hook has used. Its runs for the files of one patch share it. */
+export interface Clock {
+  ranMs: number;
+  waitedMs: number;
+}
+
+/** Runs a job on one event, adds the time to `clock`, and reads the reply. */
+export async function execute(job: Job, received: Received, clock: Clock, signal?: AbortSignal): Promise<RunResult> {
+  const settings = {
     stdin: payloadFor(job.dialect, received),
-    timeoutMs: Math.max(0, job.timeoutMs - spentMs),
+    timeoutMs: Math.max(0, job.timeoutMs - clock.ranMs),
     signal,
     maxOutputBytes: MAX_OUTPUT_BYTES,
     reopenable: true,
-  });
+  };
+  const patience = { leftMs: MAX_WAIT_MS - clock.waitedMs };
+  const start = performance.now();
+  const ended = await runLaunch(job.launch, settings, patience);
+  const waitedMs = MAX_WAIT_MS - clock.waitedMs - patience.leftMs;
+  clock.waitedMs += waitedMs;
+  clock.ranMs += performance.now() - start - waitedMs;
+
   const result = resultOf(ended, job, received);
-  return ended.cut && result.status !== "limit" ? { ...result, warnings: [...(result.warnings ?? []), CUT] } : result;
+  const warnings = [...ended.warnings, ...(ended.cut && result.status !== "limit" ? [CUT] : [])];
+  return warnings.length > 0 ? { ...result, warnings: [...(result.warnings ?? []), ...warnings] } : result;
 }
 
 function resultOf(ended: ProgramResult, job: Job, received: Received): RunResult {

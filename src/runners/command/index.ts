@@ -24,15 +24,10 @@ export const runCommand: Runner<CommandHandler> = async (hook, call) => {
   const { dialect, handler } = hook;
   if (handler.async) return runInBackground(hook, call);
 
-  // The runs for the files of one patch share the hook's time.
-  let spentMs = 0;
+  const clock = { ranMs: 0, waitedMs: 0 };
   return forEachEditedFile(dialect, call.received, async (part) => {
     const job = await jobFor(hook, call);
-    if ("status" in job) return job;
-    const start = performance.now();
-    const result = await execute(job, part, spentMs, call.signal);
-    spentMs += performance.now() - start;
-    return result;
+    return "status" in job ? job : execute(job, part, clock, call.signal);
   });
 };
 

@@ -54,17 +54,20 @@ function laneFor({ standing, grants }: WasmHook, pool: Pool): Lane {
 }
 
 function jobFor(guest: Guest, hook: WasmHook, call: Call, finish: Finish): Job {
+  const warnings: string[] = [];
+  const warn = (warning: string): void => void warnings.push(warning);
   return {
     guest,
     serve(name, args, signal) {
       if (name === "stdin") return payloadFor(hook.dialect, call.received);
       const capability = capabilities[name as keyof typeof capabilities] as (...args: unknown[]) => unknown;
       const classic = guest.artifact.kind !== "typed";
-      const scope: CapabilityScope = { hook, call, classic, privateFolder: guest.spec.privateFolder, signal };
+      const scope: CapabilityScope = { hook, call, classic, privateFolder: guest.spec.privateFolder, signal, warn };
       return capability(scope, ...args);
     },
     finish(result) {
       try {
+        if (warnings.length > 0) result.warnings = [...new Set([...(result.warnings ?? []), ...warnings])];
         finish(readResult(result, hook.dialect, call.received));
       } catch (error) {
         finish({ status: "failed", detail: messageOf(error) });

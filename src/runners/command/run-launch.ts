@@ -1,0 +1,18 @@
+import type { Launch } from "../../jail/index.js";
+import type { EditingResult } from "../../jail/run.js";
+import type { Patience } from "../../jail/turns.js";
+import { type ProgramOptions, runProgram } from "../../system/child-process.js";
+
+/** How long a jailed hook waits, on one event, for others that may change the same files. */
+export const MAX_WAIT_MS: number = 5_000;
+
+/** Runs a process, free or jailed. The time that it waits for its turn is taken from `patience`. */
+export async function runLaunch(
+  { edits, ...launch }: Launch,
+  settings: Omit<ProgramOptions, keyof Launch>,
+  patience: Patience,
+): Promise<EditingResult> {
+  const options = { ...launch, ...settings };
+  if (!edits) return { ...(await runProgram(options)), warnings: [] };
+  return (await import("../../jail/run.js")).runEditing(options, edits, patience);
+}
