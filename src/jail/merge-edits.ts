@@ -1,4 +1,5 @@
 import { diffArrays } from "diff";
+import { MIB } from "../event/limits.js";
 
 /** `pieces` take the place of the base's from `start` up to `end`. */
 interface Edit {
@@ -7,7 +8,7 @@ interface Edit {
   pieces: string[];
 }
 
-const MAX_MERGED_BYTES = 8 * 1024 * 1024;
+const MAX_MERGED_BYTES = 8 * MIB;
 /** A comparison can take quadratic time, during which the process serves nobody. */
 const MAX_MERGE_MS = 1_000;
 /** Bytes above ASCII count as letters, so that no character is ever split. */

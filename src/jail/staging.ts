@@ -1,19 +1,31 @@
 // Gives a jailed program copies of some files, and gets them back. No real file is ever writable in the jail.
-import { closeSync, constants, openSync, readdirSync, readFileSync, readlinkSync, writeFileSync } from "node:fs";
+import {
+  closeSync,
+  constants,
+  type Dirent,
+  fstatSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname, join } from "node:path";
+import { MIB } from "../event/limits.js";
 import { attempt } from "../sandbox/host/files/host-paths.js";
 import { O_TMPFILE } from "../system/reopenable-stdio.js";
 import { clearDraft, MAX_FILE_BYTES, openVersion, whyFailed } from "./commit-file.js";
 
 /** Each neighbour costs a mount. Past this many, a copy can still be written in place. */
-const MAX_NEIGHBOURS = 300;
+export const MAX_NEIGHBOURS: number = 300;
 const SCRATCH_BYTES = 2 * MAX_FILE_BYTES;
+const LIMIT = `${MAX_FILE_BYTES / MIB} MiB`;
 const REPORT_DESCRIPTOR = 8;
 const FIRST_COPY_DESCRIPTOR = 10;
 
 /**
- * Takes the mounted copies, `--`, the other copies, `--` and a program. Runs the program, and then reports a line about
- * each copy, the bytes of all, and `whole` if nothing that the program left running is writing to one.
+ * Takes the mounted copies, `--`, the other copies, `--` and a program. Reports an empty line, runs the program, and then
+ * reports a line about each copy, the bytes of all, and `whole` if nothing that it left running is writing to one.
  * A mounted copy is held open, since the kernel takes the mount away when someone renames over the real file.
  */
 const RUN_AND_REPORT = `
@@ -24,6 +36,7 @@ while [ "$1" != -- ]; do
   shift
 done
 shift
+echo >&8
 (while [ "$1" != -- ]; do shift; done; shift; exec "$@" 8>&-)
 status=$? past= PATH=/usr/bin:/bin:$PATH
 exec >&8 2>/dev/null
@@ -66,21 +79,29 @@ export class Stage {
   readonly descriptors: number[] = [];
   /** The files that stay read-only, each with a clause that says why. */
   readonly refused: { path: string; why: string }[] = [];
-  readonly #mounted: Copy[] = [];
+  /** The copies in crowded folders. */
+  readonly mounted: Copy[] = [];
   readonly #loose: Copy[] = [];
   #room = MAX_FILE_BYTES;
 
+  /** The folders of the first files have the first claim to be scratch ones. */
   constructor(files: readonly string[]) {
     let neighbours = 0;
-    // Sorted, a folder comes before those inside it.
-    for (const folder of [...new Set(files.map((file) => dirname(file)))].sort()) {
+    const roomy = new Map<string, Dirent[]>();
+    const folders = [...new Set(files.map((file) => dirname(file)))];
+    for (const folder of folders) {
       const listed = attempt(() => readdirSync(folder, { withFileTypes: true }));
       const entries = listed?.filter(({ name }) => !clearDraft(folder, name));
-      const isRoomy = entries !== undefined && neighbours + entries.length <= MAX_NEIGHBOURS;
+      if (!entries || neighbours + entries.length > MAX_NEIGHBOURS) continue;
+      neighbours += entries.length;
+      roomy.set(folder, entries);
+    }
+    // Sorted, a folder comes before those inside it.
+    for (const folder of folders.sort()) {
+      const entries = roomy.get(folder);
       const own = files.filter((file) => dirname(file) === folder);
-      const copies = new Map(own.map((path) => [path, this.#copy(path, isRoomy)]));
-      if (isRoomy && [...copies.values()].some(Boolean)) {
-        neighbours += entries.length;
+      const copies = new Map(own.map((path) => [path, this.#copy(path, entries !== undefined)]));
+      if (entries && [...copies.values()].some(Boolean)) {
         this.options.push("--size", `${SCRATCH_BYTES}`, "--tmpfs", folder);
         for (const entry of entries) {
           const path = join(folder, entry.name);
@@ -93,18 +114,24 @@ export class Stage {
     }
   }
 
+  /** Once the jail has ended: whether it did so before it got to the program. */
+  get hasFailedToStart(): boolean {
+    const report = this.descriptors[REPORT_DESCRIPTOR];
+    return report !== undefined && fstatSync(report).size === 0;
+  }
+
   /** The words that go before the program. */
   get wrapper(): string[] {
-    const paths = [this.#mounted, this.#loose].flatMap((copies) => [...copies.map(({ path }) => path), "--"]);
+    const paths = [this.mounted, this.#loose].flatMap((copies) => [...copies.map(({ path }) => path), "--"]);
     return paths.length > 2 ? ["/bin/sh", "-c", RUN_AND_REPORT, "sh", ...paths] : [];
   }
 
   /** Once the jail has ended: the copies that are not as they were staged. The report is as untrusted as the program. */
   collect(): Returned[] {
-    const copies = [...this.#mounted, ...this.#loose];
+    const copies = [...this.mounted, ...this.#loose];
     if (copies.length === 0) return [];
     const report = readFileSync(`/proc/self/fd/${this.descriptors[REPORT_DESCRIPTOR]}`);
-    let at = 0;
+    let at = 1;
     const take = (end: number): Buffer => {
       const start = at;
       at = Math.max(at, end);
@@ -137,7 +164,7 @@ export class Stage {
       const number = Math.max(FIRST_COPY_DESCRIPTOR, this.descriptors.length);
       this.descriptors[number] = namelessFile(bytes);
       this.#room -= bytes.length;
-      (isLoose ? this.#loose : this.#mounted).push({ path, staged: bytes });
+      (isLoose ? this.#loose : this.mounted).push({ path, staged: bytes });
       const mode = ((stats.mode & 0o777n) | 0o400n).toString(8);
       return ["--perms", `0${mode}`, isLoose ? "--file" : "--bind-data", `${number}`, path];
     } catch (error) {
@@ -146,8 +173,6 @@ export class Stage {
     }
   }
 }
-
-const LIMIT = `${MAX_FILE_BYTES / 1024 / 1024} MiB`;
 
 /** In memory, so that a full disk can't cut it short. It is open at its start. */
 function namelessFile(content: Buffer | string): number {

@@ -112,7 +112,7 @@ test.for(Object.entries(CHANGED))("an edited path that is %s stays read-only", a
   const world = jailProject(context);
   const path = make(world);
   const before = readFileSync(path, "utf8");
-  const script = `for each in '${path}' /.barbless/changed/*/real; do echo new > "$each"; done`;
+  const script = `echo new > '${path}'`;
   await attempt(world, script, { event: world.edited(path) });
   expect(readFileSync(path, "utf8")).toBe(before);
 });

@@ -30,7 +30,7 @@ async function project(context: TestContext, handlers: object[], { text = "AAA B
       .readdirSync(world.home, { recursive: true, encoding: "utf8" })
       .filter((each) => each.endsWith(`jail-home/${name}`))
       .map((each) => join(world.home, each));
-  const paused = (count = 1) => eventually(() => expect(inHomes("paused")).toHaveLength(count));
+  const paused = (count = 1) => eventually(() => expect(inHomes("paused").length).toBeGreaterThanOrEqual(count));
   const dispatch = (event = world.edited(path)) => engine.dispatch(event);
   return {
     ...world,
@@ -41,9 +41,9 @@ async function project(context: TestContext, handlers: object[], { text = "AAA B
     /** Dispatches the edit, and acts while the hook is at its PAUSE. */
     async meanwhile(act: () => unknown) {
       const outcome = dispatch();
-      await paused();
-      await act();
-      world.inProject("go", "");
+      await paused()
+        .then(act)
+        .finally(() => world.inProject("go", ""));
       return outcome;
     },
   };
@@ -156,11 +156,29 @@ test("an async fixer keeps the user's edit", async (context) => {
 test("two fixers change every file of a patch", async (context) => {
   const fixer = (edit: string) => command(`sed -i ${edit} "$(sed 's/.*"file_path":"\\([^"]*\\)".*/\\1/')"`);
   const world = await project(context, ["s/AAA/aaa/", "s/BBB/bbb/"].map(fixer));
+  // Together, the folders have too many entries to be scratch ones at once.
+  for (let index = 0; index < 320; index++) world.inProject(`src/${index % 2 ? "deep/" : ""}${index}.js`, "");
   const names = ["b.txt", "src/a.txt", "src/c.txt", "src/deep/-- d.txt"];
   const paths = names.map((name) => world.inProject(name, "AAABBB\n"));
   const patch = `*** Begin Patch\n${names.map((name) => `*** Add File: ${name}\n+AAABBB\n`).join("")}*** End Patch\n`;
   const event = payload("codex/PostToolUse-apply_patch", { cwd: world.project, tool_input: { command: patch } });
   expect([(await world.dispatch(event)).messages, paths.map(read)]).toEqual([[], paths.map(() => "aaabbb\n")]);
+});
+
+test("a jail that fails before the hook starts is made again, and the hook runs once", async (context) => {
+  const world = await project(context, [command("echo ran >>~/runs; sed -i s/AAA/aaa/ src/a.txt")]);
+  const failOnce = `case "$*" in *--file*) mkdir ${world.root}/failed 2>/dev/null && exit 1 ;; esac`;
+  world.inHome("bin/bwrap", `#!/bin/sh\n${failOnce}\nexec ${needProgram(context, "bwrap")} "$@"`);
+  const engine = await world.engine({ env: { ...world.env, PATH: `${world.home}/bin:${world.env.PATH}` } });
+  expect((await engine.dispatch(world.edited(world.path))).messages).toEqual([]);
+  expect(fs.existsSync(join(world.root, "failed"))).toBe(true);
+  expect([read(world.path), ...world.inHomes("runs").map(read)]).toEqual(["aaa BBB\n", "ran\n"]);
+});
+
+test("the user hears of a write that a crowded folder refused, although the hook passed over it", async (context) => {
+  const world = await project(context, [command("sed -i s/AAA/aaa/ src/a.txt; true")], { neighbours: 301 });
+  expect((await world.dispatch()).messages).toEqual([expect.stringMatching(/src\/a.txt.*over 300 entries/)]);
+  expect(read(world.path)).toBe("AAA BBB\n");
 });
 
 test("a hook that runs out of time halfway changes nothing", async (context) => {

@@ -75,7 +75,12 @@ export async function exec(scope: CapabilityScope, invocation: Invocation): Prom
   };
   const launch = await confine({ program: path, args, env, cwd: place.cwd }, scope);
   const limits = { timeoutMs: hook.timeoutMs, signal, maxOutputBytes: MAX_STREAM_BYTES, endGroup: true };
-  const ended = await runLaunch(launch, { ...limits, stdin, encoding: "latin1" }, patienceOf(scope));
+  const ended = await runLaunch(
+    launch,
+    { ...limits, stdin, encoding: "latin1" },
+    call.received.event,
+    patienceOf(scope),
+  );
   for (const warning of ended.warnings) scope.warn(warning);
   return completionOf(ended, program);
 }

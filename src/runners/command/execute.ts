@@ -37,7 +37,7 @@ export async function execute(job: Job, received: Received, clock: Clock, signal
   };
   const patience = { leftMs: MAX_WAIT_MS - clock.waitedMs };
   const start = performance.now();
-  const ended = await runLaunch(job.launch, settings, patience);
+  const ended = await runLaunch(job.launch, settings, received.event, patience);
   const waitedMs = MAX_WAIT_MS - clock.waitedMs - patience.leftMs;
   clock.waitedMs += waitedMs;
   clock.ranMs += performance.now() - start - waitedMs;

@@ -1,3 +1,4 @@
+import type { Event } from "../../event/event.js";
 import type { Launch } from "../../jail/index.js";
 import type { EditingResult } from "../../jail/run.js";
 import type { Patience } from "../../jail/turns.js";
@@ -10,9 +11,10 @@ export const MAX_WAIT_MS: number = 5_000;
 export async function runLaunch(
   { edits, ...launch }: Launch,
   settings: Omit<ProgramOptions, keyof Launch>,
+  event: Event,
   patience: Patience,
 ): Promise<EditingResult> {
   const options = { ...launch, ...settings };
   if (!edits) return { ...(await runProgram(options)), warnings: [] };
-  return (await import("../../jail/run.js")).runEditing(options, edits, patience);
+  return (await import("../../jail/run.js")).runEditing(options, edits, event, patience);
 }
