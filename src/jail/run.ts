@@ -54,7 +54,7 @@ async function runOnCopies(options: ProgramOptions, edits: Edits, startsLeft: nu
     const stuck = stage.mounted.find(({ path }) => !copies.some((copy) => copy.path === path));
     if (stuck && /read-only file system|resource busy/i.test(ended.stderr)) {
       warnings.push(
-        `A write of its was refused, and it did not change ${shown(stuck.path)}. In a folder of over ${MAX_NEIGHBOURS} ` +
+        `One of its writes was refused, and it did not change ${shown(stuck.path)}. In a folder of over ${MAX_NEIGHBOURS} ` +
           "entries, the jail lets a file be changed only in place, and only until someone else replaces it.",
       );
     }
