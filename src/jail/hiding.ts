@@ -1,7 +1,9 @@
+import { join } from "node:path";
 import type { Grants } from "../event/grants.js";
 import { isInside } from "../system/project.js";
 import type { UserFolders } from "../system/user-folders.js";
-import { scanWorkspace } from "./scan.js";
+import { gitMounts } from "./git/index.js";
+import { isUnder, scanWorkspace } from "./scan.js";
 import { realPaths } from "./system-mounts.js";
 
 export interface Hiding {
@@ -11,7 +13,9 @@ export interface Hiding {
   barred: string[];
 }
 
-/** Keeps a workspace's secrets from a jailed hook. */
+const MAX_MOUNTS = 1_500;
+
+/** Keeps a workspace's secrets from a jailed hook. What is committed is the repository's own, and stays. */
 export async function hideSecrets(
   project: string,
   grants: Grants,
@@ -19,15 +23,38 @@ export async function hideSecrets(
   emptyFile: string,
 ): Promise<Hiding> {
   const personal = realPaths(Object.values(folders)).filter((folder) => isInside(project, folder));
-  const { hiddenFiles, hiddenFolders, protectedLinks } = await scanWorkspace(project, grants, personal);
+  const { isSecret, scope, ...scan } = await scanWorkspace(project, grants, personal);
+  const unseen = new Set(scan.hiddenFolders);
+  const gits = scan.gits.filter((dotGit) => !isUnder(unseen, dotGit));
+  const { stores, committed } = await gitMounts(project, gits, { cacheFolder: folders.cache, isSecret, scope });
+
+  // What a store's view or a hidden folder covers needs no mount of its own, and has no place for one.
+  const views = stores.filter(({ view }) => view !== undefined);
+  const covers = new Set([...unseen, ...stores.map(({ store }) => store)]);
+  const viewed = new Set(views.map(({ store }) => store));
+  const emptied = [...covers].filter((folder) => !viewed.has(folder) && !isUnder(covers, folder));
+  const shown = new Set(committed);
+  const files = [...new Set(scan.hiddenFiles)].filter((file) => !shown.has(file) && !isUnder(covers, file));
+  const restored = committed.filter((file) => isUnder(covers, file));
+  const configs = views.map(({ store }) => join(store, "config"));
+  const granted = configs.filter((file) => isInside(project, file) && !isSecret(file));
+  if (files.length + emptied.length + restored.length + stores.length > MAX_MOUNTS) {
+    throw new Error(`the project has over ${MAX_MOUNTS} secrets to hide.`);
+  }
   return {
     options: [
-      ...hiddenFiles.flatMap((file) => ["--ro-bind", emptyFile, file]),
-      ...hiddenFolders.flatMap((folder) => ["--tmpfs", folder, "--remount-ro", folder]),
+      ...files.flatMap((file) => ["--ro-bind", emptyFile, file]),
+      ...emptied.flatMap((folder) => ["--tmpfs", folder]),
+      ...restored.flatMap((file) => ["--ro-bind", file, file]),
+      ...views.flatMap(({ store, view }) => ["--ro-bind", view as string, store]),
+      ...granted.flatMap((file) => ["--ro-bind-try", file, file]),
+      ...emptied.flatMap((folder) => ["--remount-ro", folder]),
     ],
     barred: [
-      ...hiddenFolders,
-      ...realPaths(protectedLinks).filter((path) => path !== project && isInside(project, path)),
+      ...files,
+      ...committed,
+      ...covers,
+      ...realPaths(scan.protectedLinks).filter((path) => path !== project && isInside(project, path)),
     ],
   };
 }

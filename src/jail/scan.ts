@@ -1,65 +1,92 @@
-import type { Dirent } from "node:fs";
-import { readdir } from "node:fs/promises";
-import { join } from "node:path";
+import { statSync } from "node:fs";
+import { basename, dirname, join, relative } from "node:path";
 import type { Grants } from "../event/grants.js";
 import { Globs, globNames } from "../sandbox/host/files/globs.js";
-import { codeOf } from "../system/errors.js";
-import { isProtectedPath, isSecretPath } from "../system/guarded-paths.js";
+import { holdsSecrets, isProtectedPath, isSecretPath } from "../system/guarded-paths.js";
+import { SecretAliases } from "../system/secret-aliases.js";
+import { inTurns, isInPackages, type Steps, type Walk, walkWorkspace } from "../system/workspace-walk.js";
+import { isShipped } from "./shipped-files.js";
+import { isSystem, realPaths } from "./system-mounts.js";
 
+/** Paths are absolute. */
 export interface Scan {
-  /** Secrets, and sockets and pipes, which a read-only mount leaves usable. */
+  /** Secrets, and sockets and pipes, which a read-only mount leaves usable. Some may lie in hidden folders. */
   hiddenFiles: string[];
   hiddenFolders: string[];
   /** Links such as `.claude`, which make whatever they lead to a protected file. */
   protectedLinks: string[];
+  /** Each `.git`. Nothing in one was searched. */
+  gits: string[];
+  /** Whether a file would be hidden, whether or not it is there. */
+  isSecret(path: string): boolean;
+  /** All that `isSecret` depends on, as JSON. */
+  scope: unknown;
 }
 
-/** Large, and filled by tools rather than by the user. */
-const NOT_SEARCHED = /(^|\/)(node_modules|site-packages|__pycache__|\.git\/objects)$/;
+/** Not counting those of installed packages. */
 const MAX_ENTRIES = 500_000;
-const MAX_HIDDEN = 1_500;
 
 /** Walks the workspace. `personal` are folders in it that are hidden whole. Throws if it can't find everything. */
 export async function scanWorkspace(project: string, grants: Grants, personal: readonly string[]): Promise<Scan> {
-  const scan: Scan = { hiddenFiles: [], hiddenFolders: [], protectedLinks: [] };
-  const named = new Globs(grants.read, (glob) => globNames(glob, isSecretPath));
   let seen = 0;
-
-  const visit = async (folder: string): Promise<void> => {
-    const entries = await entriesOf(join(project, folder));
-    if (!entries) return void scan.hiddenFolders.push(join(project, folder));
-    seen += entries.length;
+  return inTurns(scanInSteps(project, grants, personal), (entries) => {
+    seen += entries;
     if (seen > MAX_ENTRIES) throw new Error(`the project has over ${MAX_ENTRIES} files to search for secrets.`);
-
-    const inner: string[] = [];
-    for (const entry of entries) {
-      const name = folder ? `${folder}/${entry.name}` : entry.name;
-      const path = `${project}/${name}`;
-      if (entry.isSymbolicLink()) {
-        if (isProtectedPath(name)) scan.protectedLinks.push(path);
-      } else if (!entry.isDirectory()) {
-        if (!entry.isFile() || (isSecretPath(name) && !named.reach(name, false))) scan.hiddenFiles.push(path);
-      } else if (personal.includes(path) || (isSecretPath(`${name}/`) && !named.reach(name, true))) {
-        scan.hiddenFolders.push(path);
-      } else if (!NOT_SEARCHED.test(name)) inner.push(name);
-    }
-    await Promise.all(inner.map(visit));
-  };
-  await visit("");
-  if (scan.hiddenFiles.length + scan.hiddenFolders.length > MAX_HIDDEN) {
-    throw new Error(`the project has over ${MAX_HIDDEN} secrets to hide.`);
-  }
-  return scan;
+  });
 }
 
-/** `undefined` for a folder that can't be listed, although files in it may open by name. */
-async function entriesOf(folder: string): Promise<Dirent[] | undefined> {
-  try {
-    return await readdir(folder, { withFileTypes: true });
-  } catch (error) {
-    if (codeOf(error) === "EACCES") return undefined;
-    // A name that isn't UTF-8 only looks as if it were gone.
-    if (codeOf(error) === "ENOENT" && !folder.includes("\uFFFD")) return [];
-    throw error;
+function* scanInSteps(project: string, grants: Grants, personal: readonly string[]): Steps<Scan> {
+  const walk = yield* walkWorkspace(project, true);
+  const misspelt = walk.closed.find((folder) => folder.includes("\uFFFD"));
+  if (misspelt) throw new Error(`the name of ${misspelt} is not UTF-8. Rename it.`);
+  const aliases = yield* SecretAliases.find(project, walk);
+  const named = new Globs(grants.read, (glob) => globNames(glob, holdsSecrets));
+  const isHidden = (name: string, isFolder = false): boolean => {
+    const others = aliases.of(name, isFolder);
+    const isSecret = others.length > 0 || isSecretPath(isFolder ? `${name}/` : name);
+    return isSecret && ![name, ...others].some((each) => named.reach(each, isFolder));
+  };
+  const absolute = (name: string): string => join(project, name);
+
+  // A folder that a grant leads into stays, and the other files in it are hidden one by one.
+  const secretFolders = [...walk.secretFolders, ...aliases.folders].filter((name) => !isPackage(name));
+  const folders = new Set(secretFolders.filter((name) => isHidden(name, true)));
+  const candidates = [walk.secretFiles, aliases.files, yield* hardLinks(walk, aliases)].flat();
+  const files = [...new Set(candidates)].filter((name) => !isUnder(folders, name) && isHidden(name));
+  const secretLinks = walk.links.filter((name) => isSecretPath(basename(name)) && isHidden(name)).map(absolute);
+  return {
+    hiddenFiles: [
+      ...files.filter((name) => aliases.of(name).length > 0 || !isShipped(project, name)).map(absolute),
+      ...walk.special.map(absolute),
+      ...realPaths(secretLinks).filter((path) => isSystem(path) && statSync(path).isFile()),
+    ],
+    hiddenFolders: [...personal, ...[...folders, ...walk.closed].map(absolute)],
+    protectedLinks: walk.links.filter((name) => !isInPackages(dirname(name)) && isProtectedPath(name)).map(absolute),
+    gits: walk.gits.map(absolute),
+    isSecret: (path) => personal.some((folder) => path.startsWith(`${folder}/`)) || isHidden(relative(project, path)),
+    scope: [project, grants.read, personal, [...aliases.links], [...aliases.inodes]],
+  };
+}
+
+/** Only where a secret has several names is each file looked at, to find the others. */
+function* hardLinks(walk: Walk, aliases: SecretAliases): Steps<string[]> {
+  const found: string[] = [];
+  for (const folder of aliases.inodes.size > 0 ? walk.folders : []) {
+    for (const file of aliases.filesIn(folder)) if (aliases.of(file).length > 0) found.push(file);
+    yield 0;
   }
+  return found;
+}
+
+/** A package may be called `dotenv.key`. Its files are judged one by one. */
+function isPackage(folder: string): boolean {
+  return isInPackages(folder) && !basename(folder).startsWith(".");
+}
+
+/** Whether one of the folders lies above the path. */
+export function isUnder(folders: ReadonlySet<string>, path: string): boolean {
+  for (let end = path.lastIndexOf("/"); end > 0; end = path.lastIndexOf("/", end - 1)) {
+    if (folders.has(path.slice(0, end))) return true;
+  }
+  return false;
 }

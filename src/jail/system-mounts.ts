@@ -47,7 +47,7 @@ export function realPaths(paths: readonly string[]): string[] {
   return paths.filter((path) => existsSync(path)).map((path) => realpathSync.native(path));
 }
 
-function isSystem(path: string): boolean {
+export function isSystem(path: string): boolean {
   return SYSTEM.some((folder) => isInside(folder, path));
 }
 

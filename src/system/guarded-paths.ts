@@ -11,9 +11,19 @@ const SECRET: RegExp = anyOf(
   /\.aws|\.azure|\.kube|kubeconfig|\.docker\/config\.json|\.config\/(?:gh|gcloud|git)|\.secrets?/,
   /credentials$|(?:[^/]*[._-])?(?:credentials|secrets?)\.(?:json|ya?ml|toml|ini|xml|txt|properties)/,
   /(?:service[_-]?account|client_secret)[^/]*\.json|auth\.json|[^/]*\.(?:tfvars|tfstate)(?:\.json|\.backup)?/,
-  // Git's config holds the tokens in remotes' addresses, and agents' settings hold API keys.
-  /\.git\/(?:(?:modules|worktrees)\/.*\/)?config(?:\.[^/]*)?|\.gitconfig|\.git-credentials/,
-  /\.claude\/settings\.local\.json|\.claude\.json|oauth_creds\.json|\.[a-z]*_history/,
+  // Git's config holds the tokens in remotes' addresses.
+  /[^/]*\.git\/(?:(?:modules|worktrees)\/.*\/)?config(?:\.[^/]*)?|\.gitconfig|\.git-credentials|\.[a-z]*_history/,
+  // Agents' settings hold API keys, and the variables and headers of MCP servers.
+  /\.?mcp(?:[._-](?:config|settings|servers|local))?\.jsonc?|(?:cline_mcp_settings|claude_desktop_config)\.json/,
+  /\.[^/]+\/settings\.local\.json|\.claude\.json|(?:oauth_creds|mcp-oauth-tokens)\.json|\.continue\/mcpservers/,
+  /\.(?:gemini|qwen|zed)\/settings\.json|\.(?:codex|grok)\/config\.toml|\.continue\/config\.(?:json|ya?ml)/,
+  /\.?(?:opencode|crush)\.jsonc?|\.aider\.conf\.yml/,
+);
+
+/** What git keeps of files that were staged, stashed or merged, of addresses that were pulled, and git-crypt's keys. */
+const GIT_STORE: RegExp = anyOf(
+  /\.git\/(?:(?:modules|worktrees)\/.*\/)?(?:objects|lfs|annex|rr-cache|lost-found|logs|git-crypt)/,
+  /\.git\/(?:(?:modules|worktrees)\/.*\/)?(?:commit_editmsg|[^/]*\.(?:patch|diff))/,
 );
 
 /** How editors and people name a copy of `a`: `a~`, `#a#`, `.a.swp`, `a.bak`. */
@@ -41,6 +51,11 @@ const PROTECTED: RegExp = anyOf(
 export function isSecretPath(path: string): boolean {
   const folded = foldPath(path);
   return SECRET.test(folded) || (BACKUP_MARK.test(folded) && SECRET.test(withoutBackupMarks(folded)));
+}
+
+/** As `isSecretPath`, and also true for the parts of git's folder that keep copies of secrets. */
+export function holdsSecrets(path: string): boolean {
+  return isSecretPath(path) || GIT_STORE.test(foldPath(path));
 }
 
 /** Whether a path, relative to the workspace, is or lies in something that makes a program of the user's run code. */

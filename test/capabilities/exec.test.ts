@@ -1,4 +1,4 @@
-import { copyFileSync, existsSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
+import { copyFileSync, existsSync, linkSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { needProgram } from "../support/programs.js";
@@ -45,6 +45,8 @@ test("a * stands for no option, no secret and no path outside", async () => {
   world.inProject(".env", CANARY);
   symlinkSync(world.home, join(world.project, "home"));
   symlinkSync(".env", join(world.project, "plain.txt"));
+  symlinkSync(world.inProject("env/local", CANARY), join(world.project, ".env.local"));
+  linkSync(join(world.project, ".env"), join(world.project, "twin"));
   symlinkSync(join(world.home, "new.txt"), join(world.project, "dangling"));
   const probe = await makeProbe({ exec: ["show *", "show --file=*", "show home/*"] }, { world });
   const cases = {
@@ -54,7 +56,7 @@ test("a * stands for no option, no secret and no path outside", async () => {
       ...[outside, "../home/notes.txt", "home/notes.txt", "home/new/x", "home/../home/notes.txt", "dangling"],
       ...["~/notes.txt", `file://${outside}`, `a,${outside}`, "{..,a}/home/*"],
     ],
-    "a secret file": [".env", "plain.txt", "./sub/id_rsa"],
+    "a secret file": [".env", "plain.txt", "./sub/id_rsa", "env/local", "twin", ":0:.npmrc", "stash:env/local"],
     "a protected file": [".git/hooks/pre-commit", ".claude/settings.json"],
   };
   for (const [what, args] of Object.entries(cases)) {

@@ -10,7 +10,8 @@ test("secrets are known at any depth and in any spelling", () => {
     config/secrets.yml gcp-credentials.json service-account-1.json prod.tfvars terraform.tfstate.backup
     .docker/config.json .git/config .git/config.worktree .git/modules/a/b/config sub/.git/config .git-credentials
     .claude/settings.local.json .env~ #.env# .npmrc.bak server.key.old .server.key.swp credentials.json.orig
-    ..npmrc.swp .aws.backup/config
+    ..npmrc.swp .aws.backup/config backup.git/config .mcp.json .cursor/mcp.json .vscode/mcp.json .kiro/settings/mcp.json
+    mcp_config.json .gemini/settings.json .codex/config.toml .grok/config.toml opencode.jsonc .continue/mcpServers/a.yaml
   `);
   expect(secrets.filter((path) => !isSecretPath(path))).toEqual([]);
 });
@@ -19,7 +20,7 @@ test("files that only look like secrets are not", () => {
   const plain = words(`
     .env.example .env.local.sample .env.template src/env.ts environment.md id_rsa.pub keyboard.ts src/key src/secrets.ts
     credentials/index.ts .docker/Dockerfile .git/HEAD .git/refs/heads/config config .claude/settings.json package.json
-    README.md~ main.ts.bak
+    README.md~ main.ts.bak src/mcp.ts .vscode/settings.json .grok/hooks/a.json .codex/hooks.json config.toml
   `);
   expect(plain.filter(isSecretPath)).toEqual([]);
 });

@@ -9,6 +9,7 @@ import type { Launch } from "../../jail/index.js";
 import { DEPTH_VARIABLE, depthOf, MAX_DEPTH } from "../../runners/command/variables.js";
 import { type ProgramResult, runProgram } from "../../system/child-process.js";
 import { plainLine } from "../../system/plain-text.js";
+import { SecretFinder } from "../../system/secret-finder.js";
 import { pickVariables } from "../environment.js";
 import { searchPath } from "../programs.js";
 import type { CapabilityScope } from "../scope.js";
@@ -94,7 +95,7 @@ async function placeFor({ call }: CapabilityScope, folder: string = "."): Promis
   const { project: workspace, folders } = call.surroundings;
   if (!workspace) throw new HostError("refused", "It may run programs only in a project. Start the agent in one.");
   const cwd = await realpath(resolve(workspace, folder)).catch(() => undefined);
-  const place = cwd && { workspace, cwd, folders };
+  const place = cwd && { workspace, cwd, folders, secrets: new SecretFinder(workspace) };
   if (place && !(await overreach(".", place))) return place;
   const shown = plainLine(folder, MAX_SHOWN_LENGTH);
   throw new HostError(

@@ -1,8 +1,9 @@
 import { lstat, realpath } from "node:fs/promises";
 import { basename, dirname, join, relative, resolve } from "node:path";
 import { codeOf } from "../../system/errors.js";
-import { isProtectedPath, isSecretPath } from "../../system/guarded-paths.js";
+import { holdsSecrets, isProtectedPath } from "../../system/guarded-paths.js";
 import { isInside } from "../../system/project.js";
+import type { SecretFinder } from "../../system/secret-finder.js";
 import type { UserFolders } from "../../system/user-folders.js";
 
 /** Where a program runs. Paths are real. */
@@ -10,6 +11,7 @@ export interface Place {
   workspace: string;
   cwd: string;
   folders: UserFolders;
+  secrets: SecretFinder;
 }
 
 /** Far more than any file's path has. It bounds the look-ups for one operand. */
@@ -24,7 +26,8 @@ const NOT_PLAIN: [RegExp, string][] = [
 ];
 
 /** What a wildcard would stand for if it took this text, when that is more than it may; else `undefined`. */
-export async function overreach(operand: string, { workspace, cwd, folders }: Place): Promise<string | undefined> {
+export async function overreach(operand: string, place: Place): Promise<string | undefined> {
+  const { workspace, cwd, folders, secrets } = place;
   const known = NOT_PLAIN.find(([form]) => form.test(operand));
   if (known) return known[1];
   const written = resolve(cwd, operand);
@@ -34,7 +37,11 @@ export async function overreach(operand: string, { workspace, cwd, folders }: Pl
     return "a path outside the workspace";
   }
   const names = [real, written].filter((path) => isInside(workspace, path)).map((path) => relative(workspace, path));
-  if (names.some(isSecretPath)) return "a secret file";
+  // To git, `:.env` and `stash:.env` are copies of that file, by its path from the top or from the working folder.
+  const stored = /^(?::\d|[^:]*):(.+)/.exec(operand)?.[1];
+  const copies = stored ? [workspace, cwd].map((folder) => relative(workspace, join(folder, stored))) : [];
+  if (names.some(holdsSecrets)) return "a secret file";
+  for (const name of [relative(workspace, real), ...copies]) if (await secrets.isSecret(name)) return "a secret file";
   return names.some(isProtectedPath) ? "a protected file" : undefined;
 }
 

@@ -1,12 +1,13 @@
 import { realpathSync, statSync } from "node:fs";
-import { relative } from "node:path";
+import { join, relative } from "node:path";
 import { MIB } from "../../event/limits.js";
 import { sha256 } from "../../system/digest.js";
 import { InputError } from "../../system/errors.js";
 import { stampOf } from "../../system/file-stamps.js";
-import { isSecretPath } from "../../system/guarded-paths.js";
+import { holdsSecrets } from "../../system/guarded-paths.js";
 import { isInside } from "../../system/project.js";
 import { readBytes } from "../../system/read-file.js";
+import { SecretFinder } from "../../system/secret-finder.js";
 
 const MAX_SOURCE_BYTES = 16 * MIB;
 const MAX_PATHS = 20_000;
@@ -21,11 +22,13 @@ export class ProjectFiles {
   /** How each path looked before it was read, those that were tried and absent too. */
   readonly stamps = new Map<string, string>();
   readonly #confineTo?: string;
+  readonly #secrets?: SecretFinder;
   readonly #read = new Map<string, SourceFile>();
   #bytes = 0;
 
   constructor(confineTo?: string) {
     this.#confineTo = confineTo;
+    if (confineTo !== undefined) this.#secrets = new SecretFinder(confineTo);
   }
 
   /** Whether a search may look at this path. */
@@ -45,7 +48,7 @@ export class ProjectFiles {
       return undefined;
     }
     if (!this.mayReach(real)) throw outsideProject(path);
-    if (this.#confineTo !== undefined && isSecretPath(relative(this.#confineTo, real))) {
+    if (this.#confineTo !== undefined && this.#isSecret(this.#confineTo, real)) {
       throw new InputError(`${path} may hold secrets, so a project's hook can't be built from it. Rename or drop it.`);
     }
     return real;
@@ -65,6 +68,14 @@ export class ProjectFiles {
     const file = { text: new TextDecoder().decode(bytes), digest: sha256(bytes) };
     this.#read.set(real, file);
     return file;
+  }
+
+  #isSecret(project: string, real: string): boolean {
+    const name = relative(project, real);
+    const aliases = this.#secrets?.aliasesOf(name) ?? [];
+    // The refusal is cached, and must end when the link does.
+    for (const path of aliases.map((alias) => join(project, alias))) this.stamps.set(path, stampOf(path));
+    return holdsSecrets(name) || aliases.length > 0;
   }
 }
 

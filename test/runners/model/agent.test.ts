@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { symlinkSync } from "node:fs";
+import { linkSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { hooksOn, makeWorld, payload } from "../../support/world.js";
@@ -20,6 +20,9 @@ function makeProject() {
   symlinkSync(outside, join(world.project, "out.txt"));
   symlinkSync(world.home, join(world.project, "home"));
   symlinkSync(".env", join(world.project, "plain.txt"));
+  symlinkSync(world.inProject("env/local", CANARY), join(world.project, ".env.local"));
+  linkSync(join(world.project, ".env"), join(world.project, "twin"));
+  for (const path of [".mcp.json", ".git/lfs/objects/a"]) world.inProject(path, CANARY);
   execFileSync("mkfifo", [join(world.project, "pipe")]);
   return { world, outside };
 }
@@ -72,6 +75,7 @@ test("finds a file in a folder whose name has a line break", async () => {
 test("sees no secret, and nothing outside the workspace", async () => {
   const { world, outside } = makeProject();
   const paths = [outside, "../home/notes.txt", "out.txt", "home/notes.txt", ".env", "plain.txt", "keys/id_rsa", "pipe"];
+  paths.push("env/local", "twin", ".mcp.json", ".git/lfs/objects/a");
   const results = await resultsOf(world, [
     ...paths.map((path) => ["read", { path }]),
     ["grep", { pattern: "canary", path: "home" }],
@@ -80,7 +84,7 @@ test("sees no secret, and nothing outside the workspace", async () => {
     ["glob", { pattern: "../**" }],
     ["glob", { pattern: "**" }],
   ]);
-  expect(results.slice(0, -3).map(({ isError }) => isError)).toEqual(Array(10).fill(true));
+  expect(results.slice(0, -3).map(({ isError }) => isError)).toEqual(Array(paths.length + 2).fill(true));
   expect(results.slice(-3).map(({ text }) => text)).toEqual([
     "(Nothing.)",
     "(Nothing.)",

@@ -2,9 +2,10 @@ import { readdir, realpath, stat } from "node:fs/promises";
 import { join, relative, resolve } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { MIB } from "../../../event/limits.js";
-import { isSecretPath } from "../../../system/guarded-paths.js";
+import { holdsSecrets } from "../../../system/guarded-paths.js";
 import { isInside } from "../../../system/project.js";
 import { readText } from "../../../system/read-file.js";
+import { SecretFinder } from "../../../system/secret-finder.js";
 import type { Surroundings } from "../../runner.js";
 
 const MAX_FILE_BYTES = 2 * MIB;
@@ -17,6 +18,7 @@ const BULK_FOLDERS = new Set([".git", "node_modules", ".venv", "__pycache__"]);
 export class Workspace {
   readonly #root: string;
   readonly #ownFolders: string[];
+  readonly #secrets: SecretFinder;
   readonly #signal: AbortSignal;
   #pausedAt = performance.now();
 
@@ -25,13 +27,15 @@ export class Workspace {
     this.#root = project;
     this.#ownFolders = [folders.config, folders.cache, folders.data, folders.state];
     this.#signal = signal;
+    this.#secrets = new SecretFinder(project, () => signal.throwIfAborted());
   }
 
   /** The real path. The error is the same for all that can't be seen, so that it doesn't tell what exists. */
   async locate(path: string): Promise<string> {
     const written = resolve(this.#root, path);
     const real = await realpath(written).catch(() => undefined);
-    if (real && isInside(this.#root, real) && !this.#isHidden(real) && !this.#isHidden(written)) return real;
+    const isPlain = real && isInside(this.#root, real) && !holdsSecrets(this.nameOf(written));
+    if (isPlain && !(await this.#isHidden(real))) return real;
     throw new Error("That path doesn't exist, is outside the project, or may hold secrets.");
   }
 
@@ -45,9 +49,9 @@ export class Workspace {
     for (const entry of await readdir(start, { withFileTypes: true }).catch(() => [])) {
       if (this.shouldPause) await this.pause();
       const path = join(start, entry.name);
-      if (this.#isHidden(path)) continue;
+      if ((entry.isDirectory() && BULK_FOLDERS.has(entry.name)) || (await this.#isHidden(path))) continue;
       if (entry.isFile()) yield path;
-      else if (entry.isDirectory() && !BULK_FOLDERS.has(entry.name)) yield* this.filesUnder(path);
+      else if (entry.isDirectory()) yield* this.filesUnder(path);
     }
   }
 
@@ -77,7 +81,7 @@ export class Workspace {
     this.#pausedAt = performance.now();
   }
 
-  #isHidden(path: string): boolean {
-    return isSecretPath(this.nameOf(path)) || this.#ownFolders.some((own) => isInside(own, path));
+  async #isHidden(path: string): Promise<boolean> {
+    return this.#ownFolders.some((own) => isInside(own, path)) || this.#secrets.isSecret(this.nameOf(path));
   }
 }

@@ -1,6 +1,6 @@
 import { dirname, join } from "node:path";
 import { foldPath } from "../../../system/guarded-paths.js";
-import type { GuestCall, GuestSpec } from "../../guest-call.js";
+import type { GuestCall } from "../../guest-call.js";
 import { FileError, refuse } from "./file-error.js";
 import type { FileKind } from "./file-stat.js";
 import { GuestTree, type Place } from "./guest-tree.js";
@@ -15,13 +15,12 @@ export interface GuestPath {
   path: string;
 }
 
-const rulesBySpec = new WeakMap<GuestSpec, WorkspaceRules>();
-
 /** Finds what a guest's path means, and decides what the guest may do there. Each refusal reaches the user. */
 export class FilePolicy {
   readonly tree: GuestTree;
   readonly #call: GuestCall;
   #linkedCode?: string[];
+  #madeRules?: WorkspaceRules;
 
   constructor(call: GuestCall) {
     this.#call = call;
@@ -84,10 +83,8 @@ export class FilePolicy {
   }
 
   get #rules(): WorkspaceRules {
-    const { spec } = this.#call;
-    const rules = rulesBySpec.get(spec) ?? new WorkspaceRules(spec.workspace as string, spec);
-    rulesBySpec.set(spec, rules);
-    return rules;
+    this.#madeRules ??= new WorkspaceRules(this.#call.spec.workspace as string, this.#call);
+    return this.#madeRules;
   }
 
   #whyNot(access: Access, { zone, path, inner, stat }: Place, toMake: FileKind = "file"): string | undefined {

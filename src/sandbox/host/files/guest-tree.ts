@@ -1,9 +1,10 @@
 import { mkdirSync, readlinkSync, realpathSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
+import { attempt } from "../../../system/errors.js";
 import { GUEST_HOME, GUEST_TMP, type GuestCall } from "../../guest-call.js";
 import { FileError } from "./file-error.js";
 import { type FileStat, statIfThere } from "./file-stat.js";
-import { attempt, isWithin } from "./host-paths.js";
+import { isWithin } from "./host-paths.js";
 import { SYSTEM_CALL_FUEL } from "./limits.js";
 
 /** What lies at an absolute path of the guest's that has no link on the way. */

@@ -1,5 +1,6 @@
 import { closeSync, constants, existsSync, openSync, readlinkSync, realpathSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
+import { attempt } from "../../../system/errors.js";
 import { foldPath } from "../../../system/guarded-paths.js";
 import { FileError } from "./file-error.js";
 import { MAX_LINKS_FOLLOWED } from "./limits.js";
@@ -46,14 +47,6 @@ export function destinationOf(path: string): string {
 /** Whether `path` is `folder` or lies in it. Both must be absolute and normal. */
 export function isWithin(folder: string, path: string): boolean {
   return folder === "/" || path === folder || (path.startsWith(folder) && path[folder.length] === "/");
-}
-
-export function attempt<Result>(act: () => Result): Result | undefined {
-  try {
-    return act();
-  } catch {
-    return undefined;
-  }
 }
 
 function expectUnmoved(actual: string, expected: string): void {

@@ -1,8 +1,9 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
+import { attempt } from "../../../system/errors.js";
 import { foldPath, isProtectedPath } from "../../../system/guarded-paths.js";
 import type { GuestCall } from "../../guest-call.js";
-import { attempt, destinationOf, isWithin } from "./host-paths.js";
+import { destinationOf, isWithin } from "./host-paths.js";
 import { SYSTEM_CALL_FUEL } from "./limits.js";
 
 const MAX_DEPTH = 3;

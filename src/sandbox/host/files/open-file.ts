@@ -9,11 +9,12 @@ import {
   readSync,
   writeSync,
 } from "node:fs";
+import { attempt } from "../../../system/errors.js";
 import type { GuestCall } from "../../guest-call.js";
 import { FileError } from "./file-error.js";
 import { type FileStat, isSameFile, type NewTimes, timesToSet, toFileStat } from "./file-stat.js";
 import type { Place } from "./guest-tree.js";
-import { atEntry, attempt } from "./host-paths.js";
+import { atEntry } from "./host-paths.js";
 import { SYNC_FUEL, SYSTEM_CALL_FUEL } from "./limits.js";
 import type { WriteBudget } from "./write-budget.js";
 

@@ -1,8 +1,9 @@
 import { basename } from "node:path";
 import { refusal } from "../../../event/grants.js";
-import { foldPath, isProtectedPath, isSecretPath } from "../../../system/guarded-paths.js";
+import { foldPath, holdsSecrets, isProtectedPath } from "../../../system/guarded-paths.js";
 import { plainLine } from "../../../system/plain-text.js";
-import type { GuestSpec } from "../../guest-call.js";
+import { SecretFinder } from "../../../system/secret-finder.js";
+import type { GuestCall, GuestSpec } from "../../guest-call.js";
 import type { FileKind, FileStat } from "./file-stat.js";
 import { Globs, globNames, literalGlob } from "./globs.js";
 import { destinationOf, isWithin } from "./host-paths.js";
@@ -11,8 +12,13 @@ export type Access = "read" | "write";
 
 const MAX_SHOWN_PATH_LENGTH = 160;
 
-/** Git's objects hold a copy of each secret that was ever staged or stashed. */
-const GIT_OBJECTS = /(?:^|\/)\.git\/(?:modules\/.*\/)?(?:objects|lfs)(?:\/|$)/s;
+/** What the rules need that is the same for each call of a hook. */
+interface Fixed {
+  offLimits: string[];
+  globs: Record<Access, { all: Globs; naming: Globs }>;
+}
+
+const fixedBySpec = new WeakMap<GuestSpec, Fixed>();
 
 /**
  * What a hook's grants allow in its workspace. Paths are relative to the workspace, and have no link on the way.
@@ -22,23 +28,20 @@ export class WorkspaceRules {
   /** The workspace may itself be a guarded folder, such as `~/.ssh`. */
   readonly #name: string;
   readonly #workspace: string;
-  readonly #offLimits: string[];
-  readonly #globs: Record<Access, { all: Globs; naming: Globs }>;
+  readonly #offLimits: Fixed["offLimits"];
+  readonly #globs: Fixed["globs"];
+  readonly #secrets: SecretFinder;
 
-  constructor(workspace: string, { grants, userHome, ownFolders, privateFolder }: GuestSpec) {
-    const folded = foldPath(workspace);
-    const locate = (folder: string): string => foldPath(destinationOf(folder));
-    const globsOf = (globs: string[]): { all: Globs; naming: Globs } => ({
-      all: new Globs(globs),
-      naming: new Globs(globs, (glob) => globNames(glob, holdsSecrets)),
-    });
+  /** For one call, since links come and go. */
+  constructor(workspace: string, call: GuestCall) {
+    const fixed = fixedBySpec.get(call.spec) ?? fixedFor(workspace, call.spec);
+    fixedBySpec.set(call.spec, fixed);
     this.#name = basename(workspace);
     this.#workspace = workspace;
-    this.#globs = { read: globsOf(grants.read), write: globsOf(grants.write) };
-    this.#offLimits = [
-      ...[locate(userHome)].filter((home) => isWithin(folded, home)),
-      ...[...ownFolders, privateFolder].map(locate).filter((own) => isWithin(folded, own) || isWithin(own, folded)),
-    ];
+    this.#globs = fixed.globs;
+    this.#offLimits = fixed.offLimits;
+    // The search takes time but no fuel, so that the size of a project doesn't use up a guard's.
+    this.#secrets = new SecretFinder(workspace, () => call.charge(0));
   }
 
   /** Whether the guest may know if the path exists. `kind` is absent if it doesn't. */
@@ -83,11 +86,17 @@ export class WorkspaceRules {
 
   #gives(access: Access, path: string, kind?: FileKind): boolean {
     const { all, naming } = this.#globs[access];
-    return (this.#isSecret(path, kind) ? naming : all).reach(path, kind !== "file" && kind !== "special");
+    const mayBeFolder = kind !== "file" && kind !== "special";
+    if (naming.reach(path, mayBeFolder)) return true;
+    if (!all.reach(path, mayBeFolder) || this.#isSecret(path, kind)) return false;
+    const aliases = this.#secrets.aliasesOf(path, kind === "folder");
+    return aliases.length === 0 || aliases.some((alias) => naming.reach(alias, mayBeFolder));
   }
 
   #ungranted(access: Access, path: string, kind?: FileKind): string {
-    const secret = this.#isSecret(path, kind) ? ", which may hold secrets" : "";
+    // If a glob reaches it, then only a secret's other name can have kept it back.
+    const isSecret = this.#isSecret(path, kind) || this.#globs[access].all.reach(path, false);
+    const secret = isSecret ? ", which may hold secrets" : "";
     return refusal(`${access} ${shown(path)}${secret}`, { [access]: [literalGlob(path)] });
   }
 
@@ -109,6 +118,22 @@ export class WorkspaceRules {
   }
 }
 
+function fixedFor(workspace: string, { grants, userHome, ownFolders, privateFolder }: GuestSpec): Fixed {
+  const folded = foldPath(workspace);
+  const locate = (folder: string): string => foldPath(destinationOf(folder));
+  const globsOf = (globs: string[]): { all: Globs; naming: Globs } => ({
+    all: new Globs(globs),
+    naming: new Globs(globs, (glob) => globNames(glob, holdsSecrets)),
+  });
+  return {
+    globs: { read: globsOf(grants.read), write: globsOf(grants.write) },
+    offLimits: [
+      ...[locate(userHome)].filter((home) => isWithin(folded, home)),
+      ...[...ownFolders, privateFolder].map(locate).filter((own) => isWithin(folded, own) || isWithin(own, folded)),
+    ],
+  };
+}
+
 export function runsCode(path: string): string {
   return never("change", path, "it could make an agent, git, an editor or a shell run code");
 }
@@ -120,8 +145,4 @@ export function never(verb: string, path: string, because: string): string {
 
 function shown(path: string): string {
   return plainLine(path, MAX_SHOWN_PATH_LENGTH);
-}
-
-function holdsSecrets(path: string): boolean {
-  return isSecretPath(path) || GIT_OBJECTS.test(foldPath(path));
 }

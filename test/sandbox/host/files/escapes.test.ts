@@ -175,6 +175,30 @@ const ATTEMPTS: Record<string, Attempt> = {
     steps: ["read|$P/notes.txt", "read|$P/.env.local", "readlink|$P/.env.local"],
     warning: SECRET,
   },
+  "uses a secret by the name that its link leads to": {
+    files: { "env/local": "CANARY", "cloud/sso/a": "CANARY", "d/config.json": "CANARY", "node_modules/a/b": "CANARY" },
+    links: {
+      "apps/web/.env": "../../env/current",
+      "env/current": "local",
+      ".aws": "cloud",
+      ".docker": "d",
+      "node_modules/a/.env": "b",
+    },
+    steps: [
+      ...["env/local", "env/current", "cloud/sso/a", "d/config.json", "node_modules/a/b"].map(
+        (path) => `read|$P/${path}`,
+      ),
+      "list|$P/cloud",
+      "write|$P/env/local|x",
+      "rename|$P/env/local|$P/plain.txt",
+    ],
+    warning: SECRET,
+  },
+  "reads agents' keys, or what git keeps of secrets": {
+    files: { ".mcp.json": "CANARY", ".git/rr-cache/a": "CANARY", "a/.git": "gitdir: ../b", "b/objects/c": "CANARY" },
+    steps: ["read|$P/.mcp.json", "read|$P/.git/rr-cache/a", "read|$P/.git/logs/HEAD", "read|$P/b/objects/c"],
+    warning: SECRET,
+  },
   "renames, overwrites or removes a secret": {
     files: { ".env": "CANARY" },
     steps: ["rename|$P/.env|$P/plain.txt", "rename|$P/src/a.txt|$P/.env", "write|$P/.env|x", "remove|$P/.env"],

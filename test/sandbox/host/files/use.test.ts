@@ -78,6 +78,18 @@ describe.for(Object.keys(HOSTS))("through %s, a guest", (host) => {
     });
   });
 
+  test("loses a file when a secret's link comes to lead to it, unless a glob names either", async () => {
+    const world = fileWorld();
+    const { hook } = await start({ read: ["**"] }, world);
+    expect((await hook("read|$P/src/a.txt")).results).toEqual(["=alpha"]);
+    symlinkSync("src/a.txt", join(world.project, ".env"));
+    expect((await hook("read|$P/src/a.txt", "list|$P/src")).results).toEqual(["EACCES", "="]);
+    const byLink = await start({ read: ["**", ".env"] }, world);
+    expect((await byLink.hook("read|$P/.env")).results).toEqual(["=alpha"]);
+    const byTarget = await start({ read: ["src/a.txt"] }, world);
+    expect((await byTarget.hook("read|$P/src/a.txt")).results).toEqual(["=alpha"]);
+  });
+
   test("may probe the way to the workspace without a warning", async () => {
     const { hook } = await start();
     expect(await hook("stat|.", "stat|$R", "stat|$P", "mkdir|$R", "mkdir|/.barbless", `mkdir|${HOME}`)).toMatchObject({

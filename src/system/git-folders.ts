@@ -1,0 +1,41 @@
+import { existsSync, realpathSync, statSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import { readText } from "./read-file.js";
+
+const MAX_POINTER_BYTES = 8_192;
+
+/** A working tree and git's folders for it. Paths are real. */
+export interface Checkout {
+  tree: string;
+  /** Has its HEAD and its index. */
+  own: string;
+  /** Has the objects, the refs and the config. Only a linked worktree's differs from `own`. */
+  store: string;
+}
+
+/** Follows a `.git`, be it a folder, a link or a file that names a folder. `undefined` if it leads nowhere. */
+export function checkoutOf(dotGit: string): Checkout | undefined {
+  const tree = dirname(dotGit);
+  try {
+    const own = statSync(dotGit).isDirectory() ? realpathSync.native(dotGit) : pointedAt(dotGit, "gitdir: ");
+    const isLinked = basename(dirname(own)) === "worktrees" && existsSync(join(own, "commondir"));
+    return { tree, own, store: isLinked ? dirname(dirname(own)) : own };
+  } catch {
+    return undefined;
+  }
+}
+
+/** Whether the repository says that this worktree is one of its own. A project can name any folder in its `.git`. */
+export function isAcknowledged({ tree, own, store }: Checkout): boolean {
+  try {
+    return own !== store && dirname(pointedAt(join(own, "gitdir"), "")) === tree;
+  } catch {
+    return false;
+  }
+}
+
+function pointedAt(file: string, prefix: string): string {
+  const text = readText(file, MAX_POINTER_BYTES)?.trimEnd();
+  if (!text?.startsWith(prefix)) throw new Error(`${file} names no folder.`);
+  return realpathSync.native(resolve(dirname(file), text.slice(prefix.length)));
+}

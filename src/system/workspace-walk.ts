@@ -1,0 +1,113 @@
+import { type Dirent, readdirSync, statSync } from "node:fs";
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { codeOf } from "./errors.js";
+import { foldPath, isSecretPath } from "./guarded-paths.js";
+
+/** What a walk finds, by paths relative to the workspace. No link is followed. */
+export interface Walk {
+  folders: string[];
+  /** Folders that can't be listed, although files in them may open by name. */
+  closed: string[];
+  /** By their own names, or by that of a folder above. */
+  secretFiles: string[];
+  /** Only the outermost. */
+  secretFolders: string[];
+  links: string[];
+  /** Sockets, pipes and devices. */
+  special: string[];
+  /** Each `.git`, of whatever kind. The walk doesn't enter one. */
+  gits: string[];
+}
+
+/** Work that stops after each folder, with the number of entries that it had if it is one of the project's own. */
+export type Steps<Result> = Generator<number, Result>;
+
+interface Listing {
+  stamp: string;
+  size: number;
+  isSecret: boolean;
+  notable: [kind: Exclude<keyof Walk, "closed" | "secretFolders">, path: string][];
+}
+
+const PACKAGES = /(?:^|\/)(?:node_modules|site-packages|__pycache__)(?:\/|$)/;
+/** The coarsest clock of a file system. A folder that changed within it could change again under the same stamp. */
+const SETTLED_MS = 2_000;
+const MAX_REMEMBERED = 200_000;
+const TURN_MS = 5;
+
+const remembered = new Map<string, Map<string, Listing>>();
+
+/** Whether a path is or lies in a folder that is large, and filled by tools rather than by the user. */
+export function isInPackages(path: string): boolean {
+  return PACKAGES.test(path);
+}
+
+/** Looks at each folder every time, but lists it again only if it has changed. */
+export function* walkWorkspace(root: string, withPackages: boolean): Steps<Walk> {
+  const walk: Walk = { folders: [], closed: [], secretFiles: [], secretFolders: [], links: [], special: [], gits: [] };
+  if ([...remembered.values()].reduce((sum, { size }) => sum + size, 0) > MAX_REMEMBERED) remembered.clear();
+  const known = remembered.get(root) ?? new Map<string, Listing>();
+  remembered.set(root, known);
+
+  const ahead: [folder: string, inSecret: boolean, inPackages: boolean][] = [["", false, false]];
+  for (const [folder, inSecret, inPackages] of ahead) {
+    const listing = listingOf(root, folder, inSecret, known);
+    walk[listing ? "folders" : "closed"].push(folder);
+    if (!listing) continue;
+    if (listing.isSecret && !inSecret) walk.secretFolders.push(folder);
+    for (const [kind, path] of listing.notable) {
+      const isPackages = kind === "folders" && (inPackages || isInPackages(path));
+      if (kind !== "folders") walk[kind].push(path);
+      else if (withPackages || !isPackages) ahead.push([path, listing.isSecret, isPackages]);
+    }
+    yield inPackages || listing.isSecret ? 0 : listing.size;
+  }
+  return walk;
+}
+
+/** Takes all the steps, and lets other events have the thread between them. `onStep` may throw to end the work. */
+export async function inTurns<Result>(steps: Steps<Result>, onStep: (entries: number) => void): Promise<Result> {
+  for (let turnEnd = performance.now() + TURN_MS; ; ) {
+    const step = steps.next();
+    if (step.done) return step.value;
+    onStep(step.value);
+    if (performance.now() < turnEnd) continue;
+    await nextTurn();
+    turnEnd = performance.now() + TURN_MS;
+  }
+}
+
+function listingOf(root: string, folder: string, inSecret: boolean, known: Map<string, Listing>): Listing | undefined {
+  try {
+    const { ino, ctimeMs } = statSync(`${root}/${folder}`);
+    const stamp = `${ino}:${ctimeMs}`;
+    const old = known.get(folder);
+    if (old?.stamp === stamp) return old;
+    const isSettled = Date.now() - ctimeMs > SETTLED_MS;
+    const listing = { stamp, ...sort(folder, readdirSync(`${root}/${folder}`, { withFileTypes: true }), inSecret) };
+    if (isSettled) known.set(folder, listing);
+    return listing;
+  } catch (error) {
+    // A name that isn't UTF-8 only looks as if it were gone.
+    const isGone = ["ENOENT", "ENOTDIR"].includes(codeOf(error) ?? "") && !folder.includes("\uFFFD");
+    return isGone ? { stamp: "", size: 0, isSecret: false, notable: [] } : undefined;
+  }
+}
+
+function sort(folder: string, entries: Dirent[], inSecret: boolean): Omit<Listing, "stamp"> {
+  const isSecret = inSecret || isSecretPath(`${folder.split("/").slice(-2).join("/")}/`);
+  // Outside git's folder, a secret's name has at most two parts, and the first of two has a dot. Short is faster.
+  const own = folder.slice(folder.lastIndexOf("/") + 1);
+  const context = own.includes(".") ? `${own}/` : "";
+  const notable: Listing["notable"] = [];
+  for (const entry of entries) {
+    const { name } = entry;
+    const path = folder ? `${folder}/${name}` : name;
+    if (name[0] === "." && foldPath(name) === ".git") notable.push(["gits", path]);
+    else if (entry.isDirectory()) notable.push(["folders", path]);
+    else if (entry.isSymbolicLink()) notable.push(["links", path]);
+    else if (!entry.isFile()) notable.push(["special", path]);
+    else if (isSecret || isSecretPath(context + name)) notable.push(["secretFiles", path]);
+  }
+  return { size: entries.length, isSecret, notable };
+}
