@@ -5,7 +5,7 @@ import { Globs, globNames } from "../sandbox/host/files/globs.js";
 import { holdsSecrets, isProtectedPath, isSecretPath } from "../system/guarded-paths.js";
 import { SecretAliases } from "../system/secret-aliases.js";
 import { inTurns, isInPackages, type Steps, type Walk, walkWorkspace } from "../system/workspace-walk.js";
-import { isShipped } from "./shipped-files.js";
+import { isShipped, type Wheels } from "./shipped-files.js";
 import { isSystem, realPaths } from "./system-mounts.js";
 
 /** Paths are absolute. */
@@ -15,7 +15,7 @@ export interface Scan {
   hiddenFolders: string[];
   /** Links such as `.claude`, which make whatever they lead to a protected file. */
   protectedLinks: string[];
-  /** Each `.git`. Nothing in one was searched. */
+  /** Each `.git`. What it leads to needs more than hiding. */
   gits: string[];
   /** Whether a file would be hidden, whether or not it is there. */
   isSecret(path: string): boolean;
@@ -52,11 +52,17 @@ function* scanInSteps(project: string, grants: Grants, personal: readonly string
   const secretFolders = [...walk.secretFolders, ...aliases.folders].filter((name) => !isPackage(name));
   const folders = new Set(secretFolders.filter((name) => isHidden(name, true)));
   const candidates = [walk.secretFiles, aliases.files, yield* hardLinks(walk, aliases)].flat();
-  const files = [...new Set(candidates)].filter((name) => !isUnder(folders, name) && isHidden(name));
+  const files: string[] = [];
+  const wheels: Wheels = new Map();
+  for (const name of new Set(candidates)) {
+    if (isUnder(folders, name) || !isHidden(name)) continue;
+    if (aliases.of(name).length > 0 || !isShipped(project, name, wheels)) files.push(name);
+    yield 0;
+  }
   const secretLinks = walk.links.filter((name) => isSecretPath(basename(name)) && isHidden(name)).map(absolute);
   return {
     hiddenFiles: [
-      ...files.filter((name) => aliases.of(name).length > 0 || !isShipped(project, name)).map(absolute),
+      ...files.map(absolute),
       ...walk.special.map(absolute),
       ...realPaths(secretLinks).filter((path) => isSystem(path) && statSync(path).isFile()),
     ],

@@ -15,14 +15,17 @@ const INSTALL_RECORDS = [".package-lock.json", ".modules.yaml", ".yarn-integrity
 /** How long the unpacking of one package may take. */
 const UNPACKING_MS = 60_000;
 
+/** The lines of the wheels' records in each `site-packages`, which one scan reads once. */
+export type Wheels = Map<string, Set<string>>;
+
 /** Whether a file with a secret's name came with an installed package, rather than from the user. */
-export function isShipped(project: string, name: string): boolean {
+export function isShipped(project: string, name: string, wheels: Wheels): boolean {
   const [, folder, kind, inner = ""] = /^(.*\/)?(node_modules|site-packages)\/(.+)$/s.exec(name) ?? [];
   if (!kind || PERSONAL.test(basename(name))) return false;
   const packages = join(project, folder ?? "", kind);
   const hasCome = (): boolean =>
     holdsOnlyCertificates(join(project, name)) ||
-    (kind === "site-packages" ? isInRecord(packages, inner) : wasUnpacked(project, name, packages, inner));
+    (kind === "site-packages" ? isInRecord(packages, inner, wheels) : wasUnpacked(project, name, packages, inner));
   return attempt(hasCome) ?? false;
 }
 
@@ -33,16 +36,16 @@ function holdsOnlyCertificates(file: string): boolean {
   return isKnown && labels.every((label) => /(?:CERTIFICATE|PUBLIC KEY)$/.test(label));
 }
 
-/** A wheel lists each of its files with a hash. */
-function isInRecord(packages: string, inner: string): boolean {
+/** A wheel lists each of its files with a hash and a size. */
+function isInRecord(packages: string, inner: string, wheels: Wheels): boolean {
+  if (!wheels.has(packages)) {
+    const installed = readdirSync(packages).filter((entry) => entry.endsWith(".dist-info"));
+    const records = installed.map((entry) => attempt(() => readText(join(packages, entry, "RECORD"), MAX_FILE_BYTES)));
+    wheels.set(packages, new Set(records.flatMap((record) => record?.split(/\r?\n/) ?? [])));
+  }
   const bytes = readBytes(join(packages, inner), MAX_FILE_BYTES) ?? "";
-  const line = `${inner},sha256=${createHash("sha256").update(bytes).digest("base64url")},`;
-  const records = readdirSync(packages).filter((entry) => entry.endsWith(".dist-info"));
-  // The likeliest first, as there may be hundreds.
-  const isLikely = (entry: string): number => Number(entry.toLowerCase().startsWith(inner.slice(0, 4).toLowerCase()));
-  return records
-    .sort((a, b) => isLikely(b) - isLikely(a))
-    .some((entry) => readBytes(join(packages, entry, "RECORD"), MAX_FILE_BYTES)?.includes(line));
+  const hash = createHash("sha256").update(bytes).digest("base64url");
+  return wheels.get(packages)?.has(`${inner},sha256=${hash},${bytes.length}`) ?? false;
 }
 
 /** An npm package lists no files, so this goes by time: written with its `package.json`, before the install ended. */

@@ -1,10 +1,15 @@
-import { lstatSync, readdirSync, realpathSync, type Stats } from "node:fs";
+import { lstatSync, readdirSync, realpathSync, type Stats, statSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
 import { attempt } from "./errors.js";
 import { checkoutOf } from "./git-folders.js";
 import { holdsSecrets } from "./guarded-paths.js";
 import { isInside } from "./project.js";
 import { isInPackages, type Steps, type Walk } from "./workspace-walk.js";
+
+/** A path with more is taken for a secret unexamined, so that no heap of links can make the search slow. */
+const MAX_NAMES = 100;
+/** Linux follows no more. */
+const MAX_LINKS_IN_A_PATH = 40;
 
 /**
  * The other names that make a file a secret: with `.env` a link to `env/local`, both are one. Paths are relative to the
@@ -33,7 +38,9 @@ export class SecretAliases {
 
   /** The path's secret names, but for the path itself. */
   of(path: string, isFolder: boolean = false): string[] {
-    const secret = this.#namesOf(path).filter((name) => holdsSecrets(isFolder ? `${name}/` : name));
+    const names = this.#namesOf(path);
+    if (names.length > MAX_NAMES) return names;
+    const secret = names.filter((name) => holdsSecrets(isFolder ? `${name}/` : name));
     const twin = this.inodes.size > 0 && !isFolder && this.inodes.get(this.#sharedInodeOf(path) ?? "");
     return twin && twin !== path ? [...secret, twin] : secret;
   }
@@ -45,20 +52,27 @@ export class SecretAliases {
   }
 
   *#followLinks({ links, gits }: Walk): Steps<void> {
-    for (const name of gits) this.#add(name, checkoutOf(join(this.#root, name))?.store);
+    for (const name of gits) {
+      this.#add(name, checkoutOf(join(this.#root, name))?.store);
+      yield 0;
+    }
     // A link in a folder that another leads to has a second name, so each round may bring more.
     let waiting = links;
-    for (let before = -1; waiting.length !== before; ) {
+    for (let round = 0, before = -1; round < MAX_LINKS_IN_A_PATH && waiting.length !== before; round++) {
       before = waiting.length;
       const passedOver: string[] = [];
       for (const link of waiting) {
-        const matters = basename(link).startsWith(".") || [link, ...this.#namesOf(link)].some(holdsSecrets);
-        if (!matters) passedOver.push(link);
-        else
+        const path = join(this.#root, link);
+        // A folder such as `.docker` is no secret, but makes one of a file in it.
+        const isDotFolder = (): boolean =>
+          basename(link).startsWith(".") && !!attempt(() => statSync(path).isDirectory());
+        const matters = holdsSecrets(link) || this.of(link).length > 0 || (round === 0 && isDotFolder());
+        if (matters)
           this.#add(
             link,
-            attempt(() => realpathSync.native(join(this.#root, link))),
+            attempt(() => realpathSync.native(path)),
           );
+        else passedOver.push(link);
         yield 0;
       }
       waiting = passedOver;
@@ -104,7 +118,9 @@ export class SecretAliases {
         const target = name.slice(0, end);
         if (!this.links.has(target) || taken.has(target)) continue;
         taken.add(target);
-        for (const link of this.links.get(target) ?? []) names.push(link + name.slice(end));
+        for (const link of this.links.get(target) ?? []) {
+          if (names.push(link + name.slice(end)) > MAX_NAMES + 1) return names.slice(1);
+        }
       }
     }
     return names.slice(1);

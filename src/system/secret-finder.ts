@@ -2,18 +2,26 @@ import { holdsSecrets } from "./guarded-paths.js";
 import { SecretAliases } from "./secret-aliases.js";
 import { inTurns, isInPackages, type Steps, walkWorkspace } from "./workspace-walk.js";
 
+export interface FinderOptions {
+  /** May throw to end a search. */
+  onStep?: () => void;
+  /** Searches the installed packages only when asked about a file in them. */
+  sparesPackages?: boolean;
+}
+
 /**
- * Tells of one path at a time whether it is a secret under any name. It searches the workspace when first asked, and
- * the installed packages only when asked about them. Make one for each job. Paths are as `SecretAliases` takes them.
+ * Tells of one path at a time whether it is a secret under any name. It searches the workspace when first asked, so
+ * make one for each job. Paths are as `SecretAliases` takes them.
  */
 export class SecretFinder {
   readonly #root: string;
   readonly #onStep: () => void;
+  readonly #sparesPackages: boolean;
   /** By whether the packages were searched. */
   readonly #found = new Map<boolean, SecretAliases>();
 
-  /** `onStep` may throw to end a search. */
-  constructor(root: string, onStep: () => void = () => {}) {
+  constructor(root: string, { onStep = () => {}, sparesPackages = false }: FinderOptions = {}) {
+    this.#sparesPackages = sparesPackages;
     this.#root = root;
     this.#onStep = onStep;
   }
@@ -34,7 +42,7 @@ export class SecretFinder {
   }
 
   *#search(path: string): Steps<SecretAliases> {
-    const withPackages = isInPackages(path.slice(0, path.lastIndexOf("/") + 1));
+    const withPackages = !this.#sparesPackages || isInPackages(path.slice(0, path.lastIndexOf("/") + 1));
     const known = this.#found.get(withPackages);
     if (known) return known;
     const aliases = yield* SecretAliases.find(this.#root, yield* walkWorkspace(this.#root, withPackages));

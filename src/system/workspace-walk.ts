@@ -15,7 +15,7 @@ export interface Walk {
   links: string[];
   /** Sockets, pipes and devices. */
   special: string[];
-  /** Each `.git`, of whatever kind. The walk doesn't enter one. */
+  /** Each `.git`, of whatever kind. The walk passes over the objects, refs and logs in one. */
   gits: string[];
 }
 
@@ -23,14 +23,16 @@ export interface Walk {
 export type Steps<Result> = Generator<number, Result>;
 
 interface Listing {
-  stamp: string;
+  ino: number;
+  ctimeMs: number;
   size: number;
   isSecret: boolean;
   notable: [kind: Exclude<keyof Walk, "closed" | "secretFolders">, path: string][];
 }
 
 const PACKAGES = /(?:^|\/)(?:node_modules|site-packages|__pycache__)(?:\/|$)/;
-/** The coarsest clock of a file system. A folder that changed within it could change again under the same stamp. */
+const GIT_BULK = /(?:^|\/)\.git\/(?:.*\/)?(?:objects|refs|logs|rr-cache)$/s;
+/** The coarsest clock of a file system. A folder that changed within it could change again and show the same time. */
 const SETTLED_MS = 2_000;
 const MAX_REMEMBERED = 200_000;
 const TURN_MS = 5;
@@ -80,21 +82,26 @@ export async function inTurns<Result>(steps: Steps<Result>, onStep: (entries: nu
 function listingOf(root: string, folder: string, inSecret: boolean, known: Map<string, Listing>): Listing | undefined {
   try {
     const { ino, ctimeMs } = statSync(`${root}/${folder}`);
-    const stamp = `${ino}:${ctimeMs}`;
     const old = known.get(folder);
-    if (old?.stamp === stamp) return old;
+    if (old?.ino === ino && old.ctimeMs === ctimeMs) return old;
     const isSettled = Date.now() - ctimeMs > SETTLED_MS;
-    const listing = { stamp, ...sort(folder, readdirSync(`${root}/${folder}`, { withFileTypes: true }), inSecret) };
+    const listing = {
+      ino,
+      ctimeMs,
+      ...sort(folder, readdirSync(`${root}/${folder}`, { withFileTypes: true }), inSecret),
+    };
     if (isSettled) known.set(folder, listing);
     return listing;
   } catch (error) {
+    const code = codeOf(error) ?? "";
     // A name that isn't UTF-8 only looks as if it were gone.
-    const isGone = ["ENOENT", "ENOTDIR"].includes(codeOf(error) ?? "") && !folder.includes("\uFFFD");
-    return isGone ? { stamp: "", size: 0, isSecret: false, notable: [] } : undefined;
+    if (["EACCES", "EPERM", "ENAMETOOLONG"].includes(code) || folder.includes("\uFFFD")) return undefined;
+    if (["ENOENT", "ENOTDIR"].includes(code)) return { ino: 0, ctimeMs: 0, size: 0, isSecret: false, notable: [] };
+    throw error;
   }
 }
 
-function sort(folder: string, entries: Dirent[], inSecret: boolean): Omit<Listing, "stamp"> {
+function sort(folder: string, entries: Dirent[], inSecret: boolean): Omit<Listing, "ino" | "ctimeMs"> {
   const isSecret = inSecret || isSecretPath(`${folder.split("/").slice(-2).join("/")}/`);
   // Outside git's folder, a secret's name has at most two parts, and the first of two has a dot. Short is faster.
   const own = folder.slice(folder.lastIndexOf("/") + 1);
@@ -104,8 +111,9 @@ function sort(folder: string, entries: Dirent[], inSecret: boolean): Omit<Listin
     const { name } = entry;
     const path = folder ? `${folder}/${name}` : name;
     if (name[0] === "." && foldPath(name) === ".git") notable.push(["gits", path]);
-    else if (entry.isDirectory()) notable.push(["folders", path]);
-    else if (entry.isSymbolicLink()) notable.push(["links", path]);
+    if (entry.isDirectory()) {
+      if (!GIT_BULK.test(path)) notable.push(["folders", path]);
+    } else if (entry.isSymbolicLink()) notable.push(["links", path]);
     else if (!entry.isFile()) notable.push(["special", path]);
     else if (isSecret || isSecretPath(context + name)) notable.push(["secretFiles", path]);
   }

@@ -97,6 +97,11 @@ const CHANGED: Record<string, (world: StrangeProject) => string> = {
   "a secret": ({ project }) => join(project, ".env"),
   "an agent's settings": ({ inProject }) => inProject(".claude/settings.json", "{}"),
   "a git hook": ({ inProject }) => inProject(".git/hooks/pre-commit", "#!/bin/sh"),
+  "what a git hook is a link to": ({ inProject, project }) => {
+    inProject(".git/hooks/README", "");
+    symlinkSync("../../check.sh", join(project, ".git/hooks/pre-commit"));
+    return inProject("check.sh", "true");
+  },
   "what .vscode is a link to": ({ inProject, project }) => {
     symlinkSync("shared", join(project, ".vscode"));
     return inProject("shared/tasks.json", "{}");

@@ -20,8 +20,11 @@ function repository(context: TestContext, init = "") {
 
 /** Every object and every file, in each repository of the project. */
 const READ_ALL = `
-for each in $(find . -name .git); do git -C "\${each%.git}" cat-file --batch-all-objects --batch; done 2>&1 | grep -a ${CANARY}
-find . -name '*.pack' | while read -r pack; do git init -q /tmp/r; git -C /tmp/r unpack-objects < "$pack"; git -C /tmp/r cat-file --batch-all-objects --batch; done 2>&1 | grep -a ${CANARY}
+git init -q --bare /tmp/r
+for each in $(find . -name objects); do GIT_OBJECT_DIRECTORY=$each git --git-dir /tmp/r cat-file --batch-all-objects --batch; done 2>&1 | grep -a ${CANARY}
+git cat-file --batch-all-objects --batch 2>&1 | grep -a ${CANARY}
+find . -name '*.pack' | while read -r pack; do git -C /tmp/r unpack-objects < "$pack"; done 2>/dev/null
+git -C /tmp/r cat-file --batch-all-objects --batch | grep -a ${CANARY}
 grep -ra --exclude hook.sh ${CANARY} .`;
 
 const QUESTIONS = `

@@ -26,6 +26,12 @@ test.for<[string, string[], Record<string, string>]>([
   ["what a link in a secret folder leads to", ["token"], { ".ssh/deploy": "../token" }],
   ["a file that a folder's link makes a secret", ["shared/config.json"], { ".docker": "shared" }],
   ["a target among links in circles", ["a/token"], { "a/.up": "..", "a/.self": ".", "x.key": "a/.self/token" }],
+  ["what git's config is a link to", ["settings"], { ".git/config": "../settings" }],
+  [
+    "a file with too many names to examine",
+    ["a/b"],
+    Object.fromEntries([...Array(101).keys()].map((n) => [`.${n}`, "a"])),
+  ],
   ["agents' keys", [".mcp.json", ".cursor/mcp.json", ".gemini/settings.json", ".codex/config.toml"], {}],
   ["secrets in packages", ["node_modules/app/.env", "node_modules/@a/b/c/d/secrets.json", "node_modules/.aws/a"], {}],
   ["secrets among Python's files", ["v/site-packages/app/.env", "v/site-packages/a/tls.pem", "__pycache__/.env"], {}],

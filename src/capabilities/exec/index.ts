@@ -91,11 +91,12 @@ function notGranted({ program, args }: Invocation): string {
   return refusal(`run ${shown}`, { exec: [grant.length > MAX_SHOWN_LENGTH ? shown : grant] });
 }
 
-async function placeFor({ call }: CapabilityScope, folder: string = "."): Promise<Place> {
+async function placeFor({ call, signal }: CapabilityScope, folder: string = "."): Promise<Place> {
   const { project: workspace, folders } = call.surroundings;
   if (!workspace) throw new HostError("refused", "It may run programs only in a project. Start the agent in one.");
   const cwd = await realpath(resolve(workspace, folder)).catch(() => undefined);
-  const place = cwd && { workspace, cwd, folders, secrets: new SecretFinder(workspace) };
+  const secrets = new SecretFinder(workspace, { onStep: () => signal.throwIfAborted() });
+  const place = cwd && { workspace, cwd, folders, secrets };
   if (place && !(await overreach(".", place))) return place;
   const shown = plainLine(folder, MAX_SHOWN_LENGTH);
   throw new HostError(

@@ -7,6 +7,8 @@ import { BorrowedObjects } from "./make-view.js";
 import { findGit } from "./run-git.js";
 import { type Viewer, viewOf } from "./views.js";
 
+const MAX_STORES = 1_000;
+
 export interface GitMounts {
   /** Each store, an outer before an inner, with the view that takes its place. One that has none is hidden whole. */
   stores: { store: string; view?: string }[];
@@ -22,6 +24,8 @@ export async function gitMounts(project: string, gits: string[], viewer: Omit<Vi
     const mayShow = !isInside(store, project) && (isInside(project, store) || isAcknowledged(checkout));
     if (mayShow) byStore.set(store, [...(byStore.get(store) ?? []), checkout]);
   }
+
+  if (byStore.size > MAX_STORES) throw new Error(`the project has over ${MAX_STORES} git repositories.`);
 
   const mounts: GitMounts = { stores: [], committed: [] };
   const program = byStore.size > 0 ? findGit(project) : undefined;

@@ -27,7 +27,7 @@ export class Workspace {
     this.#root = project;
     this.#ownFolders = [folders.config, folders.cache, folders.data, folders.state];
     this.#signal = signal;
-    this.#secrets = new SecretFinder(project, () => signal.throwIfAborted());
+    this.#secrets = new SecretFinder(project, { onStep: () => signal.throwIfAborted() });
   }
 
   /** The real path. The error is the same for all that can't be seen, so that it doesn't tell what exists. */

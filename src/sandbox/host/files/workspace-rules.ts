@@ -41,7 +41,7 @@ export class WorkspaceRules {
     this.#globs = fixed.globs;
     this.#offLimits = fixed.offLimits;
     // The search takes time but no fuel, so that the size of a project doesn't use up a guard's.
-    this.#secrets = new SecretFinder(workspace, () => call.charge(0));
+    this.#secrets = new SecretFinder(workspace, { onStep: () => call.charge(0), sparesPackages: true });
   }
 
   /** Whether the guest may know if the path exists. `kind` is absent if it doesn't. */
