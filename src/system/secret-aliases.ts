@@ -1,5 +1,6 @@
-import { lstatSync, readdirSync, realpathSync, type Stats, statSync } from "node:fs";
+import { lstatSync, readdirSync, type Stats, statSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
+import { destinationOf, MAX_LINKS_IN_A_PATH } from "./destination.js";
 import { attempt } from "./errors.js";
 import { checkoutOf } from "./git-folders.js";
 import { holdsSecrets } from "./guarded-paths.js";
@@ -8,8 +9,6 @@ import { isInPackages, type Steps, type Walk } from "./workspace-walk.js";
 
 /** A path with more is taken for a secret unexamined, so that no heap of links can make the search slow. */
 const MAX_NAMES = 100;
-/** Linux follows no more. */
-const MAX_LINKS_IN_A_PATH = 40;
 
 /**
  * The other names that make a file a secret: with `.env` a link to `env/local`, both are one. Paths are relative to the
@@ -67,11 +66,7 @@ export class SecretAliases {
         const isDotFolder = (): boolean =>
           basename(link).startsWith(".") && !!attempt(() => statSync(path).isDirectory());
         const matters = holdsSecrets(link) || this.of(link).length > 0 || (round === 0 && isDotFolder());
-        if (matters)
-          this.#add(
-            link,
-            attempt(() => realpathSync.native(path)),
-          );
+        if (matters) this.#add(link, destinationOf(path));
         else passedOver.push(link);
         yield 0;
       }
@@ -89,7 +84,10 @@ export class SecretAliases {
 
   *#findFiles(walk: Walk): Steps<void> {
     for (const target of this.links.keys()) {
-      const isFolder = this.#statOf(target)?.isDirectory() ?? false;
+      // A target that is gone may still be staged, but has nothing to cover.
+      const stats = this.#statOf(target);
+      if (!stats || stats.isSymbolicLink()) continue;
+      const isFolder = stats.isDirectory();
       if (this.of(target, isFolder).length > 0) this[isFolder ? "folders" : "files"].push(target);
       else if (isFolder) for (const file of this.filesIn(target)) if (this.of(file).length > 0) this.files.push(file);
       yield 0;

@@ -44,6 +44,7 @@ const STATES: Record<string, string> = {
   "staged over a committed version": "echo A= > b.env; git add b.env; git commit -qm b; cp .env b.env; git add b.env",
   "written into a committed file": "echo A= > .npmrc; git add .npmrc; git commit -qm b; cp .env .npmrc",
   "staged under a link's target's name": "mkdir env; cp .env env/local; ln -s env/local b.env; git add env b.env",
+  "staged under the name of a link's lost target": "cp .env local; ln -s local b.env; git add local; rm local",
   "staged in a secret folder": "mkdir .aws; cp .env .aws/config; git add .aws",
   stashed: "cp .env b.env; git add b.env; git stash -q",
   "stashed while untracked": "git stash -qu; git show 'stash^3:.env' > .env",

@@ -32,6 +32,7 @@ test.for<[string, string[], Record<string, string>]>([
     ["a/b"],
     Object.fromEntries([...Array(101).keys()].map((n) => [`.${n}`, "a"])),
   ],
+  ["secrets beside links that lead nowhere", ["a.key"], { "b.key": "gone/c", "c.key": "d", d: "c.key" }],
   ["agents' keys", [".mcp.json", ".cursor/mcp.json", ".gemini/settings.json", ".codex/config.toml"], {}],
   ["secrets in packages", ["node_modules/app/.env", "node_modules/@a/b/c/d/secrets.json", "node_modules/.aws/a"], {}],
   ["secrets among Python's files", ["v/site-packages/app/.env", "v/site-packages/a/tls.pem", "__pycache__/.env"], {}],

@@ -1,5 +1,5 @@
 import { basename, dirname, join, resolve } from "node:path";
-import { destinationOf } from "../../sandbox/host/files/host-paths.js";
+import { destinationOf } from "../../system/destination.js";
 import { isInside } from "../../system/project.js";
 import type { Environment } from "../../system/user-folders.js";
 import { findIn, searchPath } from "../programs.js";

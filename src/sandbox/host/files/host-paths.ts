@@ -1,9 +1,7 @@
 import { closeSync, constants, existsSync, openSync, readlinkSync, realpathSync } from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
-import { attempt } from "../../../system/errors.js";
+import { basename, dirname, join } from "node:path";
 import { foldPath } from "../../../system/guarded-paths.js";
 import { FileError } from "./file-error.js";
-import { MAX_LINKS_FOLLOWED } from "./limits.js";
 
 const DESCRIPTORS = "/proc/self/fd";
 
@@ -29,19 +27,6 @@ export function inFolder<Result>(folder: string, act: (pinnedFolder: string) => 
 /** As `inFolder`, for an entry of the folder. `act` must not follow a link in the last name. */
 export function atEntry<Result>(path: string, act: (pinnedPath: string) => Result): Result {
   return inFolder(dirname(path), (folder) => act(join(folder, basename(path))));
-}
-
-/** Where a path leads with all links followed, whether or not anything is there yet. */
-export function destinationOf(path: string): string {
-  let linksLeft = MAX_LINKS_FOLLOWED;
-  const follow = (path: string): string => {
-    const real = attempt(() => realpathSync.native(path));
-    if (real !== undefined) return real;
-    const entry = join(follow(dirname(path)), basename(path));
-    const target = attempt(() => readlinkSync(entry));
-    return target !== undefined && linksLeft-- > 0 ? follow(resolve(dirname(entry), target)) : entry;
-  };
-  return follow(path);
 }
 
 /** Whether `path` is `folder` or lies in it. Both must be absolute and normal. */

@@ -1,12 +1,13 @@
 import { basename } from "node:path";
 import { refusal } from "../../../event/grants.js";
+import { destinationOf } from "../../../system/destination.js";
 import { foldPath, holdsSecrets, isProtectedPath } from "../../../system/guarded-paths.js";
 import { plainLine } from "../../../system/plain-text.js";
 import { SecretFinder } from "../../../system/secret-finder.js";
 import type { GuestCall, GuestSpec } from "../../guest-call.js";
 import type { FileKind, FileStat } from "./file-stat.js";
 import { Globs, globNames, literalGlob } from "./globs.js";
-import { destinationOf, isWithin } from "./host-paths.js";
+import { isWithin } from "./host-paths.js";
 
 export type Access = "read" | "write";
 
