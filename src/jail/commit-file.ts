@@ -6,8 +6,8 @@ import { type FileHandle, open } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { MIB } from "../event/limits.js";
-import { atEntry, attempt, inFolder } from "../sandbox/host/files/host-paths.js";
-import { codeOf, messageOf } from "../system/errors.js";
+import { atEntry, inFolder } from "../sandbox/host/files/host-paths.js";
+import { attempt, codeOf, messageOf } from "../system/errors.js";
 import { O_TMPFILE } from "../system/reopenable-stdio.js";
 import { mergeEdits } from "./merge-edits.js";
 

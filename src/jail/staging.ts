@@ -12,7 +12,7 @@ import {
 } from "node:fs";
 import { dirname, join } from "node:path";
 import { MIB } from "../event/limits.js";
-import { attempt } from "../sandbox/host/files/host-paths.js";
+import { attempt } from "../system/errors.js";
 import { O_TMPFILE } from "../system/reopenable-stdio.js";
 import { clearDraft, MAX_FILE_BYTES, openVersion, whyFailed } from "./commit-file.js";
 

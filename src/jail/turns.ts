@@ -4,9 +4,8 @@ import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { lock } from "proper-lockfile";
-import { attempt } from "../sandbox/host/files/host-paths.js";
 import { sha256 } from "../system/digest.js";
-import { codeOf } from "../system/errors.js";
+import { attempt, codeOf } from "../system/errors.js";
 
 /** How much longer a hook will wait for others. All its runs on one event share it. */
 export interface Patience {
