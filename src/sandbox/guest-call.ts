@@ -61,9 +61,9 @@ export interface GuestCall {
   warn(sentence: string): void;
   /**
    * Registers a resource that the guest now has a handle to. Call the result when the guest drops it. `close` runs then,
-   * or when the call ends. An instance with a handle left open is not used again.
+   * or when the call ends, and is told if a limit or a crash ended it. An instance with a handle left open is not used again.
    */
-  hold(close?: () => void): () => void;
+  hold(close?: (isCutOff?: boolean) => void): () => void;
   setExitCode(code: number): void;
   exit(code: number): never;
 }

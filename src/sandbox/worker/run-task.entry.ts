@@ -65,7 +65,7 @@ function runGuest(resident: Resident, index: number, { event, eventBytes }: Task
   }
 
   // Bindings are poisoned by a trap, and a handle left open would outlive the snapshot.
-  const leftHandles = running.releaseAll();
+  const leftHandles = running.releaseAll("thrown" in ending && running.budget.ended?.status !== "ok");
   if (entry && "returned" in ending && !leftHandles && store.reusable) {
     resident.instance = instance ?? { store, entry };
     toRestore.add(store);

@@ -35,7 +35,7 @@ export class RunningCall implements GuestCall {
   readonly #index: number;
   readonly #isTyped: boolean;
   #stdin?: Uint8Array;
-  #held?: Set<() => void>;
+  #held?: Set<(isCutOff?: boolean) => void>;
   #fetched?: Set<string>;
   #accesses = 0;
   #bytesCopied = 0;
@@ -79,10 +79,10 @@ export class RunningCall implements GuestCall {
     if (this.warnings.length < MAX_WARNINGS && !this.warnings.includes(warning)) this.warnings.push(warning);
   }
 
-  hold(close?: () => void): () => void {
+  hold(close?: (isCutOff?: boolean) => void): () => void {
     this.#held ??= new Set();
-    const release = (): void => {
-      if (this.#held?.delete(release)) close?.();
+    const release = (isCutOff?: boolean): void => {
+      if (this.#held?.delete(release)) close?.(isCutOff);
     };
     this.#held.add(release);
     return release;
@@ -122,9 +122,9 @@ export class RunningCall implements GuestCall {
   }
 
   /** Closes what the guest left open, and tells whether there was any. */
-  releaseAll(): boolean {
+  releaseAll(isCutOff: boolean): boolean {
     const held = this.#held ? [...this.#held] : [];
-    for (const release of held) release();
+    for (const release of held) release(isCutOff);
     return held.length > 0;
   }
 

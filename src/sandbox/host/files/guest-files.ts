@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { codeOf } from "../../../system/errors.js";
 import type { GuestCall } from "../../guest-call.js";
 import { perCall } from "../per-call.js";
+import { DRAFT_NAME } from "./draft.js";
 import { FileError, refuse } from "./file-error.js";
 import { FilePolicy, type GuestPath } from "./file-policy.js";
 import { type FileKind, type FileStat, kindOf, type NewTimes, timesToSet } from "./file-stat.js";
@@ -46,6 +47,8 @@ export class GuestFiles {
   readonly #call: GuestCall;
   readonly #policy: FilePolicy;
   readonly #budget: WriteBudget;
+  /** The files that this call has opened to write anew, by their paths on the host. */
+  readonly #rewritten = new Map<string, OpenFile>();
   #openFiles = 0;
 
   constructor(call: GuestCall) {
@@ -81,7 +84,7 @@ export class GuestFiles {
   }
 
   makeFolder(path: GuestPath): void {
-    const place = this.#policy.locate(path, "write", false);
+    const place = this.#locate(path, "write", false);
     if (place.stat && this.#policy.shows(place)) throw new FileError("EEXIST");
     this.#prepareChange(place, "folder");
     atEntry(place.host, (pinned) => mkdirSync(pinned));
@@ -104,7 +107,7 @@ export class GuestFiles {
   rename(oldPath: GuestPath, newPath: GuestPath): void {
     const source = this.#locateToChange(oldPath, false, "file");
     const { kind } = existing(source);
-    const target = this.#policy.locate(newPath, "write", false);
+    const target = this.#locate(newPath, "write", false);
     this.#policy.expectReadable(source);
     this.#policy.expectWritable(target, kind);
     if (source.zone === "workspace" && target.zone === "private") {
@@ -124,7 +127,7 @@ export class GuestFiles {
   #open(path: GuestPath, options: OpenOptions): OpenFile | OpenFolder {
     const { create, exclusive, truncate, directory } = options;
     const changes = !directory && (options.write || create || truncate);
-    const place = this.#policy.locate(path, changes ? "write" : "read", options.follow && !(create && exclusive));
+    const place = this.#locate(path, changes ? "write" : "read", options.follow && !(create && exclusive));
     const kind = place.stat?.kind;
     if (changes && !this.#policy.shows(place)) this.#policy.expectWritable(place);
     this.#policy.expectShown(place);
@@ -150,7 +153,15 @@ export class GuestFiles {
       onClose: () => this.#openFiles--,
     });
     this.#openFiles++;
-    if (truncate && kind) file.resize(0n);
+    if (truncate && kind) {
+      try {
+        file.startAnew();
+      } catch (error) {
+        file.share()();
+        throw error;
+      }
+      this.#rewritten.set(place.host, file);
+    }
     return file;
   }
 
@@ -161,6 +172,7 @@ export class GuestFiles {
       for (let entry = folder.readSync(); entry; entry = folder.readSync()) {
         const [name, kind] = [entry.name, kindOf(entry)];
         this.#call.charge(SYSTEM_CALL_FUEL + place.inner.length);
+        if (DRAFT_NAME.test(name)) continue;
         if (!this.#policy.shows({ zone: place.zone, inner: join(place.inner, name), stat: { kind } })) continue;
         this.#call.reserve(ENTRY_BYTES + name.length);
         if (entries.push({ name, kind }) > MAX_LISTED_ENTRIES) {
@@ -173,14 +185,20 @@ export class GuestFiles {
     return entries.sort((a, b) => (a.name < b.name ? -1 : 1));
   }
 
+  /** The call itself sees what it has written, also in a file that it has not closed. */
+  #locate(path: GuestPath, access: "read" | "write", follow: boolean): Place {
+    const place = this.#policy.locate(path, access, follow);
+    return this.#rewritten.get(place.host)?.settle() ? this.#policy.locate(path, access, follow) : place;
+  }
+
   #locateShown(path: GuestPath, follow: boolean): Place {
-    const place = this.#policy.locate(path, "read", follow);
+    const place = this.#locate(path, "read", follow);
     this.#policy.expectShown(place);
     return place;
   }
 
   #locateToChange(path: GuestPath, follow: boolean, kind: FileKind): Place {
-    const place = this.#policy.locate(path, "write", follow);
+    const place = this.#locate(path, "write", follow);
     if (!place.stat && this.#policy.shows(place)) throw new FileError("ENOENT");
     this.#prepareChange(place, kind);
     return place;

@@ -9,8 +9,10 @@ import {
   readSync,
   writeSync,
 } from "node:fs";
-import { attempt } from "../../../system/errors.js";
+import { attempt, codeOf } from "../../../system/errors.js";
+import { plainText } from "../../../system/plain-text.js";
 import type { GuestCall } from "../../guest-call.js";
+import { type Draft, startDraft } from "./draft.js";
 import { FileError } from "./file-error.js";
 import { type FileStat, isSameFile, type NewTimes, timesToSet, toFileStat } from "./file-stat.js";
 import type { Place } from "./guest-tree.js";
@@ -41,6 +43,9 @@ export class OpenFile {
   readonly #place: Place;
   #descriptor?: number;
   #appender?: number;
+  #draft?: Draft;
+  /** A write has failed, so a draft would lack a part. */
+  #isSpoiled = false;
   #wasRead = false;
   #shares = 0;
 
@@ -53,7 +58,9 @@ export class OpenFile {
     this.#budget = budget;
     this.#place = place;
     this.#descriptor = openExactly(place.host, place.stat ? mode : mode | O_CREAT | O_EXCL, place.stat);
-    this.#close = call.hold(() => {
+    this.#close = call.hold((isCutOff) => {
+      this.#isSpoiled ||= isCutOff === true;
+      this.settle();
       for (const descriptor of [this.#descriptor, this.#appender]) {
         if (descriptor !== undefined) attempt(() => closeSync(descriptor));
       }
@@ -68,6 +75,36 @@ export class OpenFile {
     return () => {
       if (--this.#shares === 0) this.#close();
     };
+  }
+
+  /** Empties the file. One in the workspace keeps its old content for everyone else until `settle`. */
+  startAnew(): void {
+    const original = this.#useToWrite();
+    const hasContent = this.#place.zone === "workspace" && this.stat().size > 0n;
+    this.#draft = hasContent ? startDraft(this.#place.host, original) : undefined;
+    if (this.#draft) {
+      this.#descriptor = this.#draft.descriptor;
+      closeSync(original);
+    } else this.resize(0n);
+  }
+
+  /** Puts what was written since `startAnew` in the file's place, unless a part is missing. Tells if there was any. */
+  settle(): boolean {
+    const draft = this.#draft;
+    if (!draft) return false;
+    this.#draft = undefined;
+    let why = "it did not finish writing";
+    try {
+      if (!this.#isSpoiled) draft.commit();
+    } catch (error) {
+      this.#isSpoiled = true;
+      why = `the file can't be replaced (${codeOf(error)})`;
+    }
+    if (this.#isSpoiled) {
+      draft.discard();
+      this.#call.warn(plainText(`${this.#place.path} was left as it was, because ${why}.`));
+    }
+    return true;
   }
 
   stat(): FileStat {
@@ -86,25 +123,31 @@ export class OpenFile {
   }
 
   write(offset: bigint, bytes: Uint8Array): void {
-    const position = toPosition(offset);
-    if (bytes.length > 0) this.#payFor(bytes.length, position + bytes.length - Number(this.stat().size));
-    writeAll(this.#useToWrite(), bytes, position);
+    this.#change(() => {
+      const position = toPosition(offset);
+      if (bytes.length > 0) this.#payFor(bytes.length, position + bytes.length - Number(this.stat().size));
+      writeAll(this.#useToWrite(), bytes, position);
+    });
   }
 
   /** Goes through a descriptor with `O_APPEND`, so that calls that log side by side lose no line. */
   append(bytes: Uint8Array): void {
-    this.#useToWrite();
-    const stat = this.stat();
-    this.#appender ??= attempt(() => openExactly(this.#place.host, constants.O_WRONLY | constants.O_APPEND, stat));
-    const wasMoved = this.#appender === undefined;
-    this.#payFor(bytes.length, bytes.length);
-    writeAll(this.#appender ?? this.#use(), bytes, wasMoved ? Number(stat.size) : null);
+    this.#change(() => {
+      this.#useToWrite();
+      const stat = this.stat();
+      this.#appender ??= attempt(() => openExactly(this.#place.host, constants.O_WRONLY | constants.O_APPEND, stat));
+      const wasMoved = this.#appender === undefined;
+      this.#payFor(bytes.length, bytes.length);
+      writeAll(this.#appender ?? this.#use(), bytes, wasMoved ? Number(stat.size) : null);
+    });
   }
 
   resize(size: bigint): void {
-    const length = toPosition(size);
-    this.#payFor(0, length - Number(this.stat().size));
-    ftruncateSync(this.#useToWrite(), length);
+    this.#change(() => {
+      const length = toPosition(size);
+      this.#payFor(0, length - Number(this.stat().size));
+      ftruncateSync(this.#useToWrite(), length);
+    });
   }
 
   setTimes(times: NewTimes): void {
@@ -115,6 +158,15 @@ export class OpenFile {
     if (!this.access.canWrite) return;
     this.#call.charge(SYNC_FUEL);
     fsyncSync(this.#use());
+  }
+
+  #change(act: () => void): void {
+    try {
+      act();
+    } catch (error) {
+      this.#isSpoiled = true;
+      throw error;
+    }
   }
 
   #payFor(bytes: number, growth: number): void {
