@@ -1,4 +1,4 @@
-// zod would not fit in a hook's 1.5 MB, so these few checks stand in for it.
+// zod would make each hook several times as large, so these few checks stand in for it.
 import type { JsonObject, Verdict } from "barbless/guest";
 
 export interface Field<Value> {

@@ -8,7 +8,9 @@ import { replaceFile } from "../../system/replace-file.js";
 import type { Shelves } from "./records.js";
 
 /** Change this with the metering, the checks on a component, the records or the version of jco. */
-const FORMAT = "compiled-4";
+const FORMAT = "compiled-5";
+/** A trial speaks only for the compilers that it tried, and a build takes its list of Node's modules from this Node. */
+const NODE = `node${Number.parseInt(process.versions.node, 10)}`;
 const MAX_CACHE_BYTES = 512 * MIB;
 const CHECKSUM_BYTES = 32;
 
@@ -17,7 +19,7 @@ export class CompiledCache {
   readonly #folder: string;
 
   constructor(cacheFolder: string) {
-    this.#folder = join(cacheFolder, FORMAT);
+    this.#folder = join(cacheFolder, `${FORMAT}-${NODE}`);
   }
 
   read<Shelf extends keyof Shelves>(shelf: Shelf, key: string): Shelves[Shelf] | undefined {

@@ -13,13 +13,33 @@ export interface CompilerJob {
   cacheFolder: string;
 }
 
-export type CompilerAnswer = { compiled: Compiled } | { refusal: string };
+export type Refusal = { refusal: string };
+export type CompilerAnswer = { compiled: Compiled } | Refusal;
+
+export interface TrialPlan {
+  compiled: Compiled;
+  /** Its metered modules that have passed no trial yet. */
+  untried: { key: string; bytes: Uint8Array<ArrayBuffer> }[];
+}
+
+export interface TierJob extends Pick<TrialPlan, "untried"> {
+  tier: "baseline" | "optimizer";
+}
+
+/**
+ * Each of V8's compilers is tried in a process that starts with its flags. Only at its start does V8 work out what one
+ * flag implies for the others, and refuse one that it doesn't know. Set later, `--no-liftoff` aborts Node 26.
+ */
+const TIER_FLAGS: [TierJob["tier"], string[]][] = [
+  ["baseline", ["--no-wasm-lazy-compilation"]],
+  ["optimizer", ["--no-wasm-lazy-compilation", "--no-liftoff"]],
+];
 
 const DEADLINE_MS = 120_000;
 const HEAP_MB = 1024;
 
 /** Compilations take turns, as the next one mostly finds its parts cached. An untrusted project's have their own line. */
-let line: Promise<unknown> = Promise.resolve();
+const lines: Record<"own" | "untrusted", Promise<unknown>> = { own: Promise.resolve(), untrusted: Promise.resolve() };
 /** Hooks that name one module share its compilation, if the same signal would end it. */
 const underWay = new WeakMap<AbortSignal, Map<string, Promise<Compiled>>>();
 
@@ -35,7 +55,7 @@ export function compileInThread(job: CompilerJob, untrusted: boolean, signal: Ab
 async function compileAndKeep(job: CompilerJob, untrusted: boolean, signal: AbortSignal): Promise<Compiled> {
   let answer: CompilerAnswer;
   try {
-    answer = await (untrusted ? runInChild<CompilerAnswer>("trial", job, { untrusted, signal }) : inTurn(job, signal));
+    answer = await inTurn(job, untrusted, signal);
   } catch (error) {
     if (error instanceof ChildDied) throw new RefusedBinary(tooCostly(`is too much to compile: ${error.message}`));
     throw new Error(`could not be compiled: ${messageOf(error)}.`);
@@ -50,10 +70,25 @@ export function tooCostly(cause: string): string {
   return `${cause}. Split its largest functions, or make it smaller.`;
 }
 
-function inTurn(job: CompilerJob, signal: AbortSignal): Promise<CompilerAnswer> {
-  const answer = line.then(() => runThread(job, signal));
-  line = answer.catch(() => {});
+function inTurn(job: CompilerJob, untrusted: boolean, signal: AbortSignal): Promise<CompilerAnswer> {
+  const line = untrusted ? "untrusted" : "own";
+  const answer = lines[line].then(() => (untrusted ? runTrial : runThread)(job, signal));
+  lines[line] = answer.catch(() => {});
   return answer;
+}
+
+async function runTrial(job: CompilerJob, signal: AbortSignal): Promise<CompilerAnswer> {
+  const options = { untrusted: true, signal };
+  const plan = await runInChild<TrialPlan | Refusal>("trial", job, options);
+  if ("refusal" in plan) return plan;
+  const { compiled, untried } = plan;
+  for (const [tier, flags] of untried.length > 0 ? TIER_FLAGS : []) {
+    const { refusal } = await runInChild<Partial<Refusal>>("trial", { tier, untried }, { ...options, flags });
+    if (refusal) return { refusal };
+  }
+  const cache = new CompiledCache(job.cacheFolder);
+  for (const { key } of untried) cache.write("trials", key, true);
+  return { compiled };
 }
 
 export async function runThread(job: CompilerJob, closed?: AbortSignal): Promise<CompilerAnswer> {

@@ -40,7 +40,7 @@ export async function bundleRuntime(author: AuthorBundle): Promise<Bundle> {
   });
   const imports = Object.values(metafile.outputs).flatMap((output) => output.imports.map(({ path }) => path));
   const interfaces = [...new Set(imports.filter(isInterface))].sort();
-  return { kind: author.kind, javascript: outputFiles[0]?.text ?? "", code: author.code, interfaces };
+  return { kind: author.kind, javascript: outputFiles[0]?.text ?? "", interfaces };
 }
 
 function entryFor({ kind, uses, code, files, places }: AuthorBundle): string {

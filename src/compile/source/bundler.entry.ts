@@ -12,7 +12,7 @@ import type { BundleJob, SourceRecord } from "./records.js";
 import { serveJob } from "./serve-job.js";
 
 /** Change this with the version of componentize-qjs, or with what snapshotter.entry.ts makes of a bundle. */
-const TOOLCHAIN = "qjs-0.5.0-2";
+const TOOLCHAIN = "qjs-0.5.0-3";
 
 serveJob(async ({ entry, confineTo }: BundleJob): Promise<SourceRecord> => {
   const files = new ProjectFiles(confineTo);

@@ -61,7 +61,7 @@ export async function readSource(entry: string, options: SourceOptions = {}): Pr
     if ("refusal" in record) throw new InputError(`${entry} can't be built. ${record.refusal}`);
     return record;
   };
-  return { ...facts, kind: bundle.kind, size: bundle.javascript.length + bundle.code.length, build };
+  return { ...facts, kind: bundle.kind, size: bundle.javascript.length, build };
 }
 
 async function currentRecord(entry: string, options: SourceOptions, cache?: CompiledCache): Promise<SourceRecord> {

@@ -9,8 +9,6 @@ export type SourceKind = "typed" | "script";
 export interface Bundle {
   kind: SourceKind;
   javascript: string;
-  /** The author's part, which `javascript` holds as a string and evaluates. */
-  code: string;
   /** The WIT interfaces that `javascript` imports. */
   interfaces: string[];
 }

@@ -7,11 +7,16 @@ import { packageFile } from "../../system/package-files.js";
 export interface ChildOptions {
   untrusted: boolean;
   signal?: AbortSignal;
+  /** For Node itself. */
+  flags?: string[];
 }
 
 type Program = "bundler" | "snapshotter" | "trial";
 
 const DEADLINE_MS: Record<Program, number> = { bundler: 60_000, snapshotter: 180_000, trial: 120_000 };
+
+/** Node's exit code for a flag that it doesn't know, which is no fault of the job's. */
+const BAD_OPTION = 9;
 
 /** The process ended, or ran out of time, without an answer. */
 export class ChildDied extends Error {}
@@ -45,7 +50,7 @@ const lines = new Map<string, Line>();
 export function runInChild<Answer>(
   program: Program,
   job: object,
-  { untrusted, signal }: ChildOptions,
+  { untrusted, signal, flags = [] }: ChildOptions,
 ): Promise<Answer> {
   const key = `${program} ${untrusted}`;
   const line = lines.get(key) ?? new Line(untrusted ? 1 : Math.min(4, availableParallelism()));
@@ -56,7 +61,7 @@ export function runInChild<Answer>(
     const child = fork(packageFile(`dist/${program}.js`), {
       cwd: folder,
       env: {},
-      execArgv: [],
+      execArgv: flags,
       detached: true,
       serialization: "advanced",
       stdio: ["ignore", "ignore", "ignore", "ipc"],
@@ -79,11 +84,18 @@ function answerOf<Answer>(child: ChildProcess, job: object, deadlineMs: number, 
     signal?.addEventListener("abort", cancel);
     if (signal?.aborted) cancel();
     child.on("error", (error) => fail(error.message));
-    child.on("exit", (code, killedBy) => fail(`its process ended with ${killedBy ?? code}`, ChildDied));
+    child.on("exit", (code, killedBy) =>
+      code === BAD_OPTION
+        ? fail(
+            `Node ${process.versions.node} lacks an option that Barbless needs. Update Barbless, or use an older Node`,
+          )
+        : fail(`its process ended with ${killedBy ?? code}`, ChildDied),
+    );
     child.on("message", (reply: { answer: Answer } | { failure: string }) =>
       "answer" in reply ? resolve(reply.answer) : fail(reply.failure),
     );
-    child.send(job);
+    // A process that ends before it reads its job is reported by its exit.
+    child.send(job, () => {});
   }).finally(() => {
     clearTimeout(timer);
     signal?.removeEventListener("abort", cancel);

@@ -11,11 +11,8 @@ import { plainLine } from "../../system/plain-text.js";
 import { WIT_VERSION } from "../artifact/outline.js";
 import { type BuildRecord, type Bundle, type SnapshotJob, type SnapshotLimits, WASI_VERSION } from "./records.js";
 import { serveJob } from "./serve-job.js";
-import { shrink } from "./shrink.js";
 
 const WATCH_MS = 10;
-/** 1.5 MB, less room for a manifest and a signature. */
-const SIZE_GOAL = 1_490_000;
 
 serveJob(({ bundle, limits }: SnapshotJob) => Promise.race([overrun(limits), snapshot(bundle)]));
 
@@ -30,11 +27,7 @@ async function snapshot(bundle: Bundle): Promise<BuildRecord> {
   if (component.length > MAX_MODULE_BYTES) {
     return { refusal: `It is over ${MAX_MODULE_BYTES / MIB} MiB when built. Keep less data at its top level.` };
   }
-  const events = handledEvents(component);
-  return {
-    component: component.length > SIZE_GOAL ? shrink(component, [bundle.javascript, bundle.code]) : component,
-    events,
-  };
+  return { component, events: handledEvents(component) };
 }
 
 function overrun({ cpuMs, memoryBytes }: SnapshotLimits): Promise<BuildRecord> {

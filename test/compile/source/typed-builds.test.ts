@@ -1,5 +1,5 @@
 import { spawn } from "node:child_process";
-import { existsSync, readFileSync, statSync, symlinkSync } from "node:fs";
+import { existsSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { readSource } from "../../../src/compile/source/read-source.js";
@@ -26,7 +26,7 @@ async function judge(world, module: string, event = shellEvent("rm -rf build")) 
 }
 
 describe("barbless build", () => {
-  test("makes a guard of at most 1.5 MB in a folder with no node_modules", async () => {
+  test("makes a guard in a folder with no node_modules", async () => {
     const world = makeWorld();
     world.inProject("my hooks/guard.ts", GUARD);
     const module = join(world.project, "guard.wasm");
@@ -35,7 +35,6 @@ describe("barbless build", () => {
       stdout: expect.stringMatching(/^Built guard\.wasm \(typed hook, 1\.\d\d MB\)/),
       stderr: "",
     });
-    expect(statSync(module).size).toBeLessThanOrEqual(1_500_000);
 
     const edit = payload("claude-code/PostToolUse-Write", { tool_input: { file_path: "/a.js", content: "debugger" } });
     const outcomes = [];
@@ -48,30 +47,28 @@ describe("barbless build", () => {
     expect(outcomes).toEqual([trash, trash, ["ok", undefined], ["ok", "Remove the debugger."]]);
   });
 
-  const PACKAGES = {
-    zod: ['import * as z from "zod/mini";', "z.object({ command: z.string() }).parse(tool.input).command"],
-    semver: ['import satisfies from "semver/functions/satisfies.js";', "satisfies('1.2.3', '^1.1')"],
-  };
-  async function builtWith(...uses: string[][]) {
+  test("takes packages from npm, within the default limits", async () => {
     const world = makeWorld();
     symlinkSync(repoFile("node_modules"), join(world.project, "node_modules"));
-    const body = `preToolUse: ({ tool }) => deny([${uses.map(([, expression]) => expression)}].join()),`;
-    const source = world.inProject("a.ts", hook(body, uses.map(([top]) => top).join("")));
-    const { bytes } = await buildHook(source, { cacheFolder });
-    return { size: bytes.length, reason: (await judge(world, world.inProject("a.wasm", bytes))).reason };
-  }
-
-  test.for([
-    ["zod", "rm -rf build"],
-    ["semver", "true"],
-  ])("takes %s from npm, and stays within 1.5 MB", async ([name, expected]) => {
-    const { size, reason } = await builtWith(PACKAGES[name]);
-    expect(reason).toBe(expected);
-    expect(size).toBeLessThanOrEqual(1_500_000);
+    const top = `import * as z from "zod"; import satisfies from "semver/functions/satisfies.js";
+      const input = z.object({ command: z.string() });`;
+    const body =
+      "preToolUse: ({ tool }) => deny([input.parse(tool.input).command, satisfies('1.2.3', '^1.1')].join()),";
+    const { bytes } = await buildHook(world.inProject("a.ts", hook(body, top)), { cacheFolder });
+    expect((await judge(world, world.inProject("a.wasm", bytes))).reason).toBe("rm -rf build,true");
   });
 
-  test("keeps a larger hook working when it takes the copies of its text out", async () => {
-    expect((await builtWith(PACKAGES.zod, PACKAGES.semver)).reason).toBe("rm -rf build,true");
+  test("keeps top-level data that looks like the hook's own text", async () => {
+    const world = makeWorld();
+    const hosts = Array.from({ length: 12 }, (_, index) => `registry-${index}.example.com`);
+    const words = Array.from({ length: 12_000 }, (_, index) => `word-number-${index}`);
+    const top = `const HOSTS = ${JSON.stringify(hosts)}; const TEXT = JSON.stringify(HOSTS);
+      const WORDS = ${JSON.stringify(words)}; const ALL = JSON.stringify(WORDS);
+      const allowed = (host) => HOSTS.some((each) => each === host || host.endsWith("." + each) || host === "the end");`;
+    const body = "preToolUse: () => deny(JSON.stringify([TEXT, ALL, String(allowed)])),";
+    const { reason } = await judge(world, world.inProject("a.ts", hook(body, top)));
+    const ownText = expect.stringMatching(/^[ -~]+"the end"\)$/);
+    expect(JSON.parse(reason)).toEqual([JSON.stringify(hosts), JSON.stringify(words), ownText]);
   });
 
   test.for([
