@@ -4,7 +4,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFile
 import { join } from "node:path";
 import { componentEmbed, componentNew, preview1AdapterCommandPath } from "@bytecodealliance/jco";
 import type { TestContext } from "vitest";
-import { needProgram, skipBecause } from "./programs.js";
+import { needProgram } from "./programs.js";
 import { repoFile, run, SHARED_CACHE } from "./world.js";
 
 const source = (path: string) => repoFile(`test/fixtures/languages/${path}`);
@@ -22,7 +22,7 @@ export function assemblyScriptGuest(name: string) {
 export async function goGuest(context: TestContext) {
   const go = needProgram(context, "go");
   const env = { GOOS: "wasip1", GOARCH: "wasm", GOTOOLCHAIN: "local", GOCACHE: join(SHARED_CACHE, "go-build") };
-  return cached("go", [await tool(go, ["version"]), ...contentsOf(source("go"))], (out) =>
+  return cached("go", [await tool(go, ["version"], env), ...contentsOf(source("go"))], (out) =>
     tool(go, ["build", "-o", out, source("go/main.go")], env),
   );
 }
@@ -30,8 +30,6 @@ export async function goGuest(context: TestContext) {
 export async function rustGuest(context: TestContext) {
   const rustc = needProgram(context, "rustc");
   const target = ["--target", "wasm32-unknown-unknown"];
-  const libraries = (await tool(rustc, [...target, "--print", "target-libdir"])).trim();
-  if (!existsSync(libraries)) skipBecause(context, `${rustc} has no wasm32-unknown-unknown target`);
   return cached("rust", [await tool(rustc, ["-V"]), ...jcoAndWit(), ...contentsOf(source("rust"))], async (out) => {
     const options = ["--edition", "2024", "--crate-type", "cdylib", "-O", "-C", "strip=symbols", "-o", out];
     await tool(rustc, [...target, ...options, source("rust/guard.rs")]);
