@@ -1,3 +1,5 @@
+import { dependsOnCall } from "./build-time.js";
+
 let running = false;
 let refuse: (() => never) | undefined;
 let cleanups: (() => void)[] = [];
@@ -28,6 +30,8 @@ export function isInCall(): boolean {
 export function needCall(what: string): void {
   refuse?.();
   if (running) return;
+  // The code may catch this and go on with a default, as `existsSync` does.
+  dependsOnCall();
   throw new Error(`${what} can't be used at the top level, which runs once, in the build. Move it into a handler.`);
 }
 

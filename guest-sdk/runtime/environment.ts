@@ -1,5 +1,6 @@
 import environment from "wasi:cli/environment@0.2.12";
-import { perCall } from "./call.js";
+import { dependsOnCall } from "./build-time.js";
+import { isInCall, perCall } from "./call.js";
 
 export const variables: () => Record<string, string> = /* @__PURE__ */ perCall("The environment", () =>
   Object.fromEntries(environment.getEnvironment()),
@@ -13,3 +14,9 @@ export const programArguments: () => string[] = /* @__PURE__ */ perCall("process
 export const workingFolder: () => { path: string } = /* @__PURE__ */ perCall("The working directory", () => ({
   path: environment.initialCwd() ?? "/",
 }));
+
+/** As `workingFolder`, for what a top level may ask too. */
+export function currentFolder(): string {
+  dependsOnCall();
+  return isInCall() ? workingFolder().path : "/";
+}

@@ -6,6 +6,7 @@ export type Job = () => void;
 export interface Scheduler {
   /** Runs the timers that are due, having slept until then if `mayWait`. Tells whether any still keeps the loop alive. */
   run(mayWait: boolean): boolean;
+  keepsAlive(): boolean;
 }
 
 export const loop = {
@@ -62,16 +63,21 @@ export function runJobs(): void {
   }
 }
 
-/** Runs until nothing is left to wait for, or until the loop is stopped. */
-export function runLoop(): void {
+/** Runs until nothing is left to wait for, or until the loop is stopped. Timers count while `wantsTimers` says so. */
+export function runLoop(wantsTimers?: () => boolean): void {
   runJobs();
   while (!loop.stopped) {
     const due = tasks;
     tasks = [];
     due.forEach(runTask);
-    const hasTimers = !loop.stopped && loop.scheduler?.run(tasks.length === 0);
+    const hasTimers = !loop.stopped && (wantsTimers?.() ?? true) && loop.scheduler?.run(tasks.length === 0);
     if (!hasTimers && tasks.length === 0) return;
   }
+}
+
+/** Whether no callback is queued and no timer was set. */
+export function isIdle(): boolean {
+  return jobs.length + ticks.length + tasks.length === 0 && !loop.scheduler && !loop.afterJobs;
 }
 
 /** Forgets what a finished call left waiting. */

@@ -1,4 +1,5 @@
 import { type Choices, loaderAmong } from "./computed-imports.js";
+import { type Evaluation, refuseAsyncText } from "./evaluated.js";
 
 /** The author's code, as the build hands it to the runtime. */
 export interface Program {
@@ -13,7 +14,7 @@ export interface Program {
 }
 
 /** What the generated code refers to. */
-export interface Scope {
+export interface Scope extends Evaluation {
   /** A provided module, or one of its members. */
   use(name: string, member?: string): unknown;
   /** Where a file lies, from its name in `files`. */
@@ -68,8 +69,14 @@ function rename(this: Error, name: string): void {
   if (this.stack?.startsWith?.("Error")) Reflect.set(this, "stack", name + this.stack.slice("Error".length));
 }
 
-export function scopeOf({ modules }: Program, locate: Scope["locate"], require: (name: string) => unknown): Scope {
+export function scopeOf(
+  { modules }: Program,
+  locate: Scope["locate"],
+  require: (name: string) => unknown,
+  refusal: (feature: string) => Error,
+): Scope {
   return {
+    ...refuseAsyncText(refusal),
     locate,
     use: (name, member) => (member ? Reflect.get(modules[name] as object, member) : modules[name]),
     among: (choices, folder, isImport) => loaderAmong(choices, folder, isImport, require),

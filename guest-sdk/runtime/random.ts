@@ -1,4 +1,5 @@
 import wasiRandom from "wasi:random/random@0.2.12";
+import { dependsOnCall } from "./build-time.js";
 import { atEndOfCall, isInCall } from "./call.js";
 
 let seed: Uint32Array | undefined;
@@ -15,6 +16,7 @@ export function randomBytes(count: number): Uint8Array {
 
 /** `Math.random`, seeded anew in each call that uses it. The engine's own would repeat its snapshot's numbers. */
 export function random(): number {
+  dependsOnCall();
   const words = seed ?? new Uint32Array(randomBytes(16).buffer);
   if (!seed && isInCall()) {
     seed = words;

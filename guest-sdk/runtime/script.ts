@@ -3,7 +3,7 @@ import { beginCall, endCall, sealCall } from "./call.js";
 import { loop, resetLoop, runLoop, runTask } from "./jobs.js";
 import console from "./node/console.js";
 import { fileUrlOf } from "./node/file-url.js";
-import { gap } from "./node/missing.js";
+import { gap, missing } from "./node/missing.js";
 import { moduleLoader } from "./node/module.js";
 import { reportAbsentFiles } from "./node/own-folders.js";
 import { entry, process, termination } from "./node/process.js";
@@ -19,7 +19,7 @@ const UNFINISHED = 13;
 export function script(program: Program): { run(): void } {
   const main = compile(program);
   const require = moduleLoader(program.modules, () => locate(entry.name));
-  const scope = scopeOf(program, locate, require);
+  const scope = scopeOf(program, locate, require, missing);
   entry.name = program.files[0] as string;
   Object.assign(globalThis, { process, console });
   loop.onUncaught = onUncaught;

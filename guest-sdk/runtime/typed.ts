@@ -1,9 +1,10 @@
 import call from "barbless:hook/call@1.0.0";
 import { defineHook } from "../define-hook.js";
 import type { Verdict } from "../verdicts.js";
+import { isBuildStale, noteDependencies } from "./build-time.js";
 import { beginCall, endCall, isInCall } from "./call.js";
-import { loop, resetLoop, runLoop } from "./jobs.js";
-import { compile, describeError, type Program, scopeOf } from "./program.js";
+import { isIdle, loop, resetLoop, runLoop } from "./jobs.js";
+import { compile, describeError, type Program, type Run, scopeOf } from "./program.js";
 import { rejections } from "./promise.js";
 import { READERS, toEvent, type Variant } from "./typed-event.js";
 import { witOption, witString } from "./wit.js";
@@ -13,27 +14,37 @@ type Handlers = Record<string, ((event: object) => unknown) | undefined>;
 /** All fields are there, since the bindings look each one up. */
 const PASS = { decision: "pass", reason: null, rewrite: null, context: null, message: null, halt: null };
 const DECISIONS = ["pass", "allow", "ask", "deny"];
+const TIMER_LEFT = "The hook answered while a timer was waiting, which never ran. Await it, clear it, or unref() it.";
+
+/** What went wrong with work that the hook began and didn't await. The verdict stands, and the user is told. */
+let lostWork: string | undefined;
 
 /** Runs the hook's top-level code, and makes the `handler` of wit/world.wit. The build takes its snapshot after this. */
 export function typedHook(program: Program): { handle(event: Variant): object; events: string } {
-  const handlers = loadHandlers(program);
+  const runTopLevel = topLevelOf(program);
+  const built = inBuild(runTopLevel);
   rejections.onUnhandled = (reason) => writeToLog(`A promise was rejected, and not awaited. ${describeError(reason)}`);
-  const handled = Object.keys(handlers).filter((kind) => handlers[kind]);
+  const handled = Object.keys(built).filter((kind) => built[kind]);
   return {
     // The build finds this text in the snapshot. It is put together here so that the source doesn't hold it as well.
     events: ["<<handles", ...handled, ">>"].join(" "),
     handle(event) {
       const reader = READERS[event.tag] as (typeof READERS)[string];
-      const handler = handlers[reader[0]];
-      if (!handler) return PASS;
       beginCall();
       try {
-        const answer = handler.call(handlers, toEvent(reader, event.val));
-        return answer === undefined ? PASS : toWitVerdict(awaited(answer, "Its handler"));
+        const handlers = isBuildStale() ? runTopLevel() : built;
+        const answer = handlers[reader[0]]?.call(handlers, toEvent(reader, event.val));
+        if (answer === undefined && isIdle() && !lostWork) return PASS;
+        const verdict = toWitVerdict(awaited(answer, "Its handler"));
+        if (loop.scheduler?.keepsAlive()) lostWork ??= TIMER_LEFT;
+        if (!lostWork) return verdict;
+        return { ...verdict, message: witString(verdict.message ? `${verdict.message}\n${lostWork}` : lostWork) };
       } catch (error) {
         throw witString(error instanceof Misuse ? error.message : `It threw ${describeError(error)}`);
       } finally {
         endCall();
+        resetLoop();
+        lostWork = undefined;
       }
     },
   };
@@ -47,7 +58,7 @@ export function writeToLog(line: string): void {
 /** A fault that lies at no one place in the author's code. */
 class Misuse extends Error {}
 
-function loadHandlers(program: Program): Handlers {
+function topLevelOf(program: Program): () => Handlers {
   const require = (name: string): object => {
     const module = program.modules[name.replace(/^node:/, "")];
     if (!module) throw Object.assign(new Error(`Cannot find module '${name}'`), { code: "MODULE_NOT_FOUND" });
@@ -55,41 +66,60 @@ function loadHandlers(program: Program): Handlers {
   };
   // The top level runs in the build, and a built hook may lie anywhere.
   const locate = (name: string) => ({ dirname: "/", filename: `/${name}`, meta: { url: `file:///${name}` } });
-  const scope = scopeOf(program, locate, require);
-  try {
-    awaited(compile(program)(scope, require), "Its top-level code");
+  const scope = scopeOf(
+    program,
+    locate,
+    require,
+    (feature) => new Error(`A hook can't have ${feature}. Put it in a file.`),
+  );
+  let run: Run | undefined;
+  return () => {
+    run ??= compile(program);
+    awaited(run(scope, require), "Its top-level code");
     return defineHook(scope.hook as object) as Handlers;
+  };
+}
+
+function inBuild(runTopLevel: () => Handlers): Handlers {
+  try {
+    const handlers = noteDependencies(runTopLevel);
+    if (lostWork) throw new Misuse(lostWork);
+    // A timer that is dropped here has read the clock, so each call sets it anew.
+    resetLoop();
+    return handlers;
   } catch (error) {
     const cause = error instanceof Misuse ? error.message : `Its top-level code threw ${describeError(error)}`;
     throw new Error(witString(`<<failed ${JSON.stringify(cause.slice(0, 2000))} >>`));
   }
 }
 
-/** What `await` would give. Whatever is still waiting once the promise has settled is dropped. */
+/** What `await` would give. All other work that is queued is done too, but no timer is waited for past the outcome. */
 function awaited(value: unknown, who: string): unknown {
-  if (typeof (value as PromiseLike<unknown> | undefined)?.then !== "function") return value;
-  let outcome: (() => unknown) | undefined;
-  const settle = (result: () => unknown): void => {
-    outcome = result;
-    loop.stopped = true;
-  };
-  (value as PromiseLike<unknown>).then(
-    (result) => settle(() => result),
-    (error) =>
-      settle(() => {
-        throw error;
-      }),
-  );
-  try {
-    runLoop();
-  } finally {
-    resetLoop();
+  const isPromise = typeof (value as PromiseLike<unknown> | undefined)?.then === "function";
+  if (!isPromise && isIdle()) return value;
+  let outcome: (() => unknown) | undefined = isPromise ? undefined : () => value;
+  if (isPromise) {
+    (value as PromiseLike<unknown>).then(
+      (result) => {
+        outcome = () => result;
+      },
+      (error) => {
+        outcome = () => {
+          throw error;
+        };
+      },
+    );
   }
+  loop.onUncaught = (error) => {
+    if (!outcome) throw error;
+    lostWork ??= `Work that the hook didn't await threw ${describeError(error)}`;
+  };
+  runLoop(() => !outcome);
   if (!outcome) throw new Misuse(`${who} waits for a promise that nothing will settle. Resolve it, or don't await it.`);
   return outcome();
 }
 
-function toWitVerdict(answer: unknown): object {
+function toWitVerdict(answer: unknown): Record<string, unknown> {
   if (answer === undefined || answer === null || answer === false) return PASS;
   const { decision = "pass", reason, rewrite, context, message, halt } = answer as Verdict;
   if (

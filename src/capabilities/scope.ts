@@ -8,8 +8,9 @@ export interface CapabilityScope {
   call: Call;
   /** The guest speaks the classic contract. */
   classic?: boolean;
-  /** The hook's own folder on the host. */
+  /** The folders on the host that have its `home/` and `tmp/`, and its `state/`. */
   privateFolder: string;
+  stateFolder: string;
   /** Aborted at the hook's deadline, and when its call ends for any other reason. */
   signal: AbortSignal;
 }

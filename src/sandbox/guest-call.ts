@@ -18,8 +18,10 @@ export interface GuestSpec {
   /** The user's home, and Barbless's own folders: what a workspace must not give away should it contain them. */
   userHome: string;
   ownFolders: string[];
-  /** This hook's own folder on the host, which may not exist yet. `state/`, `home/` and `tmp/` go in it. */
+  /** The folder on the host that has the hook's `home/` and `tmp/`. It may not exist yet. */
   privateFolder: string;
+  /** The same for its `state/`, which no other hook ever shares. */
+  stateFolder: string;
 }
 
 /** Where a guest finds its private home and temp folders, which are `HOME` and `TMPDIR` to it. */

@@ -1,4 +1,5 @@
-import { join } from "node:path";
+import { cpSync, existsSync, mkdirSync, renameSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { sha256 } from "../system/digest.js";
 import type { UserFolders } from "../system/user-folders.js";
 import type { AdmittedHook } from "./admit.js";
@@ -13,6 +14,29 @@ export function privateFolderOf(hook: AdmittedHook, project: string | undefined,
   // An approved hook may act on what it stored, so an unapproved one must not be able to leave anything for it.
   const shelf = hook.standing === "untrusted" ? "untrusted" : "approved";
   return join(folders.data, "private", "projects", shortHash(project ?? hook.origin.folder), shelf, own);
+}
+
+/**
+ * Where a Wasm hook's `home/` and `tmp/` lie. Scripts that were written as commands expect one home between them, as
+ * when one leaves a file for another to act on. So they share one with those of the same owner, project and approval.
+ */
+export function filesFolderOf(hook: AdmittedHook, privateFolder: string): string {
+  if (!hook.movedFrom) return privateFolder;
+  const shared = join(dirname(privateFolder), "scripts");
+  for (const name of ["home", "tmp"]) bringAlong(join(privateFolder, name), join(shared, name));
+  return shared;
+}
+
+/** Takes in what a script stored in a folder of its own. That stays, renamed, since another may have had a name first. */
+function bringAlong(own: string, shared: string): void {
+  if (!existsSync(own)) return;
+  try {
+    mkdirSync(shared, { recursive: true, mode: 0o700 });
+    cpSync(own, shared, { recursive: true, force: false, preserveTimestamps: true });
+    renameSync(own, `${own}-unshared-${Date.now()}`);
+  } catch {
+    // Another process is doing the same, or the disk is full. What is still there is taken at the next load.
+  }
 }
 
 /** The name of a classic hook may be made from its place in the config, so what it runs stands for it. */

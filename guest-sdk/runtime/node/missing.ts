@@ -1,9 +1,11 @@
 import script from "barbless:hook/script@1.0.0";
+import { dependsOnCall } from "../build-time.js";
 import { isInCall } from "../call.js";
 import { witString } from "../wit.js";
 
 /** Tells the host of a gap in this runtime, since the script may well swallow the error that this returns. */
 export function missing(feature: string): Error {
+  dependsOnCall();
   if (isInCall()) script.reportMissing(witString(feature));
   const error = new Error(`${feature} is not available to a script that runs as Wasm`);
   return Object.assign(error, { code: "ERR_FEATURE_UNAVAILABLE_ON_PLATFORM" });

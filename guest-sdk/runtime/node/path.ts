@@ -1,7 +1,6 @@
 import type { PlatformPath } from "node:path";
 import posix from "path-browserify";
-import { isInCall } from "../call.js";
-import { workingFolder } from "../environment.js";
+import { currentFolder } from "../environment.js";
 import { gap } from "./missing.js";
 
 const resolve = posix.resolve;
@@ -9,9 +8,7 @@ const resolve = posix.resolve;
 const path: PlatformPath = Object.assign(posix, {
   // The host is asked for the working directory only if it matters.
   resolve: (...parts: string[]) =>
-    parts.some((part) => part?.[0] === "/")
-      ? resolve(...parts)
-      : resolve(isInCall() ? workingFolder().path : "/", ...parts),
+    parts.some((part) => part?.[0] === "/") ? resolve(...parts) : resolve(currentFolder(), ...parts),
   toNamespacedPath: (name: string) => name,
   win32: Object.assign(gap("path.win32") as object, { sep: "\\", delimiter: ";" }),
 });

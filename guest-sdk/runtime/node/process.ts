@@ -1,7 +1,7 @@
 import call from "barbless:hook/call@1.0.0";
 import wasiExit from "wasi:cli/exit@0.2.12";
-import { isInCall, perCall, sealCall } from "../call.js";
-import { programArguments, workingFolder } from "../environment.js";
+import { perCall, sealCall } from "../call.js";
+import { currentFolder, programArguments, workingFolder } from "../environment.js";
 import { loop, queueTick } from "../jobs.js";
 import { elapsed } from "../web/performance.js";
 import { EventEmitter } from "./events.js";
@@ -71,7 +71,7 @@ const members = {
   exitCode: undefined as unknown,
   hrtime: Object.assign(hrtime, { bigint: elapsed }),
   uptime: (): number => Number(elapsed()) / 1e9,
-  cwd: (): string => (isInCall() ? workingFolder().path : "/"),
+  cwd: currentFolder,
   umask: (): number => 0o022,
   getuid: (): number => missing("process.getuid") && -1,
   emitWarning: (warning: unknown): void => void stderr.write(`Warning: ${warning}\n`),

@@ -1,4 +1,5 @@
 import script from "barbless:hook/script@1.0.0";
+import { dependsOnCall } from "../build-time.js";
 import { isInCall } from "../call.js";
 import { variables } from "../environment.js";
 import { witString } from "../wit.js";
@@ -9,10 +10,19 @@ const unset = new Set<string>();
 /** The names that the script has set or removed. A child process sees none of that. */
 export const changedVariables: Set<string> = new Set();
 const atBuildTime: Record<string, string> = {};
-const current = (): Record<string, string> => (isInCall() ? variables() : atBuildTime);
+const readAtBuildTime = new Set<string | symbol>();
+const isAnySet = (): boolean => Object.keys(variables()).some((name) => readAtBuildTime.has(name));
+
+/** The build has no variables. Many libraries look for one as they load, which matters only where it is set. */
+function current(onlyRead?: string | symbol): Record<string, string> {
+  if (isInCall()) return variables();
+  if (onlyRead !== undefined) readAtBuildTime.add(onlyRead);
+  dependsOnCall(onlyRead === undefined ? undefined : isAnySet);
+  return atBuildTime;
+}
 
 function has(name: string | symbol): boolean {
-  if (name in current()) return true;
+  if (name in current(name)) return true;
   if (typeof name === "string" && name !== "toJSON" && isInCall() && unset.size < MAX_REPORTED) unset.add(name);
   return false;
 }
@@ -21,13 +31,13 @@ function has(name: string | symbol): boolean {
 export const env: Record<string, string | undefined> = new Proxy(
   {},
   {
-    get: (_, name) => (has(name) ? Reflect.get(current(), name) : undefined),
+    get: (_, name) => (has(name) ? Reflect.get(current(name), name) : undefined),
     has: (_, name) => has(name),
     set: (_, name, value) => changedVariables.add(String(name)) && Reflect.set(current(), name, String(value)),
     deleteProperty: (_, name) =>
       !(name in current()) || (changedVariables.add(String(name)) && Reflect.deleteProperty(current(), name)),
     ownKeys: () => Reflect.ownKeys(current()),
-    getOwnPropertyDescriptor: (_, name) => Reflect.getOwnPropertyDescriptor(current(), name),
+    getOwnPropertyDescriptor: (_, name) => Reflect.getOwnPropertyDescriptor(current(name), name),
   },
 );
 

@@ -1,5 +1,6 @@
 // The engine's local time is UTC. This makes it the user's, from the offset that the host tells.
 import script from "barbless:hook/script@1.0.0";
+import { dependsOnCall } from "../build-time.js";
 import { isInCall } from "../call.js";
 
 type Method = (this: Date, ...args: unknown[]) => number;
@@ -18,6 +19,7 @@ let known = { time: Number.NaN, offset: 0 };
 
 /** In milliseconds. Formatting one date asks many times about the same moment. */
 function offsetAt(time: number): number {
+  dependsOnCall();
   if (!isInCall() || Number.isNaN(time)) return 0;
   if (time !== known.time) known = { time, offset: script.utcOffset(time) * MINUTE };
   return known.offset;
@@ -77,5 +79,6 @@ const LocalDate: DateConstructor = new Proxy(NativeDate, {
     return Reflect.construct(target, typeof first === "string" ? [parseLocal(first)] : args, newTarget);
   },
 });
+NativeDate.prototype.constructor = LocalDate;
 
 export { LocalDate as Date };

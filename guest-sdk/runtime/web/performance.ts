@@ -1,4 +1,5 @@
 import clock from "wasi:clocks/monotonic-clock@0.2.12";
+import { dependsOnCall } from "../build-time.js";
 import { isInCall, perCall } from "../call.js";
 import { using } from "../wit.js";
 
@@ -6,6 +7,7 @@ const origin = /* @__PURE__ */ perCall("The clock", () => ({ at: clock.now() as 
 
 /** Nanoseconds since the call first looked at the clock. The engine's own clock would count from the build. */
 export function elapsed(): bigint {
+  dependsOnCall();
   if (!isInCall()) return clock.now();
   const { at } = origin();
   return clock.now() - at;

@@ -61,7 +61,7 @@ class Timers implements Scheduler {
 
   run(mayWait: boolean): boolean {
     const first = this.#first();
-    if (!first || (mayWait && !this.#keepAlive())) return false;
+    if (!first || (mayWait && !this.keepsAlive())) return false;
     const left = first.dueAt - performance.now();
     this.#now = undefined;
     if (left > 0 && !mayWait) return true;
@@ -78,7 +78,7 @@ class Timers implements Scheduler {
     return first;
   }
 
-  #keepAlive(): boolean {
+  keepsAlive(): boolean {
     for (const timer of this.waiting.values()) if (timer.hasRef()) return true;
     return false;
   }

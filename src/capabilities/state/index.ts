@@ -38,6 +38,6 @@ async function storeIf(
   });
 }
 
-function folderOf({ privateFolder }: CapabilityScope): string {
-  return join(privateFolder, "state");
+function folderOf({ stateFolder }: CapabilityScope): string {
+  return join(stateFolder, "state");
 }

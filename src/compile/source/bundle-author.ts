@@ -3,6 +3,7 @@ import { type BuildOptions, build, type Format, type Message, type Metafile, tra
 import { InputError } from "../../system/errors.js";
 import { nameInMap } from "./adapt-source.js";
 import { AUTHOR, type AuthorFiles, ENTRY } from "./author-files.js";
+import { withCheckedEval } from "./checked-eval.js";
 import { GLOBALS, isInterface, MISSING_GLOBALS, providedName, SDK } from "./provided.js";
 import type { SourceKind } from "./records.js";
 
@@ -58,7 +59,7 @@ export async function bundleAuthor(author: AuthorFiles): Promise<AuthorBundle> {
       keepNames: kind === "script" && /\b(?:constructor|_?[A-Z]\w*)\.name\b/.test(uses.text),
     });
     const [map, bundle] = outputFiles.map(({ text }) => text) as [string, string];
-    const { code, map: finalMap } = await asFunction(bundle, map, isStrict, kind);
+    const { code, map: finalMap } = await asFunction(withCheckedEval(bundle), map, isStrict, kind);
     return { kind, uses, code, ...placesIn(finalMap, author.entryName) };
   } catch (error) {
     const { errors } = error as { errors?: Message[] };

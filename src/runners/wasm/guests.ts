@@ -10,7 +10,7 @@ import { InputError } from "../../system/errors.js";
 import { plainLine } from "../../system/plain-text.js";
 import type { AdmittedHook } from "../../trust/admit.js";
 import { CodeAllowance } from "../../trust/code-allowance.js";
-import { privateFolderOf } from "../../trust/private-folder.js";
+import { filesFolderOf, privateFolderOf } from "../../trust/private-folder.js";
 import type { Call, Surroundings } from "../runner.js";
 
 type WasmHook = AdmittedHook<WasmHandler>;
@@ -93,6 +93,7 @@ function fetchCommand({ origin }: WasmHook): string {
 
 function specOf(hook: WasmHook, { project, folders }: Surroundings): GuestSpec {
   const { module, limits, config = null, args = [] } = hook.handler;
+  const own = privateFolderOf(hook, project, folders);
   return {
     fuel: limits.fuel,
     memoryBytes: (limits.memoryMb ?? DEFAULT_WASM_MEMORY_MB) * MIB,
@@ -103,6 +104,7 @@ function specOf(hook: WasmHook, { project, folders }: Surroundings): GuestSpec {
     workspace: project,
     userHome: folders.home,
     ownFolders: [folders.config, folders.cache, folders.data, folders.state],
-    privateFolder: privateFolderOf(hook, project, folders),
+    privateFolder: filesFolderOf(hook, own),
+    stateFolder: own,
   };
 }

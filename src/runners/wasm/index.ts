@@ -60,7 +60,8 @@ function jobFor(guest: Guest, hook: WasmHook, call: Call, finish: Finish): Job {
       if (name === "stdin") return payloadFor(hook.dialect, call.received);
       const capability = capabilities[name as keyof typeof capabilities] as (...args: unknown[]) => unknown;
       const classic = guest.artifact.kind !== "typed";
-      const scope: CapabilityScope = { hook, call, classic, privateFolder: guest.spec.privateFolder, signal };
+      const { privateFolder, stateFolder } = guest.spec;
+      const scope: CapabilityScope = { hook, call, classic, privateFolder, stateFolder, signal };
       return capability(scope, ...args);
     },
     finish(result) {

@@ -3,6 +3,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { surveyScript } from "../../../src/compile/source/survey-script.js";
+import { sha256 } from "../../../src/system/digest.js";
 import { hooksOn, makeWorld, shellEvent } from "../../support/world.js";
 
 /** Runs one of the user's own command hooks, with their opt-in. */
@@ -22,6 +23,11 @@ describe("a script that swallows every error", () => {
     "a global": ["new WebSocket(process.argv[9])", "It needs WebSocket"],
     "a computed module": ['require("./" + event.tool_name)', "It needs the module"],
     "a locale": ['(1).toLocaleString("de-DE")', "It needs the locale de-DE"],
+    "async code in eval": ['eval("(async () => { await 0; })()")', "It needs async code in eval"],
+    "async code in an indirect eval": ['(0, eval)("(async function () {})()")', "It needs async code in eval"],
+    "async code in the global eval": ['globalThis.eval("({ async a() {} })")', "It needs async code in eval"],
+    "async code in Function": ['new Function("return async () => 1")', "It needs async code in eval"],
+    "an AsyncFunction": ['(async () => {}).constructor("await 0")', "It needs async code in eval"],
     "a file's mode": ["fs.statSync(home).mode", "It needs a file's mode"],
     "a file's inode": ["fs.statSync(home).ino", "It needs a file's ino"],
     "a child's variable": ['process.env.LEVEL = "1"; execSync("true")', "a way to set LEVEL"],
@@ -34,6 +40,7 @@ describe("a script that swallows every error", () => {
   const QUIET = {
     "a file that the user lacks too": 'fs.existsSync(home + "/.claude/absent.json")',
     "a folder that it then makes": 'fs.existsSync(home + "/.claude") || fs.mkdirSync(home + "/.claude")',
+    "a direct eval that only mentions async": `eval("({ async: event.tool_name, b: 'await' })").async === "Bash" || process.exit()`,
     "a variable that is unset": "process.env.UNSET",
   };
   // One script plays every part, so that it is built once.
@@ -90,6 +97,40 @@ test("a script's own names under /tmp are private and last, and other paths ther
     messages: [expect.stringContaining("outside the workspace")],
   });
   expect(existsSync(`/tmp/barbless-count-${session_id}.txt`)).toBe(false);
+});
+
+describe("scripts that were commands", () => {
+  // It adds its argument to a file in each folder, and denies with all that they hold.
+  const NOTES = `const fs = require("fs"), os = require("os");
+    const files = [os.homedir() + "/notes", os.tmpdir() + "/notes"];
+    for (const file of files) fs.appendFileSync(file, process.argv[2]);
+    console.error(files.map((file) => fs.readFileSync(file, "utf8")).join()); process.exit(2);`;
+
+  test("share their home and temp folders, but not with a stranger's project or a Wasm hook", async () => {
+    const world = makeWorld();
+    expect((await moved(world, `node ${world.inHome("a.js", NOTES)} a`)).reason).toBe("a,a");
+    expect((await moved(world, `node ${world.inHome("other/a.js", NOTES)} b`)).reason).toBe("ab,ab");
+
+    const reasonOf = async (options) => (await (await world.engine(options)).dispatch(shellEvent("ls"))).reason;
+    world.inHome(".config/barbless/hooks.json", {});
+    const handler = { type: "wasm", module: join(world.home, "a.js"), args: ["c"] };
+    expect(await reasonOf({ config: hooksOn("PreToolUse", [handler]) })).toBe("c,c");
+
+    world.inProject("a.js", NOTES);
+    world.inProject(".claude/settings.json", hooksOn("PreToolUse", [{ type: "command", command: "node a.js d" }]));
+    const engine = await world.engine();
+    const judge = () => engine.dispatch(shellEvent("ls", "claude", { cwd: world.project }));
+    await expect.poll(async () => (await judge()).reason, { timeout: 100_000 }).toMatch(/\bd+,d+$/);
+  });
+
+  test("find what they stored in folders of their own", async () => {
+    const world = makeWorld();
+    const script = world.inHome("a.js", NOTES);
+    const own = sha256(JSON.stringify(["script", script])).slice(0, 32);
+    for (const name of ["home", "tmp"]) world.inHome(`.local/share/barbless/private/user/${own}/${name}/notes`, name);
+    expect((await moved(world, `node ${script} 1`)).reason).toBe("home1,tmp1");
+    expect((await moved(world, `node ${script} 2`)).reason).toBe("home12,tmp12");
+  });
 });
 
 test("the grants that check names are enough for a TypeScript script", async () => {

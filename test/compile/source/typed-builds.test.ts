@@ -174,7 +174,87 @@ describe("a hook written with a byte-order mark and CRLF", () => {
   });
 });
 
+describe("work that a handler doesn't await", () => {
+  const top = `import { state } from "barbless/guest";
+    let rules = "not loaded";
+    Promise.resolve("loaded").then((text) => (rules = text));
+    const save = async (key) => { await 0; await new Promise(setImmediate); state.set(key, true); };
+    const steps = {
+      sync: () => { save("sync"); return deny(rules); },
+      async: async () => { save("async"); return deny(rules); },
+      saved: () => deny(state.keys().join()),
+      timer: () => { setTimeout(() => save("timer"), 50_000); return deny("No."); },
+      silent: () => void setTimeout(() => save("timer"), 50_000),
+      tidy: () => { clearTimeout(setTimeout(save, 50_000)); AbortSignal.timeout(50_000); return deny("No."); },
+      throws: () => { setImmediate(() => null.field); return deny("No."); },
+      evaluates: () => Function("return (async () => 1)()")(),
+    };`;
+  function steps() {
+    const world = makeWorld();
+    const module = world.inProject("a.ts", hook("preToolUse: ({ tool }) => steps[tool.command](),", top));
+    return (step: string) => judge(world, module, shellEvent(step));
+  }
+
+  test("is finished, as is the top level's", async () => {
+    const take = steps();
+    for (const step of ["sync", "async"]) expect(await take(step)).toMatchObject({ reason: "loaded", messages: [] });
+    expect((await take("saved")).reason).toBe("async,sync");
+  });
+
+  test.for([
+    ["timer", "deny", ["a timer was waiting"]],
+    ["silent", "pass", ["a timer was waiting"]],
+    ["throws", "deny", ["didn't await threw TypeError"]],
+    ["evaluates", "pass", ["can't have async code in eval or Function"]],
+    ["tidy", "deny", []],
+  ])("is never lost in silence: %s", async ([step, decision, words]) => {
+    const messages = words.map((each) => expect.stringContaining(each));
+    expect(await steps()(step)).toMatchObject({ decision, messages });
+  });
+});
+
 describe("top-level code", () => {
+  async function twice(top: string, handler = {}, env = {}) {
+    const world = makeWorld(env);
+    const module = world.inProject("a.ts", hook("preToolUse: () => deny(String(value)),", top));
+    const config = hooksOn("PreToolUse", [{ type: "wasm", module, timeout: 60, ...handler }]);
+    const engine = await world.engine({ config });
+    const judged = () => engine.dispatch(shellEvent("ls", "claude", { cwd: world.project }));
+    const first = await judged();
+    return { world, first, between: Date.now(), second: await judged() };
+  }
+
+  test.for(["Date.now()", "+new Date()"])("has the call's own time in %s", async (now) => {
+    const { between, second } = await twice(`const value = ${now};`);
+    expect(Number(second.reason)).toBeGreaterThanOrEqual(between);
+  });
+
+  test("draws other numbers in each call", async () => {
+    const { first, second } = await twice("const value = Math.random();");
+    expect(second.reason).toMatch(/^\d/);
+    expect(second.reason).not.toBe(first.reason);
+  });
+
+  test("has the call's folder", async () => {
+    const { world, second } = await twice("const value = process.cwd();");
+    expect(second.reason).toBe(world.project);
+  });
+
+  test("that hides the build's refusal of a file gets the call's answer", async () => {
+    const { second } = await twice('const value = require("fs").existsSync("/.barbless/home");');
+    expect(second.reason).toBe("true");
+  });
+
+  test("has the call's variables, and costs a call nothing while they are unset", async () => {
+    const top = `const value = [process.env.LEVEL ?? "lax", new Date(0).constructor === Date];
+      for (let step = 0; step < 20_000; step++) value.step = step;`;
+    const grants = { env: ["LEVEL"] };
+    const { second: set } = await twice(top, { grants }, { LEVEL: "strict" });
+    const { second: unset } = await twice(top, { grants });
+    expect([set.reason, unset.reason]).toEqual(["strict,true", "lax,true"]);
+    expect(unset.runs[0].fuel * 5).toBeLessThan(set.runs[0].fuel);
+  });
+
   test("that loops meets the deadline", async () => {
     const source = makeWorld().inProject("a.ts", hook("", "for (;;);"));
     const limits = { cpuMs: 10_000, memoryBytes: 2 ** 30 };
