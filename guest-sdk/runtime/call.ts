@@ -30,7 +30,7 @@ export function isInCall(): boolean {
 export function needCall(what: string): void {
   refuse?.();
   if (running) return;
-  // The code may catch this and go on with a default, as `existsSync` does.
+  // The code may catch this and go on with a default.
   dependsOnCall();
   throw new Error(`${what} can't be used at the top level, which runs once, in the build. Move it into a handler.`);
 }

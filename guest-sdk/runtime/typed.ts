@@ -21,9 +21,9 @@ let lostWork: string | undefined;
 
 /** Runs the hook's top-level code, and makes the `handler` of wit/world.wit. The build takes its snapshot after this. */
 export function typedHook(program: Program): { handle(event: Variant): object; events: string } {
+  rejections.onUnhandled = noteLost;
   const runTopLevel = topLevelOf(program);
   const built = inBuild(runTopLevel);
-  rejections.onUnhandled = (reason) => writeToLog(`A promise was rejected, and not awaited. ${describeError(reason)}`);
   const handled = Object.keys(built).filter((kind) => built[kind]);
   return {
     // The build finds this text in the snapshot. It is put together here so that the source doesn't hold it as well.
@@ -53,6 +53,10 @@ export function typedHook(program: Program): { handle(event: Variant): object; e
 /** The log belongs to a call, so what the top level prints is dropped. */
 export function writeToLog(line: string): void {
   if (isInCall()) call.log(witString(line));
+}
+
+function noteLost(error: unknown): void {
+  lostWork ??= `Work that the hook didn't await threw ${describeError(error)}`;
 }
 
 /** A fault that lies at no one place in the author's code. */
@@ -112,7 +116,7 @@ function awaited(value: unknown, who: string): unknown {
   }
   loop.onUncaught = (error) => {
     if (!outcome) throw error;
-    lostWork ??= `Work that the hook didn't await threw ${describeError(error)}`;
+    noteLost(error);
   };
   runLoop(() => !outcome);
   if (!outcome) throw new Misuse(`${who} waits for a promise that nothing will settle. Resolve it, or don't await it.`);

@@ -95,6 +95,11 @@ describe("barbless build", () => {
       { "a.ts": hook("", "undeclared();") },
       /top-level code threw ReferenceError at a\.ts:2/,
     ],
+    [
+      "a rejection at the top level",
+      { "a.ts": hook("", "(async () => undeclared())();") },
+      /threw ReferenceError at a\.ts:2/,
+    ],
     ["no source", {}, /a\.ts does not exist/],
   ])("names %s, and leaves the output as it was", async ([, files, words]) => {
     const world = makeWorld();
@@ -187,6 +192,7 @@ describe("work that a handler doesn't await", () => {
       silent: () => void setTimeout(() => save("timer"), 50_000),
       tidy: () => { clearTimeout(setTimeout(save, 50_000)); AbortSignal.timeout(50_000); return deny("No."); },
       throws: () => { setImmediate(() => null.field); return deny("No."); },
+      rejects: () => void Promise.reject(new RangeError("far")),
       evaluates: () => Function("return (async () => 1)()")(),
     };`;
   function steps() {
@@ -205,6 +211,7 @@ describe("work that a handler doesn't await", () => {
     ["timer", "deny", ["a timer was waiting"]],
     ["silent", "pass", ["a timer was waiting"]],
     ["throws", "deny", ["didn't await threw TypeError"]],
+    ["rejects", "pass", ["didn't await threw RangeError"]],
     ["evaluates", "pass", ["can't have async code in eval or Function"]],
     ["tidy", "deny", []],
   ])("is never lost in silence: %s", async ([step, decision, words]) => {
@@ -241,7 +248,9 @@ describe("top-level code", () => {
   });
 
   test("that hides the build's refusal of a file gets the call's answer", async () => {
-    const { second } = await twice('const value = require("fs").existsSync("/.barbless/home");');
+    const { second } = await twice(
+      'let value = false; try { value = require("fs").existsSync("/.barbless/home"); } catch {}',
+    );
     expect(second.reason).toBe("true");
   });
 
