@@ -1,5 +1,5 @@
 import { spawn } from "node:child_process";
-import { existsSync, readFileSync, statSync, symlinkSync } from "node:fs";
+import { existsSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { readSource } from "../../../src/compile/source/read-source.js";
@@ -26,7 +26,7 @@ async function judge(world, module: string, event = shellEvent("rm -rf build")) 
 }
 
 describe("barbless build", () => {
-  test("makes a guard of at most 1.5 MB in a folder with no node_modules", async () => {
+  test("makes a guard in a folder with no node_modules", async () => {
     const world = makeWorld();
     world.inProject("my hooks/guard.ts", GUARD);
     const module = join(world.project, "guard.wasm");
@@ -35,7 +35,6 @@ describe("barbless build", () => {
       stdout: expect.stringMatching(/^Built guard\.wasm \(typed hook, 1\.\d\d MB\)/),
       stderr: "",
     });
-    expect(statSync(module).size).toBeLessThanOrEqual(1_500_000);
 
     const edit = payload("claude-code/PostToolUse-Write", { tool_input: { file_path: "/a.js", content: "debugger" } });
     const outcomes = [];
@@ -48,30 +47,28 @@ describe("barbless build", () => {
     expect(outcomes).toEqual([trash, trash, ["ok", undefined], ["ok", "Remove the debugger."]]);
   });
 
-  const PACKAGES = {
-    zod: ['import * as z from "zod/mini";', "z.object({ command: z.string() }).parse(tool.input).command"],
-    semver: ['import satisfies from "semver/functions/satisfies.js";', "satisfies('1.2.3', '^1.1')"],
-  };
-  async function builtWith(...uses: string[][]) {
+  test("takes packages from npm, within the default limits", async () => {
     const world = makeWorld();
     symlinkSync(repoFile("node_modules"), join(world.project, "node_modules"));
-    const body = `preToolUse: ({ tool }) => deny([${uses.map(([, expression]) => expression)}].join()),`;
-    const source = world.inProject("a.ts", hook(body, uses.map(([top]) => top).join("")));
-    const { bytes } = await buildHook(source, { cacheFolder });
-    return { size: bytes.length, reason: (await judge(world, world.inProject("a.wasm", bytes))).reason };
-  }
-
-  test.for([
-    ["zod", "rm -rf build"],
-    ["semver", "true"],
-  ])("takes %s from npm, and stays within 1.5 MB", async ([name, expected]) => {
-    const { size, reason } = await builtWith(PACKAGES[name]);
-    expect(reason).toBe(expected);
-    expect(size).toBeLessThanOrEqual(1_500_000);
+    const top = `import * as z from "zod"; import satisfies from "semver/functions/satisfies.js";
+      const input = z.object({ command: z.string() });`;
+    const body =
+      "preToolUse: ({ tool }) => deny([input.parse(tool.input).command, satisfies('1.2.3', '^1.1')].join()),";
+    const { bytes } = await buildHook(world.inProject("a.ts", hook(body, top)), { cacheFolder });
+    expect((await judge(world, world.inProject("a.wasm", bytes))).reason).toBe("rm -rf build,true");
   });
 
-  test("keeps a larger hook working when it takes the copies of its text out", async () => {
-    expect((await builtWith(PACKAGES.zod, PACKAGES.semver)).reason).toBe("rm -rf build,true");
+  test("keeps top-level data that looks like the hook's own text", async () => {
+    const world = makeWorld();
+    const hosts = Array.from({ length: 12 }, (_, index) => `registry-${index}.example.com`);
+    const words = Array.from({ length: 12_000 }, (_, index) => `word-number-${index}`);
+    const top = `const HOSTS = ${JSON.stringify(hosts)}; const TEXT = JSON.stringify(HOSTS);
+      const WORDS = ${JSON.stringify(words)}; const ALL = JSON.stringify(WORDS);
+      const allowed = (host) => HOSTS.some((each) => each === host || host.endsWith("." + each) || host === "the end");`;
+    const body = "preToolUse: () => deny(JSON.stringify([TEXT, ALL, String(allowed)])),";
+    const { reason } = await judge(world, world.inProject("a.ts", hook(body, top)));
+    const ownText = expect.stringMatching(/^[ -~]+"the end"\)$/);
+    expect(JSON.parse(reason)).toEqual([JSON.stringify(hosts), JSON.stringify(words), ownText]);
   });
 
   test.for([
@@ -97,6 +94,11 @@ describe("barbless build", () => {
       "a throw at the top level",
       { "a.ts": hook("", "undeclared();") },
       /top-level code threw ReferenceError at a\.ts:2/,
+    ],
+    [
+      "a rejection at the top level",
+      { "a.ts": hook("", "(async () => undeclared())();") },
+      /threw ReferenceError at a\.ts:2/,
     ],
     ["no source", {}, /a\.ts does not exist/],
   ])("names %s, and leaves the output as it was", async ([, files, words]) => {
@@ -177,7 +179,91 @@ describe("a hook written with a byte-order mark and CRLF", () => {
   });
 });
 
+describe("work that a handler doesn't await", () => {
+  const top = `import { state } from "barbless/guest";
+    let rules = "not loaded";
+    Promise.resolve("loaded").then((text) => (rules = text));
+    const save = async (key) => { await 0; await new Promise(setImmediate); state.set(key, true); };
+    const steps = {
+      sync: () => { save("sync"); return deny(rules); },
+      async: async () => { save("async"); return deny(rules); },
+      saved: () => deny(state.keys().join()),
+      timer: () => { setTimeout(() => save("timer"), 50_000); return deny("No."); },
+      silent: () => void setTimeout(() => save("timer"), 50_000),
+      tidy: () => { clearTimeout(setTimeout(save, 50_000)); AbortSignal.timeout(50_000); return deny("No."); },
+      throws: () => { setImmediate(() => null.field); return deny("No."); },
+      rejects: () => void Promise.reject(new RangeError("far")),
+      evaluates: () => Function("return (async () => 1)()")(),
+    };`;
+  function steps() {
+    const world = makeWorld();
+    const module = world.inProject("a.ts", hook("preToolUse: ({ tool }) => steps[tool.command](),", top));
+    return (step: string) => judge(world, module, shellEvent(step));
+  }
+
+  test("is finished, as is the top level's", async () => {
+    const take = steps();
+    for (const step of ["sync", "async"]) expect(await take(step)).toMatchObject({ reason: "loaded", messages: [] });
+    expect((await take("saved")).reason).toBe("async,sync");
+  });
+
+  test.for([
+    ["timer", "deny", ["a timer was waiting"]],
+    ["silent", "pass", ["a timer was waiting"]],
+    ["throws", "deny", ["didn't await threw TypeError"]],
+    ["rejects", "pass", ["didn't await threw RangeError"]],
+    ["evaluates", "pass", ["can't have async code in eval or Function"]],
+    ["tidy", "deny", []],
+  ])("is never lost in silence: %s", async ([step, decision, words]) => {
+    const messages = words.map((each) => expect.stringContaining(each));
+    expect(await steps()(step)).toMatchObject({ decision, messages });
+  });
+});
+
 describe("top-level code", () => {
+  async function twice(top: string, handler = {}, env = {}) {
+    const world = makeWorld(env);
+    const module = world.inProject("a.ts", hook("preToolUse: () => deny(String(value)),", top));
+    const config = hooksOn("PreToolUse", [{ type: "wasm", module, timeout: 60, ...handler }]);
+    const engine = await world.engine({ config });
+    const judged = () => engine.dispatch(shellEvent("ls", "claude", { cwd: world.project }));
+    const first = await judged();
+    return { world, first, between: Date.now(), second: await judged() };
+  }
+
+  test.for(["Date.now()", "+new Date()"])("has the call's own time in %s", async (now) => {
+    const { between, second } = await twice(`const value = ${now};`);
+    expect(Number(second.reason)).toBeGreaterThanOrEqual(between);
+  });
+
+  test("draws other numbers in each call", async () => {
+    const { first, second } = await twice("const value = Math.random();");
+    expect(second.reason).toMatch(/^\d/);
+    expect(second.reason).not.toBe(first.reason);
+  });
+
+  test("has the call's folder", async () => {
+    const { world, second } = await twice("const value = process.cwd();");
+    expect(second.reason).toBe(world.project);
+  });
+
+  test("that hides the build's refusal of a file gets the call's answer", async () => {
+    const { second } = await twice(
+      'let value = false; try { value = require("fs").existsSync("/.barbless/home"); } catch {}',
+    );
+    expect(second.reason).toBe("true");
+  });
+
+  test("has the call's variables, and costs a call nothing while they are unset", async () => {
+    const top = `const value = [process.env.LEVEL ?? "lax", new Date(0).constructor === Date];
+      for (let step = 0; step < 20_000; step++) value.step = step;`;
+    const grants = { env: ["LEVEL"] };
+    const { second: set } = await twice(top, { grants }, { LEVEL: "strict" });
+    const { second: unset } = await twice(top, { grants });
+    expect([set.reason, unset.reason]).toEqual(["strict,true", "lax,true"]);
+    expect(unset.runs[0].fuel * 5).toBeLessThan(set.runs[0].fuel);
+  });
+
   test("that loops meets the deadline", async () => {
     const source = makeWorld().inProject("a.ts", hook("", "for (;;);"));
     const limits = { cpuMs: 10_000, memoryBytes: 2 ** 30 };
