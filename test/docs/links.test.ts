@@ -3,8 +3,8 @@ import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { repoFile } from "../support/world.js";
 
-const PAGES = ["README.md", ...readdirSync(repoFile("docs")).map((name) => `docs/${name}`)].filter((path) =>
-  path.endsWith(".md"),
+const PAGES = ["README.md", "CHANGELOG.md", ...readdirSync(repoFile("docs")).map((name) => `docs/${name}`)].filter(
+  (path) => path.endsWith(".md"),
 );
 const prose = (path: string) => readFileSync(repoFile(path), "utf8").replace(/^```[\s\S]*?^```/gm, "");
 const anchorsOf = (path: string) =>
