@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { statSync, writeFileSync } from "node:fs";
+import { existsSync, statSync, writeFileSync } from "node:fs";
 import type { Socket } from "node:net";
 import { join } from "node:path";
 import type { Reply } from "../event/verdict.js";
@@ -35,7 +35,7 @@ export async function callServer(
     incoming = readPipe(`${line}.reply`);
     outgoing.write(`${GREETING}\n`);
     tell(join(resident.pipes, PULSE_FILE), `${name}\n`);
-    return await talk(resident, outgoing, incoming, fields, patienceSeconds);
+    return await talk(resident, line, outgoing, incoming, fields, patienceSeconds);
   } catch {
     return "absent";
   } finally {
@@ -46,6 +46,7 @@ export async function callServer(
 
 function talk(
   resident: Resident,
+  line: string,
   outgoing: Socket,
   incoming: Socket,
   fields: Fields,
@@ -58,6 +59,7 @@ function talk(
     const silence = setInterval(() => setImmediate(checkOnServer), 1_000);
     function checkOnServer(): void {
       if (!isAlive(resident.pipes)) resolve("absent");
+      else if (said.length === 0 && !existsSync(`${line}.reply`)) resolve("declined");
       else if (++silentSeconds >= patienceSeconds) resolve("stuck");
       else signal(resident, "SIGCONT");
     }

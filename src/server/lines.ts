@@ -28,22 +28,28 @@ export class Lines {
   readonly #folder: string;
   readonly #serve: (connection: Connection) => Promise<void>;
   readonly #free = new Map<string, Socket>();
+  readonly #busy = new Set<string>();
+  readonly #maxBusy: number;
   #claimedInSilence = new Set<string>();
   #made = 0;
   #stocking?: Promise<void>;
 
-  constructor(folder: string, serve: (connection: Connection) => Promise<void>) {
+  constructor(folder: string, maxBusy: number, serve: (connection: Connection) => Promise<void>) {
     this.#folder = folder;
+    this.#maxBusy = maxBusy;
     this.#serve = serve;
   }
 
   async open(): Promise<void> {
     mkdirSync(join(this.#folder, OWN_LINES), { mode: 0o700 });
     createInterface({ input: readPipe(join(this.#folder, PULSE_FILE)).unref() }).on("line", (name) => {
+      if (!OWN_LINE.test(name)) return;
+      const line = join(this.#folder, name);
       try {
-        if (OWN_LINE.test(name)) this.#listen(join(this.#folder, name), "request");
+        this.#admit(line);
+        this.#listen(line, "request");
       } catch {
-        // It is no line.
+        this.#discard(line);
       }
     });
     await this.#restock();
@@ -74,6 +80,11 @@ export class Lines {
     }
   }
 
+  /** Throws if there is no room. The line must then be removed, which tells its caller. */
+  #admit(line: string): void {
+    if (this.#busy.add(line).size > this.#maxBusy) throw new Error("There is no room for another caller.");
+  }
+
   #listen(line: string, suffix: string): void {
     const incoming = readPipe(`${line}.${suffix}`);
     this.#free.set(line, incoming);
@@ -88,12 +99,13 @@ export class Lines {
     try {
       // A read-only mount doesn't keep a sandboxed program from writing to a pipe, but does from claiming it.
       if (!existsSync(`${line}.claim`)) return;
+      this.#admit(line);
       outgoing = writePipe(`${line}.reply`);
       // Callers try each line that they see.
       unlink(`${line}.request`, () => {});
       await this.#serve({ opening, incoming, outgoing, replyPipe: `${line}.reply` });
     } catch {
-      // The caller has left.
+      // The caller has left, or found no room.
     } finally {
       incoming.destroy();
       outgoing?.destroy();
@@ -105,6 +117,7 @@ export class Lines {
   #discard(line: string): void {
     this.#free.get(line)?.destroy();
     this.#free.delete(line);
+    this.#busy.delete(line);
     // The claim goes last: while a pipe exists, its line must not be claimed again.
     unlink(`${line}.request`, () => unlink(`${line}.reply`, () => unlink(`${line}.claim`, () => {})));
   }

@@ -3,6 +3,7 @@ import { dirname, join } from "node:path";
 import type { Reply } from "../event/verdict.js";
 import { Lifetime } from "../system/lifetime.js";
 import type { Environment } from "../system/user-folders.js";
+import { Capacity } from "./capacity.js";
 import { converse } from "./conversation.js";
 import { standForElection } from "./election.js";
 import { Engines } from "./engines.js";
@@ -51,6 +52,7 @@ class Server {
   readonly #surroundings: string;
   readonly #idleMs: number;
   readonly #lines: Lines;
+  readonly #capacity = new Capacity();
   readonly #engines = new Engines();
   readonly #succession = new Succession();
   readonly #lifetime = new Lifetime();
@@ -64,7 +66,7 @@ class Server {
     this.#pipes = pipes;
     this.#surroundings = surroundings;
     this.#idleMs = idleMs;
-    this.#lines = new Lines(pipes, (connection) => this.#take(connection));
+    this.#lines = new Lines(pipes, this.#capacity.maxCallers, (connection) => this.#take(connection));
   }
 
   async listen(): Promise<void> {
@@ -100,7 +102,7 @@ class Server {
     this.#events++;
     this.#judging++;
     try {
-      return await this.#engines.respond(request, signal);
+      return await this.#capacity.inTurn(() => this.#engines.respond(request, signal));
     } finally {
       this.#judging--;
       this.#lastEventAt = performance.now();

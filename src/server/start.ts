@@ -1,8 +1,9 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { closeSync, openSync, rmSync } from "node:fs";
+import { closeSync, openSync, unlinkSync } from "node:fs";
 import { join } from "node:path";
 import { lock } from "proper-lockfile";
+import { codeOf } from "../system/errors.js";
 import { packageFile } from "../system/package-files.js";
 import type { Environment } from "../system/user-folders.js";
 import { CURRENT, ELECTED_PREFIX, linkTo, PARENT_PREFIX, serverFolder } from "./folder.js";
@@ -15,6 +16,8 @@ const START_WAIT_MS = 10_000;
 const CALLERS_VARIABLES = ["HOME", "XDG_STATE_HOME", "BARBLESS_IDLE_SECONDS"];
 /** A pipe on which bash clients wait, each for one line, while one of them starts a server. */
 const GATE = "starting";
+/** Made by the one client that takes the gate over from a starter that is gone. */
+const GATE_TAKEN = "starting.taken";
 
 /** The server for this process's surroundings, if one runs. From now on the clients that `parent` spawns try it first. */
 export function findOwnServer(env: Environment, parent: string): Resident | undefined {
@@ -32,15 +35,17 @@ export function findOwnServer(env: Environment, parent: string): Resident | unde
 
 /** Starts a server in the background and waits a while for it, unless another caller is doing so. Never rejects. */
 export async function startServer(env: Environment, parent: string): Promise<void> {
+  let folder: string | undefined;
   try {
     if (findOwnServer(env, parent)) return;
-    const folder = serverFolder(env);
+    folder = serverFolder(env);
     const name = `start-${ownSurroundings(env)}`;
     const release = await lock(join(folder, name), { realpath: false, stale: 5_000, onCompromised: () => {} });
     await spawnServer(folder, env).finally(release);
     if (!findOwnServer(env, parent)) openGate(folder);
-  } catch {
+  } catch (error) {
     // Callers dispatch by themselves until a server can start. `barbless serve` shows why it can't.
+    if (folder && codeOf(error) !== "ELOCKED") openGate(folder);
   }
 }
 
@@ -50,7 +55,13 @@ function openGate(folder: string): void {
   } catch {
     // Nobody waits.
   }
-  rmSync(join(folder, GATE), { force: true });
+  for (const name of [GATE, GATE_TAKEN]) {
+    try {
+      unlinkSync(join(folder, name));
+    } catch {
+      // It is gone, or the folder is read-only.
+    }
+  }
 }
 
 async function spawnServer(folder: string, env: Environment): Promise<void> {

@@ -56,7 +56,7 @@ function inherited(pid: number): unknown[] {
     // Node raises its soft limit on open files to the hard one.
     read("limits").replace(/^Max open files +\w+ +/m, ""),
     [niceness, schedulingPolicy, root.dev, root.ino],
-    ["cgroup", "attr/current"].map((name) => unlessMissing(() => read(name))),
+    ["cgroup", "attr/current", "oom_score_adj"].map((name) => unlessMissing(() => read(name))),
     NAMESPACES.map((name) => unlessMissing(() => readlinkSync(`/proc/${pid}/ns/${name}`))),
   ];
 }

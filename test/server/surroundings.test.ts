@@ -15,6 +15,7 @@ test.for([
   ["priority", () => ["nice", "-n", "15"], "nice"],
   ["limit on file size", () => after("ulimit -f 900000"), "ulimit -f"],
   ["limit on open files", () => after("ulimit -n 900"), "ulimit -n"],
+  ["out-of-memory score", () => after("echo 999 > /proc/self/oom_score_adj"), "cat /proc/self/oom_score_adj"],
   ["ban on new privileges", () => ["setpriv", "--no-new-privs"], "grep NoNewPrivs /proc/self/status"],
   ["network", () => ["unshare", "-rn"], "readlink /proc/self/ns/net | grep -cF $NET"],
   ["files", (home) => ["bwrap", "--dev-bind", "/", "/", "--tmpfs", `${home}/hidden`], "ls ~/hidden"],
