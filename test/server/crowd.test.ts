@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { existsSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { needProgram } from "../support/programs.js";
@@ -9,6 +9,7 @@ import { CLIENT, commandHook, isDenial, PATIENTLY, serverWorld } from "./server-
 const EVENT = shellEvent("ls");
 const after = (line: string) => ["/bin/bash", "-c", `${line}; exec "$@"`, "-"];
 const times = <T>(length: number, make: (index: number) => T) => Array.from({ length }, (_, index) => make(index));
+const gatesOf = (world) => readdirSync(world.serverFolder).filter((name) => name.startsWith("starting"));
 
 /** Each of its guards notes which process ran it, does `work`, and denies. */
 function worldWithGuards(count = 1, work = ":") {
@@ -27,7 +28,7 @@ test("one of a crowd takes the place of a starter that has died", async () => {
   execFileSync("mkfifo", [join(world.serverFolder, "starting")]);
   expect((await world.crowd(20)).filter(isDenial)).toHaveLength(20);
   expect(world.runners().filter((pid) => pid !== world.serverPid())).toHaveLength(1);
-  expect(readdirSync(world.serverFolder).filter((name) => name.startsWith("starting"))).toEqual([]);
+  expect(gatesOf(world)).toEqual([]);
 });
 
 test("a crowd whose hooks need more open files than the server has takes turns", async () => {
@@ -48,12 +49,12 @@ test("callers for whom the server has no room judge their own events, and leave 
   expect(await world.status()).toMatchObject({ pid, answering: true });
 });
 
-test("where no server can start, nobody is kept waiting for the starter's hooks", async (context) => {
+test("where no server can start, nobody is kept waiting for the starter's hooks, and no pipe is left", async (context) => {
   const world = worldWithGuards(1, "until [ -e done ]; do sleep 0.1; done");
   const reply = world.clientUnder([needProgram(context, "bwrap"), "--dev-bind", "/", "/", "--tmpfs", "/proc"], EVENT);
   try {
     await expect.poll(world.runners, PATIENTLY).toHaveLength(1);
-    expect(existsSync(join(world.serverFolder, "starting"))).toBe(false);
+    expect(gatesOf(world)).toEqual([]);
   } finally {
     world.inProject("done", "");
     await reply;
