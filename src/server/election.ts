@@ -1,4 +1,4 @@
-import { mkdtempSync, readdirSync, rmSync, statSync, symlinkSync, writeFileSync } from "node:fs";
+import { mkdtempSync, openSync, readdirSync, rmSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { lock } from "proper-lockfile";
 import gt from "semver/functions/gt.js";
@@ -51,13 +51,19 @@ export async function standForElection(
     const pipes = mkdtempSync(join(folder, PIPES_PREFIX));
     await makePipes([join(pipes, PULSE_FILE)]);
     writeFileSync(join(pipes, ABOUT_FILE), aboutThisProcess());
-    if (HAS_PROC) symlinkSync(`/proc/${process.pid}`, join(pipes, PROCESS_LINK));
+    if (HAS_PROC) linkToProcess(pipes);
     await listen(pipes);
     for (const name of [link, CURRENT]) linkTo(pipes, name);
     return undefined;
   } finally {
     await release().catch(() => {});
   }
+}
+
+/** Outside a sandbox its id is another process's, so a client also checks that `held` leads back to the pulse. */
+function linkToProcess(pipes: string): void {
+  symlinkSync(`/proc/${process.pid}`, join(pipes, PROCESS_LINK));
+  symlinkSync(`${PROCESS_LINK}/fd/${openSync(join(pipes, PULSE_FILE), "r+")}`, join(pipes, "held"));
 }
 
 function removeRemains(folder: string): void {

@@ -4,7 +4,7 @@ import { readdirSync, readFileSync, readlinkSync, statSync } from "node:fs";
 import { getPriority } from "node:os";
 import { isAbsolute } from "node:path";
 import { sha256 } from "../system/digest.js";
-import { InputError } from "../system/errors.js";
+import { attempt, InputError } from "../system/errors.js";
 import { type Environment, userFolders } from "../system/user-folders.js";
 import type { Request } from "./request.js";
 
@@ -21,7 +21,7 @@ export function ownSurroundings(env: Environment): string {
     const limits = execFileSync("/bin/bash", ["-pc", TELL_LIMITS], { env: {}, encoding: "utf8" });
     return nameOf([getPriority(), limits], env);
   }
-  if (unlessMissing(() => readlinkSync("/proc/self")) !== String(process.pid)) {
+  if (attempt(() => readlinkSync("/proc/self")) !== String(process.pid)) {
     throw new InputError("A server needs a /proc that shows its own processes, to tell its callers apart. Mount one.");
   }
   return nameOf(inherited(process.pid), env);
@@ -56,8 +56,8 @@ function inherited(pid: number): unknown[] {
     // Node raises its soft limit on open files to the hard one.
     read("limits").replace(/^Max open files +\w+ +/m, ""),
     [niceness, schedulingPolicy, root.dev, root.ino],
-    ["cgroup", "attr/current", "oom_score_adj"].map((name) => unlessMissing(() => read(name))),
-    NAMESPACES.map((name) => unlessMissing(() => readlinkSync(`/proc/${pid}/ns/${name}`))),
+    ["cgroup", "attr/current", "oom_score_adj"].map((name) => attempt(() => read(name))),
+    NAMESPACES.map((name) => attempt(() => readlinkSync(`/proc/${pid}/ns/${name}`))),
   ];
 }
 
@@ -72,15 +72,6 @@ function findListener(pipe: string): number {
 }
 
 function holds(pid: number, pipe: string): boolean {
-  const descriptors = pid === process.pid ? [] : (unlessMissing(() => readdirSync(`/proc/${pid}/fd`)) ?? []);
-  return descriptors.some((fd) => unlessMissing(() => readlinkSync(`/proc/${pid}/fd/${fd}`)) === pipe);
-}
-
-/** Kernels differ in what they show, and processes end while they are looked at. */
-function unlessMissing<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
+  const descriptors = pid === process.pid ? [] : (attempt(() => readdirSync(`/proc/${pid}/fd`)) ?? []);
+  return descriptors.some((fd) => attempt(() => readlinkSync(`/proc/${pid}/fd/${fd}`)) === pipe);
 }

@@ -1,5 +1,5 @@
 // A hook gets what a one-shot dispatch by its own caller would give it, whoever started the server.
-import { readdirSync, readFileSync, statSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { expect, test } from "vitest";
 import { needProgram } from "../support/programs.js";
 import { hooksOn, repoFile, run, shellEvent } from "../support/world.js";
@@ -63,6 +63,21 @@ test.for([
   for (const caller of [odd, PLAIN, odd, PLAIN]) {
     expect(seen(await world.clientUnder(caller, EVENT))).toBe(expected.get(caller));
   }
+});
+
+test("a server inside a sandbox is not told the event or the variables of a caller outside", async (context) => {
+  const world = await guardedWorld();
+  const sandbox = [needProgram(context, "bwrap"), "--dev-bind", "/", "/", "--unshare-pid", "--proc", "/proc"];
+  const staying = ["/bin/bash", "-c", '"$@"; touch up; until [ -e done ]; do sleep 0.1; done', "-"];
+  const inside = world.clientUnder([...sandbox, "--die-with-parent", ...staying], EVENT);
+  await expect.poll(() => existsSync(`${world.project}/up`), PATIENTLY).toBe(true);
+  const pipes = realpathSync(`${world.serverFolder}/current`);
+  const lines = readdirSync(pipes);
+  const reply = await world.client(EVENT);
+  const linesAfter = readdirSync(pipes);
+  world.inProject("done", "");
+  await inside;
+  expect([isDenial(reply), linesAfter]).toEqual([true, lines]);
 });
 
 test("a server that was started under ulimit -v breaks nobody else's Wasm guard", async () => {
