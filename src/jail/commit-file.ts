@@ -49,6 +49,16 @@ export async function commitFile(path: string, staged: Buffer, changed: Buffer):
   }
 }
 
+/** Gives the file the permissions that its copy gained, and takes those that it lost. */
+export function commitMode(path: string, staged: number, changed: number): void {
+  const { fd, stats } = openVersion(path);
+  try {
+    fs.fchmodSync(fd, (Number(stats.mode) & 0o7777 & ~(staged & ~changed)) | (changed & ~staged));
+  } finally {
+    fs.closeSync(fd);
+  }
+}
+
 /** Reads a plain file by its real path, and follows no link. The caller closes it. */
 export function openVersion(path: string): Version {
   const fd = atEntry(path, (pinned) => fs.openSync(pinned, O_RDONLY | O_NOFOLLOW | O_NONBLOCK));

@@ -24,6 +24,7 @@ export function jailEnvironment(
     if (value !== users[name] || value === own?.[name]) assignments.push(`${name}=${value}`);
     else if (HARMLESS.test(name) || grants.env.includes(name)) inherited[name] = value;
   }
-  assignments.push(`HOME=${GUEST_HOME}`, "TMPDIR=/tmp");
+  // Some folders of the workspace are mounts, at which git would stop looking for its repository.
+  assignments.push(`HOME=${GUEST_HOME}`, "TMPDIR=/tmp", "GIT_DISCOVERY_ACROSS_FILESYSTEM=1");
   return { inherited, assignments };
 }

@@ -1,4 +1,4 @@
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import type { Grants } from "../event/grants.js";
 import { isInside } from "../system/project.js";
 import type { UserFolders } from "../system/user-folders.js";
@@ -9,6 +9,12 @@ import { realPaths } from "./system-mounts.js";
 export interface Hiding {
   /** bubblewrap's options. They go after all other mounts of the workspace. */
   options: string[];
+  /** What the options mount something on. */
+  hidden: string[];
+  /** The project's folders in which a secret is hidden, the shortest first. */
+  holders: string[];
+  /** All that had a secret's name when the project was searched, hidden or not. */
+  judged: string[];
   /** Files and folders that must not be made writable. */
   barred: string[];
 }
@@ -41,7 +47,11 @@ export async function hideSecrets(
   if (files.length + emptied.length + restored.length + stores.length > MAX_MOUNTS) {
     throw new Error(`the project has over ${MAX_MOUNTS} secrets to hide.`);
   }
+  const holders = new Set([...files, ...emptied].map((path) => dirname(path)));
   return {
+    hidden: [...files, ...covers],
+    holders: [...holders].filter((folder) => isInside(project, folder)).sort((a, b) => a.length - b.length),
+    judged: scan.judged,
     options: [
       ...files.flatMap((file) => ["--ro-bind", emptyFile, file]),
       ...emptied.flatMap((folder) => ["--tmpfs", folder]),

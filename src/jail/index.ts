@@ -11,7 +11,7 @@ import { privateFolderOf } from "../trust/private-folder.js";
 import { findJail } from "./bubblewrap.js";
 import { jailEnvironment } from "./environment.js";
 import { systemMounts, toolMounts } from "./system-mounts.js";
-import { workspaceMounts } from "./workspace-mounts.js";
+import { planWorkspace, type Workspace } from "./workspace-mounts.js";
 
 /** A process to start. */
 export interface Launch {
@@ -19,15 +19,12 @@ export interface Launch {
   args: readonly string[];
   env: Environment;
   cwd: string;
-  /** For a jailed process that may change files. Without `runEditing`, they are read-only to it. */
-  edits?: Edits;
+  /** For a jailed process, which only `runJailed` can start: `args` alone give it no workspace. */
+  jailed?: Jailed;
 }
 
-export interface Edits {
-  project: string;
-  /** Real paths. */
-  files: string[];
-  /** Where in `args` the mounts of their copies go, and where the program's own words start. */
+export interface Jailed extends Workspace {
+  /** Where in `args` the workspace's mounts go, and where the program's own words start. */
   optionsAt: number;
   programAt: number;
   lockFolder: string;
@@ -45,7 +42,7 @@ const MAX_FILE_BYTES = 256 * MIB;
 const MAX_PROCESSES = 512;
 const TMP_BYTES = 256 * MIB;
 
-/** Wraps a launch in the jail. Start the result as it is: anything added to its `env` acts outside the jail. */
+/** Wraps a launch in the jail. Start the result with `runLaunch`, as it is: anything added to its `env` acts outside the jail. */
 export async function jail(
   launch: Launch,
   { call, hook }: { call: Call; hook: AdmittedHook },
@@ -60,7 +57,7 @@ export async function jail(
     const own = privateFolderOf(hook, project, folders);
     const home = join(own, "jail-home");
     mkdirSync(home, { recursive: true, mode: 0o700 });
-    const workspace = await workspaceMounts(project, hook.grants, call, found.emptyFile);
+    const workspace = await planWorkspace(project, hook.grants, call, found.emptyFile);
     const { inherited, assignments } = jailEnvironment(launch.env, call.env, hook);
     const limits = [`--data=${MAX_MEMORY_BYTES}`, `--fsize=${MAX_FILE_BYTES}`, `--nproc=${MAX_PROCESSES}`, "--core=0"];
     const limited = [found.prlimit, ...limits, "--"];
@@ -71,33 +68,24 @@ export async function jail(
       ...["--bind", home, GUEST_HOME],
       ...systemMounts(folders),
       ...toolMounts(call.env, project, folders),
-      ...["--ro-bind", project, project],
     ];
     const start = [
       ...mounts,
-      ...workspace.options,
       ...transcriptMount(hook, call),
       ...["--remount-ro", "/", "--chdir", workingFolder(launch.cwd, project), "--"],
       // A variable can preload code, so the limits come first. They come again as env would misread a program with "=".
       ...[...limited, "/usr/bin/env", "--", ...assignments],
       ...limited,
     ];
-    const edits: Edits = {
-      project,
-      files: workspace.changed,
+    const jailed: Jailed = {
+      ...workspace,
       optionsAt: mounts.length,
       programAt: start.length,
       lockFolder: join(folders.state, "jail-turns"),
       habitFile: join(own, "jail-habit"),
     };
     const args = [...start, launch.program, ...launch.args];
-    return {
-      program: found.program,
-      args,
-      env: inherited,
-      cwd: "/",
-      edits: edits.files.length > 0 ? edits : undefined,
-    };
+    return { program: found.program, args, env: inherited, cwd: "/", jailed };
   } catch (error) {
     return { unavailable: `Its jail can't be set up: ${messageOf(error)}` };
   }

@@ -13,6 +13,8 @@ export interface Scan {
   /** Secrets, and sockets and pipes, which a read-only mount leaves usable. Some may lie in hidden folders. */
   hiddenFiles: string[];
   hiddenFolders: string[];
+  /** All with a secret's name, hidden or not. */
+  judged: string[];
   /** Links such as `.claude`, which make whatever they lead to a protected file. */
   protectedLinks: string[];
   /** Each `.git`. What it leads to needs more than hiding. */
@@ -67,6 +69,7 @@ function* scanInSteps(project: string, grants: Grants, personal: readonly string
       ...realPaths(secretLinks).filter((path) => isSystem(path) && statSync(path).isFile()),
     ],
     hiddenFolders: [...personal, ...[...folders, ...walk.closed].map(absolute)],
+    judged: [...walk.secretFiles, ...walk.secretFolders].map(absolute),
     protectedLinks: walk.links.filter((name) => !isInPackages(dirname(name)) && isProtectedPath(name)).map(absolute),
     gits: walk.gits.map(absolute),
     isSecret: (path) => personal.some((folder) => path.startsWith(`${folder}/`)) || isHidden(relative(project, path)),

@@ -1,30 +1,22 @@
 // Gives a jailed program copies of some files, and gets them back. No real file is ever writable in the jail.
-import {
-  closeSync,
-  constants,
-  type Dirent,
-  fstatSync,
-  openSync,
-  readdirSync,
-  readFileSync,
-  readlinkSync,
-  writeFileSync,
-} from "node:fs";
-import { dirname, join } from "node:path";
+import { closeSync, constants, openSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
 import { MIB } from "../event/limits.js";
 import { attempt } from "../system/errors.js";
 import { O_TMPFILE } from "../system/reopenable-stdio.js";
-import { clearDraft, MAX_FILE_BYTES, openVersion, whyFailed } from "./commit-file.js";
+import { MAX_FILE_BYTES, openVersion, whyFailed } from "./commit-file.js";
+import { chooseCovers, coverOptions } from "./folder-covers.js";
+import type { Workspace } from "./workspace-mounts.js";
 
-/** Each neighbour costs a mount. Past this many, a copy can still be written in place. */
-export const MAX_NEIGHBOURS: number = 300;
-const SCRATCH_BYTES = 2 * MAX_FILE_BYTES;
 const LIMIT = `${MAX_FILE_BYTES / MIB} MiB`;
+const O_CLOEXEC = 0o2000000;
+const STATUS_BYTES = 1024;
+const STATUS_DESCRIPTOR = 7;
 const REPORT_DESCRIPTOR = 8;
 const FIRST_COPY_DESCRIPTOR = 10;
 
 /**
- * Takes the mounted copies, `--`, the other copies, `--` and a program. Reports an empty line, runs the program, and then
+ * Takes the mounted copies, `--`, the other copies, `--` and a program. Runs the program, and then
  * reports a line about each copy, the bytes of all, and `whole` if nothing that it left running is writing to one.
  * A mounted copy is held open, since the kernel takes the mount away when someone renames over the real file.
  */
@@ -36,7 +28,6 @@ while [ "$1" != -- ]; do
   shift
 done
 shift
-echo >&8
 (while [ "$1" != -- ]; do shift; done; shift; exec "$@" 8>&-)
 status=$? past= PATH=/usr/bin:/bin:$PATH
 exec >&8 2>/dev/null
@@ -62,62 +53,59 @@ export interface Copy {
   path: string;
   /** What the program was given. */
   staged: Buffer;
+  stagedMode: number;
 }
 
-/** What became of a copy: its bytes, or a clause that says why they can't be used. */
-export type Returned = Copy & ({ changed: Buffer } | { why: string });
+/** What became of a copy: its bytes and mode, or a clause that says why they can't be used. */
+export type Returned = Copy & ({ changed: Buffer; mode: number } | { why: string });
 
 /**
  * Many formatters write a new file and rename it over the old one, which a mounted file doesn't allow. So a copy's folder
- * becomes a scratch one, with the copy among its read-only neighbours. Whatever else is made there ends with the jail.
+ * gets a cover, in which the copy is a plain file. Whatever else is made there ends with the jail.
  * The bytes travel in files that have no name, so that no kill can leave any behind.
  */
 export class Stage {
-  /** bubblewrap's options. They go over the read-only workspace. */
-  readonly options: string[] = [];
+  /** bubblewrap's options for the whole workspace. */
+  readonly options: string[];
   /** What the process must inherit, by number. */
   readonly descriptors: number[] = [];
   /** The files that stay read-only, each with a clause that says why. */
   readonly refused: { path: string; why: string }[] = [];
-  /** The copies in crowded folders. */
+  /** The copies in folders that have no cover. */
   readonly mounted: Copy[] = [];
   readonly #loose: Copy[] = [];
   #room = MAX_FILE_BYTES;
 
-  /** The folders of the first files have the first claim to be scratch ones. */
-  constructor(files: readonly string[]) {
-    let neighbours = 0;
-    const roomy = new Map<string, Dirent[]>();
-    const folders = [...new Set(files.map((file) => dirname(file)))];
-    for (const folder of folders) {
-      const listed = attempt(() => readdirSync(folder, { withFileTypes: true }));
-      const entries = listed?.filter(({ name }) => !clearDraft(folder, name));
-      if (!entries || neighbours + entries.length > MAX_NEIGHBOURS) continue;
-      neighbours += entries.length;
-      roomy.set(folder, entries);
-    }
-    // Sorted, a folder comes before those inside it.
-    for (const folder of folders.sort()) {
-      const entries = roomy.get(folder);
-      const own = files.filter((file) => dirname(file) === folder);
-      const copies = new Map(own.map((path) => [path, this.#copy(path, entries !== undefined)]));
-      if (entries && [...copies.values()].some(Boolean)) {
-        this.options.push("--size", `${SCRATCH_BYTES}`, "--tmpfs", folder);
-        for (const entry of entries) {
-          const path = join(folder, entry.name);
-          if (copies.get(path)) continue;
-          const target = entry.isSymbolicLink() && attempt(() => readlinkSync(path));
-          this.options.push(...(target ? ["--symlink", target, path] : ["--ro-bind-try", path, path]));
-        }
-      }
-      for (const options of copies.values()) this.options.push(...(options ?? []));
-    }
+  constructor(workspace: Workspace, mayOverlay: boolean) {
+    const { project, files } = workspace;
+    const edited = [...new Set(files.map((file) => dirname(file)))];
+    const covers = chooseCovers(edited, workspace, mayOverlay);
+    const copies = new Map(files.flatMap((path) => this.#copy(path, covers.has(dirname(path)))));
+    const taken = new Set([...workspace.hidden, ...covers.keys(), ...copies.keys()]);
+    const judged = new Set(workspace.judged);
+    const writable = new Set(this.#loose.map(({ path }) => dirname(path)));
+    this.options = [
+      ...(covers.has(project) ? [] : ["--ro-bind", project, project]),
+      // Sorted, a folder comes before those inside it.
+      ...[...covers]
+        .sort(([a], [b]) => a.length - b.length)
+        .flatMap(([folder, cover]) => coverOptions(folder, cover, taken, judged)),
+      ...[...copies.values()].flat(),
+      ...workspace.options,
+      ...[...covers.keys()].flatMap((folder) => (writable.has(folder) ? [] : ["--remount-ro", folder])),
+    ];
+    attempt(() => {
+      // The room is taken first, as bubblewrap gives up if it can't write.
+      this.descriptors[STATUS_DESCRIPTOR] = namelessFile(" ".repeat(STATUS_BYTES));
+      this.options.push("--json-status-fd", `${STATUS_DESCRIPTOR}`);
+    });
+    for (const fd of inheritedDescriptors()) this.descriptors[fd] ??= openSync("/dev/null", "r");
   }
 
-  /** Once the jail has ended: whether it did so before it got to the program. */
+  /** Once the jail has ended: whether it did so before it got to the program. Only then does it note no exit code. */
   get hasFailedToStart(): boolean {
-    const report = this.descriptors[REPORT_DESCRIPTOR];
-    return report !== undefined && fstatSync(report).size === 0;
+    const status = this.descriptors[STATUS_DESCRIPTOR];
+    return status !== undefined && !readFileSync(`/proc/self/fd/${status}`).includes('"exit-code"');
   }
 
   /** The words that go before the program. */
@@ -131,22 +119,28 @@ export class Stage {
     const copies = [...this.mounted, ...this.#loose];
     if (copies.length === 0) return [];
     const report = readFileSync(`/proc/self/fd/${this.descriptors[REPORT_DESCRIPTOR]}`);
-    let at = 1;
+    let at = 0;
     const take = (end: number): Buffer => {
       const start = at;
       at = Math.max(at, end);
       return report.subarray(start, at);
     };
-    const lines = copies.map(() => /^(\d+) (\w)/.exec(take(report.indexOf("\n", at) + 1).toString("latin1", 0, 32)));
+    const lines = copies.map(() =>
+      /^(\d+) ([\da-f]+) /.exec(take(report.indexOf("\n", at) + 1).toString("latin1", 0, 32)),
+    );
     const contents = lines.map((line) => take(at + Number(line?.[1] ?? 0)));
     const isWhole = report.toString("latin1", at, at + 6) === "whole";
     return copies.flatMap((copy, index): Returned[] => {
       const [line, changed] = [lines[index], contents[index] as Buffer];
       const drop = (why: string): Returned[] => [{ ...copy, why }];
-      if (line && line[2] !== "8") return drop("it removed the file, or left something other than a file in its place");
+      const mode = Number.parseInt(line?.[2] ?? "0", 16);
+      if (line && (mode & constants.S_IFMT) !== constants.S_IFREG)
+        return drop("it removed the file, or left something other than a file in its place");
       if (Number(line?.[1]) > MAX_FILE_BYTES) return drop(`it made the file larger than ${LIMIT}`);
-      if (line && changed.equals(copy.staged)) return [];
-      return isWhole ? [{ ...copy, changed }] : drop("it had not finished writing, or its copy could not be read back");
+      if (line && changed.equals(copy.staged) && (mode & 0o777) === copy.stagedMode) return [];
+      return isWhole
+        ? [{ ...copy, changed, mode: mode & 0o777 }]
+        : drop("it had not finished writing, or its copy could not be read back");
     });
   }
 
@@ -154,8 +148,8 @@ export class Stage {
     this.descriptors.splice(0).forEach((fd) => void closeSync(fd));
   }
 
-  /** The options that put a copy of the file in its place. */
-  #copy(path: string, isLoose: boolean): string[] | undefined {
+  /** The options that put a copy of the file in its place, or no entry if it is refused. */
+  #copy(path: string, isLoose: boolean): [path: string, options: string[]][] {
     try {
       const { fd, stats, bytes } = openVersion(path);
       closeSync(fd);
@@ -164,14 +158,22 @@ export class Stage {
       const number = Math.max(FIRST_COPY_DESCRIPTOR, this.descriptors.length);
       this.descriptors[number] = namelessFile(bytes);
       this.#room -= bytes.length;
-      (isLoose ? this.#loose : this.mounted).push({ path, staged: bytes });
-      const mode = ((stats.mode & 0o777n) | 0o400n).toString(8);
-      return ["--perms", `0${mode}`, isLoose ? "--file" : "--bind-data", `${number}`, path];
+      const stagedMode = (Number(stats.mode) & 0o777) | 0o400;
+      (isLoose ? this.#loose : this.mounted).push({ path, staged: bytes, stagedMode });
+      return [[path, ["--perms", `0${stagedMode.toString(8)}`, isLoose ? "--file" : "--bind-data", `${number}`, path]]];
     } catch (error) {
       this.refused.push({ path, why: whyFailed(error) });
-      return undefined;
+      return [];
     }
   }
+}
+
+/** Those that a caller left open. Neither Node nor bubblewrap closes them, and each is a way out of the jail. */
+function inheritedDescriptors(): number[] {
+  const flagsOf = (fd: number) => /^flags:\s*(\d+)/m.exec(readFileSync(`/proc/self/fdinfo/${fd}`, "latin1"))?.[1];
+  return readdirSync("/proc/self/fd")
+    .map(Number)
+    .filter((fd) => fd > 2 && attempt(() => (Number.parseInt(flagsOf(fd) ?? "0", 8) & O_CLOEXEC) === 0));
 }
 
 /** In memory, so that a full disk can't cut it short. It is open at its start. */

@@ -1,17 +1,25 @@
+import { dirname } from "node:path";
 import type { Grants } from "../event/grants.js";
 import type { Call } from "../runners/runner.js";
 import { isInside } from "../system/project.js";
 import { changedFiles } from "./changed-files.js";
-import { hideSecrets } from "./hiding.js";
+import { type Hiding, hideSecrets } from "./hiding.js";
 
-/** bubblewrap's options that hide parts of the workspace, and the files that the program may change. */
-export async function workspaceMounts(
+/** What the jail hides of the workspace, and what it lets a program change. Paths are real. */
+export interface Workspace extends Omit<Hiding, "barred"> {
+  project: string;
+  /** The files that the program may change. */
+  files: string[];
+}
+
+export async function planWorkspace(
   project: string,
   grants: Grants,
   { received, surroundings }: Call,
   emptyFile: string,
-): Promise<{ options: string[]; changed: string[] }> {
-  const { options, barred } = await hideSecrets(project, grants, surroundings.folders, emptyFile);
-  const changed = changedFiles(received.event, project).filter((file) => !barred.some((path) => isInside(path, file)));
-  return { options, changed };
+): Promise<Workspace> {
+  const { barred, judged, ...hiding } = await hideSecrets(project, grants, surroundings.folders, emptyFile);
+  const files = changedFiles(received.event, project).filter((file) => !barred.some((path) => isInside(path, file)));
+  const covered = new Set([project, ...hiding.holders, ...files.map((file) => dirname(file))]);
+  return { ...hiding, project, files, judged: judged.filter((path) => covered.has(dirname(path))) };
 }

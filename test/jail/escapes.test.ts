@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { needProgram } from "../support/programs.js";
 import { BODIES, typedGuest, wasm } from "../support/wat-guests.js";
-import { hooksOn, shellEvent, writeFile } from "../support/world.js";
+import { hooksOn, repoFile, run, shellEvent, writeFile } from "../support/world.js";
 import { answer, CANARY, canaryServer, command, printing, type StrangeProject } from "../trust/projects.js";
 import { jailProject, python, runJailed } from "./jailed.js";
 
@@ -81,6 +81,26 @@ test("it can't write to a pipe in the workspace", async (context) => {
   onTestFinished(() => closeSync(reader));
   await attempt(world, "echo hello > pipe");
   expect(readSync(reader, Buffer.alloc(10))).toBe(0);
+});
+
+test("it gets no file that Barbless's caller left open, and none of Barbless's own", async (context) => {
+  const world = jailProject(context);
+  world.hooks(
+    [
+      command(
+        "exec >&2; bash -c 'cat <&40'; for fd in /proc/$$/fd/*; do [ ! -f $fd ] || [ $fd -ef /dev/stdin ] || echo $fd; done; echo done; exit 2",
+      ),
+    ],
+    "PostToolUse",
+  );
+  await world.trust(true);
+  const dispatch = [process.execPath, repoFile("dist/cli.cjs"), "dispatch", "--json"];
+  const { stdout } = await run(needProgram(context, "bash"), ["-c", 'exec "$@" 40<"$0"', world.outside, ...dispatch], {
+    cwd: world.project,
+    env: world.env,
+    stdin: world.edited(world.inProject("a.js", "")),
+  });
+  expect(JSON.parse(stdout).reason).toBe("done");
 });
 
 test("it can't signal the user's processes", async (context) => {

@@ -1,3 +1,4 @@
+import { spawnSync } from "node:child_process";
 import type { TestContext } from "vitest";
 import { needProgram } from "../support/programs.js";
 import { command, type StrangeProject, strangeProject } from "../trust/projects.js";
@@ -18,5 +19,15 @@ export async function runJailed(
   await world.trust(true);
   return (await world.engine()).dispatch(event);
 }
+
+/** The world's variables, with a bubblewrap that knows no overlays, as before 0.11. */
+export function withoutOverlays(context: TestContext, world: StrangeProject) {
+  const refuse = 'case "$*" in *--tmp-overlay*) echo "bwrap: Unknown option" >&2; exit 1 ;; esac';
+  world.inHome("bin/bwrap", `#!/bin/sh\n${refuse}\nexec ${needProgram(context, "bwrap")} "$@"`);
+  return { ...world.env, PATH: `${world.home}/bin:${world.env.PATH}` };
+}
+
+/** Older releases are supported too, so a test that needs a newer one doesn't count as skipped. */
+export const hasOverlays = spawnSync("bwrap", ["--help"], { encoding: "utf8" }).stdout?.includes("--tmp-overlay");
 
 export const python = (code: string) => `/usr/bin/python3 - <<'END'\n${code}\nEND`;

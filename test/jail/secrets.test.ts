@@ -45,6 +45,17 @@ test.for<[string, string[], Record<string, string>]>([
   expect(reason).toBe("plain\ndone");
 });
 
+test("a secret that came after the search stays out, and one that went is not missed", async (context) => {
+  const world = jailProject(context);
+  const gone = world.inProject("old.key", CANARY);
+  // The first start fails, so the second finds the folder changed.
+  const swap = `case "$*" in *old.key*) mv ${gone} ${world.project}/new.key 2>/dev/null && exit 1 ;; esac`;
+  world.inHome("bin/bwrap", `#!/bin/sh\n${swap}\nexec ${needProgram(context, "bwrap")} "$@"`);
+  world.env.PATH = `${world.home}/bin:${world.env.PATH}`;
+  expect((await runJailed(world, "cat *.key")).reason).toBe("done");
+  expect(readFileSync(join(world.project, "new.key"), "utf8")).toBe(CANARY);
+});
+
 test("it hides a secret's hard links", async (context) => {
   const world = jailProject(context);
   linkSync(world.inProject("node_modules/x/index.js", "plain\n"), join(world.project, "twin.js"));

@@ -9,22 +9,27 @@ import { eventually } from "../support/processes.js";
 import { needProgram } from "../support/programs.js";
 import { wasm } from "../support/wat-guests.js";
 import { payload, repoFile, run } from "../support/world.js";
-import { command } from "../trust/projects.js";
-import { jailProject } from "./jailed.js";
+import { CANARY, command } from "../trust/projects.js";
+import { hasOverlays, jailProject, withoutOverlays } from "./jailed.js";
 
 const read = (path: string) => fs.readFileSync(path, "latin1");
 /** Works in a crowded folder too, where nothing can be renamed. */
 const fix = (expression: string) => `sed '${expression}' src/a.txt >/tmp/new; cat /tmp/new >src/a.txt`;
-const PAUSE = "touch ~/paused; until [ -e go ]; do sleep 0.02; done";
+const PAUSE = "touch ~/paused; until [ -e signals/go ]; do sleep 0.02; done";
 
-async function project(context: TestContext, handlers: object[], { text = "AAA BBB\n", neighbours = 0 } = {}) {
+async function project(
+  context: TestContext,
+  handlers: object[],
+  { text = "AAA BBB\n", neighbours = 0, overlays = true } = {},
+) {
   const world = jailProject(context);
   const path = world.inProject("src/a.txt", Buffer.from(text, "latin1"));
   for (let index = 0; index < neighbours; index++) world.inProject(`src/${index}.js`, "");
+  world.inProject("signals/none", "");
   world.inProject("hook.wasm", execGuest);
   world.hooks(handlers, "PostToolUse");
   await world.trust(true);
-  const engine = await world.engine();
+  const engine = await world.engine(overlays ? {} : { env: withoutOverlays(context, world) });
   const inHomes = (name: string) =>
     fs
       .readdirSync(world.home, { recursive: true, encoding: "utf8" })
@@ -43,7 +48,7 @@ async function project(context: TestContext, handlers: object[], { text = "AAA B
       const outcome = dispatch();
       await paused()
         .then(act)
-        .finally(() => world.inProject("go", ""));
+        .finally(() => world.inProject("signals/go", ""));
       return outcome;
     },
   };
@@ -60,9 +65,10 @@ const viaExec = (script: string) =>
 describe.for([
   ["a command", command, 0],
   ["a command in a crowded folder", command, 301],
+  ["a command in a crowded folder with no overlay", command, 301, false],
   ["a Wasm hook's program", viaExec, 0],
-] as const)("%s", ([, hook, neighbours]) => {
-  const fixer = (context: TestContext, script: string) => project(context, [hook(script)], { neighbours });
+] as const)("%s", ([, hook, neighbours, overlays]) => {
+  const fixer = (context: TestContext, script: string) => project(context, [hook(script)], { neighbours, overlays });
 
   test.for([
     ["appends", (path: string) => fs.appendFileSync(path, "mine\n")],
@@ -97,7 +103,7 @@ describe.for([
     const world = await project(
       context,
       scripts.map((script) => hook(script)),
-      { text: "AAABBB\n", neighbours },
+      { text: "AAABBB\n", neighbours, overlays },
     );
     const { messages } = await world.dispatch();
     expect([read(world.path), messages]).toEqual(["  aaabbb\n", []]);
@@ -133,6 +139,26 @@ test("hooks that have only read so far run side by side, and their changes are m
     expect(fs.readdirSync(join(world.home, ".local/state/barbless/jail-turns"))).toEqual([]);
   });
   expect(read(world.path)).toBe("aaa bbb\n");
+});
+
+describe.for([true, false])("while a hook runs (overlays: %s)", (overlays) => {
+  const SAVE = "sed -i s/^/new/";
+  test.for([
+    ["saves .env by a rename", `${SAVE} .env`],
+    ["saves a secret beside the edited file", `${SAVE} src/.env`],
+    ["saves a deeper secret", `${SAVE} apps/web/.env`],
+    ["saves the target of a secret link", `${SAVE} env/local`],
+    ["makes a secret folder again", "rm -r apps/.aws; mkdir apps/.aws; cp .env apps/.aws/config"],
+    ["makes a secret in the top folder", "cp .env .env.new"],
+    ["makes a secret beside the edited file", "cp .env src/new.key"],
+  ])("it reads nothing if the user %s", async ([, script], context) => {
+    const hook = `${PAUSE}; sed -i s/AAA/aaa/ src/a.txt; grep -rh -e ${CANARY.slice(0, -1)}[c] -e ^aaa . >&2; exit 2`;
+    const world = await project(context, [command(hook)], { overlays });
+    for (const name of ["src/.env", "apps/web/.env", "env/local", "apps/.aws/config"]) world.inProject(name, CANARY);
+    fs.symlinkSync("env/local", join(world.project, ".env.local"));
+    const { reason } = await world.meanwhile(() => execFileSync("sh", ["-ec", script], { cwd: world.project }));
+    expect([reason, read(world.path)]).toEqual(["aaa BBB", "aaa BBB\n"]);
+  });
 });
 
 test("a guard that waits for its turn keeps its whole time, and doesn't wait for ever", async (context) => {
@@ -175,10 +201,39 @@ test("a jail that fails before the hook starts is made again, and the hook runs 
   expect([read(world.path), ...world.inHomes("runs").map(read)]).toEqual(["aaa BBB\n", "ran\n"]);
 });
 
-test("the user hears of a write that a crowded folder refused, although the hook passed over it", async (context) => {
-  const world = await project(context, [command("sed -i s/AAA/aaa/ src/a.txt; true")], { neighbours: 301 });
-  expect((await world.dispatch()).messages).toEqual([expect.stringMatching(/src\/a.txt.*over 300 entries/)]);
-  expect(read(world.path)).toBe("AAA BBB\n");
+test.for([true, false])(
+  "sed -i in a crowded folder works, or the user is told (overlays: %s)",
+  async (overlays, context) => {
+    const script =
+      "sed -i s/AAA/aaa/ src/a.txt src/0.js 2>/dev/null; echo x 2>/dev/null >src/1.js; touch src/new; true";
+    const world = await project(context, [command(script)], { neighbours: 301, overlays });
+    const { messages } = await world.dispatch();
+    expect([read(world.path), messages]).toEqual(
+      overlays && hasOverlays
+        ? ["aaa BBB\n", []]
+        : ["AAA BBB\n", [expect.stringMatching(/src\/a.txt.*over 300 entries/)]],
+    );
+    expect([read(join(world.project, "src/1.js")), fs.readdirSync(dirname(world.path)).length]).toEqual(["", 302]);
+  },
+);
+
+test.for([
+  ["chmod 755 src/a.txt", 0o751, "AAA BBB\n", 1],
+  ["chmod u+x src/a.txt", 0o740, "AAA BBB\n", 0],
+  ["sed -i s/AAA/aaa/ src/a.txt; chmod g-r src/a.txt", 0o600, "aaa BBB\n", 0],
+  ["chmod 4777 src/a.txt", 0o751, "AAA BBB\n", 1],
+] as const)("of `%s`, all is kept that opens the file to nobody", async ([script, mode, text, warnings], context) => {
+  const world = await project(context, [command(script)]);
+  fs.chmodSync(world.path, 0o640);
+  const { messages } = await world.dispatch();
+  expect([fs.statSync(world.path).mode & 0o7777, read(world.path)]).toEqual([mode, text]);
+  expect(messages).toEqual(Array(warnings).fill(expect.stringContaining("more permission")));
+});
+
+test("git finds the repository from the edited file's folder", async (context) => {
+  const world = await project(context, [command("cd src; git status -s . >&2; exit 2")]);
+  execFileSync(needProgram(context, "git"), ["init", "-q"], { cwd: world.project, env: world.env });
+  expect((await world.dispatch()).reason).toBe("?? ./");
 });
 
 test("a hook that runs out of time halfway changes nothing", async (context) => {

@@ -1,6 +1,6 @@
 import type { Event } from "../../event/event.js";
 import type { Launch } from "../../jail/index.js";
-import type { EditingResult } from "../../jail/run.js";
+import type { JailedResult } from "../../jail/run.js";
 import type { Patience } from "../../jail/turns.js";
 import { type ProgramOptions, runProgram } from "../../system/child-process.js";
 
@@ -9,12 +9,12 @@ export const MAX_WAIT_MS: number = 5_000;
 
 /** Runs a process, free or jailed. The time that it waits for its turn is taken from `patience`. */
 export async function runLaunch(
-  { edits, ...launch }: Launch,
+  { jailed, ...launch }: Launch,
   settings: Omit<ProgramOptions, keyof Launch>,
   event: Event,
   patience: Patience,
-): Promise<EditingResult> {
+): Promise<JailedResult> {
   const options = { ...launch, ...settings };
-  if (!edits) return { ...(await runProgram(options)), warnings: [] };
-  return (await import("../../jail/run.js")).runEditing(options, edits, event, patience);
+  if (!jailed) return { ...(await runProgram(options)), warnings: [] };
+  return (await import("../../jail/run.js")).runJailed(options, jailed, event, patience);
 }
