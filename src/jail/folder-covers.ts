@@ -7,8 +7,10 @@ import { isSecretPath } from "../system/guarded-paths.js";
 import { clearDraft, MAX_FILE_BYTES } from "./commit-file.js";
 import type { Workspace } from "./workspace-mounts.js";
 
-/** Of all scratch folders together. Each entry costs a mount. */
+/** Of the top folder, and of all other scratch folders together. Each entry costs a mount. */
 export const MAX_ENTRIES: number = 300;
+/** Every hook pays for the top folder, so an overlay takes over sooner there. */
+const MAX_UNEDITED_ENTRIES = 100;
 const SCRATCH_BYTES = 2 * MAX_FILE_BYTES;
 
 /**
@@ -26,8 +28,9 @@ export function chooseCovers(edited: string[], workspace: Workspace, mayOverlay:
     const wantsScratch = isEdited || folder === workspace.project || !mayOverlay;
     const listed = wantsScratch ? attempt(() => readdirSync(folder, { withFileTypes: true })) : undefined;
     const entries = listed?.filter(({ name }) => !(isEdited && clearDraft(folder, name)));
+    const most = isEdited || !mayOverlay ? room : MAX_UNEDITED_ENTRIES;
     // A name that isn't UTF-8 can't be passed to bubblewrap.
-    if (entries && entries.length <= room && !entries.some(({ name }) => name.includes("\uFFFD"))) {
+    if (entries && entries.length <= most && !entries.some(({ name }) => name.includes("\uFFFD"))) {
       covers.set(folder, entries);
       // The top folder has room of its own, so that it neither loses its cover nor takes that of an edited folder.
       if (folder !== workspace.project) room -= entries.length;

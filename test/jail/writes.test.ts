@@ -15,7 +15,8 @@ import { hasOverlays, jailProject, withoutOverlays } from "./jailed.js";
 const read = (path: string) => fs.readFileSync(path, "latin1");
 /** Works in a crowded folder too, where nothing can be renamed. */
 const fix = (expression: string) => `sed '${expression}' src/a.txt >/tmp/new; cat /tmp/new >src/a.txt`;
-const PAUSE = "touch ~/paused; until [ -e signals/go ]; do sleep 0.02; done";
+/** It lists the folder, as an overlay remembers that a name was missing. */
+const PAUSE = "touch ~/paused; until ls signals | grep -q go; do sleep 0.02; done";
 
 async function project(
   context: TestContext,
@@ -159,6 +160,13 @@ describe.for([true, false])("while a hook runs (overlays: %s)", (overlays) => {
     const { reason } = await world.meanwhile(() => execFileSync("sh", ["-ec", script], { cwd: world.project }));
     expect([reason, read(world.path)]).toEqual(["aaa BBB", "aaa BBB\n"]);
   });
+});
+
+test("a secret in a crowded top folder stays hidden while the user saves it", async (context) => {
+  const world = await project(context, [command(`${PAUSE}; cat .env >&2; echo plain >&2; exit 2`)]);
+  for (let index = 0; index < 101; index++) world.inProject(`other-${index}`, "");
+  const { reason } = await world.meanwhile(() => execFileSync("sed", ["-i", "s/^/new/", join(world.project, ".env")]));
+  expect(reason).toBe("plain");
 });
 
 test("a guard that waits for its turn keeps its whole time, and doesn't wait for ever", async (context) => {
