@@ -1,11 +1,11 @@
 // Puts a change that was made to a copy into the real file, which others may have changed meanwhile. Linux only.
 import { spawnSync } from "node:child_process";
-import { randomUUID } from "node:crypto";
 import * as fs from "node:fs";
 import { type FileHandle, open } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { MIB } from "../event/limits.js";
+import { DRAFT_NAME, newDraftName } from "../sandbox/host/files/draft.js";
 import { atEntry, inFolder } from "../sandbox/host/files/host-paths.js";
 import { attempt, codeOf, messageOf } from "../system/errors.js";
 import { O_TMPFILE } from "../system/reopenable-stdio.js";
@@ -20,7 +20,6 @@ const { O_RDONLY, O_WRONLY, O_NOFOLLOW, O_NONBLOCK, O_APPEND } = fs.constants;
 const MAX_ATTEMPTS = 8;
 /** Time for a write that is under way to end. */
 const SETTLE_MS = 20;
-const DRAFT = /^\.barbless-(\d+)-[\da-f-]{36}\.draft$/;
 /** Node can neither copy an access list nor name an open file. Where `cp` can't, the mode has to do. */
 const NAME_DRAFT = `cd /proc/$$/fd; cp --attributes-only --preserve=mode,xattr 3 4 2>/dev/null; [ -e "5/$0" ] || ln -L 4 "5/$0"`;
 
@@ -84,7 +83,7 @@ export function whyFailed(error: unknown): string {
 
 /** Removes the entry if it is the draft of a process that was killed, and says whether it is a draft at all. */
 export function clearDraft(folder: string, name: string): boolean {
-  const pid = DRAFT.exec(name)?.[1];
+  const pid = DRAFT_NAME.exec(name)?.[1];
   if (pid && !fs.existsSync(`/proc/${pid}`)) attempt(() => atEntry(join(folder, name), fs.unlinkSync));
   return pid !== undefined;
 }
@@ -124,7 +123,7 @@ async function commitOver(
 /** False if the file is no longer `current`. */
 async function replace(path: string, current: Version, content: Buffer): Promise<boolean> {
   const { uid, gid, mode, ino, ctimeNs, size } = current.stats;
-  const name = `.barbless-${process.pid}-${randomUUID()}.draft`;
+  const name = newDraftName();
   const folder = inFolder(dirname(path), (pinned) => fs.openSync(pinned, O_RDONLY));
   const draftPath = `/proc/self/fd/${folder}/${name}`;
   let draft: FileHandle | undefined;
