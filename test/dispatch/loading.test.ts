@@ -31,7 +31,8 @@ test("15 Wasm hooks on 120 calls are compiled once each, and start no process", 
   }
   expect([progress.length, new Set(progress).size, processes]).toEqual([15, 15, 0]);
   await engine.dispatch(payload("claude-code/Stop"));
-  expect(processes).toBe(1);
+  // The command hook, and the watchdog that comes with the first one.
+  expect(processes).toBe(2);
 });
 
 test("a hook is not loaded until it matches", async () => {

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { needProgram } from "../support/programs.js";
 import { hooksOn, shellEvent } from "../support/world.js";
-import { CLIENT, commandHook, isDenial, PATIENTLY, serverWorld } from "./server-world.js";
+import { CLIENT, commandHook, isDenial, NO_PROC, PATIENTLY, serverWorld } from "./server-world.js";
 
 const EVENT = shellEvent("ls");
 const after = (line: string) => ["/bin/bash", "-c", `${line}; exec "$@"`, "-"];
@@ -51,7 +51,7 @@ test("callers for whom the server has no room judge their own events, and leave 
 
 test("where no server can start, nobody is kept waiting for the starter's hooks, and no pipe is left", async (context) => {
   const world = worldWithGuards(1, "until [ -e done ]; do sleep 0.1; done");
-  const reply = world.clientUnder([needProgram(context, "bwrap"), "--dev-bind", "/", "/", "--tmpfs", "/proc"], EVENT);
+  const reply = world.clientUnder([needProgram(context, "bwrap"), "--dev-bind", "/", "/", ...NO_PROC], EVENT);
   try {
     await expect.poll(world.runners, PATIENTLY).toHaveLength(1);
     expect(gatesOf(world)).toEqual([]);

@@ -11,6 +11,9 @@ export const CLIENT = repoFile("bin/barbless-client");
 export const PATIENTLY = { timeout: 30_000 };
 export const SILENT = { exitCode: 0, stdout: "", stderr: "" };
 
+/** bubblewrap's options for a /proc that shows no process. Some builds of Node find their libraries by the one link. */
+export const NO_PROC = ["--tmpfs", "/proc", "--symlink", process.execPath, "/proc/self/exe"];
+
 export const commandHook = (command: string) => ({ type: "command", command });
 export const isDenial = ({ exitCode, stdout }) => exitCode === 2 || /"(deny|block)"/.test(stdout);
 

@@ -3,7 +3,7 @@ import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "n
 import { expect, test } from "vitest";
 import { needProgram } from "../support/programs.js";
 import { hooksOn, repoFile, run, shellEvent } from "../support/world.js";
-import { commandHook, guardedWorld, isDenial, PATIENTLY, serverWorld } from "./server-world.js";
+import { commandHook, guardedWorld, isDenial, NO_PROC, PATIENTLY, serverWorld } from "./server-world.js";
 
 const EVENT = shellEvent("ls");
 const after = (line: string) => ["/bin/bash", "-c", `${line}; exec "$@"`, "-"];
@@ -37,7 +37,7 @@ test.for([
   ],
   [
     "files, with no /proc",
-    (home) => ["bwrap", "--dev-bind", "/", "/", "--tmpfs", "/proc", "--tmpfs", `${home}/hidden`],
+    (home) => ["bwrap", "--dev-bind", "/", "/", ...NO_PROC, "--tmpfs", `${home}/hidden`],
     "ls ~/hidden",
   ],
 ])("a hook has its own caller's %s, whoever came first", async ([, wrapper, probe], context) => {
