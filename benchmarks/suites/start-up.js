@@ -8,12 +8,13 @@ import { duration } from "../report.js";
 
 const guard = built();
 const folder = mkdtempSync(resolve("start-up-"));
+const project = mkdtempSync(resolve("project-"));
 saveJson(`${folder}/barbless/hooks.json`, {
   hooks: { PostToolUse: [{ matcher: "Edit|Write", hooks: wasmHooks([guard]) }] },
 });
 const dispatch = (event, env = {}) =>
   spawning([process.execPath, CLI, "dispatch"], event, 0, {
-    cwd: folder,
+    cwd: project,
     env: { ...process.env, XDG_CONFIG_HOME: folder, ...env },
   });
 
