@@ -1,5 +1,6 @@
-import { accessSync, constants, statSync } from "node:fs";
+import { accessSync, constants, realpathSync, statSync } from "node:fs";
 import { delimiter, isAbsolute, join } from "node:path";
+import { isInside } from "../system/project.js";
 import type { Environment } from "../system/user-folders.js";
 
 const SYSTEM_PATH = ["/usr/local/bin", "/usr/bin", "/bin"];
@@ -13,6 +14,16 @@ export function searchPath(env: Environment): string[] {
 
 export function findIn(folders: readonly string[], name: string): string | undefined {
   return folders.map((folder) => join(folder, name)).find(isProgram);
+}
+
+/** As `findIn`, but passes over a program that is the project's. */
+export function findOutside(project: string, folders: readonly string[], name: string): string | undefined {
+  return folders.map((folder) => findIn([folder], name)).find((found) => found && !isOf(project, found));
+}
+
+/** Whether a path that exists lies in the project, or leads there. */
+export function isOf(project: string, path: string): boolean {
+  return isInside(project, path) || isInside(project, realpathSync.native(path));
 }
 
 function isProgram(path: string): boolean {

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { fieldsOf } from "../config/entries/handler.js";
 import { isObject } from "../config/files/config-file.js";
-import type { Hook } from "../config/hook.js";
+import { type Hook, isAsync } from "../config/hook.js";
 import type { JsonObject } from "../event/event.js";
 import { NO_GRANTS } from "../event/grants.js";
 import { plainLine } from "../system/plain-text.js";
@@ -42,7 +42,7 @@ export function* handlerMistakes(hook: Hook, written: JsonObject): Generator<Rem
   ) {
     yield mistake("url", "It is not an http or https URL. Write one, such as https://example.com/hook.");
   }
-  if (hook.onFailure === "block" && handler.type === "command" && handler.async) {
+  if (hook.onFailure === "block" && isAsync(handler)) {
     yield mistake("onFailure", 'An async hook can\'t block anything. Remove "async" if it is a guard.');
   } else if (hook.onFailure === "block" && /^(Subagent)?Stop$/.test(hook.event)) {
     yield note("onFailure", "A Stop hook that fails never keeps the agent at work, so this has no effect. Remove it.");

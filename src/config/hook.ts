@@ -132,3 +132,8 @@ export interface Problem {
 export function describeProblem({ file, place, message }: Problem): string {
   return `${[file ?? "the config", place].filter(Boolean).join(", ")}: ${message}`;
 }
+
+/** Whether nobody waits for the handler, so that it gives no verdict. */
+export function isAsync(handler: Handler): boolean {
+  return handler.type === "command" && Boolean(handler.async);
+}

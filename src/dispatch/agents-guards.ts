@@ -1,4 +1,4 @@
-import type { Hook, Source } from "../config/hook.js";
+import { type Hook, isAsync, type Source } from "../config/hook.js";
 import type { Place } from "../config/place.js";
 import { createSelector } from "../config/select.js";
 import type { Received } from "../event/event.js";
@@ -60,5 +60,5 @@ export class AgentsGuards {
 }
 
 function isGuard({ event, handler }: Hook): boolean {
-  return (event === "PreToolUse" || event === "PermissionRequest") && !(handler.type === "command" && handler.async);
+  return (event === "PreToolUse" || event === "PermissionRequest") && !isAsync(handler);
 }

@@ -1,5 +1,7 @@
 // A rewrite can't slip past a guard: each hook that has not seen the final input judges it too.
+
 import { isDeepStrictEqual } from "node:util";
+import { isAsync } from "../config/hook.js";
 import { withToolInput } from "../dialects/index.js";
 import { type JsonObject, type Received, toolOf } from "../event/event.js";
 import type { Verdict } from "../event/verdict.js";
@@ -67,7 +69,7 @@ export async function secondLook(
 
 /** An async hook gives no verdict, so it has nothing to add. */
 function hasYetToJudge({ hook, result, saw }: Ran, input: JsonObject): boolean {
-  if (hook.skipped || (hook.handler.type === "command" && hook.handler.async)) return false;
+  if (hook.skipped || isAsync(hook.handler)) return false;
   return !isDeepStrictEqual(saw, input) && !isDeepStrictEqual(result.verdict?.updatedInput, input);
 }
 

@@ -1,4 +1,5 @@
 // Puts a change that was made to a copy into the real file, which others may have changed meanwhile. Linux only.
+
 import { spawnSync } from "node:child_process";
 import * as fs from "node:fs";
 import { type FileHandle, open } from "node:fs/promises";
@@ -8,6 +9,7 @@ import { MIB } from "../event/limits.js";
 import { DRAFT_NAME, newDraftName } from "../sandbox/host/files/draft.js";
 import { atEntry, inFolder } from "../sandbox/host/files/host-paths.js";
 import { attempt, codeOf, messageOf } from "../system/errors.js";
+import { hasOpen, processIds } from "../system/open-files.js";
 import { O_TMPFILE } from "../system/reopenable-stdio.js";
 import { mergeEdits } from "./merge-edits.js";
 
@@ -156,12 +158,6 @@ async function replace(path: string, current: Version, content: Buffer): Promise
 
 /** Such a program may be halfway, and after a rename would go on writing to a file that nobody can open. */
 function isOpenToWrite(path: string): boolean {
-  const writes = (link: string): boolean =>
-    fs.readlinkSync(link) === path && (fs.lstatSync(link).mode & fs.constants.S_IWUSR) !== 0;
-  return fs
-    .readdirSync("/proc")
-    .filter((name) => /^\d+$/.test(name))
-    .some((pid) =>
-      attempt(() => fs.readdirSync(`/proc/${pid}/fd`))?.some((fd) => attempt(() => writes(`/proc/${pid}/fd/${fd}`))),
-    );
+  const writes = (link: string): boolean => (fs.lstatSync(link).mode & fs.constants.S_IWUSR) !== 0;
+  return processIds().some((pid) => hasOpen(pid, path, writes));
 }

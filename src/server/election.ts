@@ -4,7 +4,7 @@ import { lock } from "proper-lockfile";
 import gt from "semver/functions/gt.js";
 import { packageVersion } from "../system/package-files.js";
 import { askStatus } from "./call.js";
-import { CURRENT, ELECTED_PREFIX, linkTo, PARENT_PREFIX, PIPES_PREFIX } from "./folder.js";
+import { CURRENT, ELECTED_PREFIX, electedLinks, linkTo, PARENT_PREFIX, PIPES_PREFIX } from "./folder.js";
 import { makePipes } from "./pipe.js";
 import {
   ABOUT_FILE,
@@ -77,7 +77,6 @@ function removeRemains(folder: string): void {
 /** Each call changes its server's folder. A server that has lost its link finishes its calls, and leaves. */
 function makeRoom(folder: string): void {
   const lastUse = (link: string): number => statSync(link, { throwIfNoEntry: false })?.mtimeMs ?? 0;
-  const links = readdirSync(folder).flatMap((name) => (name.startsWith(ELECTED_PREFIX) ? join(folder, name) : []));
-  for (const link of links.sort((a, b) => lastUse(b) - lastUse(a)).slice(MAX_SERVERS - 1))
-    rmSync(link, { force: true });
+  const latestFirst = electedLinks(folder).sort((a, b) => lastUse(b) - lastUse(a));
+  for (const link of latestFirst.slice(MAX_SERVERS - 1)) rmSync(link, { force: true });
 }

@@ -1,4 +1,4 @@
-import { chmodSync, lstatSync, mkdirSync, renameSync, rmSync, symlinkSync } from "node:fs";
+import { chmodSync, lstatSync, mkdirSync, readdirSync, renameSync, rmSync, symlinkSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { InputError } from "../system/errors.js";
 import { type Environment, userFolders } from "../system/user-folders.js";
@@ -25,6 +25,10 @@ export function serverFolder(env: Environment): string {
   }
   if (stats.mode & 0o077) chmodSync(folder, 0o700);
   return folder;
+}
+
+export function electedLinks(folder: string): string[] {
+  return readdirSync(folder).flatMap((name) => (name.startsWith(ELECTED_PREFIX) ? join(folder, name) : []));
 }
 
 /** Makes the link `name` lead to a server's pipes, in one step. */

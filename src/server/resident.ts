@@ -1,12 +1,13 @@
-import { closeSync, constants, existsSync, openSync, readdirSync, readlinkSync, realpathSync, rmSync } from "node:fs";
+import { closeSync, constants, existsSync, openSync, readlinkSync, realpathSync, rmSync } from "node:fs";
 import { hostname } from "node:os";
 import { basename, dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import * as z from "zod/mini";
 import { MIB } from "../event/limits.js";
+import { attempt } from "../system/errors.js";
 import { packageVersion } from "../system/package-files.js";
 import { readText } from "../system/read-file.js";
-import { CURRENT, ELECTED_PREFIX } from "./folder.js";
+import { CURRENT, electedLinks } from "./folder.js";
 import { HAS_PROC } from "./surroundings.js";
 
 /** A server's card. Later versions may add to it, but every version must be able to read it, to give way. */
@@ -47,17 +48,11 @@ export function withdraw(pipes: string): void {
 }
 
 export function leadsTo(link: string, pipes: string): boolean {
-  try {
-    return readlinkSync(link) === basename(pipes);
-  } catch {
-    return false;
-  }
+  return attempt(() => readlinkSync(link)) === basename(pipes);
 }
 
 function linksIn(folder: string): string[] {
-  return [CURRENT, ...readdirSync(folder).filter((name) => name.startsWith(ELECTED_PREFIX))].map((name) =>
-    join(folder, name),
-  );
+  return [join(folder, CURRENT), ...electedLinks(folder)];
 }
 
 /** Landlock shows in nothing that a server can read of its caller, but it hides the server from the caller. */

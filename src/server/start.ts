@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { closeSync, openSync, unlinkSync } from "node:fs";
 import { join } from "node:path";
 import { lock } from "proper-lockfile";
-import { codeOf } from "../system/errors.js";
+import { attempt, codeOf } from "../system/errors.js";
 import { packageFile } from "../system/package-files.js";
 import type { Environment } from "../system/user-folders.js";
 import { CURRENT, ELECTED_PREFIX, linkTo, PARENT_PREFIX, serverFolder } from "./folder.js";
@@ -49,19 +49,10 @@ export async function startServer(env: Environment, parent: string): Promise<voi
   }
 }
 
+/** Nobody may be waiting, the gate may be gone, and the folder may be read-only. */
 function openGate(folder: string): void {
-  try {
-    tell(join(folder, GATE), "\n".repeat(4096));
-  } catch {
-    // Nobody waits.
-  }
-  for (const name of [GATE, GATE_TAKEN]) {
-    try {
-      unlinkSync(join(folder, name));
-    } catch {
-      // It is gone, or the folder is read-only.
-    }
-  }
+  attempt(() => tell(join(folder, GATE), "\n".repeat(4096)));
+  for (const name of [GATE, GATE_TAKEN]) attempt(() => unlinkSync(join(folder, name)));
 }
 
 async function spawnServer(folder: string, env: Environment): Promise<void> {

@@ -1,10 +1,12 @@
 // What a process hands down to all that it runs. A server takes only callers whose surroundings are its own.
+
 import { execFileSync } from "node:child_process";
-import { readdirSync, readFileSync, readlinkSync, statSync } from "node:fs";
+import { readFileSync, readlinkSync, statSync } from "node:fs";
 import { getPriority } from "node:os";
 import { isAbsolute } from "node:path";
 import { sha256 } from "../system/digest.js";
 import { attempt, InputError } from "../system/errors.js";
+import { hasOpen, processIds } from "../system/open-files.js";
 import { type Environment, userFolders } from "../system/user-folders.js";
 import type { Request } from "./request.js";
 
@@ -66,12 +68,10 @@ let lastListener = 0;
 /** For a caller that doesn't say who it is. Searching is slow, but such a caller tends to come again. */
 function findListener(pipe: string): number {
   if (holds(lastListener, pipe)) return lastListener;
-  const newestFirst = readdirSync("/proc").map(Number).reverse();
-  lastListener = newestFirst.find((pid) => pid > 0 && holds(pid, pipe)) ?? 0;
+  lastListener = processIds().findLast((pid) => holds(pid, pipe)) ?? 0;
   return lastListener;
 }
 
 function holds(pid: number, pipe: string): boolean {
-  const descriptors = pid === process.pid ? [] : (attempt(() => readdirSync(`/proc/${pid}/fd`)) ?? []);
-  return descriptors.some((fd) => attempt(() => readlinkSync(`/proc/${pid}/fd/${fd}`)) === pipe);
+  return pid !== process.pid && hasOpen(pid, pipe);
 }

@@ -1,4 +1,4 @@
-import type { Hook, Scope } from "../config/hook.js";
+import { type Hook, isAsync, type Scope } from "../config/hook.js";
 import { deliversContext } from "../dialects/index.js";
 import type { Agent, Event, Received } from "../event/event.js";
 import type { Outcome, RunResult } from "../event/outcome.js";
@@ -106,7 +106,7 @@ function needsOf(hooks: readonly Hook[]): Needs {
     scoped: hooks.filter(({ scope }) => scope),
     once: hooks.some(({ once }) => once),
     stops: hooks.some(({ event }) => event === "Stop" || event === "SubagentStop"),
-    late: hooks.some(({ handler }) => handler.type === "command" && handler.async),
+    late: hooks.some(({ handler }) => isAsync(handler)),
     events: new Set(hooks.map(({ event }) => event)),
   };
 }

@@ -25,6 +25,7 @@ export function isInside(folder: string, path: string): boolean {
   return way !== ".." && !way.startsWith(`..${sep}`) && !isAbsolute(way);
 }
 
-function realPath(path: string): string {
+/** A path that is not there stays as it is. */
+export function realPath(path: string): string {
   return existsSync(path) ? realpathSync.native(path) : resolve(path);
 }

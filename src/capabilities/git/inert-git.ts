@@ -1,12 +1,11 @@
 import { isUtf8 } from "node:buffer";
-import { existsSync, realpathSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { delimiter, dirname } from "node:path";
 import { HostError } from "../../event/host-error.js";
 import { MIB } from "../../event/limits.js";
 import { runProgram } from "../../system/child-process.js";
 import { plainLine } from "../../system/plain-text.js";
-import { isInside } from "../../system/project.js";
-import { findIn, searchPath } from "../programs.js";
+import { findOutside, isOf, searchPath } from "../programs.js";
 import type { CapabilityScope } from "../scope.js";
 
 const MAX_OUTPUT_BYTES = 4 * MIB;
@@ -23,7 +22,7 @@ const INERT = [
 /** Runs the user's git in the repository at `root`, and none of the repository's code. Returns its output. */
 export async function git(args: string[], root: string, { call, hook, signal }: CapabilityScope): Promise<Buffer> {
   const folders = searchPath(call.env).filter((folder) => existsSync(folder) && !isOf(root, folder));
-  const program = folders.map((folder) => findIn([folder], "git")).find((found) => found && !isOf(root, found));
+  const program = findOutside(root, folders, "git");
   if (!program) throw new HostError("failed", "It needs git, which is not on the PATH. Install git.");
 
   const result = await runProgram({
@@ -71,8 +70,4 @@ export async function filtersOff(root: string, scope: CapabilityScope): Promise<
   }
   // Unlike -c, this takes a name with "=" in it.
   return [...settings].map((setting) => `--config-env=${setting}=EMPTY`);
-}
-
-function isOf(root: string, path: string): boolean {
-  return isInside(root, path) || isInside(root, realpathSync.native(path));
 }

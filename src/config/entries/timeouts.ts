@@ -1,7 +1,7 @@
 import type { Agent } from "../../event/event.js";
 import { DEFAULT_WASM_TIMEOUT_MS } from "../../event/limits.js";
 import type { Environment } from "../../system/user-folders.js";
-import type { Handler } from "../hook.js";
+import { type Handler, isAsync } from "../hook.js";
 
 /** A timer set for longer fires at once. */
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
@@ -41,7 +41,7 @@ export function timeoutOf(
   env: Environment,
 ): number {
   // Nobody waits for an async hook, so the short times of some events don't bind it.
-  const waited = !(handler.type === "command" && handler.async);
+  const waited = !isAsync(handler);
   const ceiling = (waited && CEILINGS[dialect].get(event)) || LONGEST_TIMER_MS;
   if (declared !== undefined) return Math.min(Math.ceil(declared * (dialect === "gemini" ? 1 : 1000)), ceiling);
   if (!waited) return USUAL.claude;

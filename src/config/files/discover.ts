@@ -1,7 +1,7 @@
-import { existsSync, realpathSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { basename, dirname, extname, isAbsolute, join, resolve } from "node:path";
 import { AGENTS, type Agent } from "../../event/event.js";
-import { findProject, isInside } from "../../system/project.js";
+import { findProject, isInside, realPath } from "../../system/project.js";
 import { type Environment, userFolders } from "../../system/user-folders.js";
 import type { Source } from "../hook.js";
 import { CONFIG_VERSION } from "../limits.js";
@@ -75,7 +75,7 @@ export async function discover(options: LoadOptions, user: ConfigReader, project
 
 /** An approval holds a plugin's folder, so each way to name one in the project must give the same path. */
 function inOneSpelling(folder: string, root: string | undefined): string {
-  const real = existsSync(folder) ? realpathSync.native(folder) : folder;
+  const real = realPath(folder);
   return root !== undefined && isInside(root, real) ? real : folder;
 }
 

@@ -1,10 +1,9 @@
 import { lstatSync, readlinkSync } from "node:fs";
 import { dirname, isAbsolute, join } from "node:path";
+import { MAX_LINKS_IN_A_PATH } from "../../system/destination.js";
+import { attempt } from "../../system/errors.js";
 import { isInside } from "../../system/project.js";
 import type { Reader } from "./reader.js";
-
-/** As many as Linux follows. */
-const MAX_LINKS = 40;
 
 /** Gives each file to the reader of its owner. */
 export function readerByOwner(ownerOf: (path: string) => Reader): Reader {
@@ -24,7 +23,7 @@ export function leadsThrough(root: string, path: string): boolean {
   let links = 0;
   for (let name = ahead.pop(); name !== undefined; name = ahead.pop()) {
     here = join(here, name);
-    const target = links < MAX_LINKS ? targetOf(here) : undefined;
+    const target = links < MAX_LINKS_IN_A_PATH ? targetOf(here) : undefined;
     if (target === undefined) continue;
     if (isInside(root, here)) return true;
     links++;
@@ -34,11 +33,7 @@ export function leadsThrough(root: string, path: string): boolean {
   return isInside(root, here);
 }
 
+/** Nothing, too, where the path can't be looked at. Reading the file then fails as well, and reports why. */
 function targetOf(path: string): string | undefined {
-  try {
-    return lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ? readlinkSync(path) : undefined;
-  } catch {
-    // Reading the file fails too, and reports why.
-    return undefined;
-  }
+  return attempt(() => (lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ? readlinkSync(path) : undefined));
 }

@@ -3,7 +3,7 @@ import { dirname, join, relative } from "node:path";
 import type { Checkout } from "../../system/git-folders.js";
 import { committedTips, type Layer, not, type Packed, pack, packHistory, present } from "./history.js";
 import { copyRecords } from "./records.js";
-import { type Git, gitWith, linesOf } from "./run-git.js";
+import { type Git, gitWith, linesOf, quoted } from "./run-git.js";
 import { type Staged, withholdStaged } from "./staged.js";
 
 export interface Repository {
@@ -93,8 +93,3 @@ function expectNoLinks(objects: string): void {
 }
 
 export class BorrowedObjects extends Error {}
-
-/** Git splits a list of folders at colons, but for one in C's quotes. */
-function quoted(path: string): string {
-  return `"${path.replace(/["\\]/g, "\\$&")}"`;
-}

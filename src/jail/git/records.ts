@@ -5,7 +5,7 @@ import { MIB } from "../../event/limits.js";
 import { attempt } from "../../system/errors.js";
 import { isSecretPath } from "../../system/guarded-paths.js";
 import { readBytes } from "../../system/read-file.js";
-import { type Git, linesOf } from "./run-git.js";
+import { type Git, linesOf, quoted } from "./run-git.js";
 
 const MAX_RECORD_BYTES = 512 * MIB;
 const MAX_RECORDS = 200_000;
@@ -64,7 +64,6 @@ function harmlessProse(text: string): string {
 
 async function harmlessConfig(file: string, git: Git): Promise<string> {
   const listed = await git(["config", "--file", file, "--no-includes", "--list", "-z"], [], { GIT_DIR: "/dev/null" });
-  const quoted = (text: string): string => `"${text.replace(/["\\]/g, "\\$&")}"`;
   const lines = linesOf(listed, "\0").map((setting) => {
     const [key = "", value = "true", more] = setting.split("\n");
     // A branch's remote may be an address.

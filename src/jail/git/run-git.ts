@@ -1,9 +1,7 @@
-import { realpathSync } from "node:fs";
-import { findIn, searchPath } from "../../capabilities/programs.js";
+import { findOutside, searchPath } from "../../capabilities/programs.js";
 import { MIB } from "../../event/limits.js";
 import { runProgram } from "../../system/child-process.js";
 import { plainLine } from "../../system/plain-text.js";
-import { isInside } from "../../system/project.js";
 import type { Environment } from "../../system/user-folders.js";
 
 const TIMEOUT_MS = 10 * 60_000;
@@ -14,9 +12,7 @@ export type Git = (args: string[], input?: string[], env?: Environment) => Promi
 
 /** A git that is not the project's own. */
 export function findGit(project: string): string | undefined {
-  return [...searchPath({}), ...searchPath(process.env)]
-    .map((folder) => findIn([folder], "git"))
-    .find((file) => file && !isInside(project, file) && !isInside(project, realpathSync.native(file)));
+  return findOutside(project, [...searchPath({}), ...searchPath(process.env)], "git");
 }
 
 /** `env` must lead git to a folder of Barbless's making, since a repository's own config can name programs to run. */
@@ -40,4 +36,9 @@ export function gitWith(program: string, base: Environment): Git {
 
 export function linesOf(output: string, end: string = "\n"): string[] {
   return output.split(end).slice(0, -1);
+}
+
+/** In C's quotes, as git reads them in its config, and in a list of folders that it would else split at colons. */
+export function quoted(text: string): string {
+  return `"${text.replace(/["\\]/g, "\\$&")}"`;
 }

@@ -4,10 +4,10 @@ import { receive } from "../../dialects/index.js";
 import { keepLateOutput } from "../../sessions/late-output.js";
 import { plainText } from "../../system/plain-text.js";
 import type { BackgroundOrder } from "./background.js";
-import { execute } from "./execute.js";
+import { Clock, execute } from "./execute.js";
 
 const { job, events, hookName, sessionId, folders } = (await json(process.stdin)) as BackgroundOrder;
-const clock = { ranMs: 0, waitedMs: 0 };
+const clock = new Clock();
 for (const event of events) {
   const received = receive(event, { agent: job.dialect, cwd: job.launch.cwd });
   const { status, verdict, detail, warnings = [] } = await execute(job, received, clock);

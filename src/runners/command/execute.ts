@@ -5,6 +5,7 @@ import { MAX_OUTPUT_BYTES, MIB } from "../../event/limits.js";
 import type { RunResult } from "../../event/outcome.js";
 import type { Reply } from "../../event/verdict.js";
 import type { Launch } from "../../jail/index.js";
+import type { Patience } from "../../jail/turns.js";
 import type { ProgramResult } from "../../system/child-process.js";
 import { MAX_WAIT_MS, runLaunch } from "./run-launch.js";
 
@@ -21,9 +22,9 @@ export interface Job {
 const CUT = `Its output was cut at the limit of ${MAX_OUTPUT_BYTES / MIB} MiB.`;
 
 /** The time that a hook has used. Its runs for the files of one patch share it. */
-export interface Clock {
-  ranMs: number;
-  waitedMs: number;
+export class Clock {
+  ranMs = 0;
+  readonly patience: Patience = { leftMs: MAX_WAIT_MS };
 }
 
 /** Runs a job on one event, adds the time to `clock`, and reads the reply. */
@@ -35,11 +36,10 @@ export async function execute(job: Job, received: Received, clock: Clock, signal
     maxOutputBytes: MAX_OUTPUT_BYTES,
     reopenable: true,
   };
-  const patience = { leftMs: MAX_WAIT_MS - clock.waitedMs };
-  const start = performance.now();
+  const { patience } = clock;
+  const [start, leftBefore] = [performance.now(), patience.leftMs];
   const ended = await runLaunch(job.launch, settings, received.event, patience);
-  const waitedMs = MAX_WAIT_MS - clock.waitedMs - patience.leftMs;
-  clock.waitedMs += waitedMs;
+  const waitedMs = leftBefore - patience.leftMs;
   clock.ranMs += performance.now() - start - waitedMs;
 
   const result = resultOf(ended, job, received);

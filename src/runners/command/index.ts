@@ -4,7 +4,7 @@ import type { RunResult } from "../../event/outcome.js";
 import { plainLine } from "../../system/plain-text.js";
 import type { AdmittedHook } from "../../trust/admit.js";
 import type { Call, Runner } from "../runner.js";
-import { execute, type Job } from "./execute.js";
+import { Clock, execute, type Job } from "./execute.js";
 import { launchOf } from "./launch.js";
 import { DEPTH_VARIABLE, depthOf, MAX_DEPTH } from "./variables.js";
 
@@ -24,7 +24,7 @@ export const runCommand: Runner<CommandHandler> = async (hook, call) => {
   const { dialect, handler } = hook;
   if (handler.async) return runInBackground(hook, call);
 
-  const clock = { ranMs: 0, waitedMs: 0 };
+  const clock = new Clock();
   return forEachEditedFile(dialect, call.received, async (part) => {
     const job = await jobFor(hook, call);
     return "status" in job ? job : execute(job, part, clock, call.signal);
