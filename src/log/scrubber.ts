@@ -2,6 +2,7 @@ import type { Handler } from "../config/hook.js";
 import type { Received } from "../event/event.js";
 import { MIB } from "../event/limits.js";
 import type { Run } from "../event/outcome.js";
+import { cut } from "../system/plain-text.js";
 import type { Environment } from "../system/user-folders.js";
 import { redact } from "./redact.js";
 import { secretsOf, secretValues } from "./secrets.js";
@@ -110,8 +111,4 @@ function brief({ hook, status, ms, decision, fuel, memoryBytes, detail, warnings
     warnings: warnings?.slice(0, MAX_WARNINGS).map((warning) => cut(warning, MAX_TEXT)),
     log: log && cut(log, MAX_TEXT),
   };
-}
-
-export function cut(text: string, length: number): string {
-  return text.length > length ? `${text.slice(0, length - 1)}…` : text;
 }

@@ -3,9 +3,10 @@ import { type Agent, type Received, toolOf } from "../event/event.js";
 import { MIB } from "../event/limits.js";
 import type { Outcome, Run } from "../event/outcome.js";
 import type { Decision } from "../event/verdict.js";
+import { cut } from "../system/plain-text.js";
 import type { Environment, UserFolders } from "../system/user-folders.js";
 import { append, type Journal, LOG_VERSION } from "./journal.js";
-import { cut, MAX_NAME, MAX_TEXT, mayQuote, Scrubber, textsIn } from "./scrubber.js";
+import { MAX_NAME, MAX_TEXT, mayQuote, Scrubber, textsIn } from "./scrubber.js";
 
 /** Where the runs may have got secrets from. */
 export interface Exposure {

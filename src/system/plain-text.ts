@@ -8,6 +8,9 @@ export function plainText(text: string): string {
 
 /** As `plainText`, on one line of at most `maxLength` characters. */
 export function plainLine(text: string, maxLength: number = Number.POSITIVE_INFINITY): string {
-  const line = plainText(text.replace(/\s+/g, " ").trim());
-  return line.length > maxLength ? `${line.slice(0, maxLength - 1)}…` : line;
+  return cut(plainText(text.replace(/\s+/g, " ").trim()), maxLength);
+}
+
+export function cut(text: string, length: number): string {
+  return text.length > length ? `${text.slice(0, length - 1)}…` : text;
 }

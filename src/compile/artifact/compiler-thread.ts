@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { Worker } from "node:worker_threads";
 import { messageOf } from "../../system/errors.js";
+import { Line } from "../../system/line.js";
 import { packageFile } from "../../system/package-files.js";
 import { RefusedBinary } from "../meter/binary.js";
 import { ChildDied, runInChild } from "../source/run-in-child.js";
@@ -39,7 +40,7 @@ const DEADLINE_MS = 120_000;
 const HEAP_MB = 1024;
 
 /** Compilations take turns, as the next one mostly finds its parts cached. An untrusted project's have their own line. */
-const lines: Record<"own" | "untrusted", Promise<unknown>> = { own: Promise.resolve(), untrusted: Promise.resolve() };
+const lines = { own: new Line(1), untrusted: new Line(1) };
 /** Hooks that name one module share its compilation, if the same signal would end it. */
 const underWay = new WeakMap<AbortSignal, Map<string, Promise<Compiled>>>();
 
@@ -55,7 +56,9 @@ export function compileInThread(job: CompilerJob, untrusted: boolean, signal: Ab
 async function compileAndKeep(job: CompilerJob, untrusted: boolean, signal: AbortSignal): Promise<Compiled> {
   let answer: CompilerAnswer;
   try {
-    answer = await inTurn(job, untrusted, signal);
+    answer = await (untrusted
+      ? lines.untrusted.run(() => runTrial(job, signal))
+      : lines.own.run(() => runThread(job, signal)));
   } catch (error) {
     if (error instanceof ChildDied) throw new RefusedBinary(tooCostly(`is too much to compile: ${error.message}`));
     throw new Error(`could not be compiled: ${messageOf(error)}.`);
@@ -68,13 +71,6 @@ async function compileAndKeep(job: CompilerJob, untrusted: boolean, signal: Abor
 
 export function tooCostly(cause: string): string {
   return `${cause}. Split its largest functions, or make it smaller.`;
-}
-
-function inTurn(job: CompilerJob, untrusted: boolean, signal: AbortSignal): Promise<CompilerAnswer> {
-  const line = untrusted ? "untrusted" : "own";
-  const answer = lines[line].then(() => (untrusted ? runTrial : runThread)(job, signal));
-  lines[line] = answer.catch(() => {});
-  return answer;
 }
 
 async function runTrial(job: CompilerJob, signal: AbortSignal): Promise<CompilerAnswer> {

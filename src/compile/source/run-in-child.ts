@@ -2,6 +2,7 @@ import { type ChildProcess, fork } from "node:child_process";
 import { mkdtemp, rm } from "node:fs/promises";
 import { availableParallelism, tmpdir } from "node:os";
 import { join } from "node:path";
+import { Line } from "../../system/line.js";
 import { packageFile } from "../../system/package-files.js";
 
 export interface ChildOptions {
@@ -20,28 +21,6 @@ const BAD_OPTION = 9;
 
 /** The process ended, or ran out of time, without an answer. */
 export class ChildDied extends Error {}
-
-/** Lets so many pieces of work run at once. The rest wait in order. */
-class Line {
-  readonly #waiting: (() => void)[] = [];
-  #free: number;
-
-  constructor(width: number) {
-    this.#free = width;
-  }
-
-  async run<Result>(work: () => Promise<Result>): Promise<Result> {
-    if (this.#free > 0) this.#free--;
-    else await new Promise<void>((resolve) => this.#waiting.push(resolve));
-    try {
-      return await work();
-    } finally {
-      const next = this.#waiting.shift();
-      if (next) next();
-      else this.#free++;
-    }
-  }
-}
 
 /** Projects have lines of their own, so the user's builds never wait for theirs. Nor does a bundle for a snapshot. */
 const lines = new Map<string, Line>();

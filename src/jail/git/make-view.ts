@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, mkdirSync, readdirSync, rmSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import type { Checkout } from "../../system/git-folders.js";
-import { committedTips, type Layer, not, type Packed, pack, packHistory, present } from "./history.js";
+import { committedTips, not, type Packed, pack, packHistory, present } from "./history.js";
 import { copyRecords } from "./records.js";
 import { type Git, gitWith, linesOf, quoted } from "./run-git.js";
 import { type Staged, withholdStaged } from "./staged.js";
@@ -14,9 +14,7 @@ export interface Repository {
   nested: string[];
 }
 
-export interface View extends Packed, Omit<Staged, "wanted"> {
-  layers: Layer[];
-}
+export type View = Packed & Omit<Staged, "wanted">;
 
 export interface Making {
   program: string;
@@ -52,8 +50,10 @@ export async function makeView(view: string, repository: Repository, making: Mak
   const indexes = new Map(checkouts.map(({ tree, own }) => [join(relative(store, own), "index"), tree]));
   for (const index of making.records.filter((record) => /^(?:worktrees\/[^/]+\/)?index$/.test(record))) {
     const tree = indexes.get(index);
-    if (tree === undefined) rmSync(join(view, index), { force: true });
-    if (tree === undefined) continue;
+    if (tree === undefined) {
+      rmSync(join(view, index), { force: true });
+      continue;
+    }
     const staged = await withholdStaged(tree, join(view, index), inView, making.isSecret);
     wanted.push(staged.wanted);
     made.committed.push(...staged.committed);

@@ -5,6 +5,7 @@ import * as z from "zod/mini";
 import { sha256 } from "../../system/digest.js";
 import { attempt } from "../../system/errors.js";
 import { stampOf } from "../../system/file-stamps.js";
+import { Line } from "../../system/line.js";
 import { replaceFile } from "../../system/replace-file.js";
 import { type Making, makeView, type Repository, type View } from "./make-view.js";
 import { listRecords } from "./records.js";
@@ -26,8 +27,8 @@ const Note = z.object({
 });
 type Note = z.output<typeof Note>;
 
-/** The last request for each store. The next waits for it, and mostly finds its view made. */
-const queues = new Map<string, Promise<unknown>>();
+/** The requests for a store take turns, as the next one mostly finds its view made. */
+const lines = new Map<string, Line>();
 
 export interface Viewer extends Pick<Making, "program" | "isSecret"> {
   cacheFolder: string;
@@ -38,12 +39,9 @@ export interface Viewer extends Pick<Making, "program" | "isSecret"> {
 /** A view of the repository as it is now. If nothing has changed since the last, this starts no process. */
 export function viewOf(repository: Repository, viewer: Viewer): Promise<View> {
   const folder = join(viewer.cacheFolder, FORMAT, sha256(repository.store).slice(0, 32));
-  const view = (queues.get(folder) ?? Promise.resolve()).then(() => currentView(folder, repository, viewer));
-  queues.set(
-    folder,
-    view.catch(() => {}),
-  );
-  return view;
+  const line = lines.get(folder) ?? new Line(1);
+  lines.set(folder, line);
+  return line.run(() => currentView(folder, repository, viewer));
 }
 
 async function currentView(folder: string, repository: Repository, viewer: Viewer): Promise<View> {
