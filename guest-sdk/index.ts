@@ -1,3 +1,6 @@
+export { type FlagOptions, type Flags, parseFlags } from "../patterns/shell/flags.js";
+export { parseShell } from "../patterns/shell/parse.js";
+export type * from "../patterns/shell/types.js";
 export { defineHook, type Handler, type Hook } from "./define-hook.js";
 export { env } from "./env.js";
 export type * from "./events.js";
@@ -6,9 +9,6 @@ export { files } from "./files.js";
 export { git } from "./git.js";
 export { HostError } from "./host-error.js";
 export type { FileInfo, FileStatus } from "./host-types.js";
-export { type FlagOptions, type Flags, parseFlags } from "./shell/flags.js";
-export { parseShell } from "./shell/parse.js";
-export type * from "./shell/types.js";
 export { state } from "./state.js";
 export { callHook, type HookSetting, type TestEvent, testEvents } from "./testing/index.js";
 export { transcript } from "./transcript.js";

@@ -1,8 +1,9 @@
 export { type ClaudeAgentHooks, type ClaudeAgentHooksOptions, claudeAgentHooks } from "./adapters/claude-agent-sdk.js";
+export type { EventInput } from "./agents/index.js";
 export type { Scope, Source } from "./config/hook.js";
-export type { EventInput } from "./dialects/index.js";
-export { createEngine, type DispatchOptions, type Engine, type EngineOptions } from "./dispatch/engine.js";
-export type { Agent, Event, FileChange, Session, ToolCall } from "./event/event.js";
+export { createEngine, type DispatchOptions, type Engine, type EngineOptions } from "./engine/engine.js";
+export type { Agent } from "./event/agent.js";
+export type { Event, FileChange, Session, ToolCall } from "./event/event.js";
 export type { Grants } from "./event/grants.js";
 export type { Outcome, Run, RunStatus } from "./event/outcome.js";
 export type { Decision, Reply } from "./event/verdict.js";

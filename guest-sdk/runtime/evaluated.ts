@@ -1,6 +1,6 @@
 // The build rewrites each `async` function, since the engine's own never resume. Code in a string escapes the build.
 
-/** What the build puts in place of `eval`. See src/compile/source/checked-eval.ts. */
+/** What the build puts in place of `eval`. See src/toolchain/checked-eval.ts. */
 export interface Evaluation {
   /** Goes around the argument of a direct `eval`, which must stay one to see its caller's variables. */
   checked(code: unknown): unknown;

@@ -1,6 +1,6 @@
 // Git has many flags that print a patch or search one, so only those known to do neither are accepted.
 import { git } from "barbless/guest";
-import { isSecretPath } from "../../src/system/guarded-paths.js";
+import { isSecretPath } from "../../patterns/guarded-paths.js";
 
 /** With one of these, `diff` and `show` leave their patch out. */
 const SUMMARY = /^(?:-s|--(?:stat(?:=[\d,]+)?|numstat|shortstat|name-only|name-status|summary|raw|no-patch|quiet))$/;

@@ -1,4 +1,4 @@
-import { TOKENS } from "../../src/system/token-shapes.js";
+import { TOKENS } from "../../patterns/token-shapes.js";
 
 export interface Secret {
   /** Such as "an AWS access key". */

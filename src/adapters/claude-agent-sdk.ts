@@ -1,5 +1,5 @@
-import type { Engine } from "../dispatch/engine.js";
-import { eventsToHear } from "../install/agents.js";
+import { eventsToHear } from "../commands/setup/agents.js";
+import type { Engine } from "../engine/engine.js";
 
 /** The part of the SDK's `HookJSONOutput` that all events share. */
 export interface ClaudeHookOutput {

@@ -1,4 +1,4 @@
-import type { Agent } from "../event/event.js";
+import type { Agent } from "../event/agent.js";
 
 const SHARED = ["PreToolUse", "PostToolUse", "UserPromptSubmit", "Stop", "SessionStart", "SessionEnd", "PreCompact"];
 const SUBAGENTS = ["SubagentStart", "SubagentStop"];

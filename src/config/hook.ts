@@ -1,4 +1,4 @@
-import type { Agent } from "../event/event.js";
+import type { Agent } from "../event/agent.js";
 import type { Grants } from "../event/grants.js";
 
 /** Whose config files are read. */

@@ -1,4 +1,4 @@
-import { MIB } from "../event/limits.js";
+import { MIB } from "../system/units.js";
 
 const KIB = 1024;
 

@@ -1,6 +1,7 @@
 import { homedir } from "node:os";
-import { matchSubjects } from "../dialects/index.js";
-import type { Agent, Received } from "../event/event.js";
+import { matchSubjects } from "../agents/index.js";
+import type { Agent } from "../event/agent.js";
+import type { Received } from "../event/event.js";
 import { compileCondition } from "./matching/condition.js";
 import { compileMatcher, parseMatcher } from "./matching/matcher.js";
 import type { Anchors } from "./matching/path-rule.js";

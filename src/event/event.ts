@@ -1,7 +1,4 @@
-/** An agent whose hook protocol Barbless speaks. */
-export type Agent = "claude" | "grok" | "codex" | "gemini";
-
-export const AGENTS: readonly Agent[] = ["claude", "grok", "codex", "gemini"];
+import type { Agent } from "./agent.js";
 
 export type JsonObject = Record<string, unknown>;
 

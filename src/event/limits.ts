@@ -1,4 +1,4 @@
-export const MIB: number = 1024 * 1024;
+import { MIB } from "../system/units.js";
 
 export const MAX_EVENT_BYTES: number = 16 * MIB;
 export const MAX_CONFIG_BYTES: number = 1 * MIB;

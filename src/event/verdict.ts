@@ -1,4 +1,5 @@
-import type { Agent, JsonObject } from "./event.js";
+import type { Agent } from "./agent.js";
+import type { JsonObject } from "./event.js";
 
 /** `pass` is no opinion. `allow` skips the user's permission prompt. */
 export type Decision = "pass" | "allow" | "ask" | "deny";

@@ -1,4 +1,4 @@
-import { MIB } from "../event/limits.js";
+import { MIB } from "../system/units.js";
 import type { GuestSpec } from "./guest-call.js";
 
 /** About a second's work. */

@@ -1,6 +1,5 @@
-// biome-ignore lint/style/noRestrictedImports: only the types of the calls that cross to the main thread.
-import type { Capabilities } from "../capabilities/index.js";
 import type { Grants } from "../event/grants.js";
+import type { Capabilities } from "./capabilities/index.js";
 
 /** A Wasm hook as a worker knows it. It is sent once, not with each event. */
 export interface GuestSpec {

@@ -1,10 +1,10 @@
 // What passes between the main thread and a worker.
 import type { MessagePort } from "node:worker_threads";
-import type { Artifact } from "../compile/artifact/load.js";
 import type { HostError } from "../event/host-error.js";
 import type { RunStatus } from "../event/outcome.js";
 import type { Reply } from "../event/verdict.js";
 import type { GuestSpec } from "./guest-call.js";
+import type { Artifact } from "./load/load.js";
 import type { WitEvent, WitVerdict } from "./wit-values.js";
 
 /** A hook that workers can run. A worker asks for it by its id the first time, and keeps it. */

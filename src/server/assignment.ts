@@ -1,7 +1,8 @@
 import type { Source } from "../config/hook.js";
-import type { Agent, JsonObject } from "../event/event.js";
-import { agentRunsProjectHooks, sourcesReadBy } from "../install/native-hooks.js";
-import { isInstalled } from "../install/settings-text.js";
+import { agentRunsProjectHooks, sourcesReadBy } from "../config/native-hooks.js";
+import { isInstalled } from "../config/settings-text.js";
+import type { Agent } from "../event/agent.js";
+import type { JsonObject } from "../event/event.js";
 import { agentProjectFolder, findProject } from "../system/project.js";
 import { type Environment, userFolders } from "../system/user-folders.js";
 import type { Request } from "./request.js";

@@ -1,5 +1,5 @@
-import { MIB } from "../event/limits.js";
 import { plainLine } from "../system/plain-text.js";
+import { MIB } from "../system/units.js";
 import type { Environment } from "../system/user-folders.js";
 import { askStatus } from "./call.js";
 import { serverFolder } from "./folder.js";

@@ -1,4 +1,4 @@
-import { createHostEngine, type Engine } from "../dispatch/engine.js";
+import { createHostEngine, type Engine } from "../engine/engine.js";
 import type { Reply } from "../event/verdict.js";
 import { type Assignment, assign } from "./assignment.js";
 import { hostOptions } from "./host-options.js";

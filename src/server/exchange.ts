@@ -1,7 +1,8 @@
 // What a client and the server say to each other. docs/server.md is the contract.
-import { MAX_EVENT_BYTES, MIB } from "../event/limits.js";
+import { MAX_EVENT_BYTES } from "../event/limits.js";
 import type { Reply } from "../event/verdict.js";
 import { InputError } from "../system/errors.js";
+import { MIB } from "../system/units.js";
 
 export const GREETING = "barbless 1";
 /** How often the server says that it is still at work. */

@@ -1,5 +1,5 @@
 import type { Hook } from "../config/hook.js";
-import type { HostOptions } from "../dispatch/engine.js";
+import type { HostOptions } from "../engine/engine.js";
 import type { Assignment } from "./assignment.js";
 
 /** The engine for an assignment: what the calling agent runs by itself, it runs only on a rewritten input. */

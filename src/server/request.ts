@@ -1,7 +1,7 @@
 import { isAbsolute } from "node:path";
 import * as z from "zod/mini";
 import type { Source } from "../config/hook.js";
-import { AGENTS, type Agent } from "../event/event.js";
+import { AGENTS, type Agent } from "../event/agent.js";
 import { InputError } from "../system/errors.js";
 import type { Environment } from "../system/user-folders.js";
 import { parseExports } from "./bash-exports.js";

@@ -3,10 +3,10 @@ import { hostname } from "node:os";
 import { basename, dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import * as z from "zod/mini";
-import { MIB } from "../event/limits.js";
 import { attempt } from "../system/errors.js";
 import { packageVersion } from "../system/package-files.js";
 import { readText } from "../system/read-file.js";
+import { MIB } from "../system/units.js";
 import { CURRENT, electedLinks } from "./folder.js";
 import { HAS_PROC } from "./surroundings.js";
 

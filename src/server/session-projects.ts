@@ -2,11 +2,11 @@ import { mkdirSync, readdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
 import type { JsonObject } from "../event/event.js";
-import { MIB } from "../event/limits.js";
 import { sha256 } from "../system/digest.js";
 import { findProject } from "../system/project.js";
 import { readText } from "../system/read-file.js";
 import { replaceFile } from "../system/replace-file.js";
+import { MIB } from "../system/units.js";
 import { type Environment, userFolders } from "../system/user-folders.js";
 import { serverFolder } from "./folder.js";
 

@@ -1,6 +1,6 @@
 import { closeSync, constants, fstatSync, openSync, readFileSync } from "node:fs";
-import { MIB } from "../event/limits.js";
 import { codeOf, InputError, messageOf } from "./errors.js";
+import { MIB } from "./units.js";
 
 /** Reads a regular file of at most `maxBytes`; `undefined` if there is none. A pipe or a device can't make it wait. */
 export function readBytes(path: string, maxBytes: number): Buffer | undefined {

@@ -1,4 +1,4 @@
-import { holdsSecrets } from "./guarded-paths.js";
+import { holdsSecrets } from "../../patterns/guarded-paths.js";
 import { SecretAliases } from "./secret-aliases.js";
 import { inTurns, isInPackages, type Steps, walkWorkspace } from "./workspace-walk.js";
 

@@ -1,7 +1,7 @@
 import { type Dirent, readdirSync, statSync } from "node:fs";
 import { setImmediate as nextTurn } from "node:timers/promises";
+import { foldPath, isSecretPath } from "../../patterns/guarded-paths.js";
 import { codeOf } from "./errors.js";
-import { foldPath, isSecretPath } from "./guarded-paths.js";
 
 /** What a walk finds, by paths relative to the workspace. No link is followed. */
 export interface Walk {

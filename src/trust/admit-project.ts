@@ -60,7 +60,7 @@ async function admitApproved(
   }
 
   if (handler.type === "wasm") {
-    const { readModule } = await import("../compile/module.js");
+    const { readModule } = await import("../toolchain/module.js");
     const reading = readModule(handler.module, { cacheFolder: folders.cache, confineTo: project, stamps });
     // The runner reads it again, as an untrusted hook's, and reports the fault.
     const module = await reading.catch(() => undefined);

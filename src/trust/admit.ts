@@ -1,6 +1,6 @@
-import type { HookModule } from "../compile/module.js";
 import type { CommandHandler, Handler, Hook, Problem, Settings } from "../config/hook.js";
 import { type Grants, NO_GRANTS } from "../event/grants.js";
+import type { HookModule } from "../sandbox/load/hook-module.js";
 import type { FileStamps } from "../system/file-stamps.js";
 import type { UserFolders } from "../system/user-folders.js";
 

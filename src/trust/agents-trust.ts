@@ -3,9 +3,9 @@ import { dirname, isAbsolute, join } from "node:path";
 import { parse as parseToml } from "smol-toml";
 import * as z from "zod/mini";
 import type { Place } from "../config/place.js";
-import { MIB } from "../event/limits.js";
 import { findProject } from "../system/project.js";
 import { readText } from "../system/read-file.js";
+import { MIB } from "../system/units.js";
 
 /** Claude Code keeps much else in its file. */
 const MAX_FILE_BYTES = 128 * MIB;

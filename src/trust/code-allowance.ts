@@ -1,7 +1,7 @@
-import type { Artifact } from "../compile/artifact/load.js";
-import type { HookModule } from "../compile/module.js";
-import { MIB } from "../event/limits.js";
+import type { HookModule } from "../sandbox/load/hook-module.js";
+import type { Artifact } from "../sandbox/load/load.js";
 import { InputError } from "../system/errors.js";
+import { MIB } from "../system/units.js";
 
 const MAX_BYTES = 128 * MIB;
 

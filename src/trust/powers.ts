@@ -1,4 +1,5 @@
-import type { Agent, Event, JsonObject } from "../event/event.js";
+import type { Agent } from "../event/agent.js";
+import type { Event, JsonObject } from "../event/event.js";
 import { refusal } from "../event/grants.js";
 import type { RunResult } from "../event/outcome.js";
 import type { NativeFields, Verdict } from "../event/verdict.js";

@@ -61,7 +61,7 @@ export async function reviewProject(
   const { paired, removed } = pairWithEarlier(definitions, earlier);
   const problems = [...config.problems, ...(fault ? [fault] : [])].map(describeProblem);
   if (jailed && hooks.some(needsJail)) {
-    const jail = await (await import("../jail/bubblewrap.js")).findJail(place.env, project, folders);
+    const jail = await (await import("../sandbox/jail/bubblewrap.js")).findJail(place.env, project, folders);
     if ("unavailable" in jail) problems.push(`Commands will be skipped. ${jail.unavailable}`);
   }
 

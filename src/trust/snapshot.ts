@@ -1,10 +1,11 @@
 import { relative } from "node:path";
-import { readModule } from "../compile/module.js";
 import type { CommandHandler, Hook } from "../config/hook.js";
-import { MAX_MODULE_BYTES, MIB } from "../event/limits.js";
+import { MAX_MODULE_BYTES } from "../event/limits.js";
 import { InputError } from "../system/errors.js";
 import { isInside } from "../system/project.js";
+import { MIB } from "../system/units.js";
 import type { UserFolders } from "../system/user-folders.js";
+import { readModule } from "../toolchain/module.js";
 import { definitionOf } from "./definition.js";
 import { fileState, UNREADABLE } from "./file-state.js";
 import { scriptFilesOf } from "./script-files.js";

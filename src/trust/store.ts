@@ -1,11 +1,11 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
-import { MIB } from "../event/limits.js";
 import { sha256 } from "../system/digest.js";
 import type { FileStamps } from "../system/file-stamps.js";
 import { isInside } from "../system/project.js";
 import { readText } from "../system/read-file.js";
+import { MIB } from "../system/units.js";
 import type { UserFolders } from "../system/user-folders.js";
 
 export const STORE_VERSION: number = 1;

@@ -1,9 +1,9 @@
 import { existsSync, mkdirSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
 import lockfile from "proper-lockfile";
-import { MIB } from "../event/limits.js";
 import { InputError, messageOf } from "../system/errors.js";
 import { replaceFile } from "../system/replace-file.js";
+import { MIB } from "../system/units.js";
 import type { UserFolders } from "../system/user-folders.js";
 import {
   type Approval,

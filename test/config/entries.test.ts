@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { AGENTS } from "../../src/event/event.js";
+import { entriesFor } from "../../src/commands/setup/entry.js";
+import { AGENTS } from "../../src/event/agent.js";
 import { NO_GRANTS } from "../../src/event/grants.js";
-import { entriesFor } from "../../src/install/entry.js";
 import { seeded } from "../support/fuzz.js";
 import { hooksOn, makeWorld, repoFile, shellEvent } from "../support/world.js";
 import { command, FILES, load, loadFile, markdown, OWN, running } from "./support.js";

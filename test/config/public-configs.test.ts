@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { expect, test } from "vitest";
-import { findMistakes } from "../../src/check/find-mistakes.js";
-import { takeInventory } from "../../src/check/inventory.js";
+import { findMistakes } from "../../src/commands/inspection/find-mistakes.js";
+import { takeInventory } from "../../src/commands/inspection/inventory.js";
 import { makeWorld } from "../support/world.js";
 import { FILES, load, running } from "./support.js";
 

@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { receive } from "../../src/agents/index.js";
 import { compileRegex, isInvalid, isPlain } from "../../src/config/matching/regex.js";
 import { createSelector } from "../../src/config/select.js";
-import { receive } from "../../src/dialects/index.js";
-import { AGENTS, type Agent } from "../../src/event/event.js";
+import { AGENTS, type Agent } from "../../src/event/agent.js";
 import { seeded } from "../support/fuzz.js";
 import { hooksOn, makeWorld, payload, shellEvent } from "../support/world.js";
 import { command, FILES, load, loadFile, OWN, running } from "./support.js";

@@ -1,7 +1,7 @@
+import { receive } from "../../src/agents/index.js";
 import { type LoadOptions, loadConfig } from "../../src/config/load.js";
 import { locate } from "../../src/config/place.js";
 import { createSelector } from "../../src/config/select.js";
-import { receive } from "../../src/dialects/index.js";
 import { FileStamps } from "../../src/system/file-stamps.js";
 import { hooksOn, makeWorld } from "../support/world.js";
 

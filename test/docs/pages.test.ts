@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { startRegistry } from "../publish/support/servers.js";
+import { startRegistry } from "../commands/publishing/support/servers.js";
 import { repoFile } from "../support/world.js";
 import { blocksOf, runPage } from "./run-page.js";
 

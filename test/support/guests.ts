@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { buildHook } from "../../src/publish/build-hook.js";
+import { buildHook } from "../../src/commands/publishing/build-hook.js";
 import { sha256 } from "../../src/system/digest.js";
 import { replaceFile } from "../../src/system/replace-file.js";
 import { SHARED_CACHE } from "./world.js";

@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { probeEvent, probeModule, readProbe } from "../capabilities/probe.js";
+import { probeEvent, probeModule, readProbe } from "../sandbox/capabilities/probe.js";
 import { buildGuest } from "../support/guests.js";
 import { needProgram } from "../support/programs.js";
 import { wasm } from "../support/wat-guests.js";

@@ -1,5 +1,5 @@
 import { basename, dirname, extname } from "node:path";
-import { canonicalEventName } from "../../dialects/index.js";
+import { canonicalEventName } from "../../agents/index.js";
 import type { JsonObject } from "../../event/event.js";
 import { InputError } from "../../system/errors.js";
 import { plainLine } from "../../system/plain-text.js";

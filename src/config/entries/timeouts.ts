@@ -1,4 +1,4 @@
-import type { Agent } from "../../event/event.js";
+import type { Agent } from "../../event/agent.js";
 import { DEFAULT_WASM_TIMEOUT_MS } from "../../event/limits.js";
 import type { Environment } from "../../system/user-folders.js";
 import { type Handler, isAsync } from "../hook.js";

@@ -1,4 +1,5 @@
-import type { Agent, JsonObject } from "../../event/event.js";
+import type { Agent } from "../../event/agent.js";
+import type { JsonObject } from "../../event/event.js";
 import { InputError } from "../../system/errors.js";
 import type { Origin, Scope, Source } from "../hook.js";
 

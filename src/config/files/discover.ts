@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, extname, isAbsolute, join, resolve } from "node:path";
-import { AGENTS, type Agent } from "../../event/event.js";
+import { AGENTS, type Agent } from "../../event/agent.js";
 import { findProject, isInside, realPath } from "../../system/project.js";
 import { type Environment, userFolders } from "../../system/user-folders.js";
 import type { Source } from "../hook.js";

@@ -1,5 +1,5 @@
 import { basename, dirname, join } from "node:path";
-import type { Agent } from "../../event/event.js";
+import type { Agent } from "../../event/agent.js";
 import type { Scope } from "../hook.js";
 import type { ConfigFile } from "./config-file.js";
 import type { Reader } from "./reader.js";

@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import { matchSubjects } from "../../dialects/index.js";
+import { matchSubjects } from "../../agents/index.js";
 import { type Received, type ToolCall, toolOf } from "../../event/event.js";
 import { plainLine } from "../../system/plain-text.js";
 import { MAX_PATTERN_LENGTH } from "../limits.js";

@@ -1,5 +1,5 @@
-import { hasMatchField } from "../../dialects/index.js";
-import type { Agent } from "../../event/event.js";
+import { hasMatchField } from "../../agents/index.js";
+import type { Agent } from "../../event/agent.js";
 import { plainLine } from "../../system/plain-text.js";
 import { isToolEvent } from "../events.js";
 import { SOURCE_NAMES } from "../files/config-file.js";

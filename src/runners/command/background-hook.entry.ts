@@ -1,10 +1,10 @@
 // Runs one async hook to its end. See background.ts.
 import { json } from "node:stream/consumers";
-import { receive } from "../../dialects/index.js";
-import { keepLateOutput } from "../../sessions/late-output.js";
+import { receive } from "../../agents/index.js";
 import { plainText } from "../../system/plain-text.js";
 import type { BackgroundOrder } from "./background.js";
 import { Clock, execute } from "./execute.js";
+import { keepLateOutput } from "./late-output.js";
 
 const { job, events, hookName, sessionId, folders } = (await json(process.stdin)) as BackgroundOrder;
 const clock = new Clock();

@@ -1,12 +1,14 @@
 import { basename } from "node:path";
-import { payloadFor, readReply } from "../../dialects/index.js";
-import type { Agent, Received } from "../../event/event.js";
-import { MAX_OUTPUT_BYTES, MIB } from "../../event/limits.js";
+import { payloadFor, readReply } from "../../agents/index.js";
+import type { Agent } from "../../event/agent.js";
+import type { Received } from "../../event/event.js";
+import { MAX_OUTPUT_BYTES } from "../../event/limits.js";
 import type { RunResult } from "../../event/outcome.js";
 import type { Reply } from "../../event/verdict.js";
-import type { Launch } from "../../jail/index.js";
-import type { Patience } from "../../jail/turns.js";
+import type { Launch } from "../../sandbox/jail/index.js";
+import type { Patience } from "../../sandbox/jail/turns.js";
 import type { ProgramResult } from "../../system/child-process.js";
+import { MIB } from "../../system/units.js";
 import { MAX_WAIT_MS, runLaunch } from "./run-launch.js";
 
 /** All that is needed to run a command hook. It is plain data, so that another process can take it over. */

@@ -1,5 +1,5 @@
+import { forEachEditedFile, payloadFor } from "../../agents/index.js";
 import type { CommandHandler } from "../../config/hook.js";
-import { forEachEditedFile, payloadFor } from "../../dialects/index.js";
 import type { RunResult } from "../../event/outcome.js";
 import { plainLine } from "../../system/plain-text.js";
 import type { AdmittedHook } from "../../trust/admit.js";
@@ -47,7 +47,7 @@ async function jobFor(hook: CommandHook, call: Call): Promise<Job | RunResult> {
   const free = launchOf(hook, call);
   if ("status" in free) return free;
   const launch =
-    hook.standing === "jailed" ? await (await import("../../jail/index.js")).jail(free, { call, hook }) : free;
+    hook.standing === "jailed" ? await (await import("../../sandbox/jail/index.js")).jail(free, { call, hook }) : free;
   if ("unavailable" in launch) return { status: "skipped", detail: launch.unavailable };
   const { dialect, timeoutMs, onFailure, handler } = hook;
   return { launch, dialect, timeoutMs, onFailure, commandLine: [handler.command, ...(handler.args ?? [])].join(" ") };

@@ -1,7 +1,7 @@
 import { mkdirSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import type { RunResult } from "../../event/outcome.js";
-import type { Launch } from "../../jail/index.js";
+import type { Launch } from "../../sandbox/jail/index.js";
 import type { Call } from "../runner.js";
 import type { CommandHook } from "./index.js";
 import { shellLine, unsetVariableIn } from "./shell-line.js";

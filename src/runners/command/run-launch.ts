@@ -1,7 +1,7 @@
 import type { Event } from "../../event/event.js";
-import type { Launch } from "../../jail/index.js";
-import type { JailedResult } from "../../jail/run.js";
-import type { Patience } from "../../jail/turns.js";
+import type { Launch } from "../../sandbox/jail/index.js";
+import type { JailedResult } from "../../sandbox/jail/run.js";
+import type { Patience } from "../../sandbox/jail/turns.js";
 import { type ProgramOptions, runProgram } from "../../system/child-process.js";
 
 /** How long a jailed hook waits, on one event, for others that may change the same files. */
@@ -16,5 +16,5 @@ export async function runLaunch(
 ): Promise<JailedResult> {
   const options = { ...launch, ...settings };
   if (!jailed) return { ...(await runProgram(options)), warnings: [] };
-  return (await import("../../jail/run.js")).runJailed(options, jailed, event, patience);
+  return (await import("../../sandbox/jail/run.js")).runJailed(options, jailed, event, patience);
 }

@@ -1,6 +1,6 @@
 import { basename, join } from "node:path";
+import { snakeCase } from "../../agents/grok/events.js";
 import type { Hook } from "../../config/hook.js";
-import { snakeCase } from "../../dialects/grok/events.js";
 import { sha256 } from "../../system/digest.js";
 import { agentProjectFolder } from "../../system/project.js";
 import type { Environment } from "../../system/user-folders.js";

@@ -1,7 +1,7 @@
 import { validateHeaderName } from "node:http";
 import type { Hook, HttpHandler } from "../../config/hook.js";
-import type { Header } from "../../net/client.js";
 import { InputError } from "../../system/errors.js";
+import type { Header } from "../../system/net/client.js";
 import type { Call } from "../runner.js";
 
 /** The client works these out from the body. */

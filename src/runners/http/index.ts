@@ -1,9 +1,10 @@
+import { forEachEditedFile, payloadFor, readReply } from "../../agents/index.js";
 import type { Hook, HttpHandler } from "../../config/hook.js";
-import { forEachEditedFile, payloadFor, readReply } from "../../dialects/index.js";
-import type { Agent, Received } from "../../event/event.js";
+import type { Agent } from "../../event/agent.js";
+import type { Received } from "../../event/event.js";
 import { MAX_OUTPUT_BYTES } from "../../event/limits.js";
 import type { RunResult } from "../../event/outcome.js";
-import { type HttpResponse, NetError, send } from "../../net/client.js";
+import { type HttpResponse, NetError, send } from "../../system/net/client.js";
 import { plainLine } from "../../system/plain-text.js";
 import type { Call, Runner } from "../runner.js";
 import { withinTimeout } from "../within-timeout.js";

@@ -1,7 +1,7 @@
 import type { Hook, HttpHandler } from "../../config/hook.js";
-import { namesLoopback } from "../../net/address-rule.js";
-import { destinationOf } from "../../net/host-pattern.js";
 import { InputError } from "../../system/errors.js";
+import { namesLoopback } from "../../system/net/address-rule.js";
+import { destinationOf } from "../../system/net/host-pattern.js";
 import type { Environment } from "../../system/user-folders.js";
 import type { Call } from "../runner.js";
 

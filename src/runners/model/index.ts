@@ -1,7 +1,7 @@
+import { forEachEditedFile, payloadFor } from "../../agents/index.js";
 import type { Hook, ModelHandler } from "../../config/hook.js";
-import { forEachEditedFile, payloadFor } from "../../dialects/index.js";
-import { MIB } from "../../event/limits.js";
 import type { RunResult } from "../../event/outcome.js";
+import { MIB } from "../../system/units.js";
 import type { Call, Runner } from "../runner.js";
 import { withinTimeout } from "../within-timeout.js";
 import { canJudge, readJudgement } from "./judgement.js";

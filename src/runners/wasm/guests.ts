@@ -1,13 +1,15 @@
 import { existsSync } from "node:fs";
 import { setImmediate } from "node:timers/promises";
-import { type Artifact, type LoadArtifactOptions, loadArtifact } from "../../compile/artifact/load.js";
-import { type HookModule, readModule } from "../../compile/module.js";
 import type { WasmHandler } from "../../config/hook.js";
-import { DEFAULT_WASM_MEMORY_MB, MIB } from "../../event/limits.js";
+import { DEFAULT_WASM_MEMORY_MB } from "../../event/limits.js";
 import type { GuestSpec } from "../../sandbox/guest-call.js";
+import type { HookModule } from "../../sandbox/load/hook-module.js";
+import { type Artifact, type LoadArtifactOptions, loadArtifact } from "../../sandbox/load/load.js";
 import type { Guest } from "../../sandbox/protocol.js";
 import { InputError } from "../../system/errors.js";
 import { plainLine } from "../../system/plain-text.js";
+import { MIB } from "../../system/units.js";
+import { readModule } from "../../toolchain/module.js";
 import type { AdmittedHook } from "../../trust/admit.js";
 import { CodeAllowance } from "../../trust/code-allowance.js";
 import { filesFolderOf, privateFolderOf } from "../../trust/private-folder.js";

@@ -1,10 +1,10 @@
-import { capabilities } from "../../capabilities/index.js";
-import type { CapabilityScope } from "../../capabilities/scope.js";
+import { forEachEditedFile, payloadFor } from "../../agents/index.js";
 import type { WasmHandler } from "../../config/hook.js";
-import { forEachEditedFile, payloadFor } from "../../dialects/index.js";
 import type { Received } from "../../event/event.js";
 import type { RunResult } from "../../event/outcome.js";
 import { CANCELLED } from "../../sandbox/budget.js";
+import { capabilities } from "../../sandbox/capabilities/index.js";
+import type { CapabilityScope } from "../../sandbox/capabilities/scope.js";
 import type { Lane } from "../../sandbox/pool/lane.js";
 import { Pool } from "../../sandbox/pool/pool.js";
 import type { Job } from "../../sandbox/pool/worker-thread.js";

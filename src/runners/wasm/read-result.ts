@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
-import { readReply } from "../../dialects/index.js";
-import { type Agent, type JsonObject, type Received, type ToolCall, toolOf } from "../../event/event.js";
+import { readReply } from "../../agents/index.js";
+import type { Agent } from "../../event/agent.js";
+import { type JsonObject, type Received, type ToolCall, toolOf } from "../../event/event.js";
 import type { RunResult } from "../../event/outcome.js";
 import type { Verdict } from "../../event/verdict.js";
 import type { GuestResult } from "../../sandbox/protocol.js";

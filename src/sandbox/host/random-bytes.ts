@@ -1,4 +1,4 @@
-import { MIB } from "../../event/limits.js";
+import { MIB } from "../../system/units.js";
 import type { GuestCall } from "../guest-call.js";
 
 const MAX_RANDOM_BYTES = 1 * MIB;

@@ -1,8 +1,8 @@
-import { SUPPLIED_HELPERS } from "../../compile/artifact/bindings-source.js";
-import type { Artifact, Bindings, Core } from "../../compile/artifact/load.js";
 import { evaluate } from "../../system/code-cache.js";
 import { WeakCache } from "../../system/weak-cache.js";
 import type { HostImports } from "../guest-call.js";
+import { SUPPLIED_HELPERS } from "../load/bindings-source.js";
+import type { Artifact, Bindings, Core } from "../load/load.js";
 import type { MeteredMemory } from "./guest-memory.js";
 import type { RunningCall } from "./running-call.js";
 import type { Store } from "./store.js";

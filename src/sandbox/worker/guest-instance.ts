@@ -1,10 +1,10 @@
-import type { Core } from "../../compile/artifact/load.js";
-import { METER_EXPORTS } from "../../compile/meter/abi.js";
 import type { HostImports } from "../guest-call.js";
 import { barblessImports } from "../host/barbless/index.js";
 import { preview1Imports } from "../host/preview1/index.js";
 import { wasiImports } from "../host/wasi/index.js";
 import { wasiHttpImports } from "../host/wasi-http/index.js";
+import type { Core } from "../load/load.js";
+import { METER_EXPORTS } from "../meter/abi.js";
 import type { Guest } from "../protocol.js";
 import type { WitEvent } from "../wit-values.js";
 import { BindingsLoader, type ComponentExports, instantiateComponent } from "./bindings.js";

@@ -1,4 +1,4 @@
-import { MAX_PAGES, PAGE_BYTES } from "../../compile/meter/abi.js";
+import { MAX_PAGES, PAGE_BYTES } from "../meter/abi.js";
 import { MemoryImage } from "./memory-image.js";
 import type { RunningCall } from "./running-call.js";
 

@@ -1,5 +1,6 @@
-import { MAX_OUTPUT_BYTES, MIB } from "../../event/limits.js";
+import { MAX_OUTPUT_BYTES } from "../../event/limits.js";
 import { messageOf } from "../../system/errors.js";
+import { MIB } from "../../system/units.js";
 import type { GuestResult } from "../protocol.js";
 import { isWitVerdict, type WitVerdict } from "../wit-values.js";
 import { isReturnedError } from "./guest-instance.js";

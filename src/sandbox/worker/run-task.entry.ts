@@ -1,7 +1,7 @@
 // A worker's work. It keeps one instance of each guest, and puts it back to its snapshot between calls.
 import { workerData } from "node:worker_threads";
-import { MIB } from "../../event/limits.js";
 import { keepCompiledCode } from "../../system/code-cache.js";
+import { MIB } from "../../system/units.js";
 import { BATCH_MS, type Guest, type GuestResult, type Task } from "../protocol.js";
 import { createLinkers, type Entry, type Linker } from "./guest-instance.js";
 import { MainThread } from "./main-thread.js";

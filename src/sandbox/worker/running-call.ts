@@ -1,5 +1,5 @@
 import { HostError } from "../../event/host-error.js";
-import { MIB } from "../../event/limits.js";
+import { MIB } from "../../system/units.js";
 import { Budget } from "../budget.js";
 import type { GuestCall, GuestSpec } from "../guest-call.js";
 import type { Guest } from "../protocol.js";

@@ -1,13 +1,6 @@
-import type { Core } from "../../compile/artifact/load.js";
-import {
-  MAX_PAGES,
-  METER,
-  METER_EXPORTS,
-  type MeterImports,
-  PAGE_BYTES,
-  TABLE_ENTRY_BYTES,
-} from "../../compile/meter/abi.js";
-import { MIB } from "../../event/limits.js";
+import { MIB } from "../../system/units.js";
+import type { Core } from "../load/load.js";
+import { MAX_PAGES, METER, METER_EXPORTS, type MeterImports, PAGE_BYTES, TABLE_ENTRY_BYTES } from "../meter/abi.js";
 import { GuestMemory } from "./guest-memory.js";
 import type { RunningCall } from "./running-call.js";
 

@@ -3,7 +3,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeEach, describe, expect, test } from "vitest";
-import { afterShell, editCall, STOP } from "../../dialects/events.js";
+import { afterShell, editCall, STOP } from "../../agents/events.js";
 import { needProgram } from "../../support/programs.js";
 import { hooksOn, makeWorld, payload, shellEvent } from "../../support/world.js";
 import { FILES, handlers } from "./support.js";

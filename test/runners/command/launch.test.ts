@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { AGENTS } from "../../../src/event/event.js";
-import { patchCall } from "../../dialects/events.js";
+import { AGENTS } from "../../../src/event/agent.js";
+import { patchCall } from "../../agents/events.js";
 import { hooksOn, makeWorld, payload, shellEvent, writeFile } from "../../support/world.js";
 import { handlers, judge, outputOf } from "./support.js";
 

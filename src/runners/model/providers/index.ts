@@ -1,5 +1,5 @@
 import type { Hook, ModelHandler } from "../../../config/hook.js";
-import type { Agent } from "../../../event/event.js";
+import type { Agent } from "../../../event/agent.js";
 import { messageOf } from "../../../system/errors.js";
 import { plainLine } from "../../../system/plain-text.js";
 import type { Environment } from "../../../system/user-folders.js";

@@ -1,4 +1,4 @@
-import type { Agent } from "../../../event/event.js";
+import type { Agent } from "../../../event/agent.js";
 import type { Environment } from "../../../system/user-folders.js";
 import type { ModelReply, ModelRequest } from "../model-function.js";
 

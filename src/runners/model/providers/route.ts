@@ -1,6 +1,6 @@
 // Which provider gets the event. A missing key or an unknown name never sends it to another.
 import type { Hook, ModelHandler } from "../../../config/hook.js";
-import type { Agent } from "../../../event/event.js";
+import type { Agent } from "../../../event/agent.js";
 import { plainLine } from "../../../system/plain-text.js";
 import type { Environment } from "../../../system/user-folders.js";
 import { type Provider, providersIn } from "./providers.js";

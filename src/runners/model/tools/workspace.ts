@@ -1,11 +1,11 @@
 import { readdir, realpath, stat } from "node:fs/promises";
 import { join, relative, resolve } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { MIB } from "../../../event/limits.js";
-import { holdsSecrets } from "../../../system/guarded-paths.js";
+import { holdsSecrets } from "../../../../patterns/guarded-paths.js";
 import { isInside } from "../../../system/project.js";
 import { readText } from "../../../system/read-file.js";
 import { SecretFinder } from "../../../system/secret-finder.js";
+import { MIB } from "../../../system/units.js";
 import type { Surroundings } from "../../runner.js";
 
 const MAX_FILE_BYTES = 2 * MIB;

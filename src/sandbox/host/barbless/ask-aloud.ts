@@ -1,5 +1,5 @@
 import { HostError } from "../../../event/host-error.js";
-import { MIB } from "../../../event/limits.js";
+import { MIB } from "../../../system/units.js";
 import type { CurrentCall, GuestCall } from "../../guest-call.js";
 
 /** Copying a request stops the main thread, so one far past every capability's own cap never leaves the worker. */

@@ -1,5 +1,5 @@
 import { dirname, join } from "node:path";
-import { foldPath } from "../../../system/guarded-paths.js";
+import { foldPath } from "../../../../patterns/guarded-paths.js";
 import type { GuestCall } from "../../guest-call.js";
 import { FileError, refuse } from "./file-error.js";
 import type { FileKind } from "./file-stat.js";

@@ -1,5 +1,5 @@
 import picomatch from "picomatch";
-import { foldPath } from "../../../system/guarded-paths.js";
+import { foldPath } from "../../../../patterns/guarded-paths.js";
 
 /** The `s` flag lets `**` match a name with a line break in it. */
 const OPTIONS: picomatch.PicomatchOptions = { dot: true, nonegate: true, flags: "s" };

@@ -1,6 +1,6 @@
 import { closeSync, constants, existsSync, openSync, readlinkSync, realpathSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { foldPath } from "../../../system/guarded-paths.js";
+import { foldPath } from "../../../../patterns/guarded-paths.js";
 import { FileError } from "./file-error.js";
 
 const DESCRIPTORS = "/proc/self/fd";

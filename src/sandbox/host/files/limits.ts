@@ -1,4 +1,4 @@
-import { MIB } from "../../../event/limits.js";
+import { MIB } from "../../../system/units.js";
 
 export const MAX_PATH_LENGTH: number = 4_096;
 export const MAX_NAME_LENGTH: number = 255;

@@ -1,8 +1,8 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
+import { foldPath, isProtectedPath } from "../../../../patterns/guarded-paths.js";
 import { destinationOf } from "../../../system/destination.js";
 import { attempt } from "../../../system/errors.js";
-import { foldPath, isProtectedPath } from "../../../system/guarded-paths.js";
 import type { GuestCall } from "../../guest-call.js";
 import { isWithin } from "./host-paths.js";
 import { SYSTEM_CALL_FUEL } from "./limits.js";

@@ -1,7 +1,7 @@
 import { basename } from "node:path";
+import { foldPath, holdsSecrets, isProtectedPath } from "../../../../patterns/guarded-paths.js";
 import { refusal } from "../../../event/grants.js";
 import { destinationOf } from "../../../system/destination.js";
-import { foldPath, holdsSecrets, isProtectedPath } from "../../../system/guarded-paths.js";
 import { plainLine } from "../../../system/plain-text.js";
 import { SecretFinder } from "../../../system/secret-finder.js";
 import type { GuestCall, GuestSpec } from "../../guest-call.js";

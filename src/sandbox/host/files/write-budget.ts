@@ -1,7 +1,7 @@
 import { lstatSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { MIB } from "../../../event/limits.js";
 import { codeOf } from "../../../system/errors.js";
+import { MIB } from "../../../system/units.js";
 import type { GuestCall } from "../../guest-call.js";
 import { refuse } from "./file-error.js";
 import type { GuestTree } from "./guest-tree.js";

@@ -1,5 +1,5 @@
 import { HostError } from "../../../event/host-error.js";
-import type { HttpResponse, Patience } from "../../../net/client.js";
+import type { HttpResponse, Patience } from "../../../system/net/client.js";
 import type { AnswerTo, Arguments, GuestCall } from "../../guest-call.js";
 import type { WitVariant } from "../../wit-values.js";
 import { witError } from "../wasi/resource.js";

@@ -1,4 +1,4 @@
-import type { Header } from "../../../net/client.js";
+import type { Header } from "../../../system/net/client.js";
 import type { GuestCall } from "../../guest-call.js";
 import { Resource, witError } from "../wasi/resource.js";
 

@@ -1,4 +1,4 @@
-import type { HttpResponse } from "../../../net/client.js";
+import type { HttpResponse } from "../../../system/net/client.js";
 import type { GuestCall } from "../../guest-call.js";
 import type { WitVariant } from "../../wit-values.js";
 import { Pollable } from "../wasi/io-poll.js";

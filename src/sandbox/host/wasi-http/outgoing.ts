@@ -1,5 +1,5 @@
-import { MIB } from "../../../event/limits.js";
-import type { Header, Patience } from "../../../net/client.js";
+import type { Header, Patience } from "../../../system/net/client.js";
+import { MIB } from "../../../system/units.js";
 import type { GuestCall } from "../../guest-call.js";
 import type { WitVariant } from "../../wit-values.js";
 import { STREAM_CLOSED, streamFailure } from "../wasi/io-error.js";

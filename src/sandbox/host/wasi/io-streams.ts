@@ -1,4 +1,4 @@
-import { MIB } from "../../../event/limits.js";
+import { MIB } from "../../../system/units.js";
 import type { GuestCall, Output } from "../../guest-call.js";
 import { STREAM_CLOSED } from "./io-error.js";
 import { Pollable } from "./io-poll.js";

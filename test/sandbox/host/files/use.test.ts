@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { MIB } from "../../../../src/event/limits.js";
 import { MAX_CHANGES, MAX_OPEN_FILES, PRIVATE_QUOTA_ENTRIES } from "../../../../src/sandbox/host/files/limits.js";
+import { MIB } from "../../../../src/system/units.js";
 import { skipBecause } from "../../../support/programs.js";
 import { EVERYTHING, fileHook, fileWorld, HOSTS } from "./file-hook.js";
 

@@ -1,0 +1,7 @@
+import type { Profile } from "../profile.js";
+import { config } from "./config.js";
+import { protocol } from "./protocol.js";
+import { running } from "./running.js";
+import { setup } from "./setup.js";
+
+export const claude: Profile = { protocol, config, running, setup };

@@ -1,0 +1,1 @@
+export type ConfigRules = Record<string, never>;

@@ -1,0 +1,95 @@
+import type { JsonObject, Received, ToolCall, ToolResult } from "../../event/event.js";
+import { asObject, asString, textOf } from "../json.js";
+import type { McpTool, Protocol } from "../protocol.js";
+import { answer } from "./answer.js";
+import { COMMON_NAMES, ownEventName } from "./event-names.js";
+import { readReply } from "./read-reply.js";
+
+export const GEMINI_ONLY_EVENTS: ReadonlySet<string> = new Set([
+  ...COMMON_NAMES.keys(),
+  "BeforeModel",
+  "AfterModel",
+  "BeforeToolSelection",
+]);
+
+const BLOCKING = new Set(["PreToolUse", "PostToolUse", "UserPromptSubmit", "Stop", "BeforeModel", "AfterModel"]);
+
+export const protocol: Protocol = {
+  title: "Gemini CLI",
+  eventName: (own) => COMMON_NAMES.get(own) ?? own,
+  matchFields: new Map([
+    ["PreToolUse", "tool_name"],
+    ["PostToolUse", "tool_name"],
+    ["SessionStart", "source"],
+    ["SessionEnd", "reason"],
+    ["PreCompact", "trigger"],
+  ]),
+  readFields,
+  writeFields,
+
+  tools: [
+    { name: "run_shell_command", common: "Bash", keys: { is_background: "run_in_background" } },
+    { name: "replace", common: "Edit", keys: { allow_multiple: "replace_all" }, required: { instruction: "" } },
+    { name: "write_file", common: "Write" },
+    { name: "read_file", common: "Read" },
+    { name: "grep_search", common: "Grep", keys: { dir_path: "path", include_pattern: "glob" } },
+    { name: "search_file_content", common: "Grep", keys: { dir_path: "path", include: "glob" } },
+    { name: "glob", common: "Glob", keys: { dir_path: "path" } },
+    { name: "list_directory", common: "Glob", keys: { dir_path: "path" } },
+    { name: "web_fetch", common: "WebFetch" },
+    { name: "google_web_search", common: "WebSearch" },
+    { name: "invoke_agent", common: "Agent", keys: { agent_name: "subagent_type" } },
+    { name: "write_todos", common: "TodoWrite" },
+    { name: "ask_user", common: "AskUserQuestion" },
+    { name: "activate_skill", common: "Skill", keys: { name: "skill" } },
+    { name: "enter_plan_mode", common: "EnterPlanMode" },
+    { name: "exit_plan_mode", common: "ExitPlanMode" },
+  ],
+  aliases: new Map(),
+  readMcpName,
+  writeMcpName: ({ server, tool }) => `mcp_${server}_${tool}`,
+  readResult,
+  writeResult: ({ text }) => ({ llmContent: text, returnDisplay: text }),
+
+  readReply,
+  canBlock: (name) => BLOCKING.has(name),
+  contextEvents: new Set(["PostToolUse", "UserPromptSubmit", "SessionStart"]),
+  answer: (outcome, received) => answer(outcome, received, protocol.contextEvents.has(received.name)),
+};
+
+function readFields(payload: JsonObject, name: string): JsonObject {
+  if (name === "Stop") return { last_assistant_message: payload.prompt_response, ...payload };
+  const isPrompt = name === "Notification" && payload.notification_type === "ToolPermission";
+  return isPrompt ? { ...payload, notification_type: "permission_prompt" } : payload;
+}
+
+function writeFields(fields: JsonObject, { name, event }: Received): JsonObject {
+  const payload: JsonObject = { session_id: "", transcript_path: "", ...fields };
+  payload.hook_event_name = ownEventName(name);
+  payload.timestamp = new Date().toISOString();
+  if (name === "Stop") Object.assign(payload, { prompt: "", prompt_response: fields.last_assistant_message ?? "" });
+  if (fields.notification_type === "permission_prompt") payload.notification_type = "ToolPermission";
+  const tool = "tool" in event ? event.tool : undefined;
+  if (tool?.kind === "mcp") payload.mcp_context = { server_name: tool.server, tool_name: tool.tool };
+  if (tool?.kind === "fetch") {
+    const input = asObject(fields.tool_input);
+    payload.tool_input = { ...input, prompt: `${tool.url} ${asString(input.prompt) ?? ""}`.trim() };
+  }
+  return payload;
+}
+
+/** In `mcp_my_db_query` only `mcp_context` tells where the server's name ends. */
+function readMcpName(name: string, fields: JsonObject): McpTool | undefined {
+  const { server_name, tool_name } = asObject(fields.mcp_context);
+  if (typeof server_name === "string" && typeof tool_name === "string") return { server: server_name, tool: tool_name };
+  const end = name.startsWith("mcp_") ? name.indexOf("_", 5) : -1;
+  return end < 0 ? undefined : { server: name.slice(4, end), tool: name.slice(end + 1) };
+}
+
+function readResult(response: unknown, tool: ToolCall): ToolResult {
+  const { llmContent = response, returnDisplay } = asObject(response);
+  const text = textOf(llmContent);
+  if (tool.kind !== "shell") return { text };
+  const exitCode = [...text.matchAll(/^Exit Code: (\d{1,3})$/gm)].at(-1)?.[1];
+  return { text: asString(returnDisplay) || text, ...(exitCode && { exitCode: Number(exitCode) }) };
+}

@@ -1,0 +1,3 @@
+import type { SetupRules } from "../setup-rules.js";
+
+export const setup: SetupRules = {};

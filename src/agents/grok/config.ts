@@ -1,0 +1,3 @@
+import type { ConfigRules } from "../config-rules.js";
+
+export const config: ConfigRules = {};

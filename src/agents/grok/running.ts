@@ -1,0 +1,3 @@
+import type { RunningRules } from "../running-rules.js";
+
+export const running: RunningRules = {};

@@ -1,0 +1,64 @@
+import type { Agent } from "../event/agent.js";
+import { type Received, type ToolCall, toolOf } from "../event/event.js";
+import { asString } from "./json.js";
+import { callerOf, PROFILES } from "./profiles.js";
+import { spellingOf } from "./tools/read-tool.js";
+import { toolNameIn } from "./tools/translate.js";
+
+/** The `Received.name` of the event that a key in a config of `dialect` stands for. */
+export function canonicalEventName(dialect: Agent, name: string): string {
+  return PROFILES[dialect].protocol.eventName(name);
+}
+
+/** Whether a matcher means anything on this event, given by its canonical name or by the agent's own. */
+export function hasMatchField(dialect: Agent, eventName: string): boolean {
+  return PROFILES[dialect].protocol.matchFields.has(canonicalEventName(dialect, eventName));
+}
+
+/**
+ * The strings that a matcher written for `dialect` is tested against: the hook fires if it fits any of them.
+ * Undefined means that the matcher is ignored.
+ */
+export function matchSubjects(dialect: Agent, received: Received): readonly string[] | undefined {
+  const { event, name } = received;
+  const field = PROFILES[dialect].protocol.matchFields.get(name);
+  if (!field) return undefined;
+  if (field === "tool_name") {
+    const tool = toolOf(event);
+    return tool?.name ? toolSubjects(dialect, tool, event.session.agent) : undefined;
+  }
+
+  const value = asString(callerOf(received).readFields(received.payload, name)[field]) ?? "";
+  if (!value && dialect === "grok") return undefined;
+  if (field === "file_path") return [value.slice(value.lastIndexOf("/") + 1)];
+  const synonym = SYNONYMS.get(`${dialect} ${name} ${value}`);
+  return synonym ? [value, synonym] : [value];
+}
+
+/** An agent's own word for a value in the common spelling. */
+const SYNONYMS = new Map([
+  ["grok SessionStart startup", "new"],
+  ["grok SessionStart resume", "load"],
+  ["gemini Notification permission_prompt", "ToolPermission"],
+]);
+
+/** The tool's real name always counts, so that a matcher can name any agent's tool. */
+function toolSubjects(agent: Agent, tool: ToolCall, caller: Agent): string[] {
+  const subjects = [tool.name];
+  const add = (name: string): void => {
+    if (!subjects.includes(name)) subjects.push(name);
+  };
+  const spelling = spellingOf(PROFILES[caller].protocol, tool.name);
+  if (spelling && agent === "claude") add(spelling.common);
+  if (!spelling || agent !== caller) for (const each of kindsOfCall(tool)) add(toolNameIn(agent, each, caller));
+  if (tool.kind === "mcp" && agent === "grok") add(PROFILES.claude.protocol.writeMcpName(tool));
+  for (const name of [...subjects]) PROFILES[agent].protocol.aliases.get(name)?.forEach(add);
+  return subjects;
+}
+
+/** One patch can both write whole files and replace parts of others, which elsewhere are two tools. */
+function kindsOfCall(tool: ToolCall): ToolCall[] {
+  if (tool.kind !== "edit" || tool.changes.length < 2) return [tool];
+  const oneOfEach = new Map(tool.changes.map((change) => [change.kind, change]));
+  return [...oneOfEach.values()].map((change) => ({ ...tool, changes: [change] }));
+}

@@ -1,0 +1,118 @@
+import type { Agent } from "../event/agent.js";
+import { type JsonObject, type Received, toolOf } from "../event/event.js";
+import type { RunResult } from "../event/outcome.js";
+import type { Reply, Verdict } from "../event/verdict.js";
+import { asObject, asString, compact, isObject, parseObject } from "./json.js";
+import { isStop } from "./output.js";
+import { PROFILES } from "./profiles.js";
+import { denyShape, failed, ok, shapeOfDeny } from "./reply.js";
+import { translateRewrite } from "./tools/translate.js";
+
+/** What a classic hook's reply means, by the rules of the agent that it was written for. */
+export function readReply(dialect: Agent, reply: Reply, received: Received): RunResult {
+  const stdout = reply.stdout.trim();
+  if (!stdout && !reply.stderr && reply.exitCode === 0) return { status: "ok", verdict: { decision: "pass" } };
+
+  const output = parseObject(stdout);
+  let result = PROFILES[dialect].protocol.readReply(reply, output, received);
+  if (result.verdict?.decision !== "deny") result = withMissedOutput(result, stdout, output, dialect, received.name);
+  if (result.verdict) result.verdict = fitToEvent(result.verdict, dialect, received.name);
+  return inCallersSpelling(result, dialect, received);
+}
+
+/**
+ * An objection that the hook's agent would overlook counts all the same, with a warning. An `allow` or a rewrite
+ * never does: text around JSON may come from the very input that is judged.
+ */
+function withMissedOutput(
+  result: RunResult,
+  stdout: string,
+  output: JsonObject | undefined,
+  agent: Agent,
+  name: string,
+): RunResult {
+  const { title, canBlock } = PROFILES[agent].protocol;
+  const shape = shapeOfDeny(agent === "gemini" ? { decision: "deny", reason: "…" } : denyShape(name));
+  const warn = (warning: string): RunResult => ({ ...result, warnings: [...(result.warnings ?? []), warning] });
+  const candidates = output ? [output] : objectsIn(stdout);
+  const objections = canBlock(name) ? candidates.flatMap((each) => objectionIn(each, name) ?? []) : [];
+  const objection = objections.find(({ decision }) => decision === "deny") ?? objections[0];
+
+  if (objection && objection.decision !== result.verdict?.decision) {
+    const warning = output
+      ? `Its ${objection.decision} counts, but ${title} itself would overlook it. Exit with 0. ${shape}`
+      : `It printed other text around its JSON. The ${objection.decision} counts, but ${title} itself would overlook it. Send the other text to stderr.`;
+    return { ...ok(objection), warnings: [warning] };
+  }
+  if (result.status !== "ok") return result;
+  if (
+    output?.permissionDecision !== undefined &&
+    asObject(output.hookSpecificOutput).permissionDecision === undefined
+  ) {
+    const problem = `It printed permissionDecision at the top level, where it has no effect. ${shape}`;
+    return output.permissionDecision === "allow" ? warn(problem) : failed(problem);
+  }
+  if (output) return result;
+  if (candidates.some((each) => "hookSpecificOutput" in each || "decision" in each)) {
+    return warn("It printed other text around its JSON, so the JSON has no effect. Send the other text to stderr.");
+  }
+  const isBroken =
+    /^\{\s*["']/.test(stdout) && candidates.length === 0 && (stdout.endsWith("}") || !result.verdict?.context);
+  return isBroken ? failed(`It printed JSON that can't be parsed. ${shape}`) : result;
+}
+
+const MAX_CANDIDATES = 200;
+
+/** The JSON objects among other text: each on a line of its own, or indented as jq prints it, or the only one. */
+function objectsIn(text: string): JsonObject[] {
+  const first = text.indexOf("{");
+  if (first < 0) return [];
+  const lines = text.split("\n").map((line) => line.trimEnd());
+  const spans = [text.slice(first, text.lastIndexOf("}") + 1)];
+  let opened: number | undefined;
+  lines.forEach((line, index) => {
+    if (line === "{") opened = index;
+    else if (line === "}" && opened !== undefined) {
+      spans.push(lines.slice(opened, index + 1).join("\n"));
+      opened = undefined;
+    } else if (line.endsWith("}") && opened === undefined) spans.push(line.slice(line.indexOf("{")));
+  });
+  const likely = spans.length > MAX_CANDIDATES ? spans.filter((span) => /decision|"action"/i.test(span)) : spans;
+  return likely.slice(-MAX_CANDIDATES).map(parseObject).filter(isObject);
+}
+
+/** A deny or an ask, in the form of any of the four agents. */
+function objectionIn(output: JsonObject, name: string): Verdict | undefined {
+  const specific = asObject(output.hookSpecificOutput);
+  const { behavior, message } = asObject(specific.decision);
+  const word = specific.permissionDecision ?? behavior ?? output.decision ?? output.action;
+  const reason = asString(specific.permissionDecisionReason ?? message ?? output.reason ?? output.message);
+  if (word === "deny" || word === "block") return { decision: "deny", reason };
+  return word === "ask" && name === "PreToolUse" ? { decision: "ask", reason } : undefined;
+}
+
+function fitToEvent(verdict: Verdict, agent: Agent, name: string): Verdict {
+  const { decision, reason, context, messages = [], ...rest } = verdict;
+  if (decision === "deny" && !PROFILES[agent].protocol.canBlock(name)) {
+    return compact({ ...rest, decision: "pass", context, messages: reason ? [...messages, reason] : messages });
+  }
+  // Under Claude Code and Grok, context on a stop keeps the agent at work. That is what a deny means here.
+  if (isStop(name) && context && (agent === "claude" || agent === "grok")) {
+    return { ...rest, decision: "deny", reason: [reason ?? [], context].flat().join("\n"), messages };
+  }
+  return verdict;
+}
+
+function inCallersSpelling(result: RunResult, dialect: Agent, { event }: Received): RunResult {
+  const tool = toolOf(event);
+  if (!result.verdict?.updatedInput || !tool || dialect === event.session.agent) return result;
+  const { updatedInput: own, ...verdict } = result.verdict;
+  const updatedInput = translateRewrite(own, tool, event.session, dialect);
+  if (updatedInput) return { ...result, verdict: { ...verdict, updatedInput } };
+  return {
+    ...result,
+    ...failed(`Its rewrite can't be put as an input of ${tool.name}, so the call is unchanged. Let it deny instead.`),
+    // The hook allowed the input that it wrote, not the one that will run.
+    verdict: verdict.decision === "allow" ? { ...verdict, decision: "pass" } : verdict,
+  };
+}

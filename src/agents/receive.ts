@@ -1,0 +1,108 @@
+import type { Agent } from "../event/agent.js";
+import { type Event, type JsonObject, type Received, toolOf } from "../event/event.js";
+import { MAX_EVENT_BYTES } from "../event/limits.js";
+import { messageOf } from "../system/errors.js";
+import { MIB } from "../system/units.js";
+import { identifyCaller } from "./caller.js";
+import { cutShort } from "./grok/events.js";
+import { wrapLike } from "./grok/mcp.js";
+import { asString, isObject } from "./json.js";
+import { readOccurrence, readSession, TOOL_EVENTS } from "./occurrence.js";
+import { PROFILES } from "./profiles.js";
+import { readTool } from "./tools/read-tool.js";
+import { receiveTyped, withTypedInput } from "./typed-event.js";
+
+export interface ReceiveOptions {
+  /** The caller, where the event doesn't show it. */
+  agent?: Agent;
+  /** For an event that names no working directory. */
+  cwd: string;
+}
+
+const TOO_LARGE = `The event is larger than the limit of ${MAX_EVENT_BYTES / MIB} MiB, so it could not be judged.`;
+
+/** Reads a typed event, any agent's JSON as an object, or that JSON as text or bytes. It never throws. */
+export function receive(payload: unknown, options: ReceiveOptions): Received {
+  try {
+    if (typeof payload === "string" || payload instanceof Uint8Array) return receiveText(payload, options);
+    const received = receiveValue(payload, options);
+    if (judgedLength(received.event) > MAX_EVENT_BYTES) received.incomplete = TOO_LARGE;
+    return received;
+  } catch (error) {
+    return unreadable(`The event could not be read: ${messageOf(error)}.`, options);
+  }
+}
+
+/** The same event, with another input for its tool. */
+export function withToolInput(received: Received, input: JsonObject): Received {
+  const { agent, cwd } = received.event.session;
+  if (!toolOf(received.event)) return received;
+  const typed = withTypedInput(received, input);
+  if (typed) return typed;
+  const payload: JsonObject = { ...received.payload };
+  const own = wrapLike(payload, input);
+  if ("toolInput" in payload) payload.toolInput = own;
+  if ("tool_input" in payload || !("toolInput" in payload)) payload.tool_input = own;
+  return readPayload(payload, received.name, agent, cwd);
+}
+
+const decoder = new TextDecoder();
+
+function receiveText(source: string | Uint8Array, options: ReceiveOptions): Received {
+  // No character takes more than three bytes for each of its UTF-16 units, so a short text need not be measured.
+  if (source.length * 3 > MAX_EVENT_BYTES && Buffer.byteLength(source) > MAX_EVENT_BYTES) {
+    return unreadable(TOO_LARGE, options);
+  }
+  const text = typeof source === "string" ? source.replace(/^\uFEFF/, "") : decoder.decode(source);
+  let value: unknown;
+  try {
+    value = JSON.parse(text);
+  } catch {
+    // The parser's message quotes the text, which may hold a secret.
+    const what = text.trim() ? "is not valid JSON" : "is empty";
+    return unreadable(`The event ${what}, so it could not be judged: send one JSON object.`, options);
+  }
+  const received = receiveValue(value, options);
+  if (received.name && !isTyped(value as JsonObject)) received.text = text;
+  return received;
+}
+
+function receiveValue(value: unknown, options: ReceiveOptions): Received {
+  if (!isObject(value)) return unreadable("The event is not a JSON object, so it could not be judged.", options);
+  if (isTyped(value)) return receiveTyped(value, options);
+  const ownName = asString(value.hook_event_name) ?? asString(value.hookEventName);
+  const agent = identifyCaller(value, options.agent);
+  const name = ownName && PROFILES[agent].protocol.eventName(ownName);
+  if (!name) return unreadable("The event has no hook_event_name, so it could not be judged.", { ...options, agent });
+  return readPayload(value, name, agent, options.cwd);
+}
+
+function isTyped(value: JsonObject): boolean {
+  return value.hook_event_name === undefined && value.hookEventName === undefined && typeof value.kind === "string";
+}
+
+function readPayload(payload: JsonObject, name: string, agent: Agent, cwd: string): Received {
+  const fields = PROFILES[agent].protocol.readFields(payload, name);
+  const session = readSession(agent, fields, name, cwd);
+  const read = TOOL_EVENTS.has(name) || fields.tool_name ? readTool(agent, fields, session.cwd) : undefined;
+  const event = readOccurrence(name, fields, read?.tool) as Event;
+  event.session = session;
+
+  const received: Received = { event, name, payload };
+  const incomplete = (agent === "grok" ? cutShort(payload) : undefined) ?? read?.incomplete;
+  if (incomplete) received.incomplete = incomplete;
+  return received;
+}
+
+/** An object has no size without a walk over all of it, so only the texts that every hook is handed are measured. */
+function judgedLength(event: Event): number {
+  if (event.kind === "userPromptSubmit") return event.prompt.length;
+  const tool = toolOf(event);
+  if (tool?.kind === "shell") return tool.command.length;
+  if (tool?.kind !== "edit") return 0;
+  return tool.changes.reduce((sum, { oldText, newText }) => sum + newText.length + (oldText?.length ?? 0), 0);
+}
+
+function unreadable(incomplete: string, { agent = "claude", cwd }: ReceiveOptions): Received {
+  return { event: { kind: "other", name: "", session: { agent, id: "", cwd } }, name: "", payload: {}, incomplete };
+}

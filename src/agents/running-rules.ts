@@ -1,0 +1,1 @@
+export type RunningRules = Record<string, never>;

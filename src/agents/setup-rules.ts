@@ -1,0 +1,1 @@
+export type SetupRules = Record<string, never>;

@@ -1,0 +1,125 @@
+import { isDeepStrictEqual } from "node:util";
+import type { Agent } from "../../event/agent.js";
+import type { FileChange, JsonObject, Session, ToolAction, ToolCall } from "../../event/event.js";
+import { compact, omit, renameKeys, reversed } from "../json.js";
+import { PROFILES } from "../profiles.js";
+import type { ToolSpelling } from "../protocol.js";
+import { isCommonTool } from "./action.js";
+import { writePatch } from "./patch.js";
+import { readTool, spellingOf, toCommonKeys } from "./read-tool.js";
+
+export interface SpelledTool {
+  name: string;
+  input: JsonObject;
+}
+
+/** A call that `caller` made, as `dialect` would have made it. */
+export function translateTool(tool: ToolCall, caller: Agent, dialect: Agent): SpelledTool {
+  const name = toolNameIn(dialect, tool, caller);
+  if (tool.kind === "edit" && dialect === "codex") return { name, input: { command: writePatch(tool.changes) } };
+
+  // What the action says is put where the hook looks for it, whatever shape the caller's input has.
+  const given =
+    tool.name === "apply_patch" ? {} : toCommonKeys(spellingOf(PROFILES[caller].protocol, tool.name), tool.input);
+  const common = { ...given, ...inputOf(tool, name) };
+  const spelling = spellingOf(PROFILES[dialect].protocol, name);
+  return { name, input: { ...spelling?.required, ...toOwnKeys(spelling, common) } };
+}
+
+export function toolNameIn(dialect: Agent, tool: ToolCall, caller: Agent): string {
+  if (tool.kind === "mcp") return PROFILES[dialect].protocol.writeMcpName(tool);
+  if (tool.kind === "edit" && dialect === "codex") return "apply_patch";
+  const common = commonName(tool, caller);
+  if (dialect === "claude") return common;
+  const own = (wanted: string): string | undefined =>
+    PROFILES[dialect].protocol.tools.find((it) => it.common === wanted)?.name;
+  return own(common) ?? own(plainName(tool) ?? common) ?? common;
+}
+
+function commonName(tool: ToolCall, caller: Agent): string {
+  const named = spellingOf(PROFILES[caller].protocol, tool.name)?.common;
+  if (!named && tool.name !== "apply_patch" && isCommonTool(tool.name)) return tool.name;
+  return plainName(tool) ?? named ?? tool.name;
+}
+
+const PLAIN_NAMES: Partial<Record<ToolAction["kind"], string>> = {
+  shell: "Bash",
+  read: "Read",
+  search: "Grep",
+  listFiles: "Glob",
+  fetch: "WebFetch",
+  webSearch: "WebSearch",
+  subagent: "Agent",
+};
+
+/** The common name of the simplest tool that does this. */
+function plainName(action: ToolAction): string | undefined {
+  if (action.kind !== "edit") return PLAIN_NAMES[action.kind];
+  return action.changes.length > 0 && action.changes.every(isWholeFile) ? "Write" : "Edit";
+}
+
+export function isWholeFile({ kind }: FileChange): boolean {
+  return kind === "create" || kind === "delete";
+}
+
+function inputOf(action: ToolAction, name: string): JsonObject {
+  switch (action.kind) {
+    case "shell":
+      return { command: action.command };
+    case "edit": {
+      const joined = (key: "oldText" | "newText"): string => action.changes.flatMap((it) => it[key] ?? []).join("\n");
+      const file_path = action.changes[0]?.path ?? "";
+      if (/^write/i.test(name)) return { file_path, content: joined("newText") };
+      return { file_path, old_string: joined("oldText"), new_string: joined("newText") };
+    }
+    case "read":
+      return { file_path: action.path };
+    case "search":
+    case "listFiles":
+      return compact({ pattern: action.pattern, path: action.path });
+    case "fetch":
+      return { url: action.url };
+    case "webSearch":
+      return { query: action.query };
+    case "subagent":
+      return compact({ prompt: action.prompt, subagent_type: action.agentType });
+    default:
+      return {};
+  }
+}
+
+function toOwnKeys(spelling: ToolSpelling | undefined, input: JsonObject): JsonObject {
+  const own = reversed(Object.entries(spelling?.keys ?? {}));
+  return own.size > 0 ? renameKeys(input, (key) => own.get(key)) : input;
+}
+
+/**
+ * The caller's input, with the changes that a hook of another agent made to its own view of it. Undefined where the
+ * caller's tool would then not do what the hook asked for, as with a patch to a part of a file.
+ */
+export function translateRewrite(
+  rewritten: JsonObject,
+  tool: ToolCall,
+  { agent: caller, cwd }: Session,
+  dialect: Agent,
+): JsonObject | undefined {
+  const view = translateTool(tool, caller, dialect);
+  const hookSpelling = spellingOf(PROFILES[dialect].protocol, view.name);
+  const callerSpelling = spellingOf(PROFILES[caller].protocol, tool.name);
+  const toCaller = (input: JsonObject): JsonObject => toOwnKeys(callerSpelling, toCommonKeys(hookSpelling, input));
+
+  const [before, after] = [toCaller(view.input), toCaller(rewritten)];
+  const changed = Object.entries(after).filter(([key, value]) => !isDeepStrictEqual(value, before[key]));
+  const removed = Object.keys(before).filter((key) => !(key in after) && !(key in (callerSpelling?.required ?? {})));
+  const input = { ...omit(tool.input, removed), ...Object.fromEntries(changed) };
+  if (tool.kind === "mcp" || tool.kind === "other" || isDeepStrictEqual(input, tool.input)) return input;
+
+  const read = (agent: Agent, tool_name: string, tool_input: JsonObject): ToolCall =>
+    readTool(agent, { tool_name, tool_input }, cwd).tool;
+  const wanted = read(dialect, view.name, rewritten);
+  // Only the patch for a whole file can be written anew: any other needs its lines of context.
+  const isNewFile = wanted.kind === "edit" && wanted.changes.every(({ kind }) => kind === "create");
+  if (tool.name === "apply_patch" && isNewFile) return { ...tool.input, command: writePatch(wanted.changes) };
+  const action = (call: ToolCall): JsonObject => omit({ ...call }, ["name", "input"]);
+  return isDeepStrictEqual(action(read(caller, tool.name, input)), action(wanted)) ? input : undefined;
+}

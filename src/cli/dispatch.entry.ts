@@ -1,4 +1,0 @@
-import { register } from "./commands/dispatch.js";
-import { runCommandLine } from "./program.js";
-
-void runCommandLine([{ register }]);

@@ -1,0 +1,105 @@
+import { cpSync, existsSync, mkdtempSync, readdirSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { delimiter, dirname, join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import { createEngine, type Engine } from "../../engine/engine.js";
+import type { Grants } from "../../event/grants.js";
+import { Pool } from "../../sandbox/pool/pool.js";
+import { Lifetime } from "../../system/lifetime.js";
+import { type Environment, userFolders } from "../../system/user-folders.js";
+import type { Wishes } from "../publishing/entries/plan.js";
+import { inspect } from "../publishing/inspect.js";
+import { nameAfter } from "../publishing/manifest.js";
+import { readLocalHook } from "../publishing/sources/local.js";
+import { wishesOf } from "../publishing/wishes.js";
+
+export interface Setup {
+  project: string;
+  /** Programs here come first on the PATH. */
+  bin?: string;
+  grants: Partial<Grants>;
+  config?: unknown;
+  env?: Record<string, string>;
+}
+
+/** One built hook, and engines that run it as `barbless add` would install it, but with a home of their own. */
+export class Bench {
+  readonly #root = realpathSync(mkdtempSync(join(tmpdir(), "barbless-test-")));
+  readonly #module = join(this.#root, "hook.wasm");
+  readonly #env: Environment;
+  #last?: { setup: Setup; engine: Engine; dataFolder: string };
+
+  private constructor(
+    readonly name: string,
+    readonly wishes: Wishes,
+    env: Environment,
+  ) {
+    this.#env = env;
+  }
+
+  static async during<T>(path: string, env: Environment, work: (bench: Bench) => Promise<T>): Promise<T> {
+    const binary = await readLocalHook(path, env);
+    const inspection = inspect(binary, path);
+    // A classic guest that names no events is tried on all, as a typed one is.
+    const bench = new Bench(
+      inspection.manifest?.name ?? nameAfter(path),
+      wishesOf({ ...inspection, kind: "typed" }),
+      env,
+    );
+    // The workers would otherwise end with each engine.
+    const lifetime = new Lifetime();
+    Pool.during(lifetime);
+    try {
+      writeFileSync(bench.#module, binary);
+      return await work(bench);
+    } finally {
+      await bench.#last?.engine.close();
+      await lifetime.close();
+      rmSync(bench.#root, { recursive: true, force: true });
+    }
+  }
+
+  newFolder(): string {
+    return mkdtempSync(join(this.#root, "case-"));
+  }
+
+  /** An empty workspace: the last one again, if it is still empty. */
+  emptyWorkspace(): string {
+    const project = this.#last?.setup.project;
+    return project && readdirSync(project).length === 0 ? project : this.newFolder();
+  }
+
+  /** The variables of a user who has nothing but programs, and the cache. */
+  newEnvironment(): Environment {
+    return { PATH: this.#env.PATH, HOME: this.newFolder(), XDG_CACHE_HOME: dirname(userFolders(this.#env).cache) };
+  }
+
+  /** An engine in which the hook has no state. The last one serves again if it can, since its hook is warm. */
+  async engineFor(setup: Setup): Promise<Engine> {
+    const last = this.#last;
+    if (last && isDeepStrictEqual(last.setup, setup) && !existsSync(last.dataFolder)) return last.engine;
+
+    const { project, bin, grants, config, env } = setup;
+    const { events, timeout, limits } = this.wishes;
+    const handler = { type: "wasm", name: this.name, module: this.#module, grants, timeout, limits, config };
+    const groups = Object.entries(events).map(([event, matcher]) => [
+      event,
+      [{ matcher: matcher === "*" ? undefined : matcher, hooks: [handler] }],
+    ]);
+    const base = this.newEnvironment();
+    const PATH = [bin && this.#asUsersOwn(bin), base.PATH].filter(Boolean).join(delimiter);
+    const hooks = JSON.parse(JSON.stringify(Object.fromEntries(groups)));
+    const variables = { ...base, PATH, ...env };
+    await last?.engine.close();
+    const engine = await createEngine({ cwd: project, project, config: { hooks }, env: variables });
+    this.#last = { setup, engine, dataFolder: userFolders(variables).data };
+    return engine;
+  }
+
+  /** A copy, since a program inside a workspace never stands in for one that the user has. */
+  #asUsersOwn(bin: string): string {
+    const copy = this.newFolder();
+    if (existsSync(bin)) cpSync(bin, copy, { recursive: true });
+    return copy;
+  }
+}

@@ -1,0 +1,60 @@
+import { lstatSync, mkdirSync } from "node:fs";
+import { join } from "node:path";
+import { lock } from "proper-lockfile";
+import type { Place } from "../../../config/place.js";
+import { MAX_CONFIG_BYTES } from "../../../event/limits.js";
+import { InputError } from "../../../system/errors.js";
+import { readBytes } from "../../../system/read-file.js";
+import { unwritable } from "../save-file.js";
+
+/** A `hooks.json` that `add` and `fetch` work on. */
+export interface ConfigFile {
+  path: string;
+  folder: string;
+  isProject: boolean;
+}
+
+export function configFileOf({ project, folders }: Place, isProject: boolean): ConfigFile {
+  if (!isProject) return { path: join(folders.config, "hooks.json"), folder: folders.config, isProject };
+  if (!project) throw new InputError("The home folder and / are no project. Run this in a project's folder.");
+  const folder = join(project, ".barbless");
+  return { path: notALink(join(notALink(folder), "hooks.json")), folder, isProject };
+}
+
+/** The text with its byte-order mark, if it has one. A missing file is empty. */
+export function readConfigText({ path }: ConfigFile): string {
+  const bytes = readBytes(path, MAX_CONFIG_BYTES);
+  try {
+    return new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes);
+  } catch {
+    throw new InputError(`${path} is not UTF-8. Save it as UTF-8.`);
+  }
+}
+
+/** Keeps two commands from losing each other's edits. */
+export async function whileLocked<T>({ path, folder }: ConfigFile, work: () => T): Promise<T> {
+  let release: () => Promise<void>;
+  try {
+    mkdirSync(folder, { recursive: true });
+    release = await lock(path, { realpath: false, retries: { retries: 60, minTimeout: 20, maxTimeout: 250 } });
+  } catch (error) {
+    throw unwritable(path, error);
+  }
+  try {
+    return work();
+  } finally {
+    await release();
+  }
+}
+
+/** A repository can ship links, and so could steer a read or a write to any file of the user's. */
+export function notALink(path: string): string {
+  let isLink: boolean | undefined;
+  try {
+    isLink = lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink();
+  } catch (error) {
+    throw unwritable(path, error);
+  }
+  if (isLink) throw new InputError(`${path} is a symbolic link, which Barbless won't follow in a project. Remove it.`);
+  return path;
+}

@@ -1,0 +1,57 @@
+import { existsSync } from "node:fs";
+import { InputError } from "../../system/errors.js";
+import { type Environment, userFolders } from "../../system/user-folders.js";
+import { identityRows, table } from "./describe.js";
+import { inspect } from "./inspect.js";
+import { defaultKeyFile, readKey } from "./keys.js";
+import { declaredManifest, withManifest } from "./manifest.js";
+import { push } from "./oci/artifact.js";
+import { formatReference, parseReference, type Reference } from "./oci/reference.js";
+import { saveFile } from "./save-file.js";
+import { signHook } from "./signature.js";
+import { readLocalHook } from "./sources/local.js";
+
+export interface PublishOptions {
+  sign?: boolean;
+  key?: string;
+  /** A file to write, for npm or a web server. */
+  output?: string;
+}
+
+/** Signs a hook if asked, pushes it or writes it, and returns the report. `args` is `[hook] [reference]`. */
+export async function publish(args: readonly string[], options: PublishOptions, env: Environment): Promise<string> {
+  const { path, reference } = readArguments(args, options);
+  const key = (options.sign || options.key) && readKey(options.key ?? defaultKeyFile(userFolders(env)));
+
+  let binary = await readLocalHook(path, env);
+  // A guest in another language gets its manifest here, from the file beside it.
+  if (!inspect(binary, path).manifest) binary = withManifest(binary, declaredManifest(path));
+  if (key) binary = signHook(binary, key);
+  const inspection = inspect(binary, path);
+  const { name = "", version = "" } = inspection.manifest ?? {};
+
+  const tags = reference?.tag ? [reference.tag] : defaultTags(version);
+  const digest = reference && (await push(reference, tags, binary, inspection, env));
+  if (options.output) saveFile(options.output, binary);
+  return table(`Published ${name} ${version}`, [
+    ["As", reference ? tags.map((tag) => formatReference({ ...reference, tag })) : []],
+    ["Digest", digest ? [digest] : []],
+    ["File", options.output ? [options.output] : []],
+    ...identityRows(inspection),
+  ]);
+}
+
+function readArguments(args: readonly string[], { output }: PublishOptions): { path: string; reference?: Reference } {
+  const [first = ".", second] = args;
+  const reference = second === undefined && existsSync(first) ? undefined : parseReference(second ?? first);
+  if (reference && !reference.digest) return { path: second === undefined ? "." : first, reference };
+  if (output && second === undefined && !reference) return { path: first };
+  throw new InputError(
+    "Say where to publish: a registry, a lower-case name and perhaps a tag, such as ghcr.io/team/guard:1.0.0; or --output FILE.",
+  );
+}
+
+/** The version, spelled as a tag can be, and `latest` unless it is a pre-release. */
+function defaultTags(version: string): string[] {
+  return [version.replaceAll("+", "_"), ...(/^[\d.]+-/.test(version) ? [] : ["latest"])];
+}

@@ -1,0 +1,61 @@
+import { existsSync, readdirSync } from "node:fs";
+import { MAX_MODULE_BYTES } from "../../../event/limits.js";
+import { InputError } from "../../../system/errors.js";
+import { packageFile } from "../../../system/package-files.js";
+import { readBytes } from "../../../system/read-file.js";
+import type { Environment } from "../../../system/user-folders.js";
+import { readBody, send } from "../http.js";
+import { pull } from "../oci/artifact.js";
+import { formatReference } from "../oci/reference.js";
+import { readLocalHook } from "./local.js";
+import { downloadPackage, hookInTarball } from "./npm.js";
+import { type HookSource, isTarball, SOURCE_FORMS } from "./source.js";
+
+export interface Obtained {
+  binary: Uint8Array;
+  /** A source that names these bytes as closely as its kind can. */
+  from: string;
+}
+
+/** Gets a hook's bytes into memory. `pinned` is the sha256 that the caller will insist on. */
+export async function obtain(source: HookSource, env: Environment, pinned?: string): Promise<Obtained> {
+  switch (source.kind) {
+    case "oci":
+      return { binary: await pull(source.reference, env, pinned), from: formatReference(source.reference) };
+    case "npm":
+      return downloadPackage(source.name, source.range, env);
+    case "url":
+      return { binary: await download(source.url), from: source.url.href };
+    case "path":
+      return { binary: await readPath(source.path, env), from: source.path };
+    case "readyMade":
+      return { binary: await readReadyMade(source.name, env), from: `barbless:${source.name}` };
+  }
+}
+
+async function download(url: URL): Promise<Uint8Array> {
+  const response = await send(url, {});
+  if (!response.ok) {
+    await response.body?.cancel();
+    throw new InputError(`${url.href} answered ${response.status}. Check the address.`);
+  }
+  const body = await readBody(response, MAX_MODULE_BYTES, url.href);
+  return isTarball(url.pathname) ? hookInTarball(body, url.href) : body;
+}
+
+async function readPath(path: string, env: Environment): Promise<Uint8Array> {
+  if (!isTarball(path)) return readLocalHook(path, env);
+  const tarball = readBytes(path, MAX_MODULE_BYTES);
+  if (!tarball) throw new InputError(`${path} does not exist. Check the path.`);
+  return hookInTarball(tarball, path);
+}
+
+/** The package ships them built. A checkout has only their sources, until `npm run build`. */
+async function readReadyMade(name: string, env: Environment): Promise<Uint8Array> {
+  const names = readdirSync(packageFile("hooks")).filter((each) => existsSync(packageFile(`hooks/${each}/hook.ts`)));
+  if (!names.includes(name)) {
+    throw new InputError(`No ready-made hook is called ${name}; there are ${names.join(", ")}. ${SOURCE_FORMS}`);
+  }
+  const built = packageFile(`dist/hooks/${name}.wasm`);
+  return readLocalHook(existsSync(built) ? built : packageFile(`hooks/${name}`), env);
+}

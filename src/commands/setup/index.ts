@@ -1,0 +1,1 @@
+export { agentRunsProjectHooks, unsandboxedWarnings } from "../../config/native-hooks.js";

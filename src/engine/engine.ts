@@ -1,0 +1,199 @@
+import { answer, receive } from "../agents/index.js";
+import { describeProblem, type Scope } from "../config/hook.js";
+import { type DiscoveryOptions, locate, type Place } from "../config/place.js";
+import { createSelector } from "../config/select.js";
+import type { Agent } from "../event/agent.js";
+import type { Received } from "../event/event.js";
+import type { Outcome, Run } from "../event/outcome.js";
+import type { Reply } from "../event/verdict.js";
+import type { ModelFunction } from "../runners/model/model-function.js";
+import type { Call, Surroundings } from "../runners/runner.js";
+import { Lifetime } from "../system/lifetime.js";
+import { plainText } from "../system/plain-text.js";
+import type { Environment } from "../system/user-folders.js";
+import type { AdmittedHook } from "../trust/admit.js";
+import { AgentsGuards, type LeftToAgent } from "./agents-guards.js";
+import { type Dispatched, dispatch, emptyOutcome } from "./dispatch.js";
+import { theFirstFew } from "./fail-open.js";
+import { type Loadout, loadHooks } from "./loadout.js";
+import { type Exposure, LogWriter } from "./log/writer.js";
+import type { Guards } from "./second-look.js";
+import { Sessions } from "./sessions/index.js";
+
+export interface EngineOptions extends DiscoveryOptions {
+  /** Asks a model for `prompt` and `agent` hooks, in place of the built-in clients. */
+  model?: ModelFunction;
+  /** Told of each run, for telemetry. What it throws is ignored. */
+  onRun?: (run: Run, event: string) => void;
+  /** Told of slow work that a user may want to see: a first build, or a hook's `statusMessage`. */
+  onProgress?: (line: string) => void;
+}
+
+export interface DispatchOptions {
+  /** The calling agent, where the event doesn't show it. */
+  agent?: Agent;
+  /** Ends the hooks that still run. They are listed as skipped. */
+  signal?: AbortSignal;
+  /** The caller's working directory and environment, where they are not the engine's. */
+  cwd?: string;
+  env?: Environment;
+}
+
+export interface Engine {
+  /** Judges a typed event, or any agent's JSON. It never rejects over a hook, a config or an event. */
+  dispatch(payload: unknown, options?: DispatchOptions): Promise<Outcome>;
+  /** As `dispatch`, with the outcome also put as the calling agent expects it from a hook. */
+  respond(payload: unknown, options?: DispatchOptions): Promise<{ outcome: Outcome; reply: Reply }>;
+  /** Makes a sub-agent's or a skill's hooks active, in one session or in all, until the result is called. */
+  openScope(scope: Scope, sessionId?: string): () => void;
+  /** Waits for the dispatches under way, writes the log and lets the workers go. */
+  close(): Promise<void>;
+}
+
+/** What the command line and the server set, beyond the public options. */
+export interface HostOptions extends EngineOptions {
+  oneShot?: boolean;
+  leaveToAgent?: LeftToAgent;
+}
+
+export function createEngine(options: EngineOptions = {}): Promise<Engine> {
+  return createHostEngine(options);
+}
+
+export async function createHostEngine(options: HostOptions): Promise<Engine> {
+  const place = locate(options);
+  return new LiveEngine(options, place, await loadHooks(place, options));
+}
+
+/** Files are checked for edits at most this often, so that a burst of events touches none. */
+const RECHECK_MS = 20;
+const MAX_REMEMBERED_MESSAGES = 10_000;
+
+interface Prepared extends Loadout {
+  select: (received: Received) => readonly AdmittedHook[];
+  surroundings: Surroundings;
+  /** The problems, as messages for the user. */
+  notices: string[];
+}
+
+class LiveEngine implements Engine {
+  readonly #options: HostOptions;
+  readonly #place: Place;
+  readonly #sessions: Sessions;
+  readonly #agentsGuards?: AgentsGuards;
+  readonly #log: LogWriter;
+  readonly #lifetime = new Lifetime();
+  readonly #told = new Set<string>();
+  #prepared: Prepared;
+  #reloading?: Promise<void>;
+  #checkedAt = Number.NEGATIVE_INFINITY;
+
+  constructor(options: HostOptions, place: Place, loadout: Loadout) {
+    this.#options = options;
+    this.#place = place;
+    this.#sessions = new Sessions(place.folders);
+    this.#agentsGuards = options.leaveToAgent && new AgentsGuards(place, options.leaveToAgent);
+    this.#log = new LogWriter(place.folders, place.project);
+    this.#lifetime.onClose(() => this.#log.close());
+    this.#prepared = this.#prepare(loadout);
+  }
+
+  dispatch = (payload: unknown, options: DispatchOptions = {}): Promise<Outcome> =>
+    this.#judge(this.#receive(payload, options), options);
+
+  respond = async (payload: unknown, options: DispatchOptions = {}): Promise<{ outcome: Outcome; reply: Reply }> => {
+    const received = this.#receive(payload, options);
+    const outcome = await this.#judge(received, options);
+    this.#sessions.holdDroppedContext(received, outcome);
+    return { outcome, reply: answer(received, outcome) };
+  };
+
+  openScope = (scope: Scope, sessionId?: string): (() => void) => this.#sessions.openScope(scope, sessionId);
+
+  close = (): Promise<void> => this.#lifetime.close();
+
+  #receive(payload: unknown, { agent, cwd }: DispatchOptions): Received {
+    return receive(payload, { agent, cwd: cwd ?? this.#place.cwd });
+  }
+
+  async #judge(received: Received, { cwd, env, signal }: DispatchOptions): Promise<Outcome> {
+    if (!this.#lifetime.enter()) throw new Error("The engine is closed. Make another with createEngine.");
+    try {
+      if (!this.#options.oneShot) this.#noticeEdits();
+      if (this.#reloading) await this.#reloading;
+      const { hooks, notices, select, surroundings } = this.#prepared;
+      const call: Call = { received, cwd: cwd ?? this.#place.cwd, env: env ?? this.#place.env, signal, surroundings };
+      const isNews = (message: string): boolean => this.#isNews(received, message);
+
+      const guards: Guards = {
+        own: (each) => this.#sessions.enter(each, select(each), hooks),
+        agents: async (each) => (await this.#agentsGuards?.dueOn(each)) ?? [],
+      };
+      const due = guards.own(received);
+      const { outcome, ran }: Dispatched =
+        due.length > 0 ? await dispatch(due, call, guards, isNews) : { outcome: emptyOutcome(), ran: [] };
+      this.#sessions.leave(received, ran, outcome);
+      const following = this.#agentsGuards?.follow(received, outcome);
+      if (following) await following;
+
+      if (received.incomplete && !ran.some(({ result }) => result.status === "failed")) {
+        outcome.messages.push(plainText(`Barbless: ${received.incomplete}`));
+      }
+      for (const notice of notices) if (isNews(notice)) outcome.messages.push(notice);
+      if (outcome.runs.length > 0)
+        this.#report(received, outcome, surroundings.settings.logEvents, { env: call.env, ran });
+      return outcome;
+    } finally {
+      this.#lifetime.leave();
+    }
+  }
+
+  #noticeEdits(): void {
+    const now = performance.now();
+    if (this.#reloading || now - this.#checkedAt < RECHECK_MS) return;
+    this.#checkedAt = now;
+    if (!this.#prepared.stamps.changed()) return;
+    this.#reloading = loadHooks(this.#place, this.#options)
+      .then((loadout) => {
+        this.#prepared = this.#prepare(loadout);
+      })
+      .finally(() => {
+        this.#reloading = undefined;
+      });
+  }
+
+  #prepare(loadout: Loadout): Prepared {
+    const { leaveToAgent, model, onProgress, oneShot = false } = this.#options;
+    const { project, folders } = this.#place;
+    const { settings, stamps } = loadout;
+    const hooks = leaveToAgent
+      ? loadout.hooks.filter((hook) => !leaveToAgent.runs(hook, loadout.hooks))
+      : loadout.hooks;
+    const surroundings = { project, folders, settings, stamps, model, onProgress, oneShot, lifetime: this.#lifetime };
+    const mistakes = loadout.problems.map((problem) => plainText(`Barbless: ${describeProblem(problem)}`));
+    const notices = theFirstFew(mistakes, "`barbless check` shows the other mistakes.");
+    return { ...loadout, hooks, select: createSelector(hooks, { home: folders.home, project }), surroundings, notices };
+  }
+
+  /** A skipped hook or a broken config is mentioned once in each session. */
+  #isNews({ event }: Received, message: string): boolean {
+    const key = `${event.session.id}\n${message}`;
+    if (this.#told.has(key)) return false;
+    if (this.#told.size >= MAX_REMEMBERED_MESSAGES) this.#told.clear();
+    this.#told.add(key);
+    return true;
+  }
+
+  #report(received: Received, outcome: Outcome, withEvent: boolean, exposure: Exposure): void {
+    this.#log.record(received, outcome, withEvent, exposure);
+    const { onRun } = this.#options;
+    if (!onRun) return;
+    for (const run of outcome.runs) {
+      try {
+        onRun(run, received.name);
+      } catch {
+        // An embedder's telemetry must not cost a verdict.
+      }
+    }
+  }
+}

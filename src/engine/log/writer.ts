@@ -1,0 +1,169 @@
+import type { Handler, Hook } from "../../config/hook.js";
+import type { Agent } from "../../event/agent.js";
+import { type Received, toolOf } from "../../event/event.js";
+import type { Outcome, Run } from "../../event/outcome.js";
+import type { Decision } from "../../event/verdict.js";
+import { cut } from "../../system/plain-text.js";
+import { MIB } from "../../system/units.js";
+import type { Environment, UserFolders } from "../../system/user-folders.js";
+import { append, type Journal, LOG_VERSION } from "./journal.js";
+import { MAX_NAME, MAX_TEXT, mayQuote, Scrubber, textsIn } from "./scrubber.js";
+
+/** Where the runs may have got secrets from. */
+export interface Exposure {
+  env: Environment;
+  /** For each run, its hook and the tool input that it was given. */
+  ran: readonly { hook: Hook; saw?: unknown }[];
+}
+
+interface Queued {
+  time: number;
+  agent: Agent;
+  session: string;
+  event: string;
+  tool?: string;
+  decision: Decision;
+  runs: readonly Run[];
+  payload?: string;
+  env: Environment;
+  handlers: Handler[];
+  eventTexts: string[] | undefined;
+}
+
+const FLUSH_AFTER_MS = 200;
+/** The queue is written at once when it holds about this much, whether or not timers get a turn. */
+const MAX_QUEUED_CHARACTERS = 256 * 1024;
+const CHARACTERS_PER_RUN = 128;
+const MAX_WRITE_CHARACTERS = 128 * 1024;
+/** An event that is only held, to be compared, counts for a part of its size: the queue may hold 16 MiB of those. */
+const HELD_WEIGHT = 1 / 64;
+const NOTHING: Exposure = { env: {}, ran: [] };
+const MAX_LOGGED_EVENT_CHARACTERS = 1 * MIB;
+
+const unwritten = new Set<LogWriter>();
+let listening = false;
+
+/** Keeps the record of what ran. It never throws, and never keeps a process alive. */
+export class LogWriter {
+  #queue: Queued[] = [];
+  #queuedCharacters = 0;
+  #timer?: NodeJS.Timeout;
+
+  constructor(
+    readonly folders: UserFolders,
+    readonly project: string | undefined,
+  ) {}
+
+  /** On the hot path: it only queues. */
+  record(received: Received, { decision, runs }: Outcome, withEvent: boolean, exposure: Exposure = NOTHING): void {
+    const { event, name } = received;
+    const { agent, id: session } = event.session;
+    const payload = withEvent ? textOf(received) : undefined;
+    const tool = toolOf(event)?.name;
+    const eventTexts =
+      !withEvent && runs.some(mayQuote)
+        ? textsIn(
+            received,
+            exposure.ran.map(({ saw }) => saw),
+          )
+        : [];
+    const handlers = exposure.ran.map(({ hook }) => hook.handler);
+    this.#queue.push({
+      time: Date.now(),
+      agent,
+      session,
+      event: name,
+      tool,
+      decision,
+      runs,
+      payload,
+      env: exposure.env,
+      handlers,
+      eventTexts,
+    });
+
+    let size = session.length + name.length + (tool?.length ?? 0) + (payload?.length ?? 0);
+    for (const { log, detail, warnings } of runs) {
+      size += CHARACTERS_PER_RUN + (log?.length ?? 0) + (detail?.length ?? 0) + (warnings?.length ?? 0) * MAX_TEXT;
+    }
+    for (const text of eventTexts ?? []) size += (text.length + CHARACTERS_PER_RUN) * HELD_WEIGHT;
+    this.#queuedCharacters += size;
+    if (this.#queuedCharacters > MAX_QUEUED_CHARACTERS) this.#flush();
+    else this.#timer ??= this.#flushLater();
+  }
+
+  async close(): Promise<void> {
+    this.#flush();
+  }
+
+  #flushLater(): NodeJS.Timeout {
+    unwritten.add(this);
+    if (!listening) {
+      listening = true;
+      process.on("exit", () => {
+        for (const writer of unwritten) writer.#flush();
+      });
+    }
+    return setTimeout(() => this.#flush(), FLUSH_AFTER_MS).unref();
+  }
+
+  #flush(): void {
+    const queue = this.#queue;
+    this.#queue = [];
+    this.#queuedCharacters = 0;
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+    unwritten.delete(this);
+
+    const about = ({ time, agent, session, event }: Queued): object => ({
+      version: LOG_VERSION,
+      time,
+      project: this.project,
+      agent,
+      session: cut(session, MAX_NAME),
+      event: cut(event, MAX_NAME),
+    });
+    const scrubbers = new Map<Environment, Scrubber>();
+    const scrubbed = ({ runs, env, handlers, eventTexts }: Queued): Run[] => {
+      const scrubber = scrubbers.get(env) ?? new Scrubber(env);
+      scrubbers.set(env, scrubber);
+      return scrubber.scrub(runs, handlers, eventTexts);
+    };
+    this.#write("runs", queue, (each) => ({
+      ...about(each),
+      tool: each.tool && cut(each.tool, MAX_NAME),
+      decision: each.decision,
+      runs: scrubbed(each),
+    }));
+    const withEvents = queue.filter(({ payload }) => payload !== undefined);
+    this.#write("events", withEvents, (each) => ({ ...about(each), decision: each.decision, payload: each.payload }));
+  }
+
+  #write(journal: Journal, queue: readonly Queued[], toRecord: (queued: Queued) => object): void {
+    try {
+      let lines: string[] = [];
+      let size = 0;
+      for (const queued of queue) {
+        const line = JSON.stringify(toRecord(queued));
+        lines.push(line);
+        size += line.length;
+        if (size < MAX_WRITE_CHARACTERS && queued !== queue.at(-1)) continue;
+        append(this.folders, journal, lines);
+        lines = [];
+        size = 0;
+      }
+    } catch {
+      // A full disk costs these records, and must not cost a verdict.
+    }
+  }
+}
+
+/** Taken now, since an embedder may change its object afterwards. */
+function textOf({ text, payload }: Received): string | undefined {
+  try {
+    const whole = text ?? JSON.stringify(payload);
+    return whole.length <= MAX_LOGGED_EVENT_CHARACTERS ? whole : undefined;
+  } catch {
+    return undefined;
+  }
+}

@@ -1,1 +1,0 @@
-export { agentRunsProjectHooks, unsandboxedWarnings } from "./native-hooks.js";

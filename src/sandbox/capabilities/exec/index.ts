@@ -1,0 +1,159 @@
+import { realpath } from "node:fs/promises";
+import { constants } from "node:os";
+import { delimiter, resolve } from "node:path";
+import { exactGrant, matchGrant } from "../../../event/exec-grant.js";
+import { refusal } from "../../../event/grants.js";
+import { HostError } from "../../../event/host-error.js";
+import { MAX_WAIT_MS, runLaunch } from "../../../runners/command/run-launch.js";
+import { DEPTH_VARIABLE, depthOf, MAX_DEPTH } from "../../../runners/command/variables.js";
+import type { Call } from "../../../runners/runner.js";
+import type { ProgramResult } from "../../../system/child-process.js";
+import { plainLine } from "../../../system/plain-text.js";
+import { SecretFinder } from "../../../system/secret-finder.js";
+import { MIB } from "../../../system/units.js";
+import type { AdmittedHook } from "../../../trust/admit.js";
+import type { Launch } from "../../jail/index.js";
+import type { Patience } from "../../jail/turns.js";
+import { pickVariables } from "../environment.js";
+import { searchPath } from "../programs.js";
+import type { CapabilityScope } from "../scope.js";
+import { locateProgram } from "./locate.js";
+import { overreach, type Place } from "./operands.js";
+
+/** The WIT's `invocation`. */
+export interface Invocation {
+  program: string;
+  args: string[];
+  stdin?: Uint8Array;
+  cwd?: string;
+}
+
+/** The WIT's `completion`. */
+export interface Completion {
+  exitCode: number;
+  stdout: Uint8Array;
+  stderr: Uint8Array;
+}
+
+/** Of stdin, of stdout, and of stderr. */
+const MAX_STREAM_BYTES = 4 * MIB;
+const MAX_ARGS = 1_000;
+const MAX_LINE_LENGTH = 128 * 1024;
+const MAX_SHOWN_LENGTH = 160;
+
+/** What programs need to find their own files and to spell text. */
+const BASIC_VARIABLES = ["HOME", "USER", "LOGNAME", "TMPDIR", "LANG", "LC_ALL", "LC_CTYPE", "TZ"];
+
+/** Runs a granted program, with no shell, until it ends or the call does. */
+export async function exec(scope: CapabilityScope, invocation: Invocation): Promise<Completion> {
+  const { program, args, stdin } = invocation;
+  const { hook, call, signal } = scope;
+  checkSize(invocation);
+  const readings = hook.grants.exec
+    .map((grant) => matchGrant(grant, program, args))
+    .filter((found) => found !== undefined);
+  if (readings.length === 0) throw new HostError("refused", notGranted(invocation));
+  const place = await placeFor(scope, invocation.cwd);
+  const overreaches = await Promise.all(readings.map((operands) => firstOverreach(operands, place, signal)));
+  if (!overreaches.includes(undefined)) {
+    throw new HostError("refused", `${notGranted(invocation)} A * never stands for ${overreaches[0]}.`);
+  }
+
+  const depth = depthOf(call.env);
+  if (depth >= MAX_DEPTH) {
+    throw new HostError(
+      "limit",
+      `It is ${MAX_DEPTH} hooks deep, so it may run no program. Look for a hook that starts an agent.`,
+    );
+  }
+
+  const path = locateProgram(program, place, call.env, hook.standing === "user");
+  if (!path) throw new HostError("failed", `The program ${program} was not found. Install it, or add it to the PATH.`);
+  const env = {
+    ...Object.fromEntries(pickVariables([...BASIC_VARIABLES, ...hook.grants.env], call.env)),
+    PATH: searchPath(call.env).join(delimiter),
+    [DEPTH_VARIABLE]: String(depth + 1),
+  };
+  const launch = await confine({ program: path, args, env, cwd: place.cwd }, scope);
+  const limits = { timeoutMs: hook.timeoutMs, signal, maxOutputBytes: MAX_STREAM_BYTES, endGroup: true };
+  const ended = await runLaunch(
+    launch,
+    { ...limits, stdin, encoding: "latin1" },
+    call.received.event,
+    patienceOf(scope),
+  );
+  for (const warning of ended.warnings) scope.warn(warning);
+  return completionOf(ended, program);
+}
+
+const patiences = new WeakMap<Call, Map<AdmittedHook, Patience>>();
+
+/** A guest's clock runs while it waits for its turn, so all its programs together wait for a small part of its time. */
+function patienceOf({ hook, call }: CapabilityScope): Patience {
+  const byHook = patiences.get(call) ?? new Map<AdmittedHook, Patience>();
+  const patience = byHook.get(hook) ?? { leftMs: Math.min(MAX_WAIT_MS, hook.timeoutMs / 4) };
+  patiences.set(call, byHook.set(hook, patience));
+  return patience;
+}
+
+function checkSize({ program, args, stdin, cwd = "" }: Invocation): void {
+  if (args.length > MAX_ARGS || [program, cwd, ...args].join("").length > MAX_LINE_LENGTH) {
+    const limit = `${MAX_ARGS.toLocaleString("en")} arguments or ${MAX_LINE_LENGTH / 1024} KiB`;
+    throw new HostError("limit", `It gave a program over ${limit}. Run it on fewer at a time.`);
+  }
+  if (stdin && stdin.length > MAX_STREAM_BYTES) {
+    throw new HostError("limit", `It gave a program over ${MAX_STREAM_BYTES / MIB} MiB of input. Give it a file.`);
+  }
+}
+
+function notGranted({ program, args }: Invocation): string {
+  const grant = exactGrant(program, args);
+  const shown = plainLine(grant, MAX_SHOWN_LENGTH);
+  return refusal(`run ${shown}`, { exec: [grant.length > MAX_SHOWN_LENGTH ? shown : grant] });
+}
+
+async function placeFor({ call, signal }: CapabilityScope, folder: string = "."): Promise<Place> {
+  const { project: workspace, folders } = call.surroundings;
+  if (!workspace) throw new HostError("refused", "It may run programs only in a project. Start the agent in one.");
+  const cwd = await realpath(resolve(workspace, folder)).catch(() => undefined);
+  const secrets = new SecretFinder(workspace, { onStep: () => signal.throwIfAborted() });
+  const place = cwd && { workspace, cwd, folders, secrets };
+  if (place && !(await overreach(".", place))) return place;
+  const shown = plainLine(folder, MAX_SHOWN_LENGTH);
+  throw new HostError(
+    "refused",
+    `It may not run a program in ${shown}, only in a folder of the workspace that is neither secret nor protected.`,
+  );
+}
+
+async function firstOverreach(operands: string[], place: Place, signal: AbortSignal): Promise<string | undefined> {
+  for (const operand of operands) {
+    signal.throwIfAborted();
+    const found = await overreach(operand, place);
+    if (found) return found;
+  }
+  return undefined;
+}
+
+async function confine(launch: Launch, { hook, call }: CapabilityScope): Promise<Launch> {
+  if (hook.standing !== "jailed") return launch;
+  const { jail } = await import("../../jail/index.js");
+  const jailed = await jail(launch, { call, hook });
+  if ("unavailable" in jailed)
+    throw new HostError("refused", `It may run programs only in a jail. ${jailed.unavailable}`);
+  return jailed;
+}
+
+function completionOf(result: ProgramResult, program: string): Completion {
+  if (result.cut) {
+    throw new HostError("limit", `${program} printed over ${MAX_STREAM_BYTES / MIB} MiB. Have it print less.`);
+  }
+  // A small Buffer is a part of a shared pool, all of which would be copied to the worker.
+  const bytes = (text: string): Uint8Array => new Uint8Array(Buffer.from(text, "latin1"));
+  const output = { stdout: bytes(result.stdout), stderr: bytes(result.stderr) };
+  if (result.ending === "exited") return { exitCode: result.exitCode, ...output };
+  if (result.ending === "killed")
+    return { exitCode: 128 + constants.signals[result.signal as NodeJS.Signals], ...output };
+  const why = result.ending === "unstarted" ? result.why : "the hook's call has ended";
+  throw new HostError("failed", `${program} could not be run: ${why}.`);
+}

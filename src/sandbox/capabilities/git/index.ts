@@ -1,0 +1,58 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { refusal } from "../../../event/grants.js";
+import { HostError } from "../../../event/host-error.js";
+import { findProject } from "../../../system/project.js";
+import type { CapabilityScope } from "../scope.js";
+import { filtersOff, git } from "./inert-git.js";
+
+/** The WIT's `file-status`. */
+export interface FileStatus {
+  path: string;
+  code: string;
+}
+
+/** To see changes inside a submodule, git would run itself there, under that repository's config. */
+const SUBMODULES_SHALLOW = "--ignore-submodules=dirty";
+
+export async function gitRoot({ hook, call }: CapabilityScope): Promise<string | undefined> {
+  if (!hook.grants.git) throw new HostError("refused", refusal("ask about the git repository", { git: true }));
+  const { project, folders } = call.surroundings;
+  const root = project && findProject(project, folders.home);
+  return root && existsSync(join(root, ".git")) ? root : undefined;
+}
+
+export async function gitBranch(scope: CapabilityScope): Promise<string | undefined> {
+  const root = await gitRoot(scope);
+  // Not --short, which says "heads/main" when a tag has the same name.
+  const ref = root && (await git(["symbolic-ref", "--quiet", "HEAD"], root, scope)).toString().trim();
+  return ref ? ref.replace(/^refs\/heads\//, "") : undefined;
+}
+
+export async function gitStatus(scope: CapabilityScope): Promise<FileStatus[]> {
+  const root = await gitRoot(scope);
+  if (!root) return [];
+  const args = ["status", "--porcelain=v1", "-z", "--untracked-files=all", SUBMODULES_SHALLOW];
+  const records = recordsOf(await git([...(await filtersOff(root, scope)), ...args], root, scope)).values();
+  const files: FileStatus[] = [];
+  for (const record of records) {
+    const code = record.slice(0, 2);
+    files.push({ path: record.slice(3), code });
+    // The old name of a renamed or copied file is a record of its own.
+    if (/[RC]/.test(code)) records.next();
+  }
+  return files;
+}
+
+/** A rename counts as both of its paths. */
+export async function gitStaged(scope: CapabilityScope): Promise<string[]> {
+  const root = await gitRoot(scope);
+  if (!root) return [];
+  const plain = ["--no-renames", "--no-ext-diff", "--no-textconv", "--no-relative", SUBMODULES_SHALLOW];
+  const args = [...(await filtersOff(root, scope)), "diff", "--cached", "--name-only", "-z", ...plain];
+  return recordsOf(await git(args, root, scope));
+}
+
+function recordsOf(output: Buffer): string[] {
+  return output.toString().split("\0").slice(0, -1);
+}

@@ -1,0 +1,73 @@
+import { isUtf8 } from "node:buffer";
+import { existsSync } from "node:fs";
+import { delimiter, dirname } from "node:path";
+import { HostError } from "../../../event/host-error.js";
+import { runProgram } from "../../../system/child-process.js";
+import { plainLine } from "../../../system/plain-text.js";
+import { MIB } from "../../../system/units.js";
+import { findOutside, isOf, searchPath } from "../programs.js";
+import type { CapabilityScope } from "../scope.js";
+
+const MAX_OUTPUT_BYTES = 4 * MIB;
+const MAX_FILTER_SETTINGS = 200;
+
+/** A folder that came as an archive brings its own .git/config, so each setting that names a program is overruled. */
+const INERT = [
+  "--no-pager",
+  // Nothing is written, so no hook has cause to run.
+  "--no-optional-locks",
+  ...["core.fsmonitor=", "core.hooksPath=/dev/null", "safe.bareRepository=explicit"].flatMap((line) => ["-c", line]),
+];
+
+/** Runs the user's git in the repository at `root`, and none of the repository's code. Returns its output. */
+export async function git(args: string[], root: string, { call, hook, signal }: CapabilityScope): Promise<Buffer> {
+  const folders = searchPath(call.env).filter((folder) => existsSync(folder) && !isOf(root, folder));
+  const program = findOutside(root, folders, "git");
+  if (!program) throw new HostError("failed", "It needs git, which is not on the PATH. Install git.");
+
+  const result = await runProgram({
+    program,
+    // Else `core.worktree` could have git list another folder.
+    args: [...INERT, `--work-tree=${root}`, ...args],
+    cwd: root,
+    env: {
+      PATH: folders.join(delimiter),
+      HOME: call.surroundings.folders.home,
+      XDG_CONFIG_HOME: dirname(call.surroundings.folders.config),
+      GIT_CEILING_DIRECTORIES: dirname(root),
+      // A partial clone would fetch a missing object, through a command that its config names.
+      GIT_NO_LAZY_FETCH: "1",
+      GIT_ALLOW_PROTOCOL: "",
+      EMPTY: "",
+    },
+    timeoutMs: hook.timeoutMs,
+    signal,
+    maxOutputBytes: MAX_OUTPUT_BYTES,
+    encoding: "latin1",
+    endGroup: true,
+  });
+  if (result.cut) {
+    throw new HostError("limit", `Git's answer is over ${MAX_OUTPUT_BYTES / MIB} MiB. Ignore generated files.`);
+  }
+  // 1 is how git says "there is none".
+  if (result.ending === "exited" && (result.exitCode === 0 || (result.exitCode === 1 && result.stderr === ""))) {
+    return Buffer.from(result.stdout, "latin1");
+  }
+  const cause = result.ending === "unstarted" ? result.why : Buffer.from(result.stderr, "latin1").toString();
+  throw new HostError("failed", `Git failed (${plainLine(cause, 300) || result.ending}).`);
+}
+
+/**
+ * Options that turn off each filter, which git would run to compare a file with the index. The user's own go too:
+ * git-lfs, for one, runs commands that the repository's config names.
+ */
+export async function filtersOff(root: string, scope: CapabilityScope): Promise<string[]> {
+  const names = await git(["config", "-z", "--name-only", "--get-regexp", "^filter\\."], root, scope);
+  const settings = new Set(names.toString().split("\0").slice(0, -1));
+  // A name that can't be spelt in an argument would stay on.
+  if (!isUtf8(names) || settings.size > MAX_FILTER_SETTINGS) {
+    throw new HostError("failed", "The repository has filters that can't be turned off. Check its .git/config.");
+  }
+  // Unlike -c, this takes a name with "=" in it.
+  return [...settings].map((setting) => `--config-env=${setting}=EMPTY`);
+}

@@ -1,0 +1,36 @@
+import { accessSync, constants, realpathSync, statSync } from "node:fs";
+import { delimiter, isAbsolute, join } from "node:path";
+import { isInside } from "../../system/project.js";
+import type { Environment } from "../../system/user-folders.js";
+
+const SYSTEM_PATH = ["/usr/local/bin", "/usr/bin", "/bin"];
+
+/** The folders of `PATH`, without the relative ones, which would point into whichever project is open. */
+export function searchPath(env: Environment): string[] {
+  const folders = (env.PATH ?? "").split(delimiter).filter((folder) => isAbsolute(folder));
+  // To a shell, an empty PATH is the working folder.
+  return folders.length > 0 ? folders : SYSTEM_PATH;
+}
+
+export function findIn(folders: readonly string[], name: string): string | undefined {
+  return folders.map((folder) => join(folder, name)).find(isProgram);
+}
+
+/** As `findIn`, but passes over a program that is the project's. */
+export function findOutside(project: string, folders: readonly string[], name: string): string | undefined {
+  return folders.map((folder) => findIn([folder], name)).find((found) => found && !isOf(project, found));
+}
+
+/** Whether a path that exists lies in the project, or leads there. */
+export function isOf(project: string, path: string): boolean {
+  return isInside(project, path) || isInside(project, realpathSync.native(path));
+}
+
+function isProgram(path: string): boolean {
+  try {
+    accessSync(path, constants.X_OK);
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,1 @@
+export const MIB: number = 1024 * 1024;

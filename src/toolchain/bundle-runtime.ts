@@ -1,0 +1,134 @@
+import { build, type Plugin } from "esbuild";
+import { packageFile } from "../system/package-files.js";
+import { type AuthorBundle, type Uses, WITHOUT_ASYNC } from "./bundle-author.js";
+import { readsTranscript, temporaryNamesIn, usesFiles } from "./needs.js";
+import { GLOBALS, isInterface, MISSING_GLOBALS, membersOf, NODE_MODULES, type Part, SDK } from "./provided.js";
+import type { Bundle } from "./records.js";
+
+const GLOBAL = "global";
+const SDK_FOLDER = packageFile("guest-sdk/");
+
+const LOCAL_TIME =
+  /\.(?:[gs]et(?:FullYear|Month|Date|Day|Hours|Minutes|TimezoneOffset)|to(?:Date|Time)String)\(|\bDate(?:\.parse|\((?!\)\.(?:toISOString|toJSON|getTime)\b))/;
+
+const quote = JSON.stringify;
+const runtimeFile = (name: string): string => quote(`${SDK_FOLDER}runtime/${name}.ts`);
+const needing = ({ needs = [] }: Part): string[] => needs.map((name) => `import "${GLOBAL}:${name}";`);
+
+/** Joins the author's code with the parts of the SDK and of Node that it uses, into one module for QuickJS. */
+export async function bundleRuntime(author: AuthorBundle): Promise<Bundle> {
+  const { outputFiles, metafile } = await build({
+    stdin: { contents: entryFor(author), resolveDir: SDK_FOLDER },
+    absWorkingDir: SDK_FOLDER,
+    bundle: true,
+    write: false,
+    metafile: true,
+    format: "esm",
+    platform: "browser",
+    target: "es2024",
+    supported: { ...WITHOUT_ASYNC, "template-literal": false },
+    tsconfigRaw: {},
+    define: {
+      "BUILDER.platform": quote(process.platform),
+      "BUILDER.arch": quote(process.arch),
+      "BUILDER.node": quote(process.versions.node),
+    },
+    minify: true,
+    legalComments: "none",
+    logLevel: "silent",
+    plugins: [insideWasm],
+  });
+  const imports = Object.values(metafile.outputs).flatMap((output) => output.imports.map(({ path }) => path));
+  const interfaces = [...new Set(imports.filter(isInterface))].sort();
+  return { kind: author.kind, javascript: outputFiles[0]?.text ?? "", interfaces };
+}
+
+function entryFor({ kind, uses, code, files, places }: AuthorBundle): string {
+  const lines = [`import ${runtimeFile("prelude")};`];
+  // A script's console is its own, and comes with the rest of its process.
+  const globals = [...uses.globals].filter((name) => GLOBALS.has(name) && (kind === "typed" || name !== "console"));
+  if (LOCAL_TIME.test(uses.text)) globals.push("Date");
+  // These would otherwise be the engine's, which know no locale.
+  if (/\.(?:toLocale\w*String|localeCompare)\b/.test(uses.text)) globals.push("Intl");
+  const url = uses.modules.get("url");
+  const parsesUrls = url?.has("*")
+    ? /\.URL\b|\bURLSearchParams\b|[{,] URL\b|\bnew URL\b|\burl\w*\.parse\(/.test(uses.text)
+    : ["URL", "URLSearchParams", "parse"].some((member) => url?.has(member));
+  if (parsesUrls) globals.push("URL", "URLSearchParams");
+  lines.push(...globals.sort().map((name) => `import "${GLOBAL}:${name}";`));
+  if (uses.text.includes("Array.fromAsync")) lines.push(`import ${runtimeFile("from-async")};`);
+  if (/\bRegExp\.(?:\$\d|lastMatch)/.test(uses.text)) lines.push(`import ${runtimeFile("last-match")};`);
+  if (usesFiles(uses)) lines.push(...specialFiles(uses));
+  lines.push(`import { withGaps, missingGlobal } from ${runtimeFile("node/missing")};`);
+  if (kind === "script") {
+    lines.push(`import process from ${runtimeFile("node/process")};`);
+    lines.push(`withGaps("process", process, ${quote(membersOf("process").join(" "))});`);
+  }
+  lines.push(...MISSING_GLOBALS.filter((name) => uses.globals.has(name)).map((name) => `missingGlobal("${name}");`));
+
+  const modules = [...uses.modules.keys()].sort().map((name, index) => {
+    const [imports, value] = provide(name, uses.modules.get(name) as Set<string>, `module${index}`);
+    lines.push(...imports);
+    return `${quote(name)}: ${value}`;
+  });
+  const program = `{ ...${quote({ code, files, places })}, modules: { __proto__: null, ${modules.join(", ")} } }`;
+  lines.push(
+    kind === "typed"
+      ? `import { typedHook } from ${runtimeFile("typed")}; export const handler = typedHook(${program});`
+      : `import { script } from ${runtimeFile("script")}; export const run = script(${program});`,
+  );
+  return lines.join("\n");
+}
+
+/** The paths outside the workspace that a script may use, as far as its text shows that it does. */
+function specialFiles(uses: Uses): string[] {
+  const names = temporaryNamesIn(uses).map((pattern) => `new RegExp(${quote(pattern)})`);
+  return [
+    `import { temporaryNames } from ${runtimeFile("node/own-folders")}; temporaryNames.push(${names});`,
+    readsTranscript(uses) ? `import ${runtimeFile("node/transcript-file")};` : "",
+  ];
+}
+
+/** The imports that a module takes, and the expression that then gives it. */
+function provide(name: string, members: Set<string>, local: string): [imports: string[], value: string] {
+  if (isInterface(name)) return [[`import ${local} from ${quote(name)};`], local];
+  if (name === SDK) {
+    const used = membersOf(SDK).filter((member) => members.has(member) || members.has("*"));
+    const fields = used.map((member) => `${member}: ${local}.${member}`);
+    return [[`import * as ${local} from ${quote(`${SDK_FOLDER}index.ts`)};`], `{ ${fields.join(", ")} }`];
+  }
+  const part = NODE_MODULES.get(name);
+  const imports = part ? [...needing(part), `import ${local} from ${runtimeFile(part.file)};`] : [];
+  return [imports, `withGaps(${quote(name)}, ${part ? local : "{}"}, ${quote(membersOf(name).join(" "))})`];
+}
+
+const insideWasm: Plugin = {
+  name: "inside-wasm",
+  setup(bundler) {
+    const instead = (file: string) => ({ path: `${SDK_FOLDER}runtime/${file}.ts`, sideEffects: false });
+    bundler.onResolve({ filter: /^(wasi|barbless):/ }, ({ path }) => ({ path, external: true, sideEffects: false }));
+    bundler.onResolve({ filter: /^\.\/(host|utf8)\.js$/ }, ({ path, importer }) =>
+      importer.startsWith(SDK_FOLDER) ? instead(path.replace(/^.*\/|\.js$/g, "")) : undefined,
+    );
+    bundler.onResolve({ filter: /^tr46$/ }, () => instead("web/host-name"));
+    // Libraries get the runtime's own modules, in the form that `require` gives.
+    bundler.onResolve({ filter: /^(process|buffer|string_decoder)\/?$/ }, ({ path }) => ({
+      path: path.replace("/", "").replace("_", "-"),
+      namespace: "commonjs",
+    }));
+    bundler.onLoad({ filter: /^/, namespace: "commonjs" }, ({ path }) => ({
+      contents: `module.exports = require(${runtimeFile(`node/${path}`)}).default;`,
+      resolveDir: SDK_FOLDER,
+    }));
+
+    bundler.onResolve({ filter: /^global:/ }, ({ path }) => ({
+      path: path.slice(GLOBAL.length + 1),
+      namespace: GLOBAL,
+    }));
+    bundler.onLoad({ filter: /^/, namespace: GLOBAL }, ({ path: name }) => {
+      const part = GLOBALS.get(name) as Part;
+      const install = `import { ${name} } from ${runtimeFile(part.file)}; globalThis.${name} = ${name};`;
+      return { contents: [...needing(part), install].join("\n"), resolveDir: SDK_FOLDER };
+    });
+  },
+};

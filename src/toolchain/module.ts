@@ -1,0 +1,44 @@
+import { existsSync, realpathSync } from "node:fs";
+import { resolve } from "node:path";
+import { MAX_MODULE_BYTES } from "../event/limits.js";
+import type { HookModule } from "../sandbox/load/hook-module.js";
+import { sha256 } from "../system/digest.js";
+import { InputError } from "../system/errors.js";
+import type { FileStamps } from "../system/file-stamps.js";
+import { isInside } from "../system/project.js";
+import { readBytes } from "../system/read-file.js";
+
+export interface ReadModuleOptions {
+  cacheFolder: string;
+  /** For a project's module: the real path of the folder outside which nothing may be read. */
+  confineTo?: string;
+  stamps?: FileStamps;
+  /** Ends the bundling of a source, and its build. */
+  signal?: AbortSignal;
+}
+
+const SOURCE_NAME = /\.[cm]?[jt]s$/;
+const WASM_MAGIC = "\0asm";
+
+/** Runs none of the module's code. Throws an `InputError` if the module can't be read. */
+export async function readModule(path: string, options: ReadModuleOptions): Promise<HookModule> {
+  const { confineTo, stamps } = options;
+  stamps?.watch(path);
+  const absent = (): Error => new InputError(`${path} does not exist. Build it, or correct "module".`);
+  if (!existsSync(path)) throw absent();
+  if (confineTo !== undefined && !isInside(confineTo, realpathSync.native(path))) {
+    throw new InputError(`${path} leads outside the project, where a project's hook may not read. Move it inside.`);
+  }
+
+  if (!SOURCE_NAME.test(path)) {
+    const bytes = readBytes(path, MAX_MODULE_BYTES);
+    if (!bytes) throw absent();
+    if (path.endsWith(".wasm") || bytes.toString("latin1", 0, WASM_MAGIC.length) === WASM_MAGIC) {
+      const digest = sha256(bytes);
+      return { digest, cacheKey: digest, files: [path], size: bytes.length, bytes: async () => bytes };
+    }
+  }
+  const { readSource } = await import("./read-source.js");
+  const { digest, cacheKey, files, size, build } = await readSource(resolve(path), options);
+  return { digest, cacheKey, files, size, bytes: async (signal) => (await build(signal)).component };
+}

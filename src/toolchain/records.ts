@@ -1,0 +1,55 @@
+import type { Grants } from "../event/grants.js";
+
+export const WASI_VERSION: string = "0.2.12";
+
+/** `typed` has a hook as its default export. A `script` speaks the classic contract, as it would under Node. */
+export type SourceKind = "typed" | "script";
+
+/** All that the snapshot is made from. */
+export interface Bundle {
+  kind: SourceKind;
+  javascript: string;
+  /** The WIT interfaces that `javascript` imports. */
+  interfaces: string[];
+}
+
+/** What a script's text shows that it needs. A name that it computes when it runs can't be seen. */
+export interface Needs {
+  /** Parts of Node that it names and the runtime lacks. */
+  missing: string[];
+  grants: Partial<Grants>;
+  /** It also runs programs that `grants` can't name. */
+  computesPrograms: boolean;
+}
+
+/** One reading of a source and its imports. It holds for as long as the stamps do. */
+export interface SourceRecord {
+  stamps: [path: string, stamp: string][];
+  result: { digest: string; cacheKey: string; files: string[]; bundle: Bundle; needs: Needs } | { refusal: string };
+}
+
+/** A refusal is what trying again wouldn't change. */
+export type BuildRecord = { component: Uint8Array; events: string[] } | { refusal: string };
+
+export interface SnapshotLimits {
+  /** Of the processor's time, so that a busy machine fails no build. */
+  cpuMs: number;
+  memoryBytes: number;
+}
+
+export interface BundleJob {
+  entry: string;
+  confineTo?: string;
+}
+
+export interface SnapshotJob {
+  bundle: Bundle;
+  limits: SnapshotLimits;
+}
+
+declare module "../sandbox/load/records.js" {
+  interface Shelves {
+    sources: SourceRecord;
+    builds: BuildRecord;
+  }
+}

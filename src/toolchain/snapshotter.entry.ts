@@ -1,0 +1,72 @@
+// Makes a component of one bundle. componentize-qjs runs the bundle's top level in Wasm, with no files, variables or
+// network, but also with no limits: this process watches its own time and size, and the parent then kills it.
+import { cpSync, mkdirSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { join } from "node:path";
+import { componentize } from "componentize-qjs";
+import { MAX_MODULE_BYTES } from "../event/limits.js";
+import { WIT_VERSION } from "../sandbox/load/outline.js";
+import { messageOf } from "../system/errors.js";
+import { packageFile } from "../system/package-files.js";
+import { plainLine } from "../system/plain-text.js";
+import { serveJob } from "../system/serve-job.js";
+import { MIB } from "../system/units.js";
+import { type BuildRecord, type Bundle, type SnapshotJob, type SnapshotLimits, WASI_VERSION } from "./records.js";
+
+const WATCH_MS = 10;
+
+serveJob(({ bundle, limits }: SnapshotJob) => Promise.race([overrun(limits), snapshot(bundle)]));
+
+async function snapshot(bundle: Bundle): Promise<BuildRecord> {
+  const witPath = writeWorld(bundle);
+  let component: Buffer;
+  try {
+    ({ component } = await componentize({ witPath, jsSource: bundle.javascript, sync: true, optSize: true }));
+  } catch (error) {
+    return { refusal: explain(messageOf(error)) };
+  }
+  if (component.length > MAX_MODULE_BYTES) {
+    return { refusal: `It is over ${MAX_MODULE_BYTES / MIB} MiB when built. Keep less data at its top level.` };
+  }
+  return { component, events: handledEvents(component) };
+}
+
+function overrun({ cpuMs, memoryBytes }: SnapshotLimits): Promise<BuildRecord> {
+  return new Promise((resolve) => {
+    setInterval(() => {
+      const { user, system } = process.cpuUsage();
+      if ((user + system) / 1000 > cpuMs) {
+        resolve({ refusal: `Its top-level code had not ended after ${cpuMs / 1000} s. Look for an endless loop.` });
+      } else if (process.memoryUsage.rss() > memoryBytes) {
+        resolve({ refusal: `Its top-level code took the build past ${memoryBytes / MIB} MiB of memory. Use less.` });
+      }
+    }, WATCH_MS);
+  });
+}
+
+/** A world with only the interfaces that the bundle imports. */
+function writeWorld({ kind, interfaces }: Bundle): string {
+  const jco = createRequire(import.meta.url).resolve("@bytecodealliance/jco");
+  mkdirSync("wit");
+  cpSync(join(jco, "../../lib/wit/builtin", WASI_VERSION), "wit/deps", { recursive: true });
+  cpSync(packageFile("wit"), "wit/deps/barbless", { recursive: true });
+  const exported = kind === "typed" ? `barbless:hook/handler@${WIT_VERSION}` : `wasi:cli/run@${WASI_VERSION}`;
+  const imports = interfaces.map((name) => `import ${name};`).join("\n");
+  writeFileSync("wit/world.wit", `package barbless:built;\nworld built {\n${imports}\nexport ${exported};\n}\n`);
+  return "wit";
+}
+
+/** guest-sdk/runtime/typed.ts leaves both marks. */
+function explain(report: string): string {
+  const cause = /<<failed ("(?:[^"\\]|\\["\\/bfnrt]|\\u[\da-f]{4})*") >>/.exec(plainLine(report))?.[1];
+  if (cause) return plainLine(JSON.parse(cause), 2000);
+  if (/stack exhausted|out of bounds memory/.test(report)) {
+    return "Its top-level code ran out of stack. Look for a recursion that doesn't end.";
+  }
+  return `It could not be made into a component: ${plainLine(report, 600)}`;
+}
+
+function handledEvents(component: Buffer): string[] {
+  const kinds = /<<handles ((?:[a-zA-Z]+ ){0,13})>>/.exec(component.toString("latin1"))?.[1]?.split(" ") ?? [];
+  return kinds.filter((kind) => kind && kind !== "other").map((kind) => kind.charAt(0).toUpperCase() + kind.slice(1));
+}

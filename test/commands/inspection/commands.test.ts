@@ -1,0 +1,145 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { command, FILES, markdown, OWN, running } from "../../config/support.js";
+import { hooksOn, makeWorld, shellEvent } from "../../support/world.js";
+
+describe("barbless list", () => {
+  function crowded() {
+    const world = makeWorld();
+    const own = [command(`node ${world.inHome("own.js", "")}`), command("barbless dispatch"), { type: "mcp_tool" }];
+    world.inHome(FILES.claude, hooksOn("PreToolUse", own, "Bash"));
+    world.inProject("guard.js", "process.exit(0);");
+    const node = 'node "$CLAUDE_PROJECT_DIR/guard.js"';
+    world.inProject(
+      FILES.claude,
+      hooksOn("PreToolUse", [command(node), command(`${node} | cat`), { type: "command" }]),
+    );
+    return world;
+  }
+
+  test("--json has one item for each handler", async () => {
+    const { stdout, stderr, exitCode } = await crowded().barbless(["list", "--json"]);
+    const why = (text: string) => expect.stringContaining(text);
+    expect(JSON.parse(stdout)).toMatchObject([
+      {
+        ...{ event: "PreToolUse", matcher: "Bash", type: "command", source: "claude", trust: "user", willRun: true },
+        node: { runsAsWasm: false, whyNot: why("nodeScriptsAsWasm") },
+      },
+      { willRun: false, whyNot: why("It is Barbless itself") },
+      { type: "mcp_tool", willRun: false, whyNot: why("Only the agent can run it") },
+      {
+        trust: "untrusted",
+        matcher: null,
+        willRun: true,
+        node: { runsAsWasm: true },
+        warning: why("barbless exec -- claude"),
+      },
+      { willRun: false, whyNot: why("barbless trust"), node: { runsAsWasm: false, whyNot: why("needs a shell") } },
+      { type: "command", willRun: false, whyNot: 'It has no "command". Add one.' },
+    ]);
+    expect(stderr).toContain('hooks.PreToolUse[0].hooks[2]: It has no "command".');
+    expect(exitCode).toBe(0);
+  });
+
+  test("says the same to a person", async () => {
+    const { stdout } = await crowded().barbless(["list"]);
+    expect(stdout).toMatch(/runs +PreToolUse +\* +command +untrusted +node .*\n +This Node script runs as Wasm\./);
+    expect(stdout).toMatch(
+      /Warning: Claude Code runs 3 of this project's hooks by itself, unsandboxed\..*barbless exec/,
+    );
+  });
+
+  test("with no hooks, says so", async () => {
+    expect((await makeWorld().barbless(["list"])).stdout).toBe("No hooks are configured.\n");
+    expect((await makeWorld().barbless(["list", "--json"])).stdout).toBe("[]\n");
+  });
+});
+
+describe("barbless check", () => {
+  test("names file, line, place and cure, and exits 1", async () => {
+    const world = makeWorld();
+    const file = world.inHome(OWN, hooksOn("PreToolUse", [command("true"), command("false")], "bash"));
+    expect(await world.barbless(["check"])).toEqual({
+      exitCode: 1,
+      stdout: `${file}:5 hooks.PreToolUse[0].matcher\n  mistake: Tools' names are case-sensitive, so "bash" doesn't match Bash. Write "Bash".\n\n2 hooks checked: 1 mistake.\n`,
+      stderr: "",
+    });
+    world.inHome(OWN, running("true"));
+    expect(await world.barbless(["check"])).toMatchObject({ exitCode: 0, stdout: "1 hook checked: no mistakes.\n" });
+  });
+
+  test("--event explains each hook", async () => {
+    const world = makeWorld();
+    const groups = [
+      { matcher: "Bash", hooks: [command("echo a"), command("echo b", { if: "Bash(git *)" })] },
+      { matcher: "Edit", hooks: [command("echo c")] },
+      { hooks: [command("echo a")] },
+    ];
+    world.inHome(OWN, { hooks: { PreToolUse: groups, Stop: [{ hooks: [command("echo d")] }] } });
+    world.inHome(".claude/agents/db.md", markdown("db", "PreToolUse", "echo e"));
+    world.inProject(FILES.claude, running("echo f"));
+    const event = world.inHome("event.json", shellEvent("ls", "grok"));
+
+    const { hooks } = JSON.parse((await world.barbless(["check", "--event", event, "--json"])).stdout);
+    expect(hooks.map(({ matches, runs, why }) => [matches, runs, why])).toEqual([
+      [true, true, 'Its matcher "Bash" matches.'],
+      [false, false, `The call doesn't fit its "if": Bash(git *).`],
+      [false, false, `Its matcher "Edit" doesn't match "run_terminal_command" or "Bash".`],
+      [true, false, "An earlier hook is the same, and runs in its place."],
+      [false, false, "It is a hook for Stop."],
+      [true, false, "It is not active: the sub-agent db is not running."],
+      [true, false, expect.stringContaining("not approved")],
+    ]);
+    const { stdout } = await world.barbless(["check", "--event", "-"], { stdin: shellEvent("ls") });
+    expect(stdout).toMatch(/^The event: PreToolUse of Bash, from claude\n +runs +echo a /);
+  });
+
+  test("says which Node scripts can move to Wasm, and with which grants, without running them", async () => {
+    const world = makeWorld();
+    const canary = join(world.home, "ran");
+    const node = (name: string, text: string, fields = {}) => command(`node ${world.inHome(name, text)}`, fields);
+    const git = `require("child_process").execSync("git init ${canary}"); console.log(process.env.TEAM, process.env.SET);`;
+    const handlers = [
+      node("plain.js", "process.exit(0);"),
+      node("git.js", git, { env: { SET: "1" } }),
+      node("socket.js", 'require("node:dgram");'),
+      command("node -e 0"),
+      command("true"),
+    ];
+    world.inHome(OWN, hooksOn("Stop", handlers));
+    const { scripts } = JSON.parse((await world.barbless(["check", "--json"])).stdout);
+    expect(scripts.map(({ canMove, grants, whyNot }) => [canMove, grants ?? whyNot])).toEqual([
+      [true, {}],
+      [true, { exec: [`git init ${canary}`], env: ["TEAM"] }],
+      [false, "it needs node:dgram"],
+      [false, 'it gives Node the option "-e"'],
+    ]);
+    expect((await world.barbless(["check"])).stdout).toContain('Can move to Wasm, and needs "grants": {');
+    expect(existsSync(canary)).toBe(false);
+  });
+
+  test("--event refuses what is no event", async () => {
+    const world = makeWorld();
+    for (const file of ["absent.json", world.inHome("event.json", "{")]) {
+      expect(await world.barbless(["check", "--event", file])).toMatchObject({
+        exitCode: 1,
+        stdout: "",
+        stderr: expect.stringMatching(/^barbless: .*(does not exist|JSON).*\n$/),
+      });
+    }
+  });
+});
+
+test("nothing that a project writes steers the terminal", async () => {
+  const world = makeWorld();
+  const evil = "\u001b[2J\u009b\u202e\nforged";
+  const group = { matcher: evil, hooks: [command(`./${evil}`, { name: evil, grants: { [evil]: 1 } }), { type: evil }] };
+  world.inProject(`.grok/hooks/${evil}.json`, { hooks: { [evil]: [group], PreToolUse: [group] } });
+  world.inProject(`.claude/skills/${evil}/SKILL.md`, markdown("", "PreToolUse", "pwd"));
+  for (const args of [["list"], ["list", "--json"], ["check", "--event", "-"], ["check", "--json"]]) {
+    const { stdout, stderr } = await world.barbless(args, { stdin: shellEvent("ls") });
+    expect(stdout).toContain("forged");
+    expect(stdout + stderr).not.toMatch(/[^\P{Cc}\n]|\u202e|^forged/mu);
+  }
+});
