@@ -5,11 +5,12 @@ import { makeWorld } from "./world.js";
 
 afterEach(() => void vi.unstubAllEnvs());
 
-function need(name: string, script: string, noSkips = "") {
+function need(name: string, script: string, noSkips = "", suite = "system") {
   const world = makeWorld();
   world.inHome(`bin/${name}`, `#!/bin/sh\n${script}`);
   vi.stubEnv("PATH", [join(world.home, "bin"), process.env.PATH].join(delimiter));
   vi.stubEnv("BARBLESS_TEST_NO_SKIPS", noSkips);
+  vi.stubEnv("BARBLESS_TEST_SUITE", suite);
   return needProgram({ skip: (reason: string) => `skipped: ${reason}` }, name);
 }
 
@@ -29,4 +30,8 @@ test.for(["rustc", "bwrap", "gcc"])("a %s that can only tell its version is no b
 
 test("a program that works is given by its path", () => {
   expect(need("jq", "true")).toMatch(/^\/.*\/home\/bin\/jq$/);
+});
+
+test("only the system suite may need a program", () => {
+  expect(() => need("jq", "true", "", "sandbox")).toThrow("as SYSTEM in vitest.config.js");
 });

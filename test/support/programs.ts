@@ -34,6 +34,11 @@ export function skipBecause(context: TestContext, reason: string): never {
 
 /** The path of an outside program that the test needs. One that is there but doesn't work counts as missing. */
 export function needProgram(context: TestContext, name: string) {
+  if (process.env.BARBLESS_TEST_SUITE !== "system" && !["sh", "bash"].includes(name)) {
+    throw new Error(
+      `\`npm test\` needs no outside program. List a file that uses ${name} as SYSTEM in vitest.config.js.`,
+    );
+  }
   const folders = (process.env.PATH ?? "").split(delimiter);
   const path = folders.map((folder) => join(folder, name)).find((each) => existsSync(each));
   if (!path) skipBecause(context, `${name} is not installed`);

@@ -8,7 +8,7 @@ import { createEngine } from "../../src/index.js";
 
 export const repoFile = (path: string) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
 
-/** Compiled hooks are cached by content, so tests share one cache. A test of the cache itself passes its own. */
+/** Compiled hooks are cached by content, so all tests and runs share one cache. A test of the cache passes its own. */
 export const SHARED_CACHE = repoFile(".cache");
 
 /** An event that a real agent sent, such as `payload("grok/Stop")`, with some fields replaced. */
