@@ -1,5 +1,7 @@
+import { isAbsolute, join } from "node:path";
 import type { Agent } from "../event/agent.js";
 import type { Received } from "../event/event.js";
+import type { Environment } from "../system/user-folders.js";
 import { claude } from "./claude/index.js";
 import { codex } from "./codex/index.js";
 import { gemini } from "./gemini/index.js";
@@ -8,6 +10,23 @@ import type { Profile } from "./profile.js";
 import type { Protocol } from "./protocol.js";
 
 export const PROFILES: Readonly<Record<Agent, Profile>> = { claude, grok, codex, gemini };
+
+/**
+ * The agent whose spelling of events and tools is the common one. Barbless's own config files follow its rules, and it
+ * is the caller where nothing shows another.
+ */
+export const COMMON: Agent = "claude";
+
+export function titleOf(agent: Agent): string {
+  return PROFILES[agent].protocol.title;
+}
+
+/** The folder of the user's own settings. A relative value would point into the open project, so it counts as unset. */
+export function agentHome(agent: Agent, home: string, env: Environment): string {
+  const { homeFolder, homeVariable } = PROFILES[agent].config;
+  const named = homeVariable && env[homeVariable.name];
+  return named && isAbsolute(named) ? join(named, homeVariable.suffix) : join(home, homeFolder);
+}
 
 export function callerOf({ event }: Received): Protocol {
   return PROFILES[event.session.agent].protocol;

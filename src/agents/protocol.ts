@@ -10,6 +10,8 @@ export interface Protocol {
   /** The agent's name, for messages. */
   title: string;
 
+  /** The events that it is known to fire, as its config spells them. Any other name still loads. */
+  events: readonly string[];
   /** The common name of an event that a config or a payload of this agent names. */
   eventName(own: string): string;
   /** For each event that has one, the common field that a matcher is tested against. */

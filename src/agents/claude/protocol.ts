@@ -39,6 +39,14 @@ const ONLY_OBSERVED = new Set([
 
 export const protocol: Protocol = {
   title: "Claude Code",
+  events: [
+    ...["PreToolUse", "PostToolUse", "UserPromptSubmit", "Stop", "SessionStart", "SessionEnd", "PreCompact"],
+    ...["SubagentStart", "SubagentStop", "PermissionRequest", "PermissionDenied", "PostToolUseFailure"],
+    ...["PostToolBatch", "PreSkillShellCommand", "UserPromptExpansion", "StopFailure", "Interrupt", "Setup"],
+    ...["Notification", "PostCompact", "PreModelSwitch", "PostModelSwitch", "TaskCreated", "TaskCompleted"],
+    ...["TeammateIdle", "Elicitation", "ElicitationResult", "ConfigChange", "InstructionsLoaded", "CwdChanged"],
+    ...["FileChanged", "DirectoryAdded", "WorktreeCreate", "WorktreeRemove", "MessageDisplay"],
+  ],
   eventName: (own) => own,
   matchFields: new Map(Object.entries(MATCHED).flatMap(([field, events]) => events.map((name) => [name, field]))),
   readFields: (payload) => payload,

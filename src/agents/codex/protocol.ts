@@ -16,6 +16,10 @@ const BLOCKING = new Set([
 
 export const protocol: Protocol = {
   title: "Codex",
+  events: [
+    ...["PreToolUse", "PostToolUse", "UserPromptSubmit", "Stop", "SessionStart", "SessionEnd", "PreCompact"],
+    ...["SubagentStart", "SubagentStop", "PermissionRequest", "PostCompact", "Interrupt"],
+  ],
   eventName: (own) => own,
   matchFields: new Map([
     ["PreToolUse", "tool_name"],

@@ -16,6 +16,10 @@ const BLOCKING = new Set(["PreToolUse", "PostToolUse", "UserPromptSubmit", "Stop
 
 export const protocol: Protocol = {
   title: "Gemini CLI",
+  events: [
+    ...["BeforeTool", "AfterTool", "BeforeAgent", "AfterAgent", "BeforeModel", "AfterModel", "BeforeToolSelection"],
+    ...["SessionStart", "SessionEnd", "PreCompress", "Notification"],
+  ],
   eventName: (own) => COMMON_NAMES.get(own) ?? own,
   matchFields: new Map([
     ["PreToolUse", "tool_name"],

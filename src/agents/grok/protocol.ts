@@ -8,6 +8,11 @@ const BLOCKING = new Set(["PreToolUse", "PostToolUse", "UserPromptSubmit", "Stop
 
 export const protocol: Protocol = {
   title: "Grok",
+  events: [
+    ...["PreToolUse", "PostToolUse", "UserPromptSubmit", "Stop", "SessionStart", "SessionEnd", "PreCompact"],
+    ...["SubagentStart", "SubagentStop", "PostToolUseFailure", "PermissionDenied", "StopFailure"],
+    ...["StopCancelled", "Notification", "PostCompact"],
+  ],
   eventName,
   matchFields: new Map([
     ["PreToolUse", "tool_name"],
