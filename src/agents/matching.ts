@@ -1,7 +1,7 @@
 import type { Agent } from "../event/agent.js";
 import { type Received, type ToolCall, toolOf } from "../event/event.js";
-import { asString } from "./json.js";
-import { callerOf, PROFILES } from "./profiles.js";
+import { asString } from "../system/json.js";
+import { COMMON, callerOf, PROFILES } from "./profiles.js";
 import { spellingOf } from "./tools/read-tool.js";
 import { toolNameIn } from "./tools/translate.js";
 
@@ -21,38 +21,28 @@ export function hasMatchField(dialect: Agent, eventName: string): boolean {
  */
 export function matchSubjects(dialect: Agent, received: Received): readonly string[] | undefined {
   const { event, name } = received;
-  const field = PROFILES[dialect].protocol.matchFields.get(name);
+  const { protocol } = PROFILES[dialect];
+  const field = protocol.matchFields.get(name);
   if (!field) return undefined;
   if (field === "tool_name") {
     const tool = toolOf(event);
     return tool?.name ? toolSubjects(dialect, tool, event.session.agent) : undefined;
   }
-
-  const value = asString(callerOf(received).readFields(received.payload, name)[field]) ?? "";
-  if (!value && dialect === "grok") return undefined;
-  if (field === "file_path") return [value.slice(value.lastIndexOf("/") + 1)];
-  const synonym = SYNONYMS.get(`${dialect} ${name} ${value}`);
-  return synonym ? [value, synonym] : [value];
+  return protocol.matchSubjects(asString(callerOf(received).readFields(received.payload, name)[field]) ?? "", name);
 }
-
-/** An agent's own word for a value in the common spelling. */
-const SYNONYMS = new Map([
-  ["grok SessionStart startup", "new"],
-  ["grok SessionStart resume", "load"],
-  ["gemini Notification permission_prompt", "ToolPermission"],
-]);
 
 /** The tool's real name always counts, so that a matcher can name any agent's tool. */
 function toolSubjects(agent: Agent, tool: ToolCall, caller: Agent): string[] {
+  const { protocol } = PROFILES[agent];
   const subjects = [tool.name];
   const add = (name: string): void => {
     if (!subjects.includes(name)) subjects.push(name);
   };
   const spelling = spellingOf(PROFILES[caller].protocol, tool.name);
-  if (spelling && agent === "claude") add(spelling.common);
+  if (spelling && agent === COMMON) add(spelling.common);
   if (!spelling || agent !== caller) for (const each of kindsOfCall(tool)) add(toolNameIn(agent, each, caller));
-  if (tool.kind === "mcp" && agent === "grok") add(PROFILES.claude.protocol.writeMcpName(tool));
-  for (const name of [...subjects]) PROFILES[agent].protocol.aliases.get(name)?.forEach(add);
+  if (tool.kind === "mcp" && protocol.matchesCommonMcpNames) add(PROFILES[COMMON].protocol.writeMcpName(tool));
+  for (const name of [...subjects]) protocol.aliases.get(name)?.forEach(add);
   return subjects;
 }
 

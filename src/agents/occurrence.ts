@@ -1,7 +1,8 @@
 import { resolve } from "node:path";
 import type { Agent } from "../event/agent.js";
 import type { JsonObject, Occurrence, Session, Subagent, ToolCall } from "../event/event.js";
-import { asString, compact, textOf } from "./json.js";
+import { asString } from "../system/json.js";
+import { compact, textOf } from "./values.js";
 
 export const TOOL_EVENTS: ReadonlySet<string> = new Set([
   "PreToolUse",

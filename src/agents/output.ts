@@ -2,7 +2,7 @@
 import type { JsonObject } from "../event/event.js";
 import type { Outcome } from "../event/outcome.js";
 import type { Reply } from "../event/verdict.js";
-import { compact } from "./json.js";
+import { compact } from "./values.js";
 
 /** JSON.stringify escapes only half a surrogate pair. An agent written in Rust would refuse the whole answer over one. */
 const ESCAPES = /\\\\|\\ud[89a-f][\da-f]{2}/g;

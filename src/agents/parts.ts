@@ -1,13 +1,14 @@
 import type { Agent } from "../event/agent.js";
-import type { Event, FileChange, Received } from "../event/event.js";
+import { type Event, type FileChange, type Received, toolOf } from "../event/event.js";
 import type { RunResult } from "../event/outcome.js";
 import type { Verdict } from "../event/verdict.js";
+import { PROFILES } from "./profiles.js";
 import { receive } from "./receive.js";
 import { typedEventOf } from "./typed-event.js";
 
 /**
- * Runs a classic hook on an event. One patch can change many files, while the edit tools of Claude Code, Grok and
- * Gemini CLI name one: a hook written for those is run once for each file, in turn, and the results are joined.
+ * Runs a classic hook on an event. One patch can change many files, while most agents' edit tools name one: a
+ * hook written for those is run once for each file, in turn, and the results are joined.
  */
 export function forEachEditedFile(
   dialect: Agent,
@@ -15,7 +16,8 @@ export function forEachEditedFile(
   run: (part: Received) => Promise<RunResult>,
 ): Promise<RunResult> {
   const { event } = received;
-  const changes = dialect !== "codex" && "tool" in event && event.tool?.kind === "edit" ? event.tool.changes : [];
+  const tool = toolOf(event);
+  const changes = tool?.kind === "edit" && !PROFILES[dialect].protocol.editsByPatch ? tool.changes : [];
   const isOneFile = changes.every(
     ({ kind, path }) => path === changes[0]?.path && kind !== "move" && kind !== "delete",
   );

@@ -19,16 +19,17 @@ export function payloadFor(dialect: Agent, received: Received): string {
 
 /** The output of a tool that has run. */
 export function toolResultOf(received: Received): ToolResult | undefined {
-  const { event, payload } = received;
+  const { event, name, payload } = received;
   const typed = typedEventOf(received)?.result;
   if (typed) return typed;
   if (event.kind === "postToolUseFailure") {
     const exitCode = /^Exit code (\d{1,3})\b/.exec(event.error)?.[1];
     return exitCode ? { text: event.error, exitCode: Number(exitCode) } : { text: event.error };
   }
-  const response = payload.toolResult ?? payload.tool_response;
-  if (event.kind !== "postToolUse" || response === undefined) return undefined;
-  return callerOf(received).readResult(response, event.tool);
+  if (event.kind !== "postToolUse") return undefined;
+  const caller = callerOf(received);
+  const response = caller.readFields(payload, name).tool_response;
+  return response === undefined ? undefined : caller.readResult(response, event.tool);
 }
 
 function translate(agent: Agent, received: Received): JsonObject {

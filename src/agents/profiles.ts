@@ -1,5 +1,5 @@
 import { isAbsolute, join } from "node:path";
-import type { Agent } from "../event/agent.js";
+import { AGENTS, type Agent } from "../event/agent.js";
 import type { Received } from "../event/event.js";
 import type { Environment } from "../system/user-folders.js";
 import { claude } from "./claude/index.js";
@@ -26,6 +26,12 @@ export function agentHome(agent: Agent, home: string, env: Environment): string 
   const { homeFolder, homeVariable } = PROFILES[agent].config;
   const named = homeVariable && env[homeVariable.name];
   return named && isAbsolute(named) ? join(named, homeVariable.suffix) : join(home, homeFolder);
+}
+
+/** The project's folder as some agent names it. Others set the common agent's variable too, so that one comes last. */
+export function agentProjectFolder(env: Environment): string | undefined {
+  const agents = [...AGENTS.filter((agent) => agent !== COMMON), COMMON];
+  return agents.map((agent) => env[PROFILES[agent].config.projectVariable ?? ""]).find(Boolean);
 }
 
 export function callerOf({ event }: Received): Protocol {

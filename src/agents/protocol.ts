@@ -1,29 +1,49 @@
 import type { JsonObject, Received, ToolCall, ToolResult } from "../event/event.js";
 import type { Outcome, RunResult } from "../event/outcome.js";
 import type { Reply } from "../event/verdict.js";
+import type { Environment } from "../system/user-folders.js";
 
 /**
- * All that is particular to one agent. Every translation passes through the "common" spelling of events, fields and
- * tools, which is Claude Code's, since the other three were modelled on it.
+ * An agent's events, tools and answers. Every translation passes through the "common" spelling of events, fields and
+ * tools, which is that of the agent `COMMON`, since the others were modelled on it.
  */
 export interface Protocol {
   /** The agent's name, for messages. */
   title: string;
+  /**
+   * How well a payload shows that this agent sent it. `env` is the hook's, where it is known. It proves nothing alone,
+   * since an agent that another one started inherits that one's variables.
+   */
+  recognize(payload: JsonObject, env: Environment): "sure" | "likely" | undefined;
 
   /** The events that it is known to fire, as its config spells them. Any other name still loads. */
   events: readonly string[];
+  /** The event that a payload names, in the agent's spelling. */
+  eventIn(payload: JsonObject): string | undefined;
   /** The common name of an event that a config or a payload of this agent names. */
   eventName(own: string): string;
   /** For each event that has one, the common field that a matcher is tested against. */
   matchFields: ReadonlyMap<string, string>;
+  /** What a matcher is tested against, given that field's value, on an event without a tool. Nothing: it is ignored. */
+  matchSubjects(value: string, name: string): string[] | undefined;
   /** A payload's fields in the common spelling, but for the tool's name, input and response. */
   readFields(payload: JsonObject, name: string): JsonObject;
   /** The way back, for an event from another agent. */
   writeFields(fields: JsonObject, received: Received): JsonObject;
+  /** A copy of a payload, with another input for its tool. */
+  withToolInput(payload: JsonObject, input: JsonObject): JsonObject;
+  /** Why a payload can't be judged whole, if the agent has cut it. */
+  cutShort(payload: JsonObject): string | undefined;
 
   tools: readonly ToolSpelling[];
   /** Further names by which this agent's matchers know one of its tools. */
   aliases: ReadonlyMap<string, readonly string[]>;
+  /** Whether its only tool for edits is `apply_patch`, which may change many files in one call. */
+  editsByPatch: boolean;
+  /** Whether it takes a shell command that calls `apply_patch` for that edit. */
+  patchesInShell: boolean;
+  /** Whether its matchers also know an MCP tool by the common name. */
+  matchesCommonMcpNames: boolean;
   readMcpName(name: string, fields: JsonObject): McpTool | undefined;
   writeMcpName(mcp: McpTool): string;
   readResult(response: unknown, tool: ToolCall): ToolResult;
@@ -31,6 +51,10 @@ export interface Protocol {
 
   /** What the agent makes of its own hook's reply. `output` is stdout, if that is one JSON object. */
   readReply(reply: Reply, output: JsonObject | undefined, received: Received): RunResult;
+  /** What its hooks print to deny, for messages. */
+  denyShape(name: string): JsonObject;
+  /** Whether context on a stop keeps it at work. */
+  continuesOnContext: boolean;
   /** Whether a deny changes what the agent does. */
   canBlock(name: string): boolean;
   /** The events on which `additionalContext` reaches the model. */

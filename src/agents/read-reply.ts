@@ -2,11 +2,12 @@ import type { Agent } from "../event/agent.js";
 import { type JsonObject, type Received, toolOf } from "../event/event.js";
 import type { RunResult } from "../event/outcome.js";
 import type { Reply, Verdict } from "../event/verdict.js";
-import { asObject, asString, compact, isObject, parseObject } from "./json.js";
+import { asObject, asString, isObject, parseObject } from "../system/json.js";
 import { isStop } from "./output.js";
 import { PROFILES } from "./profiles.js";
-import { denyShape, failed, ok, shapeOfDeny } from "./reply.js";
+import { failed, ok, shapeOfDeny } from "./reply.js";
 import { translateRewrite } from "./tools/translate.js";
+import { compact } from "./values.js";
 
 /** What a classic hook's reply means, by the rules of the agent that it was written for. */
 export function readReply(dialect: Agent, reply: Reply, received: Received): RunResult {
@@ -31,8 +32,8 @@ function withMissedOutput(
   agent: Agent,
   name: string,
 ): RunResult {
-  const { title, canBlock } = PROFILES[agent].protocol;
-  const shape = shapeOfDeny(agent === "gemini" ? { decision: "deny", reason: "…" } : denyShape(name));
+  const { title, canBlock, denyShape } = PROFILES[agent].protocol;
+  const shape = shapeOfDeny(denyShape(name));
   const warn = (warning: string): RunResult => ({ ...result, warnings: [...(result.warnings ?? []), warning] });
   const candidates = output ? [output] : objectsIn(stdout);
   const objections = canBlock(name) ? candidates.flatMap((each) => objectionIn(each, name) ?? []) : [];
@@ -81,7 +82,7 @@ function objectsIn(text: string): JsonObject[] {
   return likely.slice(-MAX_CANDIDATES).map(parseObject).filter(isObject);
 }
 
-/** A deny or an ask, in the form of any of the four agents. */
+/** A deny or an ask, in the form of any agent. */
 function objectionIn(output: JsonObject, name: string): Verdict | undefined {
   const specific = asObject(output.hookSpecificOutput);
   const { behavior, message } = asObject(specific.decision);
@@ -93,11 +94,12 @@ function objectionIn(output: JsonObject, name: string): Verdict | undefined {
 
 function fitToEvent(verdict: Verdict, agent: Agent, name: string): Verdict {
   const { decision, reason, context, messages = [], ...rest } = verdict;
-  if (decision === "deny" && !PROFILES[agent].protocol.canBlock(name)) {
+  const { canBlock, continuesOnContext } = PROFILES[agent].protocol;
+  if (decision === "deny" && !canBlock(name)) {
     return compact({ ...rest, decision: "pass", context, messages: reason ? [...messages, reason] : messages });
   }
-  // Under Claude Code and Grok, context on a stop keeps the agent at work. That is what a deny means here.
-  if (isStop(name) && context && (agent === "claude" || agent === "grok")) {
+  // To keep the agent at work is what a deny means here.
+  if (isStop(name) && context && continuesOnContext) {
     return { ...rest, decision: "deny", reason: [reason ?? [], context].flat().join("\n"), messages };
   }
   return verdict;

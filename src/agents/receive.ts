@@ -1,14 +1,13 @@
-import type { Agent } from "../event/agent.js";
+import { AGENTS, type Agent } from "../event/agent.js";
 import { type Event, type JsonObject, type Received, toolOf } from "../event/event.js";
 import { MAX_EVENT_BYTES } from "../event/limits.js";
 import { messageOf } from "../system/errors.js";
+import { isObject } from "../system/json.js";
 import { MIB } from "../system/units.js";
+import type { Environment } from "../system/user-folders.js";
 import { identifyCaller } from "./caller.js";
-import { cutShort } from "./grok/events.js";
-import { wrapLike } from "./grok/mcp.js";
-import { asString, isObject } from "./json.js";
 import { readOccurrence, readSession, TOOL_EVENTS } from "./occurrence.js";
-import { PROFILES } from "./profiles.js";
+import { COMMON, callerOf, PROFILES } from "./profiles.js";
 import { readTool } from "./tools/read-tool.js";
 import { receiveTyped, withTypedInput } from "./typed-event.js";
 
@@ -17,6 +16,8 @@ export interface ReceiveOptions {
   agent?: Agent;
   /** For an event that names no working directory. */
   cwd: string;
+  /** The variables that the caller gave its hook. */
+  env?: Environment;
 }
 
 const TOO_LARGE = `The event is larger than the limit of ${MAX_EVENT_BYTES / MIB} MiB, so it could not be judged.`;
@@ -39,11 +40,7 @@ export function withToolInput(received: Received, input: JsonObject): Received {
   if (!toolOf(received.event)) return received;
   const typed = withTypedInput(received, input);
   if (typed) return typed;
-  const payload: JsonObject = { ...received.payload };
-  const own = wrapLike(payload, input);
-  if ("toolInput" in payload) payload.toolInput = own;
-  if ("tool_input" in payload || !("toolInput" in payload)) payload.tool_input = own;
-  return readPayload(payload, received.name, agent, cwd);
+  return readPayload(callerOf(received).withToolInput(received.payload, input), received.name, agent, cwd);
 }
 
 const decoder = new TextDecoder();
@@ -70,26 +67,30 @@ function receiveText(source: string | Uint8Array, options: ReceiveOptions): Rece
 function receiveValue(value: unknown, options: ReceiveOptions): Received {
   if (!isObject(value)) return unreadable("The event is not a JSON object, so it could not be judged.", options);
   if (isTyped(value)) return receiveTyped(value, options);
-  const ownName = asString(value.hook_event_name) ?? asString(value.hookEventName);
-  const agent = identifyCaller(value, options.agent);
-  const name = ownName && PROFILES[agent].protocol.eventName(ownName);
+  const agent = identifyCaller(value, options.agent, options.env);
+  const { protocol } = PROFILES[agent];
+  const ownName = protocol.eventIn(value);
+  const name = ownName && protocol.eventName(ownName);
   if (!name) return unreadable("The event has no hook_event_name, so it could not be judged.", { ...options, agent });
   return readPayload(value, name, agent, options.cwd);
 }
 
 function isTyped(value: JsonObject): boolean {
-  return value.hook_event_name === undefined && value.hookEventName === undefined && typeof value.kind === "string";
+  return (
+    typeof value.kind === "string" && AGENTS.every((agent) => PROFILES[agent].protocol.eventIn(value) === undefined)
+  );
 }
 
 function readPayload(payload: JsonObject, name: string, agent: Agent, cwd: string): Received {
-  const fields = PROFILES[agent].protocol.readFields(payload, name);
+  const { protocol } = PROFILES[agent];
+  const fields = protocol.readFields(payload, name);
   const session = readSession(agent, fields, name, cwd);
   const read = TOOL_EVENTS.has(name) || fields.tool_name ? readTool(agent, fields, session.cwd) : undefined;
   const event = readOccurrence(name, fields, read?.tool) as Event;
   event.session = session;
 
   const received: Received = { event, name, payload };
-  const incomplete = (agent === "grok" ? cutShort(payload) : undefined) ?? read?.incomplete;
+  const incomplete = protocol.cutShort(payload) ?? read?.incomplete;
   if (incomplete) received.incomplete = incomplete;
   return received;
 }
@@ -103,6 +104,6 @@ function judgedLength(event: Event): number {
   return tool.changes.reduce((sum, { oldText, newText }) => sum + newText.length + (oldText?.length ?? 0), 0);
 }
 
-function unreadable(incomplete: string, { agent = "claude", cwd }: ReceiveOptions): Received {
+function unreadable(incomplete: string, { agent = COMMON, cwd }: ReceiveOptions): Received {
   return { event: { kind: "other", name: "", session: { agent, id: "", cwd } }, name: "", payload: {}, incomplete };
 }

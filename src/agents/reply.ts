@@ -4,8 +4,9 @@ import type { Agent } from "../event/agent.js";
 import type { JsonObject } from "../event/event.js";
 import type { RunResult } from "../event/outcome.js";
 import type { Reply, Verdict } from "../event/verdict.js";
+import { asObject, asString, isObject } from "../system/json.js";
 import { plainLine } from "../system/plain-text.js";
-import { asObject, asString, compact, isObject, omit } from "./json.js";
+import { compact, omit } from "./values.js";
 
 export function ok(verdict: Verdict): RunResult {
   return { status: "ok", verdict: compact(verdict) };

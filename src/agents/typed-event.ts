@@ -12,12 +12,12 @@ import {
   toolOf,
 } from "../event/event.js";
 import { InputError } from "../system/errors.js";
-import { compact } from "./json.js";
 import { writeOccurrence } from "./occurrence.js";
-import { PROFILES } from "./profiles.js";
+import { COMMON, PROFILES } from "./profiles.js";
 import type { ReceiveOptions } from "./receive.js";
 import { readTool } from "./tools/read-tool.js";
 import { toolNameIn, translateTool } from "./tools/translate.js";
+import { compact } from "./values.js";
 
 /** A tool call of an embedder's own. Without `name` and `input` it gets those of the session's agent. */
 type ToolInput = ToolAction & { name?: string; id?: string; input?: JsonObject };
@@ -39,7 +39,7 @@ export function receiveTyped(value: JsonObject, options: ReceiveOptions): Receiv
   const parsed = schema.safeParse(value);
   if (!parsed.success) throw new InputError(`its ${parsed.error.issues[0]?.path.join(".")} is missing or not valid`);
   const { result, session: given, ...occurrence } = parsed.data as EventInput;
-  const agent = given?.agent ?? options.agent ?? "claude";
+  const agent = given?.agent ?? options.agent ?? COMMON;
   const session: Session = { ...given, agent, id: given?.id ?? "", cwd: resolve(options.cwd, given?.cwd ?? "") };
   const tool = "tool" in occurrence && occurrence.tool ? completeTool(occurrence.tool, session) : undefined;
   const event = { ...occurrence, ...(tool && { tool }), session } as Event;

@@ -1,30 +1,10 @@
-import type { Agent } from "../event/agent.js";
+import { PROFILES } from "../agents/profiles.js";
+import { AGENTS, type Agent } from "../event/agent.js";
 
-const SHARED = ["PreToolUse", "PostToolUse", "UserPromptSubmit", "Stop", "SessionStart", "SessionEnd", "PreCompact"];
-const SUBAGENTS = ["SubagentStart", "SubagentStop"];
-
-/** The events that each agent is known to fire, as its config spells them. Any other name still loads. */
-export const KNOWN_EVENTS: Record<Agent, readonly string[]> = {
-  claude: [
-    ...SHARED,
-    ...SUBAGENTS,
-    ...["PermissionRequest", "PermissionDenied", "PostToolUseFailure", "PostToolBatch", "PreSkillShellCommand"],
-    ...["UserPromptExpansion", "StopFailure", "Interrupt", "Setup", "Notification", "PostCompact"],
-    ...["PreModelSwitch", "PostModelSwitch", "TaskCreated", "TaskCompleted", "TeammateIdle", "Elicitation"],
-    ...["ElicitationResult", "ConfigChange", "InstructionsLoaded", "CwdChanged", "FileChanged", "DirectoryAdded"],
-    ...["WorktreeCreate", "WorktreeRemove", "MessageDisplay"],
-  ],
-  grok: [
-    ...SHARED,
-    ...SUBAGENTS,
-    ...["PostToolUseFailure", "PermissionDenied", "StopFailure", "StopCancelled", "Notification", "PostCompact"],
-  ],
-  codex: [...SHARED, ...SUBAGENTS, "PermissionRequest", "PostCompact", "Interrupt"],
-  gemini: [
-    ...["BeforeTool", "AfterTool", "BeforeAgent", "AfterAgent", "BeforeModel", "AfterModel", "BeforeToolSelection"],
-    ...["SessionStart", "SessionEnd", "PreCompress", "Notification"],
-  ],
-};
+// SEAM: read `PROFILES[agent].protocol.events` in its place, and delete this.
+export const KNOWN_EVENTS = Object.fromEntries(
+  AGENTS.map((agent) => [agent, PROFILES[agent].protocol.events]),
+) as Record<Agent, readonly string[]>;
 
 const TOOL_EVENTS = new Set([
   ...["PreToolUse", "PostToolUse", "PostToolUseFailure"],
@@ -36,8 +16,14 @@ export function isToolEvent(event: string): boolean {
   return TOOL_EVENTS.has(event);
 }
 
-const ALL_EVENTS = new Set(Object.values(KNOWN_EVENTS).flat());
+const ALL_EVENTS = new Set(AGENTS.flatMap((agent) => PROFILES[agent].protocol.events));
 
 export function isKnownEvent(name: string): boolean {
   return ALL_EVENTS.has(name);
+}
+
+/** The events that an agent is known to fire, by their canonical names. */
+export function commonEventsOf(agent: Agent): string[] {
+  const { events, eventName } = PROFILES[agent].protocol;
+  return events.map((event) => eventName(event));
 }

@@ -57,9 +57,12 @@ export interface UnsupportedHandler {
 
 export type Handler = WasmHandler | CommandHandler | HttpHandler | ModelHandler | UnsupportedHandler;
 
+/** Who a config belongs to, by rank. Hooks run in this order, and no setting reaches an earlier owner's hooks. */
+const OWNERS = ["user", "project"] as const;
+
 export interface Origin {
   source: Source;
-  owner: "user" | "project";
+  owner: (typeof OWNERS)[number];
   /** The config file; absent for a config given as an object. */
   file?: string;
   /** Where in it, such as `hooks.PreToolUse[0].hooks[1]`. */
@@ -85,7 +88,7 @@ export interface Hook<H extends Handler = Handler> {
   /** A permission rule, such as `Bash(git *)`, that the tool call must fit. */
   condition?: string;
   handler: H;
-  /** The agent whose rules the hook was written for. Barbless's own files follow Claude Code's. */
+  /** The agent whose rules the hook was written for. */
   dialect: Agent;
   origin: Origin;
   timeoutMs: number;
@@ -97,7 +100,9 @@ export interface Hook<H extends Handler = Handler> {
   scope?: Scope;
   /** Another name that opens its scope: a skill's folder, where the frontmatter names it otherwise. */
   invokedAs?: string;
-  /** What Grok calls a hook of its own files, in `GROK_HOOK_NAME` and in `disabled-hooks`. */
+  /** What its agent calls it, where that agent has names of its own for hooks. */
+  nativeName?: string;
+  // SEAM: read `nativeName` in its place, and delete this.
   grokName?: string;
   /** The same for hooks that do the same thing, wherever they are declared. Of those, an event runs one. */
   identity?: string;
@@ -127,6 +132,10 @@ export interface Problem {
   place?: string;
   /** What is wrong, then the cure. */
   message: string;
+}
+
+export function rankOf({ owner }: Pick<Origin, "owner">): number {
+  return OWNERS.indexOf(owner);
 }
 
 export function describeProblem({ file, place, message }: Problem): string {

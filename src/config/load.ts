@@ -42,7 +42,7 @@ export interface LoadedConfig {
 export async function loadConfig(options: LoadOptions): Promise<LoadedConfig> {
   const user = new ConfigReader(options.stamps);
   const project = options.project === undefined ? undefined : new ConfigReader(options.stamps, options.project);
-  const { files, own, grokDisabled } = await discover(options, user, project);
+  const { files, own, disabled } = await discover(options, user, project);
   const settings = readSettings(own, user.problems);
 
   const entries: Entry[] = [];
@@ -61,8 +61,9 @@ export async function loadConfig(options: LoadOptions): Promise<LoadedConfig> {
       problems.push({ file: file.file, message });
     }
   }
-  applyHttpPolicy(entries, files);
-  applySwitches(entries, files, grokDisabled);
+  const withSettings = files.filter(({ scope, pluginRoot }) => !scope && pluginRoot === undefined);
+  applyHttpPolicy(entries, withSettings);
+  applySwitches(entries, withSettings, disabled);
   setDuplicatesAside(entries);
 
   return {

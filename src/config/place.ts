@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
+import { agentProjectFolder } from "../agents/profiles.js";
 import type { JsonObject } from "../event/event.js";
-import { agentProjectFolder, findProject } from "../system/project.js";
+import { findProject } from "../system/project.js";
 import { type Environment, type UserFolders, userFolders } from "../system/user-folders.js";
 import type { Source } from "./hook.js";
 

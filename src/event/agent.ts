@@ -1,4 +1,4 @@
-/** An agent whose hook protocol Barbless speaks. */
-export type Agent = "claude" | "grok" | "codex" | "gemini";
+/** The agents whose hook protocols Barbless speaks, in the order in which their configs are read. */
+export const AGENTS = ["claude", "grok", "codex", "gemini"] as const;
 
-export const AGENTS: readonly Agent[] = ["claude", "grok", "codex", "gemini"];
+export type Agent = (typeof AGENTS)[number];

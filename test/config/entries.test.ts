@@ -95,7 +95,7 @@ test("Grok's hooks run in order, and Gemini CLI's if their group says so", async
   });
   const { hooks } = await load(world);
   expect(hooks.filter(({ sequential }) => sequential).map(({ name }) => name)).toEqual(["grok", "after"]);
-  expect(hooks[1].grokName).toBe("global/guards:pre_tool_use[0].hooks[0]");
+  expect(hooks[1].nativeName).toBe("global/guards:pre_tool_use[0].hooks[0]");
 });
 
 test.for([

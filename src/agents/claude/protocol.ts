@@ -1,6 +1,8 @@
 import type { JsonObject, ToolCall, ToolResult } from "../../event/event.js";
-import { asObject, asString, textOf } from "../json.js";
+import { asObject, asString } from "../../system/json.js";
 import type { McpTool, Protocol } from "../protocol.js";
+import { denyShape } from "../reply.js";
+import { textOf } from "../values.js";
 import { answer } from "./answer.js";
 import { readReply } from "./read-reply.js";
 
@@ -39,6 +41,8 @@ const ONLY_OBSERVED = new Set([
 
 export const protocol: Protocol = {
   title: "Claude Code",
+  // Its payloads are the common ones, and have no sign of their own.
+  recognize: () => undefined,
   events: [
     ...["PreToolUse", "PostToolUse", "UserPromptSubmit", "Stop", "SessionStart", "SessionEnd", "PreCompact"],
     ...["SubagentStart", "SubagentStop", "PermissionRequest", "PermissionDenied", "PostToolUseFailure"],
@@ -47,22 +51,31 @@ export const protocol: Protocol = {
     ...["TeammateIdle", "Elicitation", "ElicitationResult", "ConfigChange", "InstructionsLoaded", "CwdChanged"],
     ...["FileChanged", "DirectoryAdded", "WorktreeCreate", "WorktreeRemove", "MessageDisplay"],
   ],
+  eventIn: (payload) => asString(payload.hook_event_name),
   eventName: (own) => own,
   matchFields: new Map(Object.entries(MATCHED).flatMap(([field, events]) => events.map((name) => [name, field]))),
+  matchSubjects: (value, name) => [name === "FileChanged" ? value.slice(value.lastIndexOf("/") + 1) : value],
   readFields: (payload) => payload,
   writeFields: (fields, { name }) => ({ session_id: "", transcript_path: "", ...fields, hook_event_name: name }),
+  withToolInput: (payload, tool_input) => ({ ...payload, tool_input }),
+  cutShort: () => undefined,
 
   tools: [],
   aliases: new Map([
     ["Agent", ["Task"]],
     ["Task", ["Agent"]],
   ]),
+  editsByPatch: false,
+  patchesInShell: false,
+  matchesCommonMcpNames: true,
   readMcpName,
   writeMcpName: ({ server, tool }) => `mcp__${server}__${tool}`,
   readResult,
   writeResult,
 
   readReply,
+  denyShape,
+  continuesOnContext: true,
   canBlock: (name) => !ONLY_OBSERVED.has(name),
   contextEvents: new Set([
     "PreToolUse",

@@ -1,7 +1,9 @@
-import type { ToolResult } from "../../event/event.js";
+import type { JsonObject, ToolResult } from "../../event/event.js";
+import { asString } from "../../system/json.js";
 import { protocol as claude } from "../claude/protocol.js";
-import { textOf } from "../json.js";
 import type { Protocol } from "../protocol.js";
+import { denyShape } from "../reply.js";
+import { textOf } from "../values.js";
 import { answer } from "./answer.js";
 import { readReply } from "./read-reply.js";
 
@@ -16,10 +18,12 @@ const BLOCKING = new Set([
 
 export const protocol: Protocol = {
   title: "Codex",
+  recognize: (payload) => (looksOwn(payload) ? "likely" : undefined),
   events: [
     ...["PreToolUse", "PostToolUse", "UserPromptSubmit", "Stop", "SessionStart", "SessionEnd", "PreCompact"],
     ...["SubagentStart", "SubagentStop", "PermissionRequest", "PostCompact", "Interrupt"],
   ],
+  eventIn: (payload) => asString(payload.hook_event_name),
   eventName: (own) => own,
   matchFields: new Map([
     ["PreToolUse", "tool_name"],
@@ -32,6 +36,7 @@ export const protocol: Protocol = {
     ["PreCompact", "trigger"],
     ["PostCompact", "trigger"],
   ]),
+  matchSubjects: (value) => [value],
   readFields: (payload) => payload,
   writeFields: (fields, { name }) => ({
     session_id: "",
@@ -41,6 +46,8 @@ export const protocol: Protocol = {
     ...fields,
     hook_event_name: name,
   }),
+  withToolInput: (payload, tool_input) => ({ ...payload, tool_input }),
+  cutShort: () => undefined,
 
   tools: [
     { name: "Bash", common: "Bash" },
@@ -53,6 +60,9 @@ export const protocol: Protocol = {
     ["apply_patch", ["Edit", "Write"]],
     ["spawn_agent", ["Agent"]],
   ]),
+  editsByPatch: true,
+  patchesInShell: true,
+  matchesCommonMcpNames: true,
   readMcpName: claude.readMcpName,
   writeMcpName: claude.writeMcpName,
   readResult(response, tool): ToolResult {
@@ -64,7 +74,18 @@ export const protocol: Protocol = {
   writeResult: ({ text }) => text,
 
   readReply,
+  denyShape,
+  continuesOnContext: false,
   canBlock: (name) => BLOCKING.has(name),
   contextEvents: new Set(["PreToolUse", "PostToolUse", "UserPromptSubmit", "SessionStart", "SubagentStart"]),
   answer: (outcome, received) => answer(outcome, received, protocol.contextEvents.has(received.name)),
 };
+
+function looksOwn({ turn_id, hook_event_name: name, tool_name, transcript_path, timestamp }: JsonObject): boolean {
+  const isOutsideTurn = name === "SessionStart" || name === "SessionEnd";
+  if (isOutsideTurn && typeof timestamp === "string") return false;
+  if (turn_id !== undefined) return name !== "MessageDisplay";
+  if (!isOutsideTurn) return tool_name === "apply_patch";
+  // Here only the transcript tells it from Claude Code.
+  return transcript_path === null || /\/rollout-[^/]*$/.test(asString(transcript_path) ?? "");
+}

@@ -1,4 +1,4 @@
-import { reversed } from "../json.js";
+import { reversed } from "../values.js";
 
 export const COMMON_NAMES: ReadonlyMap<string, string> = new Map([
   ["BeforeTool", "PreToolUse"],

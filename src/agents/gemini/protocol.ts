@@ -1,25 +1,28 @@
 import type { JsonObject, Received, ToolCall, ToolResult } from "../../event/event.js";
-import { asObject, asString, textOf } from "../json.js";
+import { asObject, asString } from "../../system/json.js";
 import type { McpTool, Protocol } from "../protocol.js";
+import { textOf } from "../values.js";
 import { answer } from "./answer.js";
 import { COMMON_NAMES, ownEventName } from "./event-names.js";
 import { readReply } from "./read-reply.js";
 
-export const GEMINI_ONLY_EVENTS: ReadonlySet<string> = new Set([
-  ...COMMON_NAMES.keys(),
-  "BeforeModel",
-  "AfterModel",
-  "BeforeToolSelection",
-]);
+/** No other agent has an event of these names. */
+const OWN_EVENTS = [...COMMON_NAMES.keys(), "BeforeModel", "AfterModel", "BeforeToolSelection"];
+const SHARED_EVENTS = ["SessionStart", "SessionEnd", "Notification"];
 
 const BLOCKING = new Set(["PreToolUse", "PostToolUse", "UserPromptSubmit", "Stop", "BeforeModel", "AfterModel"]);
 
 export const protocol: Protocol = {
   title: "Gemini CLI",
+  recognize({ hook_event_name: name, timestamp }) {
+    if (OWN_EVENTS.includes(name as string)) return "sure";
+    return typeof timestamp === "string" && SHARED_EVENTS.includes(name as string) ? "likely" : undefined;
+  },
   events: [
     ...["BeforeTool", "AfterTool", "BeforeAgent", "AfterAgent", "BeforeModel", "AfterModel", "BeforeToolSelection"],
     ...["SessionStart", "SessionEnd", "PreCompress", "Notification"],
   ],
+  eventIn: (payload) => asString(payload.hook_event_name),
   eventName: (own) => COMMON_NAMES.get(own) ?? own,
   matchFields: new Map([
     ["PreToolUse", "tool_name"],
@@ -28,8 +31,11 @@ export const protocol: Protocol = {
     ["SessionEnd", "reason"],
     ["PreCompact", "trigger"],
   ]),
+  matchSubjects: (value) => [value],
   readFields,
   writeFields,
+  withToolInput: (payload, tool_input) => ({ ...payload, tool_input }),
+  cutShort: () => undefined,
 
   tools: [
     { name: "run_shell_command", common: "Bash", keys: { is_background: "run_in_background" } },
@@ -50,12 +56,17 @@ export const protocol: Protocol = {
     { name: "exit_plan_mode", common: "ExitPlanMode" },
   ],
   aliases: new Map(),
+  editsByPatch: false,
+  patchesInShell: false,
+  matchesCommonMcpNames: false,
   readMcpName,
   writeMcpName: ({ server, tool }) => `mcp_${server}_${tool}`,
   readResult,
   writeResult: ({ text }) => ({ llmContent: text, returnDisplay: text }),
 
   readReply,
+  denyShape: () => ({ decision: "deny", reason: "…" }),
+  continuesOnContext: false,
   canBlock: (name) => BLOCKING.has(name),
   contextEvents: new Set(["PostToolUse", "UserPromptSubmit", "SessionStart"]),
   answer: (outcome, received) => answer(outcome, received, protocol.contextEvents.has(received.name)),

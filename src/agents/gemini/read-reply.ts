@@ -1,7 +1,7 @@
 import type { JsonObject, Received } from "../../event/event.js";
 import type { RunResult } from "../../event/outcome.js";
 import type { Reply } from "../../event/verdict.js";
-import { asObject, asString, parseObject } from "../json.js";
+import { asObject, asString, parseObject } from "../../system/json.js";
 import { crashed, denial, failed, listOf, nativeFields, ok, sharedFields, withRewrite } from "../reply.js";
 
 export function readReply(reply: Reply, output: JsonObject | undefined, { name }: Received): RunResult {

@@ -1,6 +1,6 @@
 import { type JsonObject, type Received, toolOf } from "../../event/event.js";
-import { omit, renameKeys, reversed } from "../json.js";
-import { unwrap, wrap } from "./mcp.js";
+import { omit, renameKeys, reversed } from "../values.js";
+import { unwrap, wrap, wrapLike } from "./mcp.js";
 
 /** Further keys that a config may use, most of them Cursor's. */
 const OTHER_KEYS = new Map([
@@ -65,10 +65,16 @@ const COPIED = [
   "is_interrupt",
 ];
 
-const SOURCES = new Map<unknown, string>([
+const SOURCES = new Map([
   ["new", "startup"],
   ["load", "resume"],
 ]);
+const OWN_SOURCES = reversed(SOURCES);
+
+export function matchSubjects(value: string, name: string): string[] | undefined {
+  const own = name === "SessionStart" && OWN_SOURCES.get(value);
+  return own ? [value, own] : value ? [value] : undefined;
+}
 
 export function readFields(payload: JsonObject, name: string): JsonObject {
   const fields: JsonObject = {};
@@ -78,7 +84,7 @@ export function readFields(payload: JsonObject, name: string): JsonObject {
     else if (key !== "hookEventName" && key !== "__proto__") fields[key] ??= payload[key];
   }
   if (fields.tool_input) fields.tool_input = unwrap(fields.tool_name, fields.tool_input);
-  if (name === "SessionStart") fields.source = SOURCES.get(fields.source) ?? fields.source;
+  if (name === "SessionStart") fields.source = SOURCES.get(fields.source as string) ?? fields.source;
   if (isCompaction(name)) fields.trigger ??= fields.source;
   return fields;
 }
@@ -97,7 +103,7 @@ export function writeFields(common: JsonObject, { name, event }: Received): Json
   for (const key of COPIED) if (key in fields) payload[key] = fields[key];
   if ("tool_input" in fields) payload.toolInputTruncated = false;
   if ("tool_response" in fields) payload.toolResultTruncated = false;
-  if (name === "SessionStart") payload.source = reversed(SOURCES).get(fields.source as string) ?? fields.source;
+  if (name === "SessionStart") payload.source = OWN_SOURCES.get(fields.source as string) ?? fields.source;
   if (name === "Stop") payload.reason = "end_turn";
   if (name === "SubagentStop") payload.phase = "gate";
   if (isCompaction(name)) payload.source = fields.trigger;
@@ -108,7 +114,12 @@ function isCompaction(name: string): boolean {
   return name === "PreCompact" || name === "PostCompact";
 }
 
-/** Why a payload can't be judged whole, if Grok has cut it. */
+export function withToolInput(payload: JsonObject, input: JsonObject): JsonObject {
+  const own = wrapLike(payload, input);
+  if (!("toolInput" in payload)) return { ...payload, tool_input: own };
+  return { ...payload, toolInput: own, ...("tool_input" in payload && { tool_input: own }) };
+}
+
 export function cutShort({ toolInputTruncated, toolResultTruncated }: JsonObject): string | undefined {
   const part = toolInputTruncated === true ? "input" : toolResultTruncated === true ? "result" : undefined;
   return part && `Grok cut the tool's ${part} short at 128 KiB, so the event could not be judged whole.`;

@@ -1,7 +1,7 @@
 // Grok calls every MCP tool through its `use_tool`. A hook gets the MCP tool's name, but the input of `use_tool`:
 // an envelope with the name again, and the arguments inside.
 import type { JsonObject } from "../../event/event.js";
-import { asObject } from "../json.js";
+import { asObject } from "../../system/json.js";
 
 function isEnvelope(name: unknown, input: unknown): boolean {
   return typeof name === "string" && name.includes("__") && asObject(input).tool_name === name;

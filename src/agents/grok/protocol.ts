@@ -1,6 +1,8 @@
+import { asString } from "../../system/json.js";
 import type { Protocol } from "../protocol.js";
+import { denyShape } from "../reply.js";
 import { answer } from "./answer.js";
-import { eventName, readFields, writeFields } from "./events.js";
+import { cutShort, eventName, matchSubjects, readFields, withToolInput, writeFields } from "./events.js";
 import { readReply } from "./read-reply.js";
 import { ALIASES, readResult, TOOLS, writeResult } from "./tools.js";
 
@@ -8,11 +10,13 @@ const BLOCKING = new Set(["PreToolUse", "PostToolUse", "UserPromptSubmit", "Stop
 
 export const protocol: Protocol = {
   title: "Grok",
+  recognize: (payload) => (payload.hookEventName === undefined ? undefined : "sure"),
   events: [
     ...["PreToolUse", "PostToolUse", "UserPromptSubmit", "Stop", "SessionStart", "SessionEnd", "PreCompact"],
     ...["SubagentStart", "SubagentStop", "PostToolUseFailure", "PermissionDenied", "StopFailure"],
     ...["StopCancelled", "Notification", "PostCompact"],
   ],
+  eventIn: (payload) => asString(payload.hook_event_name) ?? asString(payload.hookEventName),
   eventName,
   matchFields: new Map([
     ["PreToolUse", "tool_name"],
@@ -29,11 +33,17 @@ export const protocol: Protocol = {
     ["PreCompact", "trigger"],
     ["PostCompact", "trigger"],
   ]),
+  matchSubjects,
   readFields,
   writeFields,
+  withToolInput,
+  cutShort,
 
   tools: TOOLS,
   aliases: ALIASES,
+  editsByPatch: false,
+  patchesInShell: false,
+  matchesCommonMcpNames: true,
   readMcpName(name) {
     const end = name.indexOf("__", 1);
     return end < 0 ? undefined : { server: name.slice(0, end), tool: name.slice(end + 2) };
@@ -43,6 +53,8 @@ export const protocol: Protocol = {
   writeResult,
 
   readReply,
+  denyShape,
+  continuesOnContext: true,
   canBlock: (name) => BLOCKING.has(name),
   contextEvents: new Set(["PreToolUse", "PostToolUse", "PostToolUseFailure"]),
   answer,

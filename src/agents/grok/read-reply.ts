@@ -1,7 +1,7 @@
 import type { JsonObject, Received } from "../../event/event.js";
 import type { RunResult } from "../../event/outcome.js";
 import type { Reply, Verdict } from "../../event/verdict.js";
-import { asObject, asString } from "../json.js";
+import { asObject, asString } from "../../system/json.js";
 import { isStop } from "../output.js";
 import { crashed, denial, invalid, nativeFields, ok, quoted, sharedFields, withRewrite } from "../reply.js";
 import { unwrap } from "./mcp.js";

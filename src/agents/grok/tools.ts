@@ -1,6 +1,7 @@
 import type { JsonObject, ToolCall, ToolResult } from "../../event/event.js";
-import { asObject, asString, isObject, textOf } from "../json.js";
+import { asObject, asString, isObject } from "../../system/json.js";
 import type { ToolSpelling } from "../protocol.js";
+import { textOf } from "../values.js";
 
 export const TOOLS: readonly ToolSpelling[] = [
   {

@@ -1,7 +1,8 @@
 import { homedir } from "node:os";
 import { resolve } from "node:path";
 import type { FileChange, JsonObject, ToolAction } from "../../event/event.js";
-import { asString, isObject, omit, stringsIn } from "../json.js";
+import { asString, isObject } from "../../system/json.js";
+import { omit, stringsIn } from "../values.js";
 import { readPatch } from "./patch.js";
 
 /**

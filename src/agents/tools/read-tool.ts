@@ -1,8 +1,9 @@
 import type { Agent } from "../../event/agent.js";
 import type { JsonObject, ToolAction, ToolCall } from "../../event/event.js";
-import { asString, isObject, parseObject, renameKeys } from "../json.js";
-import { PROFILES } from "../profiles.js";
+import { asString, isObject, parseObject } from "../../system/json.js";
+import { COMMON, PROFILES, titleOf } from "../profiles.js";
 import type { Protocol, ToolSpelling } from "../protocol.js";
+import { renameKeys } from "../values.js";
 import { addressesIn, readAction } from "./action.js";
 import { readShellPatch } from "./patch.js";
 
@@ -22,7 +23,7 @@ export function readTool(agent: Agent, fields: JsonObject, cwd: string): ReadToo
 
   if (!name) return { tool, incomplete: "The event names no tool, so it could not be judged." };
   if (!action) {
-    const incomplete = `The input of ${name} is not in the shape that ${PROFILES[agent].protocol.title} gives it, so it could not be judged.`;
+    const incomplete = `The input of ${name} is not in the shape that ${titleOf(agent)} gives it, so it could not be judged.`;
     return { tool, incomplete };
   }
   if (action.kind === "fetch" && tool.input.url === undefined && addressesIn(tool.input).length > 1) {
@@ -35,7 +36,7 @@ function inputObject(name: string, input: unknown): JsonObject | undefined {
   if (isObject(input)) return input;
   if (input === undefined || input === null) return {};
   if (typeof input !== "string") return undefined;
-  return parseObject(input.trim()) ?? (name === "apply_patch" ? { command: input } : undefined);
+  return parseObject(input) ?? (name === "apply_patch" ? { command: input } : undefined);
 }
 
 function actionOf(
@@ -47,11 +48,11 @@ function actionOf(
 ): ToolAction | undefined {
   const dialect = PROFILES[agent].protocol;
   const spelling = spellingOf(dialect, name);
-  const mcp = !spelling && (PROFILES.claude.protocol.readMcpName(name, fields) ?? dialect.readMcpName(name, fields));
+  const mcp = !spelling && (PROFILES[COMMON].protocol.readMcpName(name, fields) ?? dialect.readMcpName(name, fields));
   if (mcp) return { kind: "mcp", ...mcp };
 
   const action = readAction(spelling?.common ?? name, toCommonKeys(spelling, input), cwd);
-  const changes = agent === "codex" && action?.kind === "shell" && readShellPatch(action.command, cwd);
+  const changes = dialect.patchesInShell && action?.kind === "shell" && readShellPatch(action.command, cwd);
   return changes ? { kind: "edit", changes } : action;
 }
 

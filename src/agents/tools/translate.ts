@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Agent } from "../../event/agent.js";
 import type { FileChange, JsonObject, Session, ToolAction, ToolCall } from "../../event/event.js";
-import { compact, omit, renameKeys, reversed } from "../json.js";
 import { PROFILES } from "../profiles.js";
 import type { ToolSpelling } from "../protocol.js";
+import { compact, omit, renameKeys, reversed } from "../values.js";
 import { isCommonTool } from "./action.js";
 import { writePatch } from "./patch.js";
 import { readTool, spellingOf, toCommonKeys } from "./read-tool.js";
@@ -16,23 +16,23 @@ export interface SpelledTool {
 /** A call that `caller` made, as `dialect` would have made it. */
 export function translateTool(tool: ToolCall, caller: Agent, dialect: Agent): SpelledTool {
   const name = toolNameIn(dialect, tool, caller);
-  if (tool.kind === "edit" && dialect === "codex") return { name, input: { command: writePatch(tool.changes) } };
+  const { protocol } = PROFILES[dialect];
+  if (tool.kind === "edit" && protocol.editsByPatch) return { name, input: { command: writePatch(tool.changes) } };
 
   // What the action says is put where the hook looks for it, whatever shape the caller's input has.
   const given =
     tool.name === "apply_patch" ? {} : toCommonKeys(spellingOf(PROFILES[caller].protocol, tool.name), tool.input);
   const common = { ...given, ...inputOf(tool, name) };
-  const spelling = spellingOf(PROFILES[dialect].protocol, name);
+  const spelling = spellingOf(protocol, name);
   return { name, input: { ...spelling?.required, ...toOwnKeys(spelling, common) } };
 }
 
 export function toolNameIn(dialect: Agent, tool: ToolCall, caller: Agent): string {
-  if (tool.kind === "mcp") return PROFILES[dialect].protocol.writeMcpName(tool);
-  if (tool.kind === "edit" && dialect === "codex") return "apply_patch";
+  const { protocol } = PROFILES[dialect];
+  if (tool.kind === "mcp") return protocol.writeMcpName(tool);
+  if (tool.kind === "edit" && protocol.editsByPatch) return "apply_patch";
   const common = commonName(tool, caller);
-  if (dialect === "claude") return common;
-  const own = (wanted: string): string | undefined =>
-    PROFILES[dialect].protocol.tools.find((it) => it.common === wanted)?.name;
+  const own = (wanted: string): string | undefined => protocol.tools.find((it) => it.common === wanted)?.name;
   return own(common) ?? own(plainName(tool) ?? common) ?? common;
 }
 

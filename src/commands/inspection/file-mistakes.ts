@@ -1,10 +1,13 @@
 import type { Node } from "jsonc-parser";
 import { canonicalEventName } from "../../agents/index.js";
+import { PROFILES } from "../../agents/profiles.js";
 import { SETTING_KEYS } from "../../config/entries/settings.js";
-import { KNOWN_EVENTS } from "../../config/events.js";
-import { type ConfigFile, isObject, SOURCE_NAMES } from "../../config/files/config-file.js";
+import { commonEventsOf } from "../../config/events.js";
+import type { ConfigFile } from "../../config/files/config-file.js";
 import { lineAt } from "../../config/files/lines.js";
+import { rulesOf, titleOfSource } from "../../config/sources.js";
 import { AGENTS } from "../../event/agent.js";
+import { isObject, parseObject } from "../../system/json.js";
 import { plainLine } from "../../system/plain-text.js";
 import type { Finding } from "./finding.js";
 import { nearest } from "./nearest.js";
@@ -58,15 +61,13 @@ function* eventMistakes(key: string, place: string, { dialect, source }: ConfigF
   const name = canonicalEventName(dialect, key);
   // Barbless's own hooks serve every agent, so they may name an event that only one has.
   const agents = source === "barbless" ? AGENTS : [dialect];
-  const known = agents.flatMap((agent) => KNOWN_EVENTS[agent].map((event) => canonicalEventName(agent, event)));
-  const isCanonical = dialect === "grok" || source === "barbless";
-  if (isCanonical ? known.includes(name) : KNOWN_EVENTS[dialect].includes(key)) return;
+  const known = agents.flatMap(commonEventsOf);
+  const { events } = PROFILES[dialect].protocol;
+  if (rulesOf(source).takesCommonEventNames ? known.includes(name) : events.includes(key)) return;
 
   const translated = AGENTS.map((agent) => canonicalEventName(agent, key));
-  const meant =
-    KNOWN_EVENTS[dialect].find((event) => translated.includes(canonicalEventName(dialect, event))) ??
-    nearest(key, KNOWN_EVENTS[dialect]);
-  const unknown = `${SOURCE_NAMES[source]} is not known to have this event`;
+  const meant = events.find((event) => translated.includes(canonicalEventName(dialect, event))) ?? nearest(key, events);
+  const unknown = `${titleOfSource(source)} is not known to have this event`;
   if (meant) yield { level: "mistake", place, message: `${unknown}. Write "${meant}".` };
   else
     yield { level: "note", place, message: `${unknown}. Its hooks run only if an agent sends an event of this name.` };
@@ -74,8 +75,8 @@ function* eventMistakes(key: string, place: string, { dialect, source }: ConfigF
 
 function* jsonMistakes(file: ConfigFile, text: string): Generator<Finding> {
   const { source } = file;
-  if (source !== "barbless" && source !== "gemini" && text.trim() !== "" && !isStrictJson(text)) {
-    const message = `Barbless reads its comments and trailing commas, but they are not JSON, and ${SOURCE_NAMES[source]} may refuse the file. Remove them.`;
+  if (!rulesOf(source).takesComments && text.trim() !== "" && !parseObject(text)) {
+    const message = `Barbless reads its comments and trailing commas, but they are not JSON, and ${titleOfSource(source)} may refuse the file. Remove them.`;
     yield { level: "note", message };
   }
   const tree = jsonTree(file);
@@ -96,13 +97,4 @@ function repeatedKeys(node: Node, depth: number): Node[] {
     if (depth === 0 && key?.value !== "hooks") return [];
     return [...(isRepeated ? [key] : []), ...(value ? repeatedKeys(value, depth + 1) : [])];
   });
-}
-
-function isStrictJson(text: string): boolean {
-  try {
-    JSON.parse(text);
-    return true;
-  } catch {
-    return false;
-  }
 }

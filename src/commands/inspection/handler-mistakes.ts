@@ -1,14 +1,13 @@
 import { existsSync } from "node:fs";
+import { PROFILES, titleOf } from "../../agents/profiles.js";
 import { fieldsOf } from "../../config/entries/handler.js";
-import { isObject } from "../../config/files/config-file.js";
 import { type Hook, isAsync } from "../../config/hook.js";
 import type { JsonObject } from "../../event/event.js";
 import { NO_GRANTS } from "../../event/grants.js";
+import { isObject } from "../../system/json.js";
 import { plainLine } from "../../system/plain-text.js";
 import { mistake, note, type Remark } from "./finding.js";
 import { nearest } from "./nearest.js";
-
-const IGNORED_BY_GROK = ["args", "if", "async", "headers", "onFailure", "once"];
 
 /** Mistakes in a handler's fields. `written` is the handler as its config has it. */
 export function* handlerMistakes(hook: Hook, written: JsonObject): Generator<Remark> {
@@ -22,10 +21,10 @@ export function* handlerMistakes(hook: Hook, written: JsonObject): Generator<Rem
   if (written.matcher !== undefined) {
     yield mistake(undefined, 'A "matcher" in a handler is ignored. Put it in the group, beside "hooks".');
   }
-  for (const field of dialect === "grok" ? IGNORED_BY_GROK.filter((each) => each in written) : []) {
+  for (const field of PROFILES[dialect].config.ignoredFields.filter((each) => each in written)) {
     yield note(
       field,
-      `Grok ignores "${field}" when it runs this hook itself. In Barbless's own config it always holds.`,
+      `${titleOf(dialect)} ignores "${field}" when it runs this hook itself. In Barbless's own config it always holds.`,
     );
   }
 
@@ -51,10 +50,11 @@ export function* handlerMistakes(hook: Hook, written: JsonObject): Generator<Rem
 
 function* timeoutMistakes(timeout: unknown, { dialect }: Hook): Generator<Remark> {
   if (typeof timeout !== "number") return;
-  if (dialect === "gemini" && timeout <= 600) {
-    const message = `Gemini CLI counts milliseconds, so the hook has only ${timeout} ms.`;
+  const { unit } = PROFILES[dialect].config.timeouts;
+  if (unit === "milliseconds" && timeout <= 600) {
+    const message = `${titleOf(dialect)} counts milliseconds, so the hook has only ${timeout} ms.`;
     yield mistake("timeout", `${message} For ${timeout} seconds, write ${timeout * 1000}.`);
-  } else if (dialect !== "gemini" && timeout >= 1000) {
+  } else if (unit === "seconds" && timeout >= 1000) {
     const message = `The unit is seconds, so ${timeout} seconds are ${Math.round(timeout / 60)} minutes.`;
     // Round minutes, such as 1800, are seldom milliseconds.
     const remark = timeout % 500 === 0 ? mistake : note;

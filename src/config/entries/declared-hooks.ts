@@ -1,15 +1,18 @@
-import { basename, dirname, extname } from "node:path";
+import { basename, dirname } from "node:path";
+import type { Position } from "../../agents/config-rules.js";
 import { canonicalEventName } from "../../agents/index.js";
 import type { JsonObject } from "../../event/event.js";
 import { InputError } from "../../system/errors.js";
+import { isObject } from "../../system/json.js";
 import { plainLine } from "../../system/plain-text.js";
 import { isKnownEvent } from "../events.js";
-import { type ConfigFile, isObject } from "../files/config-file.js";
+import type { ConfigFile } from "../files/config-file.js";
 import type { Handler, Hook, Problem } from "../hook.js";
 import { MAX_PROBLEMS, MAX_PROJECT_HOOKS, MAX_PROJECT_PARTS } from "../limits.js";
 import type { LoadOptions } from "../load.js";
 import { conditionFault } from "../matching/condition.js";
 import { matcherFault } from "../matching/matcher.js";
+import { rulesOf } from "../sources.js";
 import { identityOf } from "./duplicates.js";
 import { readHandler } from "./handler.js";
 import { timeoutOf } from "./timeouts.js";
@@ -18,8 +21,7 @@ import { timeoutOf } from "./timeouts.js";
 export interface Entry {
   hook: Hook;
   why?: string;
-  /** How Grok and Codex name its position: `pre_tool_use`, the group's index and the handler's. */
-  position: { event: string; group: number; index: number };
+  position: Position;
 }
 
 const GROUP = '{"matcher": "Bash", "hooks": [{"type": "command", "command": "…"}]}';
@@ -58,7 +60,7 @@ export function* declaredHooks(
     const eventPlace = `hooks.${plainLine(key, 60)}`;
     if (--left.parts < 0) return refuse(eventPlace);
     const named = canonicalEventName(file.dialect, key);
-    // Agents keep settings beside the events, such as Codex's `state` and Gemini CLI's `disabled`.
+    // Agents keep settings beside the events, such as `state` and `disabled`.
     const holdsGroups = Array.isArray(groups) && groups.some(isObject);
     if (groups === null || groups === undefined || (!holdsGroups && !isKnownEvent(named))) continue;
     if (!Array.isArray(groups)) {
@@ -80,7 +82,7 @@ export function* declaredHooks(
       for (const [index, raw] of group.hooks.entries()) {
         const place = `${groupPlace}.hooks[${index}]`;
         if (--left.hooks < 0) return refuse(place);
-        const position = { event: snakeCase(event), group: groupIndex, index };
+        const position = { file: file.file, event: snakeCase(event), group: groupIndex, index };
         const { hook, why } = toHook(raw, { file, group, event, place, position }, options);
         if (why) report(place, `${why} The hook doesn't run.`);
         yield { hook, position, why: why ?? fault };
@@ -94,11 +96,11 @@ interface Site {
   group: JsonObject;
   event: string;
   place: string;
-  position: Entry["position"];
+  position: Position;
 }
 
 function toHook(raw: unknown, site: Site, { env, folders }: LoadOptions): { hook: Hook; why?: string } {
-  const { file, group, event, place } = site;
+  const { file, group, event, place, position } = site;
   const { source, owner, folder, pluginRoot, dialect, scope, invokedAs } = file;
   const { handler, why, ...fields } = readOrExplain(raw, file, folders.home);
   const name = fields.name?.trim() || defaultName(handler, raw);
@@ -113,8 +115,11 @@ function toHook(raw: unknown, site: Site, { env, folders }: LoadOptions): { hook
   };
   if (typeof group.matcher === "string") hook.matcher = group.matcher;
   if (fields.if?.trim()) hook.condition = fields.if.trim();
-  if (dialect === "grok" || (dialect === "gemini" && group.sequential === true)) hook.sequential = true;
-  if (dialect === "grok") hook.grokName = grokName(site);
+  const rules = rulesOf(source);
+  if (rules.runsInOrder(group)) hook.sequential = true;
+  const nativeName = rules.nativeName(position, owner === "project");
+  if (nativeName) hook.nativeName = nativeName;
+  if (nativeName) hook.grokName = nativeName; // SEAM: delete this line with the field.
   if (fields.once) hook.once = true;
   if (fields.statusMessage) hook.statusMessage = plainLine(fields.statusMessage, 200);
   if (scope) hook.scope = scope;
@@ -163,11 +168,6 @@ function defaultName(handler: Handler, raw: unknown): string {
 function shortened(name: string): string {
   const half = MAX_NAME_LENGTH / 2;
   return plainLine(name.length > MAX_NAME_LENGTH ? `${name.slice(0, half - 1)}…${name.slice(-half)}` : name);
-}
-
-function grokName({ file: { owner, file = "" }, position }: Site): string {
-  const stem = basename(file, extname(file));
-  return `${owner === "user" ? "global" : "project"}/${stem}:${position.event}[${position.group}].hooks[${position.index}]`;
 }
 
 function snakeCase(name: string): string {

@@ -1,3 +1,4 @@
+import { PROFILES } from "../../agents/profiles.js";
 import type { Hook } from "../hook.js";
 import type { Entry } from "./declared-hooks.js";
 
@@ -8,9 +9,8 @@ export function identityOf(hook: Hook, givenName: string | undefined): string {
   return JSON.stringify([handler, givenName, onFailure, once, scope, origin.pluginRoot, folder]);
 }
 
-/** Grok takes a command without shell syntax for a path beside its config file. */
 export function startsAtConfigFolder({ dialect, handler }: Hook): boolean {
-  return dialect === "grok" && handler.type === "command" && !/[ |&;><$]|^[~/]/.test(handler.command);
+  return handler.type === "command" && PROFILES[dialect].config.startsAtConfigFolder(handler.command);
 }
 
 /**

@@ -3,10 +3,12 @@ import * as z from "zod/mini";
 import type { JsonObject } from "../../event/event.js";
 import { type Grants, NO_GRANTS } from "../../event/grants.js";
 import { InputError } from "../../system/errors.js";
+import { isObject } from "../../system/json.js";
 import { plainLine } from "../../system/plain-text.js";
-import { type ConfigFile, isObject, SOURCE_NAMES } from "../files/config-file.js";
+import type { ConfigFile } from "../files/config-file.js";
 import type { Handler, Source } from "../hook.js";
 import { MAX_CONFIG_DEPTH } from "../limits.js";
+import { rulesOf, titleOfSource } from "../sources.js";
 
 // Each error is the end of a sentence that begins `"field" must be`.
 const text = z.string("a string");
@@ -74,15 +76,7 @@ const MODEL = z.extend(fields({ model: text, continueOnBlock: flag }), { prompt:
 const SCHEMAS = { wasm: WASM, command: COMMAND, http: HTTP, prompt: MODEL, agent: MODEL };
 type RunnableType = keyof typeof SCHEMAS;
 
-const TYPES: Record<Source, readonly RunnableType[]> = {
-  barbless: ["wasm", "command", "http", "prompt", "agent"],
-  claude: ["command", "http", "prompt", "agent"],
-  grok: ["command", "http"],
-  codex: ["command"],
-  gemini: ["command"],
-};
-
-export type CommonFields = z.infer<typeof COMMON>;
+type CommonFields = z.infer<typeof COMMON>;
 
 /** Reads one entry of a `hooks` list. Throws an `InputError` that says what is wrong with it. */
 export function readHandler(raw: JsonObject, file: ConfigFile, home: string): CommonFields & { handler: Handler } {
@@ -98,7 +92,7 @@ export function fieldsOf(type: RunnableType): string[] {
 function handlerOf(entry: JsonObject, { source, folder }: ConfigFile, home: string): Handler {
   const declared = entry.type;
   if (typeof declared !== "string") throw new InputError('It has no "type". Add one, such as "type": "command".');
-  const type = TYPES[source].find((known) => known === declared);
+  const type = rulesOf(source).handlerTypes.find((known) => known === declared);
   switch (type) {
     case "wasm": {
       const { module, grants, limits = {}, ...rest } = checked(WASM, entry);
@@ -120,7 +114,7 @@ function handlerOf(entry: JsonObject, { source, folder }: ConfigFile, home: stri
 }
 
 function unsupported(declaredType: string, source: Source): Handler {
-  const agent = SOURCE_NAMES[source];
+  const agent = titleOfSource(source);
   const move = "Move it to ~/.config/barbless/hooks.json, or to the project's .barbless/hooks.json.";
   if (declaredType === "wasm") {
     throw new InputError(`${agent} has no "wasm" handlers, and may drop the hooks beside one. ${move}`);
@@ -129,7 +123,7 @@ function unsupported(declaredType: string, source: Source): Handler {
   if (meant !== declaredType && Object.hasOwn(SCHEMAS, meant)) {
     throw new InputError(`"type" must be written "${meant}", not "${declaredType}".`);
   }
-  let why = `Barbless has no "${declaredType}" handlers. The types are ${TYPES[source].join(", ")}.`;
+  let why = `Barbless has no "${declaredType}" handlers. The types are ${rulesOf(source).handlerTypes.join(", ")}.`;
   if (declaredType === "mcp_tool")
     why = 'An "mcp_tool" hook needs the agent\'s own MCP connections. Only the agent can run it.';
   else if (Object.hasOwn(SCHEMAS, declaredType)) why = `${agent} has no "${declaredType}" handlers. ${move}`;

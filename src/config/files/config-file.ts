@@ -1,7 +1,7 @@
 import type { Agent } from "../../event/agent.js";
 import type { JsonObject } from "../../event/event.js";
 import { InputError } from "../../system/errors.js";
-import type { Origin, Scope, Source } from "../hook.js";
+import type { Origin, Scope } from "../hook.js";
 
 export type Format = "json" | "toml" | "frontmatter";
 
@@ -16,26 +16,8 @@ export interface ConfigFile extends Omit<Origin, "place"> {
   invokedAs?: string;
 }
 
-export const SOURCE_NAMES: Record<Source, string> = {
-  barbless: "Barbless",
-  claude: "Claude Code",
-  grok: "Grok",
-  codex: "Codex",
-  gemini: "Gemini CLI",
-};
-
-export function dialectOf(source: Source): Agent {
-  return source === "barbless" ? "claude" : source;
-}
-
-export function isObject(value: unknown): value is JsonObject {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
-/** The value under a chain of keys, if each step is an object. */
-export function valueAt(data: unknown, ...keys: string[]): unknown {
-  return keys.reduce((value, key) => (isObject(value) ? value[key] : undefined), data);
-}
+// SEAM: import it from system/json.js, and delete this.
+export { isObject } from "../../system/json.js";
 
 /** In UTF-16, as Windows tools save it, not even the word `hooks` would be found. */
 export function requireUtf8<Text extends string | undefined>(text: Text): Text {

@@ -1,23 +1,28 @@
 import { existsSync } from "node:fs";
-import { basename, dirname, extname, isAbsolute, join, resolve } from "node:path";
-import { AGENTS, type Agent } from "../../event/agent.js";
+import { dirname, extname, join, resolve } from "node:path";
+import { agentHome, COMMON, PROFILES } from "../../agents/profiles.js";
+import { AGENTS } from "../../event/agent.js";
+import { isObject } from "../../system/json.js";
 import { findProject, isInside, realPath } from "../../system/project.js";
-import { type Environment, userFolders } from "../../system/user-folders.js";
-import type { Source } from "../hook.js";
+import { userFolders } from "../../system/user-folders.js";
+import { rankOf, type Source } from "../hook.js";
 import { CONFIG_VERSION } from "../limits.js";
 import type { LoadOptions } from "../load.js";
-import { type ConfigFile, isObject } from "./config-file.js";
+import type { ConfigFile } from "./config-file.js";
+import { isScoped, linesOf, readHookFiles } from "./hook-files.js";
 import { leadsThrough, readerByOwner } from "./ownership.js";
 import type { ConfigReader, Reader } from "./reader.js";
-import { skillFiles, subagentFiles } from "./scoped-files.js";
+
+// SEAM: import it from agents/profiles.js, and delete this.
+export { agentHome };
 
 export interface Discovered {
   /** In config order. */
   files: ConfigFile[];
   /** The user's own Barbless config, whatever `sources` says: its settings always hold. */
   own: ConfigFile | "broken" | undefined;
-  /** The names in Grok's `disabled-hooks`. */
-  grokDisabled: string[];
+  /** For each agent that keeps a list of hooks that are off, the native names in it. */
+  disabled: Map<Source, string[]>;
 }
 
 type Found = (ConfigFile | undefined)[];
@@ -33,7 +38,6 @@ export async function discover(options: LoadOptions, user: ConfigReader, project
   const isProjects = (path: string): boolean => repository !== undefined && leadsThrough(repository, path);
   const byOwner = project ? readerByOwner((path) => (isProjects(path) ? project : user)) : user;
   const agents = config === undefined ? AGENTS.filter((agent) => sources.includes(agent)) : [];
-  const home = (agent: Agent): string => agentHome(agent, folders.home, env);
 
   // A project that XDG_CONFIG_HOME points into must not displace the user's hooks and settings.
   const usualPath = join(userFolders({ HOME: folders.home }).config, "hooks.json");
@@ -43,11 +47,14 @@ export async function discover(options: LoadOptions, user: ConfigReader, project
   const own = ofKnownVersion(await ownConfig(options, ownPath, user), user);
 
   const found: Found = config !== undefined || sources.includes("barbless") ? [own] : [];
+  const disabled: Discovered["disabled"] = new Map();
   for (const agent of agents) {
-    const folder = home(agent);
+    const { files, disabledList } = PROFILES[agent].config;
+    const folder = agentHome(agent, folders.home, env);
     const isUsual = folder === agentHome(agent, folders.home, {});
     const reader = isUsual ? user : project && isProjects(folder) ? project : byOwner;
-    found.push(...(await USER_FILES[agent](reader, folder, reader === user ? byOwner : reader)));
+    found.push(...(await readHookFiles(agent, folder, files.user, reader, reader === user ? byOwner : reader)));
+    if (disabledList) disabled.set(agent, linesOf(user, join(folder, disabledList)));
   }
   for (const plugin of options.plugins ?? []) {
     const folder = resolve(cwd, plugin);
@@ -61,16 +68,17 @@ export async function discover(options: LoadOptions, user: ConfigReader, project
         found.push(ofKnownVersion(await project.config(path, "barbless", "json"), project));
       }
     }
-    for (const agent of agents) found.push(...(await PROJECT_FILES[agent](project, join(root, `.${agent}`))));
-    // Last, so that a project with very many skills has had its settings read.
-    for (const agent of agents) found.push(...(await scopedFiles(project, agent, join(root, `.${agent}`))));
+    // Sub-agents and skills come last, so that a project with very many has had its settings read.
+    for (const scoped of [false, true]) {
+      for (const agent of agents) {
+        const { files, projectFolder } = PROFILES[agent].config;
+        const declared = files.project.filter((each) => isScoped(each) === scoped);
+        found.push(...(await readHookFiles(agent, join(root, projectFolder), declared, project)));
+      }
+    }
   }
 
-  return {
-    files: inConfigOrder(found),
-    own: own ?? (user.failed(ownPath) ? "broken" : undefined),
-    grokDisabled: agents.includes("grok") ? linesOf(user, join(home("grok"), "disabled-hooks")) : [],
-  };
+  return { files: inConfigOrder(found), own: own ?? (user.failed(ownPath) ? "broken" : undefined), disabled };
 }
 
 /** An approval holds a plugin's folder, so each way to name one in the project must give the same path. */
@@ -83,68 +91,19 @@ function inOneSpelling(folder: string, root: string | undefined): string {
 function inConfigOrder(found: Found): ConfigFile[] {
   const files = found.filter((file) => file !== undefined);
   const distinct = new Map(files.map((each) => [JSON.stringify([each.file, each.owner, each.pluginRoot]), each]));
-  return [...distinct.values()].sort((a, b) => Number(a.owner === "project") - Number(b.owner === "project"));
-}
-
-type Lookup = (reader: Reader, folder: string) => Promise<Found>;
-
-const codexFiles: Lookup = async (reader, folder) => [
-  await reader.config(join(folder, "hooks.json"), "codex", "json"),
-  await reader.config(join(folder, "config.toml"), "codex", "toml"),
-];
-
-const geminiFiles: Lookup = async (reader, folder) => [
-  await reader.config(join(folder, "settings.json"), "gemini", "json"),
-];
-
-/** `forListed` reads the files that a list in the folder names. */
-const USER_FILES: Record<Agent, (reader: Reader, folder: string, forListed: Reader) => Promise<Found>> = {
-  claude: async (reader, folder) => [
-    await reader.config(join(folder, "settings.json"), "claude", "json"),
-    ...(await scopedFiles(reader, "claude", folder)),
-  ],
-  grok: async (reader, folder, forListed) => [
-    await reader.config(join(folder, "config.toml"), "grok", "toml"),
-    ...(await grokFiles(reader, [join(folder, "hooks")])),
-    ...(await grokFiles(forListed, linesOf(reader, join(folder, "hooks-paths")))),
-    ...(await scopedFiles(reader, "grok", folder)),
-  ],
-  codex: codexFiles,
-  gemini: geminiFiles,
-};
-
-const PROJECT_FILES: Record<Agent, Lookup> = {
-  claude: async (reader, folder) => [
-    await reader.config(join(folder, "settings.json"), "claude", "json"),
-    await reader.config(join(folder, "settings.local.json"), "claude", "json"),
-  ],
-  grok: (reader, folder) => grokFiles(reader, [join(folder, "hooks")]),
-  codex: codexFiles,
-  gemini: geminiFiles,
-};
-
-/** Each path is a JSON file, or a folder of them. */
-async function grokFiles(reader: Reader, paths: string[]): Promise<Found> {
-  const isJson = (path: string): boolean => path.endsWith(".json");
-  const files = paths.filter(isAbsolute).flatMap((path) => (isJson(path) ? [path] : reader.list(path).filter(isJson)));
-  const found: Found = [];
-  for (const file of files) found.push(await reader.config(file, "grok", "json"));
-  return found;
-}
-
-async function scopedFiles(reader: Reader, agent: Agent, folder: string): Promise<Found> {
-  if (agent === "grok") return subagentFiles(reader, folder, agent);
-  if (agent !== "claude") return [];
-  return [...(await subagentFiles(reader, folder, agent)), ...(await skillFiles(reader, folder))];
+  return [...distinct.values()].sort((a, b) => rankOf(a) - rankOf(b));
 }
 
 async function pluginFiles(reader: Reader, pluginRoot: string): Promise<Found> {
-  const path = join(pluginRoot, "hooks/hooks.json");
-  const found = [await reader.config(path, "claude", "json"), ...(await skillFiles(reader, pluginRoot))];
-  if (!found.some(Boolean) && !reader.failed(path)) {
-    reader.report(path, "There is no such file. Name the plugin's own folder, the one that holds hooks/.");
+  const found: ConfigFile[] = [];
+  for (const agent of AGENTS) {
+    found.push(...(await readHookFiles(agent, pluginRoot, PROFILES[agent].config.files.plugin, reader)));
   }
-  return found.map((file) => file && { ...file, pluginRoot });
+  const usual = join(pluginRoot, PROFILES[COMMON].config.files.plugin[0]?.path ?? "");
+  if (found.length === 0 && !reader.failed(usual)) {
+    reader.report(usual, "There is no such file. Name the plugin's own folder, the one that holds hooks/.");
+  }
+  return found.map((file) => ({ ...file, pluginRoot }));
 }
 
 async function ownConfig(
@@ -162,17 +121,19 @@ async function ownConfig(
     return existsSync(path) ? file : reader.report(path, "There is no such file. Check the path.");
   }
   if (isObject(config)) {
-    return { source: "barbless", owner: "user", folder: cwd, dialect: "claude", format: "json", data: config };
+    return { source: "barbless", owner: "user", folder: cwd, dialect: COMMON, format: "json", data: config };
   }
   reader.problems.push({ message: 'It must be a file\'s path, or an object such as {"hooks": {}}.' });
 }
 
 /** A file that the user names follows Barbless's rules, unless it plainly belongs to an agent with other ones. */
 function sourceByPath(path: string): Source {
-  const folder = dirname(path);
-  if (basename(folder) === ".codex") return "codex";
-  if (basename(folder) === ".gemini") return "gemini";
-  return folder.endsWith("/.grok/hooks") || extname(path).toLowerCase() === ".toml" ? "grok" : "barbless";
+  const inFolder = AGENTS.find((agent) => {
+    const { folder } = PROFILES[agent].config.namedFiles;
+    return folder !== undefined && dirname(path).endsWith(`/${folder}`);
+  });
+  const extension = extname(path).toLowerCase();
+  return inFolder ?? AGENTS.find((agent) => PROFILES[agent].config.namedFiles.extension === extension) ?? "barbless";
 }
 
 function ofKnownVersion(file: ConfigFile | undefined, reader: ConfigReader): ConfigFile | undefined {
@@ -184,20 +145,4 @@ function ofKnownVersion(file: ConfigFile | undefined, reader: ConfigReader): Con
       : `It must be the number ${CONFIG_VERSION}, or be left out. Until then none of the file's hooks run.`;
   if (file.file === undefined) reader.problems.push({ place: "version", message });
   else reader.report(file.file, message, "version");
-}
-
-/** A relative value would point into whichever project is open, so it counts as unset. */
-export function agentHome(agent: Agent, home: string, env: Environment): string {
-  const named = {
-    claude: env.CLAUDE_CONFIG_DIR,
-    grok: env.GROK_HOME,
-    codex: env.CODEX_HOME,
-    gemini: env.GEMINI_CLI_HOME && join(env.GEMINI_CLI_HOME, ".gemini"),
-  }[agent];
-  return named && isAbsolute(named) ? named : join(home, `.${agent}`);
-}
-
-function linesOf(reader: Reader, file: string): string[] {
-  const lines = (reader.text(file) ?? "").split("\n").map((line) => line.trim());
-  return lines.filter((line) => line !== "" && !line.startsWith("#"));
 }

@@ -3,6 +3,8 @@ import { dirname, join } from "node:path";
 import { MAX_CONFIG_BYTES } from "../../event/limits.js";
 import { codeOf, InputError, messageOf } from "../../system/errors.js";
 import type { FileStamps } from "../../system/file-stamps.js";
+import { isObject } from "../../system/json.js";
+import { plainLine } from "../../system/plain-text.js";
 import { isInside } from "../../system/project.js";
 import { readText } from "../../system/read-file.js";
 import { MIB } from "../../system/units.js";
@@ -14,7 +16,8 @@ import {
   MAX_PROJECT_TOML_BYTES,
   MAX_PROJECT_YAML_TOKENS,
 } from "../limits.js";
-import { type ConfigFile, dialectOf, type Format, isObject, ParseFailure, requireUtf8 } from "./config-file.js";
+import { dialectOf, rulesOf } from "../sources.js";
+import { type ConfigFile, type Format, ParseFailure, requireUtf8 } from "./config-file.js";
 import { readFrontmatter } from "./frontmatter.js";
 
 const LANGUAGES: Record<Format, string> = { json: "JSON", toml: "TOML", frontmatter: "YAML" };
@@ -52,12 +55,14 @@ export class ConfigReader {
         const { countTokens } = await import("./parse-yaml.js");
         if (!this.#afford("yaml", countTokens(text), file)) return undefined;
       }
-      const data = await parse(text, format);
-      if (!isObject(data)) return this.report(file, 'It must hold an object, such as {"hooks": {}}.');
+      const parsed = await parse(text, format);
+      if (!isObject(parsed)) return this.report(file, 'It must hold an object, such as {"hooks": {}}.');
+      const data = rulesOf(source).inCommonShape(parsed);
       const owner = this.#project === undefined ? "user" : "project";
       return { source, owner, file, folder: dirname(file), dialect: dialectOf(source), format, data, text };
     } catch (error) {
-      const { message, line } = error instanceof ParseFailure ? error : new ParseFailure("it is nested too deeply");
+      const cause = error instanceof RangeError ? "it is nested too deeply" : plainLine(messageOf(error), 200);
+      const { message, line } = error instanceof ParseFailure ? error : new ParseFailure(cause);
       const sentence = `It is not valid ${LANGUAGES[format]} (${message}), so none of its hooks run. Correct it.`;
       return this.report(file, sentence, line === undefined ? undefined : `line ${line}`);
     }

@@ -1,8 +1,7 @@
 import { hasMatchField } from "../../agents/index.js";
+import { PROFILES, titleOf } from "../../agents/profiles.js";
 import type { Agent } from "../../event/agent.js";
 import { plainLine } from "../../system/plain-text.js";
-import { isToolEvent } from "../events.js";
-import { SOURCE_NAMES } from "../files/config-file.js";
 import { MAX_PATTERN_LENGTH } from "../limits.js";
 import { compileRegex, type Flavor, isInvalid, type Test } from "./regex.js";
 
@@ -11,19 +10,11 @@ export type Matcher =
 
 /** Reads a matcher as the hook's own agent does. */
 export function parseMatcher(matcher: string | undefined, dialect: Agent, event: string): Matcher {
-  const text = (dialect === "gemini" ? matcher?.trim() : matcher) ?? "";
+  const { trims, namesIn, regexFlavor } = PROFILES[dialect].config.matchers;
+  const text = (trims ? matcher?.trim() : matcher) ?? "";
   if (text === "" || text === "*" || !hasMatchField(dialect, event)) return { kind: "everything" };
-
-  if (dialect === "gemini") {
-    return isToolEvent(event)
-      ? { kind: "regex", pattern: text, flavor: "javascript" }
-      : { kind: "names", names: [text] };
-  }
-  const takesCommas = dialect === "claude" && event !== "FileChanged" && event !== "StopFailure";
-  if ((takesCommas ? /^[\w|, -]+$/ : /^[\w|]+$/).test(text)) {
-    return { kind: "names", names: text.split(/[|,]/).map((name) => name.trim()) };
-  }
-  return { kind: "regex", pattern: text, flavor: dialect === "claude" ? "javascript" : "rust" };
+  const names = namesIn(text, event);
+  return names ? { kind: "names", names } : { kind: "regex", pattern: text, flavor: regexFlavor };
 }
 
 /** `undefined` for a matcher that takes everything. */
@@ -44,5 +35,5 @@ export function matcherFault(value: unknown, dialect: Agent, event: string): str
   if (/^\w+\(.*\)$/.test(value)) cure = `Match the tool's name alone, and put the rule in the handler's "if".`;
   else if (/\(\?<?[=!]/.test(value) && matcher.flavor === "rust")
     cure = "Its regexes have no lookaround: list the names.";
-  return `"${plainLine(value, 60)}" is not a valid regex for ${SOURCE_NAMES[dialect]}. ${cure}`;
+  return `"${plainLine(value, 60)}" is not a valid regex for ${titleOf(dialect)}. ${cure}`;
 }

@@ -1,25 +1,5 @@
 import type { JsonObject } from "../event/event.js";
-
-export function isObject(value: unknown): value is JsonObject {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
-export function asObject(value: unknown): JsonObject {
-  return isObject(value) ? value : {};
-}
-
-export function asString(value: unknown): string | undefined {
-  return typeof value === "string" ? value : undefined;
-}
-
-export function parseObject(text: string): JsonObject | undefined {
-  if (!text.startsWith("{") || !text.endsWith("}")) return undefined;
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
+import { asObject } from "../system/json.js";
 
 /** A copy without the keys whose value is undefined. */
 export function compact<T extends object>(object: T): T {
