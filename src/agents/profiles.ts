@@ -17,6 +17,12 @@ export const PROFILES: Readonly<Record<Agent, Profile>> = { claude, grok, codex,
  */
 export const COMMON: Agent = "claude";
 
+/** The variables of agents that loading their configs reads. */
+export const AGENT_CONFIG_VARIABLES: readonly string[] = Object.values(PROFILES).flatMap(({ config }) => [
+  ...(config.homeVariable ? [config.homeVariable.name] : []),
+  ...[...config.timeouts.byEvent.values()].flatMap(({ variable }) => variable ?? []),
+]);
+
 export function titleOf(agent: Agent): string {
   return PROFILES[agent].protocol.title;
 }

@@ -15,7 +15,7 @@ import {
   toolResultOf,
   withToolInput,
 } from "../../src/agents/index.js";
-import { agentHome, agentProjectFolder, COMMON, PROFILES } from "../../src/agents/profiles.js";
+import { AGENT_CONFIG_VARIABLES, agentHome, agentProjectFolder, COMMON, PROFILES } from "../../src/agents/profiles.js";
 import { translateTool } from "../../src/agents/tools/translate.js";
 import { timeoutOf } from "../../src/config/entries/timeouts.js";
 import { commonEventsOf } from "../../src/config/events.js";
@@ -54,6 +54,36 @@ const ACTIONS = [
   { kind: "subagent", prompt: "Look around.", agentType: "scout" },
   { kind: "mcp", server: "demo", tool: "echo" },
 ];
+
+/** Writes a config where a profile says that one lies, and returns its path. */
+function plant(folder: string, { path, kind }: HookFiles, content): string {
+  const at = join(folder, path);
+  const frontmatter = markdown("helper", Object.keys(content.hooks)[0], "run guard");
+  return {
+    json: () => writeFile(at, content),
+    toml: () => writeFile(at, toToml(content)),
+    "json-folder": () => writeFile(join(at, "a.json"), content),
+    "path-list": () => {
+      writeFile(at, `# Comments are skipped.\n${join(folder, "listed")}\n`);
+      return writeFile(join(folder, "listed/a.json"), content);
+    },
+    subagents: () => writeFile(join(at, "helper.md"), frontmatter),
+    commands: () => writeFile(join(at, "helper.md"), frontmatter),
+    skills: () => writeFile(join(at, "helper/SKILL.md"), frontmatter),
+  }[kind]();
+}
+
+test("loading reads no variable but those that are listed, which the server keeps", async () => {
+  const world = makeWorld();
+  for (const agent of AGENTS) {
+    const { protocol, config } = PROFILES[agent];
+    const hooks = Object.fromEntries(protocol.events.map((event) => [event, [{ hooks: [command("run guard")] }]]));
+    for (const files of config.files.user) plant(agentHome(agent, world.home, {}), files, { hooks });
+  }
+  const asked = new Set();
+  await load(world, { env: new Proxy({}, { get: (_, name) => void asked.add(name) }) });
+  expect(asked).toEqual(new Set(AGENT_CONFIG_VARIABLES));
+});
 
 test("each agent has one profile, with a title and folders of its own", () => {
   expect(Object.keys(PROFILES)).toEqual([...AGENTS]);
@@ -208,24 +238,6 @@ describe.each(AGENTS)("%s", (agent) => {
     const declaring = (...handlers: object[]) => hooksOn(ownEvent, handlers, "*");
     const guard = declaring(command("run guard"));
 
-    /** Writes a config where a profile says that one lies, and returns its path. */
-    function plant(folder: string, { path, kind }: HookFiles, content: object = guard): string {
-      const at = join(folder, path);
-      const frontmatter = markdown("helper", ownEvent, "run guard");
-      return {
-        json: () => writeFile(at, content),
-        toml: () => writeFile(at, toToml(content)),
-        "json-folder": () => writeFile(join(at, "a.json"), content),
-        "path-list": () => {
-          writeFile(at, `# Comments are skipped.\n${join(folder, "listed")}\n`);
-          return writeFile(join(folder, "listed/a.json"), content);
-        },
-        subagents: () => writeFile(join(at, "helper.md"), frontmatter),
-        commands: () => writeFile(join(at, "helper.md"), frontmatter),
-        skills: () => writeFile(join(at, "helper/SKILL.md"), frontmatter),
-      }[kind]();
-    }
-
     const declared = Object.entries(config.files).flatMap(([where, all]) => all.map((each) => ({ where, ...each })));
     test.for(declared)("$path is read in the $where folder, and read again when it changes", async (files) => {
       const world = makeWorld();
@@ -234,7 +246,7 @@ describe.each(AGENTS)("%s", (agent) => {
         project: join(world.project, config.projectFolder),
         plugin: join(world.home, "plugin"),
       }[files.where];
-      const file = plant(folder, files);
+      const file = plant(folder, files, guard);
       const { hooks, problems, stamps } = await load(world, { plugins: files.where === "plugin" ? [folder] : [] });
       expect(problems).toEqual([]);
       const owner = files.where === "project" ? "project" : "user";
@@ -246,13 +258,13 @@ describe.each(AGENTS)("%s", (agent) => {
     // An agent that loads plugins in its own process has no such files.
     const settings = config.files.user.filter(({ kind }) => /^(json|toml)/.test(kind)).slice(0, 1);
     const present = (value) => (value === undefined ? [] : settings);
-    const inHome = (world, files, content?) => plant(agentHome(agent, world.home, {}), files, content);
+    const inHome = (world, files, content = guard) => plant(agentHome(agent, world.home, {}), files, content);
 
     test.for(present(config.homeVariable))("its variable moves $path, unless it is relative", async (files) => {
       const world = makeWorld();
       const { name, suffix } = config.homeVariable;
       const usual = inHome(world, files);
-      const moved = plant(join(world.root, "moved", suffix), files);
+      const moved = plant(join(world.root, "moved", suffix), files, guard);
       const found = async (value: string) => (await load(world, { env: { [name]: value } })).hooks[0].origin.file;
       expect([await found(join(world.root, "moved")), await found("moved")]).toEqual([moved, usual]);
     });

@@ -58,7 +58,7 @@ function plainName(action: ToolAction): string | undefined {
   return action.changes.length > 0 && action.changes.every(isWholeFile) ? "Write" : "Edit";
 }
 
-export function isWholeFile({ kind }: FileChange): boolean {
+function isWholeFile({ kind }: FileChange): boolean {
   return kind === "create" || kind === "delete";
 }
 
@@ -119,7 +119,9 @@ export function translateRewrite(
   const wanted = read(dialect, view.name, rewritten);
   // Only the patch for a whole file can be written anew: any other needs its lines of context.
   const isNewFile = wanted.kind === "edit" && wanted.changes.every(({ kind }) => kind === "create");
-  if (tool.name === "apply_patch" && isNewFile) return { ...tool.input, command: writePatch(wanted.changes) };
+  if (tool.name === "apply_patch" && isNewFile) {
+    return { ...tool.input, ...toOwnKeys(callerSpelling, { command: writePatch(wanted.changes) }) };
+  }
   const action = (call: ToolCall): JsonObject => omit({ ...call }, ["name", "input"]);
   return isDeepStrictEqual(action(read(caller, tool.name, input)), action(wanted)) ? input : undefined;
 }

@@ -50,6 +50,7 @@ test.for([
   [codex, matching("Edit, Write"), 'Codex takes no commas or spaces in a list of names. Write "Edit|Write".'],
   [grok, matching("(?!Read).*"), "no lookaround"],
   [gemini, matching("Bash", "BeforeTool"), 'Write "run_shell_command".'],
+  [gemini, matching("read_file|WebFetch", "BeforeTool"), 'Write "web_fetch".'],
   [gemini, matching("startup|resume", "SessionStart"), "Write a group for each value."],
   [claude, hooksOn("Stop", [command("true", { if: "Bash(git *)" })]), 'a hook with "if" never runs on it'],
   [claude, matching("", "PreTooluse"), 'Write "PreToolUse".'],
