@@ -26,11 +26,11 @@ export async function runAll(
 ): Promise<Ran[]> {
   const budget = new UntrustedBudget();
   const chains = new Map<Agent, Promise<Ran> | undefined>();
-  for (const hook of hooks) if (hook.sequential && hook.standing !== "untrusted") chains.set(hook.dialect, undefined);
+  for (const hook of hooks) if (hook.sequential) chains.set(hook.dialect, undefined);
 
   const all = await Promise.all(
     hooks.map((hook) => {
-      if (hook.standing === "untrusted") return runOne(hook, call, budget);
+      if (hook.policy.rationed) return runOne(hook, call, budget);
       if (!chains.has(hook.dialect) || hook.origin.source === "barbless") return runOne(hook, call);
       const ran = runAfter(chains.get(hook.dialect), hook, call, passRewritesOn);
       chains.set(hook.dialect, ran);

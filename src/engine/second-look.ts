@@ -4,6 +4,7 @@ import { isDeepStrictEqual } from "node:util";
 import { withToolInput } from "../agents/index.js";
 import { isAsync } from "../config/hook.js";
 import { type JsonObject, type Received, toolOf } from "../event/event.js";
+import { PRECEDENCE } from "../event/policy.js";
 import type { Verdict } from "../event/verdict.js";
 import type { Call } from "../runners/runner.js";
 import type { AdmittedHook } from "../trust/admit.js";
@@ -47,7 +48,7 @@ export async function secondLook(
     const own = guards.own(received);
     // A project's copy never stands for one of the user's guards.
     const running = new Set(
-      own.flatMap(({ identity, skipped, standing }) => (skipped || standing !== "user" ? [] : identity)),
+      own.flatMap(({ identity, skipped, policy }) => (skipped || policy.precedence < PRECEDENCE.user ? [] : identity)),
     );
     const agents = isNew ? (await guards.agents(received)).filter(({ identity }) => !running.has(identity)) : [];
     const due = own.filter((hook) => {

@@ -1,4 +1,5 @@
 import { MIB } from "../system/units.js";
+import type { Jail } from "./policy.js";
 
 export const MAX_EVENT_BYTES: number = 16 * MIB;
 export const MAX_CONFIG_BYTES: number = 1 * MIB;
@@ -13,3 +14,10 @@ export const DEFAULT_WASM_MEMORY_MB: number = 128;
 export const UNTRUSTED_BUDGET_MS: number = 2_000;
 /** The same budget in a one-shot dispatch, for as long as a first build is under way. */
 export const UNTRUSTED_FIRST_BUILD_MS: number = 10_000;
+
+export const JAIL: Readonly<Jail> = {
+  memoryBytes: 1024 * MIB,
+  fileBytes: 256 * MIB,
+  processes: 512,
+  tmpBytes: 256 * MIB,
+};

@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import type { Hook } from "../config/hook.js";
-import { NO_GRANTS } from "../event/grants.js";
 import { messageOf } from "../system/errors.js";
 import type { AdmitOptions, AdmittedHook } from "./admit.js";
 import { definitionOf } from "./definition.js";
 import { fileState } from "./file-state.js";
+import { withPolicy } from "./policy.js";
 import { type Approval, readApprovals, type StoredTrust } from "./store.js";
 import { skipUntrusted, UntrustedHooks } from "./untrusted.js";
 
@@ -64,10 +64,10 @@ async function admitApproved(
     const reading = readModule(handler.module, { cacheFolder: folders.cache, confineTo: project, stamps });
     // The runner reads it again, as an untrusted hook's, and reports the fault.
     const module = await reading.catch(() => undefined);
-    return module && module.digest === digest ? { ...hook, standing, grants: handler.grants, module } : undefined;
+    return module && module.digest === digest ? withPolicy({ ...hook, module }, standing) : undefined;
   }
-  if (standing === "trusted" || handler.type === "unsupported") return { ...hook, standing, grants: NO_GRANTS };
-  if (handler.type === "command") return { ...hook, standing, grants: handler.grants };
+  const admitted = withPolicy(hook, standing);
+  if (!admitted.policy.jail || handler.type === "command" || handler.type === "unsupported") return admitted;
   const skipped = `The project's hooks are jailed, and a jail can't hold a hook of type ${handler.type}. \`barbless trust\` would let it run.`;
-  return { ...hook, standing, grants: NO_GRANTS, skipped };
+  return { ...admitted, skipped };
 }

@@ -1,17 +1,15 @@
 import type { CommandHandler, Handler, Hook, Problem, Settings } from "../config/hook.js";
-import { type Grants, NO_GRANTS } from "../event/grants.js";
+import type { Policy, Standing } from "../event/policy.js";
 import type { HookModule } from "../sandbox/load/hook-module.js";
 import type { FileStamps } from "../system/file-stamps.js";
 import type { UserFolders } from "../system/user-folders.js";
-
-/** A row of the trust table. */
-export type Standing = "user" | "trusted" | "jailed" | "untrusted";
+import { standingOf, withPolicy } from "./policy.js";
 
 /** A hook as the trust rules let it run: its handler, timeout, limits and `onFailure` are those in force. */
 export interface AdmittedHook<H extends Handler = Handler> extends Hook<H> {
+  policy: Policy;
+  // SEAM: delete, here and in withPolicy, once select.ts, untrusted-patterns.ts, launch.ts and shell-line.ts read `policy`.
   standing: Standing;
-  /** What it is granted, as against what its handler asks for. */
-  grants: Grants;
   /** Why it doesn't run, and the cure. */
   skipped?: string;
   /** For a project's approved Wasm hook: the very content that was checked against the trust store. */
@@ -32,25 +30,25 @@ export interface AdmitOptions {
 
 /** Applies the trust table to each hook, keeping their order. Never throws over a hook. */
 export async function admit(hooks: readonly Hook[], options: AdmitOptions): Promise<AdmittedHook[]> {
-  const ofProject = hooks.filter((hook) => hook.origin.owner === "project");
+  const ofProject = hooks.filter(needsApproval);
   // A user with no project hooks and no scripts to move loads neither the store's schema nor the shell parser.
   const judged =
     ofProject.length > 0 ? await (await import("./admit-project.js")).admitProject(ofProject, options) : undefined;
 
   const admitted: AdmittedHook[] = [];
   for (const hook of hooks) {
-    admitted.push(
-      hook.origin.owner === "project" ? (judged?.get(hook) as AdmittedHook) : await admitOwn(hook, options),
-    );
+    admitted.push(needsApproval(hook) ? (judged?.get(hook) as AdmittedHook) : await admitOwn(hook, options));
   }
   return admitted;
 }
 
+export function needsApproval(hook: Hook): boolean {
+  return standingOf(hook) === "untrusted";
+}
+
 async function admitOwn(hook: Hook, options: AdmitOptions): Promise<AdmittedHook> {
   const { handler } = hook;
-  const grants = handler.type === "wasm" ? handler.grants : NO_GRANTS;
-  const admitted: AdmittedHook = { ...hook, standing: "user", grants };
-  if (handler.type !== "command" || !options.settings.nodeScriptsAsWasm) return admitted;
+  if (handler.type !== "command" || !options.settings.nodeScriptsAsWasm) return withPolicy(hook, standingOf(hook));
   const moved = (await import("./move-to-wasm.js")).moveToWasm({ ...hook, handler }, options);
-  return "whyNot" in moved ? admitted : { ...admitted, ...moved, grants: handler.grants };
+  return withPolicy("whyNot" in moved ? hook : { ...hook, ...moved }, standingOf(hook));
 }

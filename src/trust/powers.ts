@@ -9,23 +9,24 @@ import { onlyObjecting } from "./only-object.js";
 
 /** Takes from a result whatever its hook has no power to say, and warns of each thing taken. */
 export function withinPowers(hook: AdmittedHook, event: Event, result: RunResult): RunResult {
-  if (hook.standing === "untrusted") return onlyObjecting(hook, event, result);
+  const { answers, grants } = hook.policy;
+  if (answers === "objections") return onlyObjecting(hook, event, result);
   const { verdict } = result;
-  if (!verdict || (hook.handler.type !== "wasm" && hook.standing !== "jailed")) return result;
+  if (!verdict || answers === "any") return result;
   if (verdict.decision !== "allow" && !verdict.updatedInput && !verdict.native) return result;
 
   const kept: Verdict = { ...verdict };
   const warnings: string[] = [];
-  const losesRewrite = verdict.updatedInput !== undefined && !hook.grants.rewrite;
+  const losesRewrite = verdict.updatedInput !== undefined && !grants.rewrite;
   if (losesRewrite) {
     kept.updatedInput = undefined;
     warnings.push(refusal("rewrite the tool's input", { rewrite: true }));
   }
   // An allow that came with a rewrite was meant for the rewritten input alone.
-  if (verdict.decision === "allow" && (losesRewrite || !hook.grants.allow)) {
+  if (verdict.decision === "allow" && (losesRewrite || !grants.allow)) {
     kept.decision = "pass";
     kept.reason = undefined;
-    if (!hook.grants.allow) warnings.push(refusal("skip the user's permission prompt", { allow: true }));
+    if (!grants.allow) warnings.push(refusal("skip the user's permission prompt", { allow: true }));
   }
   if (verdict.native) {
     const taken: string[] = [];

@@ -10,9 +10,9 @@ import type { AdmittedHook } from "./admit.js";
  */
 export function privateFolderOf(hook: AdmittedHook, project: string | undefined, folders: UserFolders): string {
   const own = shortHash(JSON.stringify(lastingIdentity(hook)));
-  if (hook.origin.owner === "user") return join(folders.data, "private", "user", own);
+  if (!hook.policy.tiedToProject) return join(folders.data, "private", "user", own);
   // An approved hook may act on what it stored, so an unapproved one must not be able to leave anything for it.
-  const shelf = hook.standing === "untrusted" ? "untrusted" : "approved";
+  const shelf = hook.policy.standing === "untrusted" ? "untrusted" : "approved";
   return join(folders.data, "private", "projects", shortHash(project ?? hook.origin.folder), shelf, own);
 }
 
@@ -23,12 +23,12 @@ export function privateFolderOf(hook: AdmittedHook, project: string | undefined,
 export function filesFolderOf(hook: AdmittedHook, privateFolder: string): string {
   if (!hook.movedFrom) return privateFolder;
   const shared = join(dirname(privateFolder), "scripts");
-  for (const name of ["home", "tmp"]) bringAlong(join(privateFolder, name), join(shared, name));
+  for (const name of ["home", "tmp"]) moveIntoShared(join(privateFolder, name), join(shared, name));
   return shared;
 }
 
 /** Takes in what a script stored in a folder of its own. That stays, renamed, since another may have had a name first. */
-function bringAlong(own: string, shared: string): void {
+function moveIntoShared(own: string, shared: string): void {
   if (!existsSync(own)) return;
   try {
     mkdirSync(shared, { recursive: true, mode: 0o700 });

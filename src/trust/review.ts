@@ -4,6 +4,7 @@ import { loadConfig } from "../config/load.js";
 import type { Place } from "../config/place.js";
 import { messageOf } from "../system/errors.js";
 import { FileStamps } from "../system/file-stamps.js";
+import { needsApproval } from "./admit.js";
 import { changesBetween, fieldsOf, pairWithEarlier } from "./changes.js";
 import { ABSENT } from "./file-state.js";
 import { snapshotOf } from "./snapshot.js";
@@ -48,9 +49,7 @@ export async function reviewProject(
 ): Promise<TrustReview> {
   const { project, folders } = place;
   const config = await loadConfig({ ...place, plugins, stamps: new FileStamps() });
-  const hooks = config.hooks.filter(
-    ({ origin, handler }) => origin.owner === "project" && handler.type !== "unsupported",
-  );
+  const hooks = config.hooks.filter((hook) => needsApproval(hook) && hook.handler.type !== "unsupported");
   const snapshots: (Approval | string)[] = [];
   for (const hook of hooks) {
     snapshots.push(await snapshotOf(hook, jailed ? "jailed" : "trusted", project, folders).catch(messageOf));

@@ -1,13 +1,11 @@
 import type { CommandHandler, Hook, WasmHandler } from "../config/hook.js";
-import { type Grants, NO_GRANTS } from "../event/grants.js";
 import { DEFAULT_WASM_MEMORY_MB, DEFAULT_WASM_TIMEOUT_MS } from "../event/limits.js";
 import { defaultFuel } from "../sandbox/budget.js";
 import { plainLine } from "../system/plain-text.js";
 import type { AdmitOptions, AdmittedHook } from "./admit.js";
 import type { moveToWasm } from "./move-to-wasm.js";
+import { withPolicy } from "./policy.js";
 
-/** A wildcard names no secret, so those stay hidden. */
-const UNTRUSTED_GRANTS: Readonly<Grants> = Object.freeze({ ...NO_GRANTS, read: ["**"] });
 const MAX_PER_EVENT = 64;
 /** Commands are parsed before any hook runs, so this bounds how long a project can hold up the user's. */
 const MAX_PARSED_CHARACTERS = 32 * 1024;
@@ -61,23 +59,13 @@ function asWasm(hook: Hook<WasmHandler>): AdmittedHook {
     fuel: fuel !== undefined && fuel < defaultFuel() ? fuel : undefined,
     memoryMb: memoryMb !== undefined && memoryMb < DEFAULT_WASM_MEMORY_MB ? memoryMb : undefined,
   };
-  return {
-    ...untrusted(hook),
-    handler: { ...handler, limits },
-    grants: UNTRUSTED_GRANTS,
-    timeoutMs: Math.min(hook.timeoutMs, DEFAULT_WASM_TIMEOUT_MS),
-  };
+  const timeoutMs = Math.min(hook.timeoutMs, DEFAULT_WASM_TIMEOUT_MS);
+  return untrusted({ ...hook, handler: { ...handler, limits }, timeoutMs });
 }
 
 /** Without `block`, a failure can't deny where the hook itself may not, or in words that nobody has capped. */
 function untrusted(hook: Hook): AdmittedHook {
-  return {
-    ...hook,
-    name: plainLine(hook.name, MAX_NAME_LENGTH),
-    standing: "untrusted",
-    grants: NO_GRANTS,
-    onFailure: "continue",
-    sequential: undefined,
-    statusMessage: undefined,
-  };
+  const name = plainLine(hook.name, MAX_NAME_LENGTH);
+  const limited: Hook = { ...hook, name, onFailure: "continue", sequential: undefined, statusMessage: undefined };
+  return withPolicy(limited, "untrusted");
 }

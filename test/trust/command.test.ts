@@ -92,7 +92,7 @@ test("a hook that can't be read is not approved, and the others are", async () =
   world.hooks([wasm(writeFile(join(world.root, "outside.wasm"), module)), command("true")]);
   const { exitCode, stdout } = await world.barbless(["trust", "--yes"]);
   expect([exitCode, stdout]).toEqual([1, expect.stringContaining("[can't be approved] outside.wasm")]);
-  expect((await world.admitted()).map(({ standing }) => standing)).toEqual(["untrusted", "trusted"]);
+  expect((await world.admitted()).map(({ policy }) => policy.standing)).toEqual(["untrusted", "trusted"]);
 });
 
 test("the home is no project", async () => {

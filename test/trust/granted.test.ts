@@ -72,7 +72,7 @@ test("a script that an exec grant names is part of the approval", async () => {
   const world = projectWith({ exec: ["./format.sh *"] });
   await world.trust();
   world.inProject("format.sh", "#!/bin/sh\n");
-  expect((await world.admitted()).map(({ standing }) => standing)).toEqual(["untrusted", "untrusted"]);
+  expect((await world.admitted()).map(({ policy }) => policy.standing)).toEqual(["untrusted", "untrusted"]);
 });
 
 test("such a script is watched even if it began as a copy of the module", async () => {
@@ -80,7 +80,7 @@ test("such a script is watched even if it began as a copy of the module", async 
   world.inProject("twin", guest);
   await world.trust();
   world.inProject("twin", "echo changed");
-  expect((await world.admitted()).map(({ standing }) => standing)).toEqual(["untrusted", "untrusted"]);
+  expect((await world.admitted()).map(({ policy }) => policy.standing)).toEqual(["untrusted", "untrusted"]);
 });
 
 test("an approved write grant never creates an agent's settings, directly or through a link", async () => {

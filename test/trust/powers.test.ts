@@ -1,13 +1,10 @@
 import { describe, expect, test } from "vitest";
 import { NO_GRANTS } from "../../src/event/grants.js";
+import { withPolicy } from "../../src/trust/policy.js";
 import { withinPowers } from "../../src/trust/powers.js";
 
-const hook = (standing, type = "wasm", grants = {}) => ({
-  name: "guard",
-  standing,
-  handler: { type },
-  grants: { ...NO_GRANTS, ...grants },
-});
+const hook = (standing, type = "wasm", grants = {}) =>
+  withPolicy({ name: "guard", handler: { type, grants: { ...NO_GRANTS, ...grants } } }, standing);
 const judge = (who, verdict, kind = "preToolUse") => withinPowers(who, { kind }, { status: "ok", verdict });
 const updatedInput = { command: "ls" };
 

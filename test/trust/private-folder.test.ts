@@ -1,20 +1,23 @@
 import { dirname } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { NO_GRANTS } from "../../src/event/grants.js";
 import { userFolders } from "../../src/system/user-folders.js";
+import { withPolicy } from "../../src/trust/policy.js";
 import { privateFolderOf } from "../../src/trust/private-folder.js";
 import { seeded } from "../support/fuzz.js";
 
 const folders = userFolders({ HOME: "/home/me" });
+const HANDLER = { type: "wasm", module: "/g.wasm", grants: NO_GRANTS };
 const folderOf = ({ project = "/a", owner = "project", standing = "untrusted", handler = {}, ...hook } = {}) =>
   privateFolderOf(
-    { name: "guard", standing, origin: { owner }, handler: { type: "wasm", module: "/g.wasm", ...handler }, ...hook },
+    withPolicy({ name: "guard", origin: { owner }, handler: { ...HANDLER, ...handler }, ...hook }, standing),
     project,
     folders,
   );
 
 test("a hook keeps its folder across events, grants and versions", () => {
-  expect(folderOf({ event: "Stop", handler: { grants: { git: true }, sha256: "0" } })).toBe(folderOf());
+  expect(folderOf({ event: "Stop", handler: { grants: { ...NO_GRANTS, git: true }, sha256: "0" } })).toBe(folderOf());
   const added = (version) => folderOf({ handler: { from: `x/guard:${version}`, module: `/guard-${version}.wasm` } });
   expect(added(1)).toBe(added(2));
 });

@@ -19,7 +19,7 @@ import { command, type StrangeProject, strangeProject } from "./projects.js";
 
 const ALLOW = "(call $answer (i32.const 1) (i32.const 0))";
 const [allowing, denying] = await Promise.all([typedComponent(ALLOW), typedComponent(BODIES.deny)]);
-const standings = async (world: StrangeProject) => (await world.admitted()).map(({ standing }) => standing);
+const standings = async (world: StrangeProject) => (await world.admitted()).map(({ policy }) => policy.standing);
 
 async function trustedScript() {
   const world = strangeProject();
@@ -42,7 +42,7 @@ test("the trust table", async () => {
     { type: "prompt", prompt: "Judge it." },
   ]);
   const rows = async () =>
-    (await world.admitted()).map(({ standing, handler, skipped, grants }) =>
+    (await world.admitted()).map(({ policy: { standing, grants }, handler, skipped }) =>
       skipped ? "skipped" : `${standing} ${handler.type}${grants.git ? " +git" : ""}`,
     );
   const untrusted = ["untrusted wasm", "untrusted wasm", "skipped", "skipped", "skipped"];

@@ -43,7 +43,7 @@ function* remarksOn({ hook, admitted, file }: Item, { place }: Inventory): Gener
   // An entry that could not be read is among the problems already.
   if (!isObject(written) || (handler.type === "unsupported" && !admitted)) return;
   if (!matcherFault(hook.matcher, hook.dialect, hook.event)) {
-    yield* matcherMistakes(hook, admitted !== undefined && admitted.standing !== "untrusted");
+    yield* matcherMistakes(hook, admitted !== undefined && !admitted.policy.rationed);
   }
   if (handler.type === "command" && isBarblessItself(handler)) return;
   yield* handlerMistakes(hook, written);

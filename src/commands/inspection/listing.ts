@@ -1,7 +1,8 @@
 import type { Scope, Source } from "../../config/hook.js";
+import type { Standing } from "../../event/policy.js";
 import { plainLine } from "../../system/plain-text.js";
-import type { Standing } from "../../trust/admit.js";
 import { nodeScriptOf } from "../../trust/node-script.js";
+import { standingOf } from "../../trust/policy.js";
 import { unsandboxedWarnings } from "../setup/index.js";
 import type { Inventory, Item } from "./inventory.js";
 import { mentionsNode } from "./movable-scripts.js";
@@ -51,7 +52,7 @@ export function listHooks(inventory: Inventory): Listed[] {
       source: origin.source,
       file: origin.file ?? null,
       place: origin.place,
-      trust: admitted?.standing ?? (origin.owner === "user" ? "user" : "untrusted"),
+      trust: admitted?.policy.standing ?? standingOf(hook),
       willRun: admitted !== undefined && whyNot === undefined,
       whyNot,
       timeoutMs: (admitted ?? hook).timeoutMs,
@@ -115,5 +116,5 @@ function nodeStanding({ hook, admitted }: Item, { place }: Inventory): Listed["n
     jailed: "it runs under Node in the jail",
     untrusted: "it is skipped",
   };
-  return { runsAsWasm: false, script: found.path, whyNot: reasons[admitted.standing] };
+  return { runsAsWasm: false, script: found.path, whyNot: reasons[admitted.policy.standing] };
 }

@@ -23,7 +23,7 @@ export async function surveyScripts({ items, place }: Inventory): Promise<Script
   const advice: ScriptAdvice[] = [];
   for (const { hook, admitted } of items) {
     const { handler, origin, name } = hook;
-    if (handler.type !== "command" || admitted?.standing !== "user") continue;
+    if (handler.type !== "command" || !admitted || admitted.policy.tiedToProject) continue;
     const about = { name, file: origin.file, place: origin.place, runsAsWasm: admitted.movedFrom !== undefined };
     const script = nodeScriptOf({ ...hook, handler }, { project: place.project, home: place.folders.home });
     if ("whyNot" in script) {

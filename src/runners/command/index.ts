@@ -46,8 +46,9 @@ async function runInBackground(hook: CommandHook, call: Call): Promise<RunResult
 async function jobFor(hook: CommandHook, call: Call): Promise<Job | RunResult> {
   const free = launchOf(hook, call);
   if ("status" in free) return free;
-  const launch =
-    hook.standing === "jailed" ? await (await import("../../sandbox/jail/index.js")).jail(free, { call, hook }) : free;
+  const launch = hook.policy.jail
+    ? await (await import("../../sandbox/jail/index.js")).jail(free, { call, hook })
+    : free;
   if ("unavailable" in launch) return { status: "skipped", detail: launch.unavailable };
   const { dialect, timeoutMs, onFailure, handler } = hook;
   return { launch, dialect, timeoutMs, onFailure, commandLine: [handler.command, ...(handler.args ?? [])].join(" ") };

@@ -39,7 +39,7 @@ export function guestFor(hook: WasmHook, call: Call, closed: AbortSignal): Guest
 
 async function load(hook: WasmHook, call: Call, closed: AbortSignal): Promise<Guest> {
   const { surroundings } = call;
-  const untrusted = hook.standing === "untrusted";
+  const untrusted = hook.policy.rationed;
   // Reading a large module holds the thread. A project's are read one to a turn, so that others' events get through.
   if (untrusted) {
     untrustedTurn = untrustedTurn.then(() => setImmediate());
@@ -73,12 +73,12 @@ function allowanceOf(surroundings: Surroundings): CodeAllowance {
 }
 
 function read(hook: WasmHook, { project, folders, stamps }: Surroundings, signal: AbortSignal): Promise<HookModule> {
-  const { handler, origin } = hook;
+  const { handler, origin, policy } = hook;
   stamps.watch(handler.module);
   if (handler.from && !existsSync(handler.module)) {
     throw new InputError(`${handler.module} has not been downloaded. Run ${fetchCommand(hook)}.`);
   }
-  const confineTo = origin.owner === "project" ? (project ?? origin.folder) : undefined;
+  const confineTo = policy.tiedToProject ? (project ?? origin.folder) : undefined;
   return readModule(handler.module, { cacheFolder: folders.cache, confineTo, stamps, signal });
 }
 
@@ -89,8 +89,8 @@ function checkPin(hook: WasmHook, { digest }: HookModule): void {
   throw new InputError(`${path} has changed: its SHA-256 is ${digest}, not the pinned ${sha256}. ${cure}.`);
 }
 
-function fetchCommand({ origin }: WasmHook): string {
-  return origin.owner === "user" ? "`barbless fetch --user`" : "`barbless fetch`";
+function fetchCommand({ policy }: WasmHook): string {
+  return policy.tiedToProject ? "`barbless fetch`" : "`barbless fetch --user`";
 }
 
 function specOf(hook: WasmHook, { project, folders }: Surroundings): GuestSpec {
@@ -100,7 +100,7 @@ function specOf(hook: WasmHook, { project, folders }: Surroundings): GuestSpec {
     fuel: limits.fuel,
     memoryBytes: (limits.memoryMb ?? DEFAULT_WASM_MEMORY_MB) * MIB,
     timeoutMs: hook.timeoutMs,
-    grants: hook.grants,
+    grants: hook.policy.grants,
     config: JSON.stringify(config),
     args: [module, ...args],
     workspace: project,

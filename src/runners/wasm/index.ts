@@ -5,7 +5,6 @@ import type { RunResult } from "../../event/outcome.js";
 import { CANCELLED } from "../../sandbox/budget.js";
 import { capabilities } from "../../sandbox/capabilities/index.js";
 import type { CapabilityScope } from "../../sandbox/capabilities/scope.js";
-import type { Lane } from "../../sandbox/pool/lane.js";
 import { Pool } from "../../sandbox/pool/pool.js";
 import type { Job } from "../../sandbox/pool/worker-thread.js";
 import type { Guest } from "../../sandbox/protocol.js";
@@ -23,7 +22,7 @@ type Finish = (result: RunResult) => void;
 export const runWasm: Runner<WasmHandler> = (hook, call) =>
   new Promise<RunResult>((resolve) => {
     const pool = Pool.during(call.surroundings.lifetime);
-    const lane = laneFor(hook, pool);
+    const lane = pool[hook.policy.lane];
     const finish = call.signal ? orOnAbort(call.signal, resolve) : resolve;
     const send = (guest: Guest, part: Call, done: Finish): void =>
       (lane === pool.quick ? sendTogether : sendAlone)(lane, jobFor(guest, hook, part, done), part);
@@ -45,12 +44,6 @@ function runClassic(hook: WasmHook, call: Call, send: (part: Call, done: Finish)
   const runPart = (received: Received): Promise<RunResult> =>
     new Promise((done) => send(received === call.received ? call : { ...call, received }, done));
   return forEachEditedFile(hook.dialect, call.received, runPart);
-}
-
-/** A hook that waits, or is not trusted, must not keep the user's guards from a worker. */
-function laneFor({ standing, grants }: WasmHook, pool: Pool): Lane {
-  if (standing === "untrusted") return pool.untrusted;
-  return grants.exec.length > 0 || grants.net.length > 0 || grants.git ? pool.waiting : pool.quick;
 }
 
 function jobFor(guest: Guest, hook: WasmHook, call: Call, finish: Finish): Job {

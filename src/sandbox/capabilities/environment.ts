@@ -8,7 +8,7 @@ export function environment({ hook, call, classic }: CapabilityScope): [string, 
   const variables = new Map([
     ["HOME", GUEST_HOME],
     ["TMPDIR", GUEST_TMP],
-    ...pickVariables(hook.grants.env, call.env),
+    ...pickVariables(hook.policy.grants.env, call.env),
     ...Object.entries(hook.handler.env ?? {}),
     ...Object.entries(classic ? agentVariables(hook, call) : {}),
   ]);
@@ -17,7 +17,7 @@ export function environment({ hook, call, classic }: CapabilityScope): [string, 
 
 /** Those of `names` that the caller has, and the guest was not given. For the user's ears, never the guest's. */
 export function withheldVariables({ hook, call }: CapabilityScope, names: string[]): string[] {
-  return names.filter((name) => typeof call.env[name] === "string" && !hook.grants.env.includes(name));
+  return names.filter((name) => typeof call.env[name] === "string" && !hook.policy.grants.env.includes(name));
 }
 
 /** Those of `names` that are set. */

@@ -30,7 +30,7 @@ export async function request(
   if (!URL.canParse(address)) return { code: "url", sentence: "It made a request to what is not a URL." };
   const url = new URL(address);
   const destination = destinationOf(url);
-  if (!hook.grants.net.some((pattern) => matchesHost(pattern, destination))) {
+  if (!hook.policy.grants.net.some((pattern) => matchesHost(pattern, destination))) {
     const host = plainLine(url.host, MAX_SHOWN_LENGTH);
     return { code: "grant", sentence: refusal(`reach ${host}`, { net: [host] }) };
   }

@@ -11,7 +11,8 @@ const LINE_FEED = 0x0a;
 
 /** The last whole lines that fit in `maxBytes`. A session that has written no transcript yet has an empty one. */
 export async function transcriptTail({ hook, call }: CapabilityScope, maxBytes: number): Promise<string> {
-  if (!hook.grants.transcript) throw new HostError("refused", refusal("read the transcript", { transcript: true }));
+  if (!hook.policy.grants.transcript)
+    throw new HostError("refused", refusal("read the transcript", { transcript: true }));
   const { transcriptPath, cwd } = call.received.event.session;
   if (!transcriptPath) throw new HostError("failed", "The agent names no transcript in this event.");
 

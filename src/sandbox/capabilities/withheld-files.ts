@@ -14,8 +14,7 @@ export interface WithheldFile {
 
 /** Those of a guest's private `paths` that only the user's real folders have. For the user's ears, never the guest's. */
 export function withheldFiles({ hook, call, privateFolder }: CapabilityScope, paths: string[]): WithheldFile[] {
-  // Even the time that this takes would tell a stranger's script what the user's home holds.
-  if (hook.origin.owner !== "user") return [];
+  if (!hook.policy.checksRealHome) return [];
   const realFolders = { [GUEST_HOME]: userFolders(call.env).home, [GUEST_TMP]: call.env.TMPDIR || "/tmp" };
   return Object.entries(realFolders)
     .flatMap(([root, realFolder]) =>

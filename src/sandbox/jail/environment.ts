@@ -14,7 +14,7 @@ const HARMLESS =
 export function jailEnvironment(
   wanted: Environment,
   users: Environment,
-  { grants, handler }: AdmittedHook,
+  { policy: { grants }, handler }: AdmittedHook,
 ): { inherited: Record<string, string>; assignments: string[] } {
   const inherited: Record<string, string> = {};
   const assignments: string[] = [];

@@ -57,7 +57,7 @@ export async function jail(
     const own = privateFolderOf(hook, project, folders);
     const home = join(own, "jail-home");
     mkdirSync(home, { recursive: true, mode: 0o700 });
-    const workspace = await planWorkspace(project, hook.grants, call, found.emptyFile);
+    const workspace = await planWorkspace(project, hook.policy.grants, call, found.emptyFile);
     const { inherited, assignments } = jailEnvironment(launch.env, call.env, hook);
     const limits = [`--data=${MAX_MEMORY_BYTES}`, `--fsize=${MAX_FILE_BYTES}`, `--nproc=${MAX_PROCESSES}`, "--core=0"];
     const limited = [found.prlimit, ...limits, "--"];
@@ -91,7 +91,7 @@ export async function jail(
   }
 }
 
-function transcriptMount({ grants }: AdmittedHook, { received }: Call): string[] {
+function transcriptMount({ policy: { grants } }: AdmittedHook, { received }: Call): string[] {
   const path = received.event.session.transcriptPath;
   const isFile = grants.transcript && path?.startsWith("/") && statSync(path, { throwIfNoEntry: false })?.isFile();
   return isFile && path ? ["--ro-bind", path, path] : [];

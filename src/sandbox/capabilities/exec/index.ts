@@ -49,7 +49,7 @@ export async function exec(scope: CapabilityScope, invocation: Invocation): Prom
   const { program, args, stdin } = invocation;
   const { hook, call, signal } = scope;
   checkSize(invocation);
-  const readings = hook.grants.exec
+  const readings = hook.policy.grants.exec
     .map((grant) => matchGrant(grant, program, args))
     .filter((found) => found !== undefined);
   if (readings.length === 0) throw new HostError("refused", notGranted(invocation));
@@ -67,10 +67,10 @@ export async function exec(scope: CapabilityScope, invocation: Invocation): Prom
     );
   }
 
-  const path = locateProgram(program, place, call.env, hook.standing === "user");
+  const path = locateProgram(program, place, call.env, !hook.policy.tiedToProject);
   if (!path) throw new HostError("failed", `The program ${program} was not found. Install it, or add it to the PATH.`);
   const env = {
-    ...Object.fromEntries(pickVariables([...BASIC_VARIABLES, ...hook.grants.env], call.env)),
+    ...Object.fromEntries(pickVariables([...BASIC_VARIABLES, ...hook.policy.grants.env], call.env)),
     PATH: searchPath(call.env).join(delimiter),
     [DEPTH_VARIABLE]: String(depth + 1),
   };
@@ -136,7 +136,7 @@ async function firstOverreach(operands: string[], place: Place, signal: AbortSig
 }
 
 async function confine(launch: Launch, { hook, call }: CapabilityScope): Promise<Launch> {
-  if (hook.standing !== "jailed") return launch;
+  if (!hook.policy.jail) return launch;
   const { jail } = await import("../../jail/index.js");
   const jailed = await jail(launch, { call, hook });
   if ("unavailable" in jailed)

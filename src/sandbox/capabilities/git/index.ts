@@ -16,7 +16,7 @@ export interface FileStatus {
 const SUBMODULES_SHALLOW = "--ignore-submodules=dirty";
 
 export async function gitRoot({ hook, call }: CapabilityScope): Promise<string | undefined> {
-  if (!hook.grants.git) throw new HostError("refused", refusal("ask about the git repository", { git: true }));
+  if (!hook.policy.grants.git) throw new HostError("refused", refusal("ask about the git repository", { git: true }));
   const { project, folders } = call.surroundings;
   const root = project && findProject(project, folders.home);
   return root && existsSync(join(root, ".git")) ? root : undefined;

@@ -1,0 +1,48 @@
+import type { Hook } from "../config/hook.js";
+import { type Grants, NO_GRANTS } from "../event/grants.js";
+import { JAIL } from "../event/limits.js";
+import { type Policy, PRECEDENCE, type Standing } from "../event/policy.js";
+import type { AdmittedHook } from "./admit.js";
+
+type Row = Pick<Policy, "answers" | "jail" | "tiedToProject" | "checksRealHome" | "rationed">;
+
+/** Even the time that a look in the home takes would tell a stranger's script what is there. */
+const OF_PROJECT = { tiedToProject: true, checksRealHome: false };
+
+const TRUST_TABLE: Record<Standing, Row> = {
+  user: { answers: "any", tiedToProject: false, checksRealHome: true, rationed: false },
+  trusted: { answers: "any", ...OF_PROJECT, rationed: false },
+  jailed: { answers: "granted", jail: JAIL, ...OF_PROJECT, rationed: false },
+  untrusted: { answers: "objections", jail: JAIL, ...OF_PROJECT, rationed: true },
+};
+
+/** A wildcard names no secret, so those stay hidden. */
+const UNTRUSTED_GRANTS: Readonly<Grants> = Object.freeze({ ...NO_GRANTS, read: ["**"] });
+
+/** The row of a hook that has no approval. */
+export function standingOf({ origin }: Hook): Standing {
+  return origin.owner === "user" ? "user" : "untrusted";
+}
+
+/** Gives a hook the policy of a row. `hook` has the handler that will run: Wasm, for a script that has moved. */
+export function withPolicy(hook: Omit<AdmittedHook, "policy" | "standing">, standing: Standing): AdmittedHook {
+  const row = TRUST_TABLE[standing];
+  const grants = grantsFor(hook, row);
+  // A hook that waits, or is not trusted, must not keep the user's guards from a worker.
+  const mayWait = grants.exec.length > 0 || grants.net.length > 0 || grants.git;
+  const policy: Policy = {
+    ...row,
+    standing,
+    grants,
+    answers: row.answers === "any" && hook.handler.type === "wasm" ? "granted" : row.answers,
+    lane: row.rationed ? "untrusted" : mayWait ? "waiting" : "quick",
+    precedence: PRECEDENCE[standing],
+  };
+  return { ...hook, policy, standing };
+}
+
+/** A hook that runs free needs no grants. */
+function grantsFor({ handler }: Hook, { answers, jail }: Row): Grants {
+  if (answers === "objections") return handler.type === "wasm" ? UNTRUSTED_GRANTS : NO_GRANTS;
+  return handler.type === "wasm" || (handler.type === "command" && jail) ? handler.grants : NO_GRANTS;
+}
