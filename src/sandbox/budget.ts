@@ -1,14 +1,9 @@
+import { defaultFuel, FUEL_PER_EVENT_BYTE } from "../event/limits.js";
 import { MIB } from "../system/units.js";
 import type { GuestSpec } from "./guest-call.js";
 
-/** About a second's work. */
-const BASE_FUEL = 300_000_000;
-/** Enough for some thirty regular expressions over each byte, so that padding an event can't outrun a guard. */
-const FUEL_PER_EVENT_BYTE = 300;
-
-export function defaultFuel(eventBytes: number = 0): number {
-  return BASE_FUEL + FUEL_PER_EVENT_BYTE * eventBytes;
-}
+// SEAM: have commands/authoring/report.ts import it from event/limits.ts, and delete this.
+export { defaultFuel };
 
 /** Thrown through the guest to end its call. Metered code has no way to catch it. */
 export class CallEnded extends Error {

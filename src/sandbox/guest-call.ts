@@ -20,7 +20,7 @@ export interface GuestSpec {
   /** The folder on the host that has the hook's `home/` and `tmp/`. It may not exist yet. */
   privateFolder: string;
   /** The same for its `state/`, which no other hook ever shares. */
-  stateFolder: string;
+  ownFolder: string;
 }
 
 /** Where a guest finds its private home and temp folders, which are `HOME` and `TMPDIR` to it. */

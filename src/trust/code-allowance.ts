@@ -1,9 +1,8 @@
+import { MAX_UNTRUSTED_CODE_BYTES } from "../event/limits.js";
 import type { HookModule } from "../sandbox/load/hook-module.js";
 import type { Artifact } from "../sandbox/load/load.js";
 import { InputError } from "../system/errors.js";
 import { MIB } from "../system/units.js";
-
-const MAX_BYTES = 128 * MIB;
 
 /**
  * Bounds the code that an untrusted project's hooks make this process hold: as it is read, and again as it is compiled.
@@ -39,9 +38,9 @@ export class CodeAllowance {
 
   #take(stage: "read" | "compiled", bytes: number): void {
     this.#used[stage] += bytes;
-    if (this.#used[stage] <= MAX_BYTES) return;
+    if (this.#used[stage] <= MAX_UNTRUSTED_CODE_BYTES) return;
     throw new InputError(
-      `An untrusted project's modules may have ${MAX_BYTES / MIB} MiB together. \`barbless trust\` lifts that.`,
+      `An untrusted project's modules may have ${MAX_UNTRUSTED_CODE_BYTES / MIB} MiB together. \`barbless trust\` lifts that.`,
     );
   }
 }

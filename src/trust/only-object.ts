@@ -1,12 +1,10 @@
 import type { Event } from "../event/event.js";
 import { refusal } from "../event/grants.js";
+import { MAX_UNTRUSTED_TEXT_LENGTH, MAX_UNTRUSTED_TEXTS } from "../event/limits.js";
 import type { RunResult } from "../event/outcome.js";
 import type { Decision, Verdict } from "../event/verdict.js";
 import { plainLine } from "../system/plain-text.js";
 import type { AdmittedHook } from "./admit.js";
-
-const MAX_UNTRUSTED_TEXT = 600;
-const MAX_TEXTS = 5;
 
 const OBJECTIONS: Partial<Record<Event["kind"], readonly Decision[]>> = {
   preToolUse: ["deny", "ask"],
@@ -62,8 +60,8 @@ function objection({ name }: AdmittedHook, event: Event, verdict: Verdict, warni
 }
 
 function capped(texts: readonly string[] = []): readonly string[] {
-  if (texts.length <= MAX_TEXTS) return texts;
-  return [...texts.slice(0, MAX_TEXTS - 1), `(${texts.length - MAX_TEXTS + 1} more are left out)`];
+  if (texts.length <= MAX_UNTRUSTED_TEXTS) return texts;
+  return [...texts.slice(0, MAX_UNTRUSTED_TEXTS - 1), `(${texts.length - MAX_UNTRUSTED_TEXTS + 1} more are left out)`];
 }
 
 function marked(text: string): string {
@@ -72,5 +70,5 @@ function marked(text: string): string {
 
 /** On one line, so that no part of it can stand apart from its label. */
 function line(text: string): string {
-  return plainLine(text.slice(0, 16 * MAX_UNTRUSTED_TEXT), MAX_UNTRUSTED_TEXT);
+  return plainLine(text.slice(0, 16 * MAX_UNTRUSTED_TEXT_LENGTH), MAX_UNTRUSTED_TEXT_LENGTH);
 }

@@ -1,15 +1,16 @@
 import type { CommandHandler, Hook, WasmHandler } from "../config/hook.js";
-import { DEFAULT_WASM_MEMORY_MB, DEFAULT_WASM_TIMEOUT_MS } from "../event/limits.js";
-import { defaultFuel } from "../sandbox/budget.js";
+import {
+  DEFAULT_WASM_MEMORY_MB,
+  DEFAULT_WASM_TIMEOUT_MS,
+  defaultFuel,
+  MAX_UNTRUSTED_COMMANDS_LENGTH,
+  MAX_UNTRUSTED_HOOKS_PER_EVENT,
+  MAX_UNTRUSTED_NAME_LENGTH,
+} from "../event/limits.js";
 import { plainLine } from "../system/plain-text.js";
 import type { AdmitOptions, AdmittedHook } from "./admit.js";
 import type { moveToWasm } from "./move-to-wasm.js";
 import { withPolicy } from "./policy.js";
-
-const MAX_PER_EVENT = 64;
-/** Commands are parsed before any hook runs, so this bounds how long a project can hold up the user's. */
-const MAX_PARSED_CHARACTERS = 32 * 1024;
-const MAX_NAME_LENGTH = 80;
 
 /** Admits one project's unapproved hooks, and bounds what they can cost together. */
 export class UntrustedHooks {
@@ -34,13 +35,17 @@ export class UntrustedHooks {
 
     const count = (this.#running.get(hook.event) ?? 0) + 1;
     this.#running.set(hook.event, count);
-    if (count <= MAX_PER_EVENT) return asWasm({ ...hook, ...moved });
-    return skipUntrusted(hook, `At most ${MAX_PER_EVENT} of a project's unapproved hooks run on one event.`);
+    if (count <= MAX_UNTRUSTED_HOOKS_PER_EVENT) return asWasm({ ...hook, ...moved });
+    return skipUntrusted(
+      hook,
+      `At most ${MAX_UNTRUSTED_HOOKS_PER_EVENT} of a project's unapproved hooks run on one event.`,
+    );
   }
 
   async #move(hook: Hook<CommandHandler>): Promise<ReturnType<typeof moveToWasm>> {
     const parsed = this.#parsed + hook.handler.command.length;
-    if (parsed > MAX_PARSED_CHARACTERS) return { whyNot: "the project's commands are too long to look through" };
+    if (parsed > MAX_UNTRUSTED_COMMANDS_LENGTH)
+      return { whyNot: "the project's commands are too long to look through" };
     this.#parsed = parsed;
     return (await import("./move-to-wasm.js")).moveToWasm(hook, this.#options);
   }
@@ -65,7 +70,7 @@ function asWasm(hook: Hook<WasmHandler>): AdmittedHook {
 
 /** Without `block`, a failure can't deny where the hook itself may not, or in words that nobody has capped. */
 function untrusted(hook: Hook): AdmittedHook {
-  const name = plainLine(hook.name, MAX_NAME_LENGTH);
+  const name = plainLine(hook.name, MAX_UNTRUSTED_NAME_LENGTH);
   const limited: Hook = { ...hook, name, onFailure: "continue", sequential: undefined, statusMessage: undefined };
   return withPolicy(limited, "untrusted");
 }

@@ -2,14 +2,14 @@ import { basename } from "node:path";
 import { payloadFor, readReply } from "../../agents/index.js";
 import type { Agent } from "../../event/agent.js";
 import type { Received } from "../../event/event.js";
-import { MAX_OUTPUT_BYTES } from "../../event/limits.js";
+import { MAX_JAIL_WAIT_MS, MAX_OUTPUT_BYTES } from "../../event/limits.js";
 import type { RunResult } from "../../event/outcome.js";
 import type { Reply } from "../../event/verdict.js";
 import type { Launch } from "../../sandbox/jail/index.js";
-import type { Patience } from "../../sandbox/jail/turns.js";
+import { runLaunch } from "../../sandbox/jail/launch.js";
+import type { WaitAllowance } from "../../sandbox/jail/turns.js";
 import type { ProgramResult } from "../../system/child-process.js";
 import { MIB } from "../../system/units.js";
-import { MAX_WAIT_MS, runLaunch } from "./run-launch.js";
 
 /** All that is needed to run a command hook. It is plain data, so that another process can take it over. */
 export interface Job {
@@ -26,7 +26,7 @@ const CUT = `Its output was cut at the limit of ${MAX_OUTPUT_BYTES / MIB} MiB.`;
 /** The time that a hook has used. Its runs for the files of one patch share it. */
 export class Clock {
   ranMs = 0;
-  readonly patience: Patience = { leftMs: MAX_WAIT_MS };
+  readonly wait: WaitAllowance = { leftMs: MAX_JAIL_WAIT_MS };
 }
 
 /** Runs a job on one event, adds the time to `clock`, and reads the reply. */
@@ -38,10 +38,10 @@ export async function execute(job: Job, received: Received, clock: Clock, signal
     maxOutputBytes: MAX_OUTPUT_BYTES,
     reopenable: true,
   };
-  const { patience } = clock;
-  const [start, leftBefore] = [performance.now(), patience.leftMs];
-  const ended = await runLaunch(job.launch, settings, received.event, patience);
-  const waitedMs = leftBefore - patience.leftMs;
+  const { wait } = clock;
+  const [start, leftBefore] = [performance.now(), wait.leftMs];
+  const ended = await runLaunch(job.launch, settings, received.event, wait);
+  const waitedMs = leftBefore - wait.leftMs;
   clock.ranMs += performance.now() - start - waitedMs;
 
   const result = resultOf(ended, job, received);

@@ -1,25 +1,29 @@
 import { forEachEditedFile, payloadFor } from "../../agents/index.js";
 import type { CommandHandler } from "../../config/hook.js";
+import { MAX_HOOK_DEPTH } from "../../event/limits.js";
 import type { RunResult } from "../../event/outcome.js";
+import { confine } from "../../sandbox/jail/launch.js";
+import { DEPTH_VARIABLE, depthOf } from "../../system/hook-depth.js";
 import { plainLine } from "../../system/plain-text.js";
 import type { AdmittedHook } from "../../trust/admit.js";
+import { privateFolderOf } from "../../trust/private-folder.js";
+import { hookCallOf } from "../hook-call.js";
 import type { Call, Runner } from "../runner.js";
 import { Clock, execute, type Job } from "./execute.js";
 import { launchOf } from "./launch.js";
-import { DEPTH_VARIABLE, depthOf, MAX_DEPTH } from "./variables.js";
 
 export type CommandHook = AdmittedHook<CommandHandler>;
 
 const TOO_DEEP: RunResult = {
   status: "limit",
   detail:
-    `Hooks have started one another ${MAX_DEPTH} deep, so the chain ends here. ` +
+    `Hooks have started one another ${MAX_HOOK_DEPTH} deep, so the chain ends here. ` +
     `A hook that starts an agent should exit at once when ${DEPTH_VARIABLE} is above 1.`,
 };
 
 /** Runs a command hook as its own agent would: free, or in the jail. */
 export const runCommand: Runner<CommandHandler> = async (hook, call) => {
-  if (depthOf(call.env) >= MAX_DEPTH) return TOO_DEEP;
+  if (depthOf(call.env) >= MAX_HOOK_DEPTH) return TOO_DEEP;
   if (hook.statusMessage) announce(hook.statusMessage, call);
   const { dialect, handler } = hook;
   if (handler.async) return runInBackground(hook, call);
@@ -46,9 +50,8 @@ async function runInBackground(hook: CommandHook, call: Call): Promise<RunResult
 async function jobFor(hook: CommandHook, call: Call): Promise<Job | RunResult> {
   const free = launchOf(hook, call);
   if ("status" in free) return free;
-  const launch = hook.policy.jail
-    ? await (await import("../../sandbox/jail/index.js")).jail(free, { call, hook })
-    : free;
+  const { project, folders } = call.surroundings;
+  const launch = await confine(free, hookCallOf(hook, call, privateFolderOf(hook, project, folders)));
   if ("unavailable" in launch) return { status: "skipped", detail: launch.unavailable };
   const { dialect, timeoutMs, onFailure, handler } = hook;
   return { launch, dialect, timeoutMs, onFailure, commandLine: [handler.command, ...(handler.args ?? [])].join(" ") };

@@ -107,6 +107,6 @@ function specOf(hook: WasmHook, { project, folders }: Surroundings): GuestSpec {
     userHome: folders.home,
     ownFolders: [folders.config, folders.cache, folders.data, folders.state],
     privateFolder: filesFolderOf(hook, own),
-    stateFolder: own,
+    ownFolder: own,
   };
 }

@@ -1,10 +1,9 @@
-import { forEachEditedFile, payloadFor } from "../../agents/index.js";
+import { forEachEditedFile } from "../../agents/index.js";
 import type { WasmHandler } from "../../config/hook.js";
 import type { Received } from "../../event/event.js";
 import type { RunResult } from "../../event/outcome.js";
 import { CANCELLED } from "../../sandbox/budget.js";
 import { capabilities } from "../../sandbox/capabilities/index.js";
-import type { CapabilityScope } from "../../sandbox/capabilities/scope.js";
 import { Pool } from "../../sandbox/pool/pool.js";
 import type { Job } from "../../sandbox/pool/worker-thread.js";
 import type { Guest } from "../../sandbox/protocol.js";
@@ -13,6 +12,7 @@ import type { AdmittedHook } from "../../trust/admit.js";
 import type { Call, Runner } from "../runner.js";
 import { guestFor } from "./guests.js";
 import { readResult } from "./read-result.js";
+import { type CallScope, scopeOf } from "./scope.js";
 import { sendAlone, sendTogether } from "./trips.js";
 
 type WasmHook = AdmittedHook<WasmHandler>;
@@ -49,15 +49,13 @@ function runClassic(hook: WasmHook, call: Call, send: (part: Call, done: Finish)
 function jobFor(guest: Guest, hook: WasmHook, call: Call, finish: Finish): Job {
   const warnings: string[] = [];
   const warn = (warning: string): void => void warnings.push(warning);
+  let scope: CallScope | undefined;
   return {
     guest,
     serve(name, args, signal) {
-      if (name === "stdin") return payloadFor(hook.dialect, call.received);
       const capability = capabilities[name as keyof typeof capabilities] as (...args: unknown[]) => unknown;
-      const classic = guest.artifact.kind !== "typed";
-      const { privateFolder, stateFolder } = guest.spec;
-      const scope: CapabilityScope = { hook, call, classic, privateFolder, stateFolder, signal, warn };
-      return capability(scope, ...args);
+      scope ??= scopeOf(guest, hook, call);
+      return capability({ ...scope, signal, warn }, ...args);
     },
     finish(result) {
       try {

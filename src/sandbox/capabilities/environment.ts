@@ -1,23 +1,22 @@
-import { agentVariables } from "../../runners/command/variables.js";
 import type { Environment } from "../../system/user-folders.js";
 import { GUEST_HOME, GUEST_TMP } from "../guest-call.js";
 import type { CapabilityScope } from "./scope.js";
 
 /** All the variables that a guest has. Of two with one name, the later one here wins. */
-export function environment({ hook, call, classic }: CapabilityScope): [string, string][] {
+export function environment({ policy, env, ownEnv = {}, classicEnv }: CapabilityScope): [string, string][] {
   const variables = new Map([
     ["HOME", GUEST_HOME],
     ["TMPDIR", GUEST_TMP],
-    ...pickVariables(hook.policy.grants.env, call.env),
-    ...Object.entries(hook.handler.env ?? {}),
-    ...Object.entries(classic ? agentVariables(hook, call) : {}),
+    ...pickVariables(policy.grants.env, env),
+    ...Object.entries(ownEnv),
+    ...Object.entries(classicEnv()),
   ]);
   return [...variables];
 }
 
 /** Those of `names` that the caller has, and the guest was not given. For the user's ears, never the guest's. */
-export function withheldVariables({ hook, call }: CapabilityScope, names: string[]): string[] {
-  return names.filter((name) => typeof call.env[name] === "string" && !hook.policy.grants.env.includes(name));
+export function withheldVariables({ policy, env }: CapabilityScope, names: string[]): string[] {
+  return names.filter((name) => typeof env[name] === "string" && !policy.grants.env.includes(name));
 }
 
 /** Those of `names` that are set. */

@@ -1,5 +1,6 @@
 import { environment, withheldVariables } from "./environment.js";
-import { payload, session, toolInput, toolResult } from "./event-details.js";
+import { session, toolInput } from "./event-details.js";
+import type { CapabilityScope } from "./scope.js";
 import { withheldFiles } from "./withheld-files.js";
 
 // Most hooks use none of these, and a one-shot dispatch pays for each module that it loads.
@@ -12,9 +13,10 @@ const net = () => import("./net.js");
 /** What the main thread does for a guest. Each checks its own grant, and refuses by throwing a `HostError`. */
 export const capabilities = {
   session,
-  payload,
+  stdin: ({ stdin }: CapabilityScope) => stdin(),
+  payload: ({ payload }: CapabilityScope) => payload(),
   toolInput,
-  toolResult,
+  toolResult: ({ toolResult }: CapabilityScope) => toolResult(),
   environment,
   withheldVariables,
   withheldFiles,

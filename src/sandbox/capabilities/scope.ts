@@ -1,16 +1,20 @@
-import type { WasmHandler } from "../../config/hook.js";
-import type { Call } from "../../runners/runner.js";
-import type { AdmittedHook } from "../../trust/admit.js";
+import type { ToolResult } from "../../event/event.js";
+import type { HookCall } from "../hook-call.js";
+import type { WaitAllowance } from "../jail/turns.js";
+import type { Guest } from "../protocol.js";
 
 /** Who asks for a capability, and in which call. */
-export interface CapabilityScope {
-  hook: AdmittedHook<WasmHandler>;
-  call: Call;
-  /** The guest speaks the classic contract. */
-  classic?: boolean;
-  /** The folders on the host that have its `home/` and `tmp/`, and its `state/`. */
-  privateFolder: string;
-  stateFolder: string;
+export interface CapabilityScope extends HookCall {
+  guest: Guest;
+  allowedPrivateHosts: string[];
+  /** All the programs that the guest runs in this call share it. */
+  wait: WaitAllowance;
+  /** The event as the caller spells it, and as the hook's own agent would. */
+  payload(): string;
+  stdin(): string;
+  toolResult(): ToolResult | undefined;
+  /** What its own agent would set for a classic guest. */
+  classicEnv(): Record<string, string>;
   /** Aborted at the hook's deadline, and when its call ends for any other reason. */
   signal: AbortSignal;
   /** Tells the user something with the result of the call, whatever the guest does. */

@@ -2,18 +2,17 @@ import { constants, type FileHandle, open } from "node:fs/promises";
 import { resolve } from "node:path";
 import { refusal } from "../../event/grants.js";
 import { HostError } from "../../event/host-error.js";
+import { MAX_TRANSCRIPT_BYTES } from "../../event/limits.js";
 import { codeOf } from "../../system/errors.js";
 import { MIB } from "../../system/units.js";
 import type { CapabilityScope } from "./scope.js";
 
-const MAX_TAIL_BYTES = 4 * MIB;
 const LINE_FEED = 0x0a;
 
 /** The last whole lines that fit in `maxBytes`. A session that has written no transcript yet has an empty one. */
-export async function transcriptTail({ hook, call }: CapabilityScope, maxBytes: number): Promise<string> {
-  if (!hook.policy.grants.transcript)
-    throw new HostError("refused", refusal("read the transcript", { transcript: true }));
-  const { transcriptPath, cwd } = call.received.event.session;
+export async function transcriptTail({ policy, event }: CapabilityScope, maxBytes: number): Promise<string> {
+  if (!policy.grants.transcript) throw new HostError("refused", refusal("read the transcript", { transcript: true }));
+  const { transcriptPath, cwd } = event.session;
   if (!transcriptPath) throw new HostError("failed", "The agent names no transcript in this event.");
 
   let file: FileHandle;
@@ -34,8 +33,11 @@ export async function transcriptTail({ hook, call }: CapabilityScope, maxBytes: 
 async function lastLines(file: FileHandle, maxBytes: number): Promise<string> {
   const stats = await file.stat();
   if (!stats.isFile()) throw new HostError("failed", "The transcript is not a regular file.");
-  if (Math.min(stats.size, maxBytes) > MAX_TAIL_BYTES) {
-    throw new HostError("limit", `It asked for over ${MAX_TAIL_BYTES / MIB} MiB of the transcript. Ask for less.`);
+  if (Math.min(stats.size, maxBytes) > MAX_TRANSCRIPT_BYTES) {
+    throw new HostError(
+      "limit",
+      `It asked for over ${MAX_TRANSCRIPT_BYTES / MIB} MiB of the transcript. Ask for less.`,
+    );
   }
   // One byte more shows whether the part begins at the start of a line.
   const length = Math.min(stats.size, maxBytes + 1);

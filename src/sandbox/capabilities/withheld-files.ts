@@ -13,15 +13,15 @@ export interface WithheldFile {
 }
 
 /** Those of a guest's private `paths` that only the user's real folders have. For the user's ears, never the guest's. */
-export function withheldFiles({ hook, call, privateFolder }: CapabilityScope, paths: string[]): WithheldFile[] {
-  if (!hook.policy.checksRealHome) return [];
-  const realFolders = { [GUEST_HOME]: userFolders(call.env).home, [GUEST_TMP]: call.env.TMPDIR || "/tmp" };
+export function withheldFiles({ policy, env, guest }: CapabilityScope, paths: string[]): WithheldFile[] {
+  if (!policy.checksRealHome) return [];
+  const realFolders = { [GUEST_HOME]: userFolders(env).home, [GUEST_TMP]: env.TMPDIR || "/tmp" };
   return Object.entries(realFolders)
     .flatMap(([root, realFolder]) =>
       paths
         .filter((path) => isInside(root, resolve("/", path)))
         .map((path) => relative(root, resolve("/", path)))
-        .map((way) => ({ real: join(realFolder, way), own: join(privateFolder, basename(root), way) })),
+        .map((way) => ({ real: join(realFolder, way), own: join(guest.spec.privateFolder, basename(root), way) })),
     )
     .filter(({ real, own }) => existsSync(real) && !existsSync(own));
 }

@@ -1,7 +1,7 @@
+import { MAX_RANDOM_BYTES } from "../../event/limits.js";
 import { MIB } from "../../system/units.js";
 import type { GuestCall } from "../guest-call.js";
 
-const MAX_RANDOM_BYTES = 1 * MIB;
 const MAX_BYTES_PER_DRAW = 65_536;
 
 /** Fresh from the system's generator. Neither WASI version has a way to give fewer bytes than were asked for. */

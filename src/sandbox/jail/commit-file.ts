@@ -5,6 +5,7 @@ import * as fs from "node:fs";
 import { type FileHandle, open } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { MAX_JAIL_EDIT_BYTES } from "../../event/limits.js";
 import { attempt, codeOf, messageOf } from "../../system/errors.js";
 import { hasOpen, processIds } from "../../system/open-files.js";
 import { O_TMPFILE } from "../../system/reopenable-stdio.js";
@@ -15,8 +16,6 @@ import { mergeEdits } from "./merge-edits.js";
 
 /** `merged`: the file had changed, and holds both changes. `why` is a clause, such as "the disk is full". */
 export type Commit = { result: "written" | "merged" } | { result: "dropped"; why: string };
-
-export const MAX_FILE_BYTES: number = 128 * MIB;
 
 const { O_RDONLY, O_WRONLY, O_NOFOLLOW, O_NONBLOCK, O_APPEND } = fs.constants;
 const MAX_ATTEMPTS = 8;
@@ -67,7 +66,7 @@ export function openVersion(path: string): Version {
     const stats = fs.fstatSync(fd, { bigint: true });
     if (!stats.isFile()) throw new Error("something else has taken the file's place");
     if (stats.nlink > 1n) throw new Error("the file has gained a hard link");
-    if (stats.size > MAX_FILE_BYTES) throw new Error(`the file is over ${MAX_FILE_BYTES / MIB} MiB`);
+    if (stats.size > MAX_JAIL_EDIT_BYTES) throw new Error(`the file is over ${MAX_JAIL_EDIT_BYTES / MIB} MiB`);
     return { fd, stats, bytes: fs.readFileSync(fd) };
   } catch (error) {
     fs.closeSync(fd);
@@ -161,3 +160,6 @@ function isOpenToWrite(path: string): boolean {
   const writes = (link: string): boolean => (fs.lstatSync(link).mode & fs.constants.S_IWUSR) !== 0;
   return processIds().some((pid) => hasOpen(pid, path, writes));
 }
+
+// SEAM: have folder-covers.ts import MAX_JAIL_EDIT_BYTES from event/limits.ts, and delete this.
+export { MAX_JAIL_EDIT_BYTES as MAX_FILE_BYTES };

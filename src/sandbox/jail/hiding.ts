@@ -1,5 +1,6 @@
 import { dirname, join } from "node:path";
 import type { Grants } from "../../event/grants.js";
+import { MAX_JAIL_MOUNTS } from "../../event/limits.js";
 import { isInside } from "../../system/project.js";
 import type { UserFolders } from "../../system/user-folders.js";
 import { gitMounts } from "./git/index.js";
@@ -18,8 +19,6 @@ export interface Hiding {
   /** Files and folders that must not be made writable. */
   barred: string[];
 }
-
-const MAX_MOUNTS = 1_500;
 
 /** Keeps a workspace's secrets from a jailed hook. What is committed is the repository's own, and stays. */
 export async function hideSecrets(
@@ -44,8 +43,8 @@ export async function hideSecrets(
   const restored = committed.filter((file) => isUnder(covers, file));
   const configs = views.map(({ store }) => join(store, "config"));
   const granted = configs.filter((file) => isInside(project, file) && !isSecret(file));
-  if (files.length + emptied.length + restored.length + stores.length > MAX_MOUNTS) {
-    throw new Error(`the project has over ${MAX_MOUNTS} secrets to hide.`);
+  if (files.length + emptied.length + restored.length + stores.length > MAX_JAIL_MOUNTS) {
+    throw new Error(`the project has over ${MAX_JAIL_MOUNTS} secrets to hide.`);
   }
   const holders = new Set([...files, ...emptied].map((path) => dirname(path)));
   return {

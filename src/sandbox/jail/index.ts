@@ -1,13 +1,11 @@
 import { mkdirSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
-import type { Call } from "../../runners/runner.js";
+import type { Jail } from "../../event/policy.js";
 import { messageOf } from "../../system/errors.js";
 import { isInside } from "../../system/project.js";
-import { MIB } from "../../system/units.js";
 import type { Environment } from "../../system/user-folders.js";
-import type { AdmittedHook } from "../../trust/admit.js";
-import { privateFolderOf } from "../../trust/private-folder.js";
 import { GUEST_HOME, GUEST_TMP } from "../guest-call.js";
+import type { HookCall } from "../hook-call.js";
 import { findJail } from "./bubblewrap.js";
 import { jailEnvironment } from "./environment.js";
 import { systemMounts, toolMounts } from "./system-mounts.js";
@@ -29,7 +27,7 @@ export interface Jailed extends Workspace {
   programAt: number;
   lockFolder: string;
   /** Remembers whether the hook has ever changed a file. */
-  habitFile: string;
+  writesFile: string;
 }
 
 /** Why there is no jail, and the cure. The program must not be run without it. */
@@ -37,41 +35,32 @@ export interface Unavailable {
   unavailable: string;
 }
 
-const MAX_MEMORY_BYTES = 1024 * MIB;
-const MAX_FILE_BYTES = 256 * MIB;
-const MAX_PROCESSES = 512;
-const TMP_BYTES = 256 * MIB;
-
-/** Wraps a launch in the jail. Start the result with `runLaunch`, as it is: anything added to its `env` acts outside the jail. */
-export async function jail(
-  launch: Launch,
-  { call, hook }: { call: Call; hook: AdmittedHook },
-): Promise<Launch | Unavailable> {
-  const { project, folders } = call.surroundings;
+/** Wraps a launch in the jail. */
+export async function jail(launch: Launch, caps: Jail, call: HookCall): Promise<Launch | Unavailable> {
+  const { project, folders, ownFolder } = call;
   if (!project) return { unavailable: "The jail needs a project. Start the agent in one." };
   const found = await findJail(call.env, project, folders);
   if ("unavailable" in found) return found;
 
   try {
     // Not the home that a Wasm guest has: a process can make links, which the host must never meet there.
-    const own = privateFolderOf(hook, project, folders);
-    const home = join(own, "jail-home");
+    const home = join(ownFolder, "jail-home");
     mkdirSync(home, { recursive: true, mode: 0o700 });
-    const workspace = await planWorkspace(project, hook.policy.grants, call, found.emptyFile);
-    const { inherited, assignments } = jailEnvironment(launch.env, call.env, hook);
-    const limits = [`--data=${MAX_MEMORY_BYTES}`, `--fsize=${MAX_FILE_BYTES}`, `--nproc=${MAX_PROCESSES}`, "--core=0"];
+    const workspace = await planWorkspace(project, call, found.emptyFile);
+    const { inherited, assignments } = jailEnvironment(launch.env, call);
+    const limits = [`--data=${caps.memoryBytes}`, `--fsize=${caps.fileBytes}`, `--nproc=${caps.processes}`, "--core=0"];
     const limited = [found.prlimit, ...limits, "--"];
     const mounts = [
       ...found.args,
-      ...["--size", `${TMP_BYTES}`, "--tmpfs", "/tmp", "--symlink", "/tmp", GUEST_TMP],
-      ...["--size", `${TMP_BYTES}`, "--tmpfs", "/dev/shm", "--remount-ro", "/dev"],
+      ...["--size", `${caps.tmpBytes}`, "--tmpfs", "/tmp", "--symlink", "/tmp", GUEST_TMP],
+      ...["--size", `${caps.tmpBytes}`, "--tmpfs", "/dev/shm", "--remount-ro", "/dev"],
       ...["--bind", home, GUEST_HOME],
       ...systemMounts(folders),
       ...toolMounts(call.env, project, folders),
     ];
     const start = [
       ...mounts,
-      ...transcriptMount(hook, call),
+      ...transcriptMount(call),
       ...["--remount-ro", "/", "--chdir", workingFolder(launch.cwd, project), "--"],
       // A variable can preload code, so the limits come first. They come again as env would misread a program with "=".
       ...[...limited, "/usr/bin/env", "--", ...assignments],
@@ -82,7 +71,7 @@ export async function jail(
       optionsAt: mounts.length,
       programAt: start.length,
       lockFolder: join(folders.state, "jail-turns"),
-      habitFile: join(own, "jail-habit"),
+      writesFile: join(ownFolder, "jail-habit"),
     };
     const args = [...start, launch.program, ...launch.args];
     return { program: found.program, args, env: inherited, cwd: "/", jailed };
@@ -91,9 +80,10 @@ export async function jail(
   }
 }
 
-function transcriptMount({ policy: { grants } }: AdmittedHook, { received }: Call): string[] {
-  const path = received.event.session.transcriptPath;
-  const isFile = grants.transcript && path?.startsWith("/") && statSync(path, { throwIfNoEntry: false })?.isFile();
+function transcriptMount({ policy, event }: HookCall): string[] {
+  const path = event.session.transcriptPath;
+  const isFile =
+    policy.grants.transcript && path?.startsWith("/") && statSync(path, { throwIfNoEntry: false })?.isFile();
   return isFile && path ? ["--ro-bind", path, path] : [];
 }
 

@@ -1,5 +1,5 @@
 import { diffArrays } from "diff";
-import { MIB } from "../../system/units.js";
+import { MAX_JAIL_MERGE_BYTES } from "../../event/limits.js";
 
 /** `pieces` take the place of the base's from `start` up to `end`. */
 interface Edit {
@@ -8,7 +8,6 @@ interface Edit {
   pieces: string[];
 }
 
-const MAX_MERGED_BYTES = 8 * MIB;
 /** A comparison can take quadratic time, during which the process serves nobody. */
 const MAX_MERGE_MS = 1_000;
 /** Bytes above ASCII count as letters, so that no character is ever split. */
@@ -19,7 +18,7 @@ const WORD = /[\w\x80-\xff]+|[ \t]+|./gs;
  * the other has moved, split or removed, or if the file is binary or too large. Bytes that neither changed stay.
  */
 export function mergeEdits(base: Buffer, first: Buffer, second: Buffer): Buffer | undefined {
-  if ([base, first, second].some((bytes) => bytes.length > MAX_MERGED_BYTES || bytes.includes(0))) return undefined;
+  if ([base, first, second].some((bytes) => bytes.length > MAX_JAIL_MERGE_BYTES || bytes.includes(0))) return undefined;
   const deadline = Date.now() + MAX_MERGE_MS;
   const linesOf = (bytes: Buffer): string[] => bytes.toString("latin1").split("\n");
   const lines = linesOf(base);

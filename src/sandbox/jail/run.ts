@@ -7,12 +7,12 @@ import { type Commit, commitFile, commitMode, whyFailed } from "./commit-file.js
 import { MAX_ENTRIES } from "./folder-covers.js";
 import type { Jailed } from "./index.js";
 import { type Returned, Stage } from "./staging.js";
-import { inTurn, noteHabit, onlyReads, type Patience } from "./turns.js";
+import { inTurn, noteWrites, onlyReads, type WaitAllowance } from "./turns.js";
 
 /** `warnings` tell the user of each change that was not kept as the program made it. */
 export type JailedResult = ProgramResult & { warnings: string[] };
 
-const COMMIT_PATIENCE_MS = 5_000;
+const COMMIT_WAIT_MS = 5_000;
 /** bubblewrap gives up if a neighbour is replaced just as it is mounted. */
 const MAX_STARTS = 5;
 /** The later starts do without overlays, which not every system can make. */
@@ -27,13 +27,13 @@ export function runJailed(
   options: ProgramOptions,
   jailed: Jailed,
   event: Event,
-  patience: Patience,
+  wait: WaitAllowance,
 ): Promise<JailedResult> {
   const told = changedFiles(event, jailed.project).filter((file) => jailed.files.includes(file));
   const files = [...new Set([...told, ...jailed.files])];
   const run = (): Promise<JailedResult> => runOnCopies(options, { ...jailed, files }, told, 1);
-  if (files.length === 0 || onlyReads(jailed.habitFile)) return run();
-  return inTurn(jailed.lockFolder, jailed.files, { patience, signal: options.signal }, run);
+  if (files.length === 0 || onlyReads(jailed.writesFile)) return run();
+  return inTurn(jailed.lockFolder, jailed.files, { wait, signal: options.signal }, run);
 }
 
 async function runOnCopies(
@@ -60,7 +60,7 @@ async function runOnCopies(
     if (jailed.files.length === 0) return { ...ended, warnings };
 
     const copies = stage.collect();
-    noteHabit(jailed.habitFile, copies.length > 0);
+    noteWrites(jailed.writesFile, copies.length > 0);
     const stuck = stage.mounted.find(({ path }) => told.includes(path) && !copies.some((copy) => copy.path === path));
     // A refused write leaves no trace, and a hook may say nothing of it.
     if (stuck) {
@@ -91,8 +91,8 @@ async function commitCopy(copy: Returned, exitCode: number, { lockFolder }: Jail
   // A shell adds a signal's number to 128. Other codes don't tell: a fixer exits with 1 over what it couldn't fix.
   if (exitCode > 128 && exitCode <= 192) return { result: "dropped", why: "it was killed, perhaps halfway" };
   if ("why" in copy) return { result: "dropped", why: copy.why };
-  const patience = { leftMs: COMMIT_PATIENCE_MS };
-  return inTurn(lockFolder, [`commit ${copy.path}`], { patience }, async (): Promise<Commit> => {
+  const wait = { leftMs: COMMIT_WAIT_MS };
+  return inTurn(lockFolder, [`commit ${copy.path}`], { wait }, async (): Promise<Commit> => {
     const { path, staged, changed, stagedMode } = copy;
     const commit: Commit = changed.equals(staged) ? { result: "written" } : await commitFile(path, staged, changed);
     try {

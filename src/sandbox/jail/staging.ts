@@ -1,14 +1,16 @@
 // Gives a jailed program copies of some files, and gets them back. No real file is ever writable in the jail.
+
 import { closeSync, constants, openSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
+import { MAX_JAIL_EDIT_BYTES } from "../../event/limits.js";
 import { attempt } from "../../system/errors.js";
 import { O_TMPFILE } from "../../system/reopenable-stdio.js";
 import { MIB } from "../../system/units.js";
-import { MAX_FILE_BYTES, openVersion, whyFailed } from "./commit-file.js";
+import { openVersion, whyFailed } from "./commit-file.js";
 import { chooseCovers, coverOptions } from "./folder-covers.js";
 import type { Workspace } from "./workspace-mounts.js";
 
-const LIMIT = `${MAX_FILE_BYTES / MIB} MiB`;
+const LIMIT = `${MAX_JAIL_EDIT_BYTES / MIB} MiB`;
 const O_CLOEXEC = 0o2000000;
 const STATUS_BYTES = 1024;
 const STATUS_DESCRIPTOR = 7;
@@ -74,7 +76,7 @@ export class Stage {
   /** The copies in folders that have no cover. */
   readonly mounted: Copy[] = [];
   readonly #loose: Copy[] = [];
-  #room = MAX_FILE_BYTES;
+  #room = MAX_JAIL_EDIT_BYTES;
 
   constructor(workspace: Workspace, mayOverlay: boolean) {
     const { project, files } = workspace;
@@ -136,7 +138,7 @@ export class Stage {
       const mode = Number.parseInt(line?.[2] ?? "0", 16);
       if (line && (mode & constants.S_IFMT) !== constants.S_IFREG)
         return drop("it removed the file, or left something other than a file in its place");
-      if (Number(line?.[1]) > MAX_FILE_BYTES) return drop(`it made the file larger than ${LIMIT}`);
+      if (Number(line?.[1]) > MAX_JAIL_EDIT_BYTES) return drop(`it made the file larger than ${LIMIT}`);
       if (line && changed.equals(copy.staged) && (mode & 0o777) === copy.stagedMode) return [];
       return isWhole
         ? [{ ...copy, changed, mode: mode & 0o777 }]

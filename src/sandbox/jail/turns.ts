@@ -8,7 +8,7 @@ import { sha256 } from "../../system/digest.js";
 import { attempt, codeOf } from "../../system/errors.js";
 
 /** How much longer a hook will wait for others. All its runs on one event share it. */
-export interface Patience {
+export interface WaitAllowance {
   leftMs: number;
 }
 
@@ -16,11 +16,11 @@ const POLL_MS = 20;
 /** After `stale`, the lock of a process that was killed is taken over. */
 const LOCK = { realpath: false, stale: 2_000, onCompromised: () => {} };
 
-/** Acts with a lock in `folder` on each name, or on as many as it got before its patience ended. */
+/** Acts with a lock in `folder` on each name, or on as many as it got before `wait` ran out. */
 export async function inTurn<Result>(
   folder: string,
   names: readonly string[],
-  { patience, signal }: { patience: Patience; signal?: AbortSignal },
+  { wait, signal }: { wait: WaitAllowance; signal?: AbortSignal },
   act: () => Promise<Result>,
 ): Promise<Result> {
   const releases: (() => Promise<void>)[] = [];
@@ -31,9 +31,9 @@ export async function inTurn<Result>(
       const start = performance.now();
       const got = await lock(join(folder, sha256(name).slice(0, 32)), LOCK).catch(codeOf);
       if (typeof got === "function") releases.push(got);
-      if (got !== "ELOCKED" || patience.leftMs <= 0 || signal?.aborted) break;
+      if (got !== "ELOCKED" || wait.leftMs <= 0 || signal?.aborted) break;
       await sleep(POLL_MS);
-      patience.leftMs -= performance.now() - start;
+      wait.leftMs -= performance.now() - start;
     }
   }
   try {
@@ -44,16 +44,16 @@ export async function inTurn<Result>(
 }
 
 /** Whether the hook has run before and never changed a file. Such a hook neither waits nor keeps others waiting. */
-export function onlyReads(habitFile: string): boolean {
-  return habitIn(habitFile) === "reads";
+export function onlyReads(writesFile: string): boolean {
+  return notedIn(writesFile) === "reads";
 }
 
-export function noteHabit(habitFile: string, hasWritten: boolean): void {
-  const known = habitIn(habitFile);
+export function noteWrites(writesFile: string, hasWritten: boolean): void {
+  const known = notedIn(writesFile);
   if (known === "writes" || (known === "reads" && !hasWritten)) return;
-  attempt(() => writeFileSync(habitFile, hasWritten ? "writes" : "reads"));
+  attempt(() => writeFileSync(writesFile, hasWritten ? "writes" : "reads"));
 }
 
-function habitIn(file: string): string | undefined {
+function notedIn(file: string): string | undefined {
   return attempt(() => readFileSync(file, "utf8"));
 }

@@ -1,7 +1,6 @@
 import { dirname } from "node:path";
-import type { Grants } from "../../event/grants.js";
-import type { Call } from "../../runners/runner.js";
 import { isInside } from "../../system/project.js";
+import type { HookCall } from "../hook-call.js";
 import { changedFiles } from "./changed-files.js";
 import { type Hiding, hideSecrets } from "./hiding.js";
 
@@ -14,12 +13,11 @@ export interface Workspace extends Omit<Hiding, "barred"> {
 
 export async function planWorkspace(
   project: string,
-  grants: Grants,
-  { received, surroundings }: Call,
+  { policy, event, folders }: HookCall,
   emptyFile: string,
 ): Promise<Workspace> {
-  const { barred, judged, ...hiding } = await hideSecrets(project, grants, surroundings.folders, emptyFile);
-  const files = changedFiles(received.event, project).filter((file) => !barred.some((path) => isInside(path, file)));
+  const { barred, judged, ...hiding } = await hideSecrets(project, policy.grants, folders, emptyFile);
+  const files = changedFiles(event, project).filter((file) => !barred.some((path) => isInside(path, file)));
   const covered = new Set([project, ...hiding.holders, ...files.map((file) => dirname(file))]);
   return { ...hiding, project, files, judged: judged.filter((path) => covered.has(dirname(path))) };
 }

@@ -4,16 +4,13 @@ import { delimiter, resolve } from "node:path";
 import { exactGrant, matchGrant } from "../../../event/exec-grant.js";
 import { refusal } from "../../../event/grants.js";
 import { HostError } from "../../../event/host-error.js";
-import { MAX_WAIT_MS, runLaunch } from "../../../runners/command/run-launch.js";
-import { DEPTH_VARIABLE, depthOf, MAX_DEPTH } from "../../../runners/command/variables.js";
-import type { Call } from "../../../runners/runner.js";
+import { MAX_EXEC_ARGS, MAX_EXEC_LINE_LENGTH, MAX_EXEC_STREAM_BYTES, MAX_HOOK_DEPTH } from "../../../event/limits.js";
 import type { ProgramResult } from "../../../system/child-process.js";
+import { DEPTH_VARIABLE, depthOf } from "../../../system/hook-depth.js";
 import { plainLine } from "../../../system/plain-text.js";
 import { SecretFinder } from "../../../system/secret-finder.js";
 import { MIB } from "../../../system/units.js";
-import type { AdmittedHook } from "../../../trust/admit.js";
-import type { Launch } from "../../jail/index.js";
-import type { Patience } from "../../jail/turns.js";
+import { confine, runLaunch } from "../../jail/launch.js";
 import { pickVariables } from "../environment.js";
 import { searchPath } from "../programs.js";
 import type { CapabilityScope } from "../scope.js";
@@ -35,10 +32,6 @@ export interface Completion {
   stderr: Uint8Array;
 }
 
-/** Of stdin, of stdout, and of stderr. */
-const MAX_STREAM_BYTES = 4 * MIB;
-const MAX_ARGS = 1_000;
-const MAX_LINE_LENGTH = 128 * 1024;
 const MAX_SHOWN_LENGTH = 160;
 
 /** What programs need to find their own files and to spell text. */
@@ -47,9 +40,9 @@ const BASIC_VARIABLES = ["HOME", "USER", "LOGNAME", "TMPDIR", "LANG", "LC_ALL", 
 /** Runs a granted program, with no shell, until it ends or the call does. */
 export async function exec(scope: CapabilityScope, invocation: Invocation): Promise<Completion> {
   const { program, args, stdin } = invocation;
-  const { hook, call, signal } = scope;
+  const { policy, guest, signal } = scope;
   checkSize(invocation);
-  const readings = hook.policy.grants.exec
+  const readings = policy.grants.exec
     .map((grant) => matchGrant(grant, program, args))
     .filter((found) => found !== undefined);
   if (readings.length === 0) throw new HostError("refused", notGranted(invocation));
@@ -59,50 +52,37 @@ export async function exec(scope: CapabilityScope, invocation: Invocation): Prom
     throw new HostError("refused", `${notGranted(invocation)} A * never stands for ${overreaches[0]}.`);
   }
 
-  const depth = depthOf(call.env);
-  if (depth >= MAX_DEPTH) {
+  const depth = depthOf(scope.env);
+  if (depth >= MAX_HOOK_DEPTH) {
     throw new HostError(
       "limit",
-      `It is ${MAX_DEPTH} hooks deep, so it may run no program. Look for a hook that starts an agent.`,
+      `It is ${MAX_HOOK_DEPTH} hooks deep, so it may run no program. Look for a hook that starts an agent.`,
     );
   }
 
-  const path = locateProgram(program, place, call.env, !hook.policy.tiedToProject);
+  const path = locateProgram(program, place, scope.env, policy.tiedToProject);
   if (!path) throw new HostError("failed", `The program ${program} was not found. Install it, or add it to the PATH.`);
   const env = {
-    ...Object.fromEntries(pickVariables([...BASIC_VARIABLES, ...hook.policy.grants.env], call.env)),
-    PATH: searchPath(call.env).join(delimiter),
+    ...Object.fromEntries(pickVariables([...BASIC_VARIABLES, ...policy.grants.env], scope.env)),
+    PATH: searchPath(scope.env).join(delimiter),
     [DEPTH_VARIABLE]: String(depth + 1),
   };
   const launch = await confine({ program: path, args, env, cwd: place.cwd }, scope);
-  const limits = { timeoutMs: hook.timeoutMs, signal, maxOutputBytes: MAX_STREAM_BYTES, endGroup: true };
-  const ended = await runLaunch(
-    launch,
-    { ...limits, stdin, encoding: "latin1" },
-    call.received.event,
-    patienceOf(scope),
-  );
+  if ("unavailable" in launch)
+    throw new HostError("refused", `It may run programs only in a jail. ${launch.unavailable}`);
+  const limits = { timeoutMs: guest.spec.timeoutMs, signal, maxOutputBytes: MAX_EXEC_STREAM_BYTES, endGroup: true };
+  const ended = await runLaunch(launch, { ...limits, stdin, encoding: "latin1" }, scope.event, scope.wait);
   for (const warning of ended.warnings) scope.warn(warning);
   return completionOf(ended, program);
 }
 
-const patiences = new WeakMap<Call, Map<AdmittedHook, Patience>>();
-
-/** A guest's clock runs while it waits for its turn, so all its programs together wait for a small part of its time. */
-function patienceOf({ hook, call }: CapabilityScope): Patience {
-  const byHook = patiences.get(call) ?? new Map<AdmittedHook, Patience>();
-  const patience = byHook.get(hook) ?? { leftMs: Math.min(MAX_WAIT_MS, hook.timeoutMs / 4) };
-  patiences.set(call, byHook.set(hook, patience));
-  return patience;
-}
-
 function checkSize({ program, args, stdin, cwd = "" }: Invocation): void {
-  if (args.length > MAX_ARGS || [program, cwd, ...args].join("").length > MAX_LINE_LENGTH) {
-    const limit = `${MAX_ARGS.toLocaleString("en")} arguments or ${MAX_LINE_LENGTH / 1024} KiB`;
+  if (args.length > MAX_EXEC_ARGS || [program, cwd, ...args].join("").length > MAX_EXEC_LINE_LENGTH) {
+    const limit = `${MAX_EXEC_ARGS.toLocaleString("en")} arguments or ${MAX_EXEC_LINE_LENGTH / 1024} KiB`;
     throw new HostError("limit", `It gave a program over ${limit}. Run it on fewer at a time.`);
   }
-  if (stdin && stdin.length > MAX_STREAM_BYTES) {
-    throw new HostError("limit", `It gave a program over ${MAX_STREAM_BYTES / MIB} MiB of input. Give it a file.`);
+  if (stdin && stdin.length > MAX_EXEC_STREAM_BYTES) {
+    throw new HostError("limit", `It gave a program over ${MAX_EXEC_STREAM_BYTES / MIB} MiB of input. Give it a file.`);
   }
 }
 
@@ -112,8 +92,10 @@ function notGranted({ program, args }: Invocation): string {
   return refusal(`run ${shown}`, { exec: [grant.length > MAX_SHOWN_LENGTH ? shown : grant] });
 }
 
-async function placeFor({ call, signal }: CapabilityScope, folder: string = "."): Promise<Place> {
-  const { project: workspace, folders } = call.surroundings;
+async function placeFor(
+  { project: workspace, folders, signal }: CapabilityScope,
+  folder: string = ".",
+): Promise<Place> {
   if (!workspace) throw new HostError("refused", "It may run programs only in a project. Start the agent in one.");
   const cwd = await realpath(resolve(workspace, folder)).catch(() => undefined);
   const secrets = new SecretFinder(workspace, { onStep: () => signal.throwIfAborted() });
@@ -135,18 +117,9 @@ async function firstOverreach(operands: string[], place: Place, signal: AbortSig
   return undefined;
 }
 
-async function confine(launch: Launch, { hook, call }: CapabilityScope): Promise<Launch> {
-  if (!hook.policy.jail) return launch;
-  const { jail } = await import("../../jail/index.js");
-  const jailed = await jail(launch, { call, hook });
-  if ("unavailable" in jailed)
-    throw new HostError("refused", `It may run programs only in a jail. ${jailed.unavailable}`);
-  return jailed;
-}
-
 function completionOf(result: ProgramResult, program: string): Completion {
   if (result.cut) {
-    throw new HostError("limit", `${program} printed over ${MAX_STREAM_BYTES / MIB} MiB. Have it print less.`);
+    throw new HostError("limit", `${program} printed over ${MAX_EXEC_STREAM_BYTES / MIB} MiB. Have it print less.`);
   }
   // A small Buffer is a part of a shared pool, all of which would be copied to the worker.
   const bytes = (text: string): Uint8Array => new Uint8Array(Buffer.from(text, "latin1"));

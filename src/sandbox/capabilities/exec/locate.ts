@@ -13,7 +13,12 @@ const SYSTEM_TOOLS = ["/usr/bin", "/bin"];
  * `npm run` would, and then on the PATH. The user's own hook runs in repositories that nobody has approved, so it looks
  * there last. No project can stand in for a program of the system, such as `git`.
  */
-export function locateProgram(program: string, place: Place, env: Environment, isUsers: boolean): string | undefined {
+export function locateProgram(
+  program: string,
+  place: Place,
+  env: Environment,
+  projectFirst: boolean,
+): string | undefined {
   if (program.includes("/")) {
     const path = resolve(place.workspace, program);
     return findIn([dirname(path)], basename(path));
@@ -21,7 +26,7 @@ export function locateProgram(program: string, place: Place, env: Environment, i
   const onPath = searchPath(env);
   const users = onPath.filter((folder) => !isInside(place.workspace, destinationOf(folder)));
   if (findIn(SYSTEM_TOOLS, program)) return findIn(users, program);
-  return findIn([...(isUsers ? users : []), ...toolFolders(place), ...onPath], program);
+  return findIn([...(projectFirst ? [] : users), ...toolFolders(place), ...onPath], program);
 }
 
 /** The nearest first, so that a package of a monorepo gets its own version. */

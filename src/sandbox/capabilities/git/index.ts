@@ -15,9 +15,8 @@ export interface FileStatus {
 /** To see changes inside a submodule, git would run itself there, under that repository's config. */
 const SUBMODULES_SHALLOW = "--ignore-submodules=dirty";
 
-export async function gitRoot({ hook, call }: CapabilityScope): Promise<string | undefined> {
-  if (!hook.policy.grants.git) throw new HostError("refused", refusal("ask about the git repository", { git: true }));
-  const { project, folders } = call.surroundings;
+export async function gitRoot({ policy, project, folders }: CapabilityScope): Promise<string | undefined> {
+  if (!policy.grants.git) throw new HostError("refused", refusal("ask about the git repository", { git: true }));
   const root = project && findProject(project, folders.home);
   return root && existsSync(join(root, ".git")) ? root : undefined;
 }

@@ -2,13 +2,13 @@ import { isUtf8 } from "node:buffer";
 import { existsSync } from "node:fs";
 import { delimiter, dirname } from "node:path";
 import { HostError } from "../../../event/host-error.js";
+import { MAX_GIT_OUTPUT_BYTES } from "../../../event/limits.js";
 import { runProgram } from "../../../system/child-process.js";
 import { plainLine } from "../../../system/plain-text.js";
 import { MIB } from "../../../system/units.js";
 import { findOutside, isOf, searchPath } from "../programs.js";
 import type { CapabilityScope } from "../scope.js";
 
-const MAX_OUTPUT_BYTES = 4 * MIB;
 const MAX_FILTER_SETTINGS = 200;
 
 /** A folder that came as an archive brings its own .git/config, so each setting that names a program is overruled. */
@@ -20,8 +20,12 @@ const INERT = [
 ];
 
 /** Runs the user's git in the repository at `root`, and none of the repository's code. Returns its output. */
-export async function git(args: string[], root: string, { call, hook, signal }: CapabilityScope): Promise<Buffer> {
-  const folders = searchPath(call.env).filter((folder) => existsSync(folder) && !isOf(root, folder));
+export async function git(
+  args: string[],
+  root: string,
+  { env, folders: user, guest, signal }: CapabilityScope,
+): Promise<Buffer> {
+  const folders = searchPath(env).filter((folder) => existsSync(folder) && !isOf(root, folder));
   const program = findOutside(root, folders, "git");
   if (!program) throw new HostError("failed", "It needs git, which is not on the PATH. Install git.");
 
@@ -32,22 +36,22 @@ export async function git(args: string[], root: string, { call, hook, signal }: 
     cwd: root,
     env: {
       PATH: folders.join(delimiter),
-      HOME: call.surroundings.folders.home,
-      XDG_CONFIG_HOME: dirname(call.surroundings.folders.config),
+      HOME: user.home,
+      XDG_CONFIG_HOME: dirname(user.config),
       GIT_CEILING_DIRECTORIES: dirname(root),
       // A partial clone would fetch a missing object, through a command that its config names.
       GIT_NO_LAZY_FETCH: "1",
       GIT_ALLOW_PROTOCOL: "",
       EMPTY: "",
     },
-    timeoutMs: hook.timeoutMs,
+    timeoutMs: guest.spec.timeoutMs,
     signal,
-    maxOutputBytes: MAX_OUTPUT_BYTES,
+    maxOutputBytes: MAX_GIT_OUTPUT_BYTES,
     encoding: "latin1",
     endGroup: true,
   });
   if (result.cut) {
-    throw new HostError("limit", `Git's answer is over ${MAX_OUTPUT_BYTES / MIB} MiB. Ignore generated files.`);
+    throw new HostError("limit", `Git's answer is over ${MAX_GIT_OUTPUT_BYTES / MIB} MiB. Ignore generated files.`);
   }
   // 1 is how git says "there is none".
   if (result.ending === "exited" && (result.exitCode === 0 || (result.exitCode === 1 && result.stderr === ""))) {

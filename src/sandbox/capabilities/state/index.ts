@@ -1,9 +1,8 @@
 import { join } from "node:path";
 import { HostError } from "../../../event/host-error.js";
+import { MAX_STATE_KEY_LENGTH } from "../../../event/limits.js";
 import type { CapabilityScope } from "../scope.js";
 import { changeEntries, readEntries } from "./state-file.js";
-
-const MAX_KEY_LENGTH = 1024;
 
 export async function stateGet(scope: CapabilityScope, key: string): Promise<string | undefined> {
   return (await readEntries(folderOf(scope))).get(key);
@@ -27,8 +26,8 @@ async function storeIf(
   value: string | undefined,
   accepts: (present: string | undefined) => boolean,
 ): Promise<boolean> {
-  if (key.length > MAX_KEY_LENGTH) {
-    throw new HostError("limit", `It used a state key of over ${MAX_KEY_LENGTH} characters. Use a shorter one.`);
+  if (key.length > MAX_STATE_KEY_LENGTH) {
+    throw new HostError("limit", `It used a state key of over ${MAX_STATE_KEY_LENGTH} characters. Use a shorter one.`);
   }
   return changeEntries(folderOf(scope), scope.signal, (entries) => {
     if (!accepts(entries.get(key))) return false;
@@ -38,6 +37,6 @@ async function storeIf(
   });
 }
 
-function folderOf({ stateFolder }: CapabilityScope): string {
-  return join(stateFolder, "state");
+function folderOf({ ownFolder }: CapabilityScope): string {
+  return join(ownFolder, "state");
 }

@@ -4,15 +4,13 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import * as z from "zod/mini";
 import { HostError } from "../../../event/host-error.js";
+import { MAX_STATE_BYTES, MAX_STATE_KEYS } from "../../../event/limits.js";
 import { codeOf, messageOf } from "../../../system/errors.js";
 import { MIB } from "../../../system/units.js";
 
 const VERSION = 1;
 const FILE = "state.json";
 const DRAFT_SUFFIX = ".draft";
-
-const MAX_BYTES = 1 * MIB;
-const MAX_KEYS = 10_000;
 
 /** How long the draft of a killed process holds others up. */
 const PATIENCE_MS = 1_000;
@@ -111,8 +109,8 @@ async function remove(draft: string): Promise<void> {
 
 function serialize(entries: Entries): Buffer {
   const bytes = Buffer.from(JSON.stringify({ version: VERSION, entries: [...entries] }));
-  if (bytes.length > MAX_BYTES || entries.size > MAX_KEYS) {
-    const quota = `${MAX_BYTES / MIB} MiB and ${MAX_KEYS.toLocaleString("en")} keys`;
+  if (bytes.length > MAX_STATE_BYTES || entries.size > MAX_STATE_KEYS) {
+    const quota = `${MAX_STATE_BYTES / MIB} MiB and ${MAX_STATE_KEYS.toLocaleString("en")} keys`;
     throw new HostError("limit", `Its state would pass the quota of ${quota}. Remove old keys, or store less.`);
   }
   return bytes;

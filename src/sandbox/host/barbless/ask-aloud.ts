@@ -1,9 +1,8 @@
 import { HostError } from "../../../event/host-error.js";
+import { MAX_REQUEST_BYTES } from "../../../event/limits.js";
 import { MIB } from "../../../system/units.js";
 import type { CurrentCall, GuestCall } from "../../guest-call.js";
 
-/** Copying a request stops the main thread, so one far past every capability's own cap never leaves the worker. */
-const MAX_REQUEST_BYTES = 8 * MIB;
 /** What it costs to copy one more value, however small. */
 const BYTES_PER_VALUE = 64;
 

@@ -1,3 +1,4 @@
+import { MAX_NET_HEADER_BYTES } from "../../../event/limits.js";
 import type { Header } from "../../../system/net/client.js";
 import type { GuestCall } from "../../guest-call.js";
 import { Resource, witError } from "../wasi/resource.js";
@@ -8,7 +9,6 @@ const VALUE = /^[\t -~\x80-\xff]*$/;
 /** These belong to the connection. `Host` would also name another site than the granted one at the same address. */
 const FORBIDDEN = /^(?:host|connection|keep-alive|upgrade|te|transfer-encoding|expect|http2-settings|proxy-.*)$/i;
 
-const MAX_FIELDS_BYTES = 32 * 1024;
 const BYTES_PER_FIELD = 32;
 
 /** `fields` of `wasi:http/types`. */
@@ -94,8 +94,8 @@ function checked(name: string, bytes: Uint8Array): Header {
 function admitted(call: GuestCall, kept: readonly Header[], added: Header[]): Header[] {
   const size = sizeOf(kept) + sizeOf(added);
   call.chargeBytes(size);
-  if (size > MAX_FIELDS_BYTES) {
-    call.warn(`It gave a request over ${MAX_FIELDS_BYTES / 1024} KiB of headers. Send fewer.`);
+  if (size > MAX_NET_HEADER_BYTES) {
+    call.warn(`It gave a request over ${MAX_NET_HEADER_BYTES / 1024} KiB of headers. Send fewer.`);
     throw witError({ tag: "forbidden" });
   }
   call.reserve(sizeOf(added));

@@ -1,3 +1,4 @@
+import { MAX_NET_BODY_BYTES } from "../../../event/limits.js";
 import type { Header, Patience } from "../../../system/net/client.js";
 import { MIB } from "../../../system/units.js";
 import type { GuestCall } from "../../guest-call.js";
@@ -7,7 +8,6 @@ import { OutputStream } from "../wasi/io-streams.js";
 import { Resource, witError } from "../wasi/resource.js";
 import { Fields, TOKEN } from "./fields.js";
 
-const MAX_BODY_BYTES = 4 * MIB;
 const BYTES_PER_CHUNK = 128;
 const MAX_TIMER_MS = 2 ** 31 - 1;
 
@@ -130,8 +130,8 @@ export class OutgoingBody extends Resource {
   #append(bytes: Uint8Array): void {
     const draft = this.#draft;
     if (draft.state !== "writing") throw STREAM_CLOSED;
-    if (draft.size + bytes.length > MAX_BODY_BYTES) {
-      const sentence = `It gave a request a body of over ${MAX_BODY_BYTES / MIB} MiB. Send less.`;
+    if (draft.size + bytes.length > MAX_NET_BODY_BYTES) {
+      const sentence = `It gave a request a body of over ${MAX_NET_BODY_BYTES / MIB} MiB. Send less.`;
       draft.state = "tooLarge";
       this.call.warn(sentence);
       throw streamFailure(this.call, sentence, OutgoingBody.TOO_LARGE);

@@ -1,0 +1,20 @@
+import type { Event } from "../event/event.js";
+import type { Policy } from "../event/policy.js";
+import type { Environment, UserFolders } from "../system/user-folders.js";
+
+/** What a runner tells the sandbox of one hook on one event. */
+export interface HookCall {
+  policy: Policy;
+  event: Event;
+  /** The caller's. */
+  env: Environment;
+  /** The handler's own `env`. */
+  ownEnv?: Record<string, string>;
+  /** Variables that agents give to hooks: those that hold no secret, and those that must never enter a jail. */
+  agentVariables: { harmless: readonly string[]; barred: readonly string[] };
+  /** The project's real path. */
+  project?: string;
+  folders: UserFolders;
+  /** The hook's lasting folder, which no other hook ever shares. It may not exist yet. */
+  ownFolder: string;
+}
