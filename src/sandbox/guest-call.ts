@@ -1,5 +1,5 @@
 import type { Grants } from "../event/grants.js";
-import type { Capabilities } from "./capabilities/index.js";
+import type { AnswerTo, Arguments, RequestName } from "./requests.js";
 
 /** A Wasm hook as a worker knows it. It is sent once, not with each event. */
 export interface GuestSpec {
@@ -32,15 +32,6 @@ export interface Output {
   write(bytes: Uint8Array): void;
 }
 
-export type Arguments<Name extends keyof Capabilities> = Capabilities[Name] extends (
-  scope: never,
-  ...rest: infer A
-) => unknown
-  ? A
-  : never;
-
-export type AnswerTo<Name extends keyof Capabilities> = Awaited<ReturnType<Capabilities[Name]>>;
-
 /** The running call, as the host interfaces see it. What throws here ends the call: let it pass through. */
 export interface GuestCall {
   readonly spec: GuestSpec;
@@ -57,7 +48,7 @@ export interface GuestCall {
   /** Sleeps, or ends the call as a timeout if the deadline comes first. */
   sleep(ms: number): void;
   /** Has the main thread serve a capability, and waits. Throws the `HostError` that the capability threw. */
-  ask<Name extends keyof Capabilities>(name: Name, ...args: Arguments<Name>): AnswerTo<Name>;
+  ask<Name extends RequestName>(name: Name, ...args: Arguments<Name>): AnswerTo<Name>;
   /** Tells the user of a refused or missing capability, whatever the guest makes of the error. Repeats are dropped. */
   warn(sentence: string): void;
   /**

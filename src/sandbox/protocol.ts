@@ -1,10 +1,12 @@
 // What passes between the main thread and a worker.
+
 import type { MessagePort } from "node:worker_threads";
 import type { HostError } from "../event/host-error.js";
 import type { RunStatus } from "../event/outcome.js";
 import type { Reply } from "../event/verdict.js";
 import type { GuestSpec } from "./guest-call.js";
 import type { Artifact } from "./load/load.js";
+import type { AnswerTo, Arguments, RequestName } from "./requests.js";
 import type { WitEvent, WitVerdict } from "./wit-values.js";
 
 /** A hook that workers can run. A worker asks for it by its id the first time, and keeps it. */
@@ -41,15 +43,16 @@ export interface Greeting {
   port: MessagePort;
 }
 
-/** What the guest at `index` in the task needs: `guest` for its code, `stdin`, or a capability. */
-export interface Request {
+/** What the guest at `index` in the task needs. */
+export interface Request<Name extends RequestName = RequestName> {
   index: number;
-  name: string;
-  args: unknown[];
+  name: Name;
+  args: Arguments<Name>;
   remainingMs: number;
 }
 
-export type Response = { value: unknown; slow?: true } | { error: HostError["payload"] };
+export type Response<Name extends RequestName = RequestName> =
+  { value: AnswerTo<Name>; slow?: true } | { error: HostError["payload"] };
 
 /** The cells of the Int32Array that a worker shares with the main thread. */
 export const CELL = {

@@ -3,7 +3,6 @@ import type { WasmHandler } from "../../config/hook.js";
 import type { Received } from "../../event/event.js";
 import type { RunResult } from "../../event/outcome.js";
 import { CANCELLED } from "../../sandbox/budget.js";
-import { capabilities } from "../../sandbox/capabilities/index.js";
 import { Pool } from "../../sandbox/pool/pool.js";
 import type { Job } from "../../sandbox/pool/worker-thread.js";
 import type { Guest } from "../../sandbox/protocol.js";
@@ -52,10 +51,9 @@ function jobFor(guest: Guest, hook: WasmHook, call: Call, finish: Finish): Job {
   let scope: CallScope | undefined;
   return {
     guest,
-    serve(name, args, signal) {
-      const capability = capabilities[name as keyof typeof capabilities] as (...args: unknown[]) => unknown;
+    scope(signal) {
       scope ??= scopeOf(guest, hook, call);
-      return capability({ ...scope, signal, warn }, ...args);
+      return { ...scope, signal, warn };
     },
     finish(result) {
       try {

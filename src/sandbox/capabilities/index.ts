@@ -1,44 +1,47 @@
+import { toolOf } from "../../event/event.js";
+import type { AnswerTo, Arguments, RequestName } from "../requests.js";
 import { environment, withheldVariables } from "./environment.js";
-import { session, toolInput } from "./event-details.js";
 import type { CapabilityScope } from "./scope.js";
 import { withheldFiles } from "./withheld-files.js";
 
+type Served<Name extends RequestName> = AnswerTo<Name> | Promise<AnswerTo<Name>>;
+
 // Most hooks use none of these, and a one-shot dispatch pays for each module that it loads.
 const state = () => import("./state/index.js");
-const transcript = () => import("./transcript.js");
 const git = () => import("./git/index.js");
-const programs = () => import("./exec/index.js");
-const net = () => import("./net.js");
 
-/** What the main thread does for a guest. Each checks its own grant, and refuses by throwing a `HostError`. */
-export const capabilities = {
-  session,
-  stdin: ({ stdin }: CapabilityScope) => stdin(),
-  payload: ({ payload }: CapabilityScope) => payload(),
-  toolInput,
-  toolResult: ({ toolResult }: CapabilityScope) => toolResult(),
+/** Each checks its own grant and its arguments, and refuses by throwing a `HostError`. */
+const CAPABILITIES: { [Name in RequestName]: (scope: CapabilityScope, ...args: Arguments<Name>) => Served<Name> } = {
+  guest: ({ guest }) => guest,
+  stdin: ({ stdin }) => stdin(),
+  payload: ({ payload }) => payload(),
+  toolInput: ({ event }) => JSON.stringify(toolOf(event)?.input),
+  toolResult: ({ toolResult }) => toolResult(),
+  session({ event, project: workspace }) {
+    const { agent, id, cwd, permissionMode, model, subagent } = event.session;
+    return { agent, id, cwd, workspace, permissionMode, model, subagentType: subagent?.agentType };
+  },
   environment,
   withheldVariables,
   withheldFiles,
-  stateGet: lazily(state, "stateGet"),
-  stateSet: lazily(state, "stateSet"),
-  stateSwap: lazily(state, "stateSwap"),
-  stateKeys: lazily(state, "stateKeys"),
-  transcriptTail: lazily(transcript, "transcriptTail"),
-  gitRoot: lazily(git, "gitRoot"),
-  gitBranch: lazily(git, "gitBranch"),
-  gitStatus: lazily(git, "gitStatus"),
-  gitStaged: lazily(git, "gitStaged"),
-  exec: lazily(programs, "exec"),
-  request: lazily(net, "request"),
+  stateGet: async (...all) => (await state()).stateGet(...all),
+  stateSet: async (...all) => (await state()).stateSet(...all),
+  stateSwap: async (...all) => (await state()).stateSwap(...all),
+  stateKeys: async (scope) => (await state()).stateKeys(scope),
+  transcriptTail: async (...all) => (await import("./transcript.js")).transcriptTail(...all),
+  gitRoot: async (scope) => (await git()).gitRoot(scope),
+  gitBranch: async (scope) => (await git()).gitBranch(scope),
+  gitStatus: async (scope) => (await git()).gitStatus(scope),
+  gitStaged: async (scope) => (await git()).gitStaged(scope),
+  exec: async (...all) => (await import("./exec/index.js")).exec(...all),
+  request: async (...all) => (await import("./net.js")).request(...all),
 };
 
-export type Capabilities = typeof capabilities;
-
-/** Stands in for an async function of a module that is loaded on first use. */
-function lazily<Name extends string, Module extends Record<Name, (...args: never[]) => Promise<unknown>>>(
-  load: () => Promise<Module>,
+/** Does on the main thread what a guest asks. An answer that needs no waiting is not a promise. */
+export function serve<Name extends RequestName>(
+  scope: CapabilityScope,
   name: Name,
-): Module[Name] {
-  return (async (...args: never[]) => (await load())[name](...args)) as Module[Name];
+  args: Arguments<Name>,
+): Served<Name> {
+  return CAPABILITIES[name](scope, ...args);
 }

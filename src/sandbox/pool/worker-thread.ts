@@ -3,6 +3,8 @@ import { Piscina } from "piscina";
 import { HostError } from "../../event/host-error.js";
 import { messageOf } from "../../system/errors.js";
 import { packageFile } from "../../system/package-files.js";
+import { serve } from "../capabilities/index.js";
+import type { CapabilityScope } from "../capabilities/scope.js";
 import {
   CELL,
   CELL_COUNT,
@@ -13,13 +15,14 @@ import {
   type Response,
   type Task,
 } from "../protocol.js";
+import type { AnswerTo, RequestName } from "../requests.js";
 import { PISCINA_OPTIONS } from "./piscina-options.js";
 
 /** One guest's part in a task. */
 export interface Job {
   guest: Guest;
-  /** Answers the guest's request. `signal` is aborted when the guest no longer waits for a promised answer. */
-  serve(name: string, args: unknown[], signal: AbortSignal): unknown;
+  /** What a request is served from. `signal` is aborted when the guest no longer waits for a promised answer. */
+  scope(signal: AbortSignal): CapabilityScope;
   finish(result: GuestResult): void;
 }
 
@@ -103,7 +106,7 @@ export class WorkerThread {
     if (!job) return;
     const controller = new AbortController();
     try {
-      const value = name === "guest" ? job.guest : job.serve(name, args, controller.signal);
+      const value = serve(job.scope(controller.signal), name, args);
       if (!(value instanceof Promise)) respond({ value });
       else void this.#await(value, controller, remainingMs).then(respond);
     } catch (error) {
@@ -112,7 +115,11 @@ export class WorkerThread {
   }
 
   /** Settles by the guest's deadline, and on cancellation, whatever the capability does. */
-  async #await(value: Promise<unknown>, controller: AbortController, remainingMs: number): Promise<Response> {
+  async #await(
+    value: Promise<AnswerTo<RequestName>>,
+    controller: AbortController,
+    remainingMs: number,
+  ): Promise<Response> {
     const aborted = new Promise<never>((_, reject) => {
       controller.signal.addEventListener("abort", () => reject(new Error("The call has ended.")));
     });

@@ -1,5 +1,6 @@
 import { MessageChannel, parentPort, receiveMessageOnPort } from "node:worker_threads";
 import { CELL, type Greeting, type Request, type Response } from "../protocol.js";
+import type { RequestName } from "../requests.js";
 
 const MAX_ALLOWANCE_MS = 2 ** 31 - 1;
 
@@ -24,7 +25,7 @@ export class MainThread {
   }
 
   /** Waits without a limit, because the main thread answers every request by its deadline. */
-  ask(request: Request): Response {
+  ask<Name extends RequestName>(request: Request<Name>): Response<Name> {
     Atomics.store(this.#cells, CELL.answered, 0);
     this.#channel.port1.postMessage(request);
     while (Atomics.load(this.#cells, CELL.answered) === 0) Atomics.wait(this.#cells, CELL.answered, 0);

@@ -3,6 +3,7 @@ import { MIB } from "../../system/units.js";
 import { Budget } from "../budget.js";
 import type { GuestCall, GuestSpec } from "../guest-call.js";
 import type { Guest } from "../protocol.js";
+import type { AnswerTo, Arguments, RequestName } from "../requests.js";
 import { CappedOutput } from "./capped-output.js";
 import type { MainThread } from "./main-thread.js";
 
@@ -19,7 +20,7 @@ const MAX_WARNINGS = 10;
 const MAX_WARNING_LENGTH = 600;
 
 /** Requests for a part of the event, each of which earns the fuel to read it, once. */
-const EVENT_PARTS = new Set(["stdin", "payload", "toolInput", "toolResult"]);
+const EVENT_PARTS = new Set<RequestName>(["stdin", "payload", "toolInput", "toolResult"]);
 
 /** One call of one guest: its budget, its output and what it holds. */
 export class RunningCall implements GuestCall {
@@ -36,7 +37,7 @@ export class RunningCall implements GuestCall {
   readonly #isTyped: boolean;
   #stdin?: Uint8Array;
   #held?: Set<(isCutOff?: boolean) => void>;
-  #fetched?: Set<string>;
+  #fetched?: Set<RequestName>;
   #accesses = 0;
   #bytesCopied = 0;
 
@@ -50,7 +51,7 @@ export class RunningCall implements GuestCall {
   }
 
   stdin(): Uint8Array {
-    this.#stdin ??= Buffer.from(this.#isTyped ? "" : (this.#request("stdin", []) as string));
+    this.#stdin ??= Buffer.from(this.#isTyped ? "" : this.ask("stdin"));
     return this.#stdin;
   }
 
@@ -72,7 +73,19 @@ export class RunningCall implements GuestCall {
     this.budget.check();
   }
 
-  readonly ask = ((name: string, ...args: unknown[]) => this.#request(name, args)) as GuestCall["ask"];
+  ask<Name extends RequestName>(name: Name, ...args: Arguments<Name>): AnswerTo<Name> {
+    this.charge(ASK_FUEL);
+    const { remainingMs } = this.budget;
+    this.#main.announce(this.#index, 0);
+    const response = this.#main.ask({ index: this.#index, name, args, remainingMs });
+    // What the main thread answers at once takes only as long as it is busy with other things.
+    if ("value" in response && !response.slow) this.budget.refund(remainingMs - this.budget.remainingMs);
+    this.budget.check();
+    this.#main.announce(this.#index, this.budget.remainingMs);
+    if ("error" in response) throw new HostError(response.error.tag, response.error.val);
+    if (EVENT_PARTS.has(name)) this.#accountFor(name, response.value);
+    return response.value;
+  }
 
   warn(sentence: string): void {
     const warning = sentence.slice(0, MAX_WARNING_LENGTH);
@@ -128,22 +141,8 @@ export class RunningCall implements GuestCall {
     return held.length > 0;
   }
 
-  #request(name: string, args: unknown[]): unknown {
-    this.charge(ASK_FUEL);
-    const { remainingMs } = this.budget;
-    this.#main.announce(this.#index, 0);
-    const response = this.#main.ask({ index: this.#index, name, args, remainingMs });
-    // What the main thread answers at once takes only as long as it is busy with other things.
-    if ("value" in response && !response.slow) this.budget.refund(remainingMs - this.budget.remainingMs);
-    this.budget.check();
-    this.#main.announce(this.#index, this.budget.remainingMs);
-    if ("error" in response) throw new HostError(response.error.tag, response.error.val);
-    if (EVENT_PARTS.has(name)) this.#accountFor(name, response.value);
-    return response.value;
-  }
-
-  #accountFor(name: string, part: unknown): void {
-    const size = (typeof part === "string" ? part : ((part as { text?: string } | undefined)?.text ?? "")).length;
+  #accountFor(name: RequestName, part: AnswerTo<RequestName>): void {
+    const size = (typeof part === "string" ? part : typeof part === "object" && "text" in part ? part.text : "").length;
     this.#fetched ??= new Set();
     if (!this.#fetched.has(name)) this.budget.allowFor(size);
     this.#fetched.add(name);

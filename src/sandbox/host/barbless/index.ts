@@ -1,4 +1,5 @@
-import type { Arguments, CurrentCall, HostImports } from "../../guest-call.js";
+import type { CurrentCall, HostImports } from "../../guest-call.js";
+import type { Arguments } from "../../requests.js";
 import { askingAloud } from "./ask-aloud.js";
 import { scriptInterface } from "./script.js";
 

@@ -1,6 +1,7 @@
 import { HostError } from "../../../event/host-error.js";
 import type { HttpResponse, Patience } from "../../../system/net/client.js";
-import type { AnswerTo, Arguments, GuestCall } from "../../guest-call.js";
+import type { GuestCall } from "../../guest-call.js";
+import type { AnswerTo, Arguments } from "../../requests.js";
 import type { WitVariant } from "../../wit-values.js";
 import { witError } from "../wasi/resource.js";
 import { named } from "./fields.js";
