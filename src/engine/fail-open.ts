@@ -3,8 +3,7 @@ import type { Event } from "../event/event.js";
 import type { RunResult } from "../event/outcome.js";
 import type { Verdict } from "../event/verdict.js";
 import { plainText } from "../system/plain-text.js";
-import { CHAIN_ENDED, type Ran } from "./run.js";
-import { OUT_OF_TIME } from "./untrusted-budget.js";
+import type { Ran } from "./run.js";
 
 /** Whether the user has yet to hear a message that would be the same on every event. */
 export type IsNews = (message: string) => boolean;
@@ -20,26 +19,26 @@ export function verdictOf({ hook, result }: Ran, { kind }: Event): Verdict | und
   return blocks ? { decision: "deny", reason: describe([hook.name], result) } : result.verdict;
 }
 
-/** What the user must hear of some runs. Hooks that ended for the same cause share one message. */
+/** What the user must hear of some runs. Hooks that ended in the same words share one message. */
 export function messagesAbout(ran: readonly Ran[], isNews: IsNews): string[] {
   const messages: string[] = [];
-  let causes: Map<string, { result: RunResult; names: Set<string> }> | undefined;
+  let endings: Map<string, { result: RunResult; names: Set<string> }> | undefined;
   for (const { hook, result } of ran) {
     for (const warning of result.warnings ?? []) {
       const message = plainText(`Barbless: the hook ${hook.name}: ${warning}`);
       if (!messages.includes(message)) messages.push(message);
     }
-    if (result.status === "ok" || result.detail === CHAIN_ENDED) continue;
+    if (result.status === "ok" || result.cause === "chainEnded") continue;
     const key = `${result.status} ${result.detail}`;
-    causes ??= new Map();
-    causes.set(key, { result, names: (causes.get(key)?.names ?? new Set<string>()).add(hook.name) });
+    endings ??= new Map();
+    endings.set(key, { result, names: (endings.get(key)?.names ?? new Set<string>()).add(hook.name) });
   }
-  if (!causes) return messages;
+  if (!endings) return messages;
 
   const skips: string[] = [];
-  for (const { result, names } of causes.values()) {
+  for (const { result, names } of endings.values()) {
     const message = describe([...names], result);
-    const isLasting = result.status === "skipped" && result.detail !== OUT_OF_TIME.detail;
+    const isLasting = result.status === "skipped" && result.cause !== "outOfTime";
     if (!isLasting) messages.push(message);
     else if (isNews(message)) skips.push(message);
   }

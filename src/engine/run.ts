@@ -41,7 +41,11 @@ export async function runAll(
   return all;
 }
 
-export const CHAIN_ENDED: string = "An earlier hook had already denied the call.";
+const CHAIN_ENDED: RunResult = {
+  status: "skipped",
+  cause: "chainEnded",
+  detail: "An earlier hook had already denied the call.",
+};
 
 /** In Grok a deny before a tool call ends the chain. In Gemini CLI each hook sees the rewrites before it. */
 async function runAfter(
@@ -54,8 +58,8 @@ async function runAfter(
   const { result, saw } = await previous;
   if (call.received.event.kind !== "preToolUse") return runOne(hook, call);
 
-  if (hook.dialect === "grok" && (result.verdict?.decision === "deny" || result.detail === CHAIN_ENDED)) {
-    return { hook, result: { status: "skipped", detail: CHAIN_ENDED }, ms: 0, saw };
+  if (hook.dialect === "grok" && (result.verdict?.decision === "deny" || result.cause === "chainEnded")) {
+    return { hook, result: CHAIN_ENDED, ms: 0, saw };
   }
   const input = result.verdict?.updatedInput ?? saw;
   if (passRewritesOn && hook.dialect === "gemini" && input && input !== call.received.event.tool.input) {

@@ -8,8 +8,7 @@ import { PRECEDENCE } from "../event/policy.js";
 import type { Verdict } from "../event/verdict.js";
 import type { Call } from "../runners/runner.js";
 import type { AdmittedHook } from "../trust/admit.js";
-import { CHAIN_ENDED, type Ran, runAll } from "./run.js";
-import { OUT_OF_TIME } from "./untrusted-budget.js";
+import { type Ran, runAll } from "./run.js";
 
 /** Lists the hooks that are due on an event. */
 export interface Guards {
@@ -80,12 +79,12 @@ function asPreToolUse(received: Received): Received {
   return { ...received, name, event, payload: { ...received.payload, hook_event_name: name }, text: undefined };
 }
 
-function hasFailed({ status, detail }: Ran["result"]): boolean {
-  return status === "skipped" ? detail === OUT_OF_TIME.detail : status !== "ok";
+function hasFailed({ status, cause }: Ran["result"]): boolean {
+  return status === "skipped" ? cause === "outOfTime" : status !== "ok";
 }
 
 function isUnheard({ result }: Ran): boolean {
-  return result.status === "skipped" && result.detail !== CHAIN_ENDED;
+  return result.status === "skipped" && result.cause !== "chainEnded";
 }
 
 /** A hook's context and messages count once for an event, and a classic hook can only object here. */

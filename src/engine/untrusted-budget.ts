@@ -5,8 +5,9 @@ import { runHandler } from "../runners/index.js";
 import type { Call } from "../runners/runner.js";
 import type { AdmittedHook } from "../trust/admit.js";
 
-export const OUT_OF_TIME: RunResult = {
+const OUT_OF_TIME: RunResult = {
   status: "skipped",
+  cause: "outOfTime",
   detail:
     `An untrusted project's hooks share ${UNTRUSTED_BUDGET_MS / 1000} s on each event, builds included, and that was ` +
     "used up. A first build goes on, for the next event. `barbless trust` gives each hook its own time.",

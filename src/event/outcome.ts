@@ -9,6 +9,8 @@ export interface RunResult {
   verdict?: Verdict;
   /** For a status other than `ok`: the cause and the cure, as sentences that don't name the hook. */
   detail?: string;
+  /** For a skip that the dispatcher treats apart from others. `detail` may hold a hook's words, so nothing compares it. */
+  cause?: "chainEnded" | "outOfTime";
   /** What the user must hear although the verdict counts: a refused capability, cut output, noise around JSON. */
   warnings?: string[];
   /** The hook's own time. Where it is absent, the dispatcher measures around the runner. */
@@ -18,6 +20,8 @@ export interface RunResult {
   /** What a Wasm hook logged. */
   log?: string;
 }
+
+export const CANCELLED = { status: "skipped", detail: "The caller cancelled the event." } as const satisfies RunResult;
 
 /** One hook's part in an outcome. */
 export interface Run {

@@ -1,10 +1,9 @@
 import type { Hook } from "../config/hook.js";
-import type { RunResult } from "../event/outcome.js";
+import { CANCELLED, type RunResult } from "../event/outcome.js";
 import { messageOf } from "../system/errors.js";
 import type { Call } from "./runner.js";
 
 const MAX_TIMER_MS = 2 ** 31 - 1;
-const CANCELLED: RunResult = { status: "skipped", detail: "The caller cancelled the event." };
 
 /** Ends by the hook's timeout, or when the caller cancels, even if `work` ignores its signal. A throw is a failure. */
 export function withinTimeout(

@@ -1,4 +1,5 @@
 import { defaultFuel, FUEL_PER_EVENT_BYTE } from "../event/limits.js";
+import { CANCELLED, type RunStatus } from "../event/outcome.js";
 import { MIB } from "../system/units.js";
 import type { GuestSpec } from "./guest-call.js";
 
@@ -8,7 +9,7 @@ export { defaultFuel };
 /** Thrown through the guest to end its call. Metered code has no way to catch it. */
 export class CallEnded extends Error {
   constructor(
-    readonly status: "ok" | "failed" | "timeout" | "limit" | "skipped",
+    readonly status: RunStatus,
     readonly detail: string = "",
   ) {
     super(detail);
@@ -71,17 +72,15 @@ export class Budget {
   /** Throws if the call has ended, is cancelled or is past its deadline. */
   check(): void {
     if (this.ended) throw this.ended;
-    if (this.#isCancelled()) this.end("skipped", CANCELLED);
+    if (this.#isCancelled()) this.end(CANCELLED.status, CANCELLED.detail);
     if (this.remainingMs <= 0) this.end("timeout", pastDeadline(this.#spec));
   }
 
-  end(status: CallEnded["status"], detail?: string): never {
+  end(status: RunStatus, detail?: string): never {
     this.ended ??= new CallEnded(status, detail);
     throw this.ended;
   }
 }
-
-export const CANCELLED: string = "The caller cancelled the event.";
 
 export function pastDeadline({ timeoutMs }: GuestSpec): string {
   return `It had not finished after ${timeoutMs / 1000} s. Make it quicker, or raise its "timeout".`;

@@ -3,7 +3,7 @@ import { payloadFor, readReply } from "../../agents/index.js";
 import type { Agent } from "../../event/agent.js";
 import type { Received } from "../../event/event.js";
 import { MAX_JAIL_WAIT_MS, MAX_OUTPUT_BYTES } from "../../event/limits.js";
-import type { RunResult } from "../../event/outcome.js";
+import { CANCELLED, type RunResult } from "../../event/outcome.js";
 import type { Reply } from "../../event/verdict.js";
 import type { Launch } from "../../sandbox/jail/index.js";
 import { runLaunch } from "../../sandbox/jail/launch.js";
@@ -64,7 +64,7 @@ function resultOf(ended: ProgramResult, job: Job, received: Received): RunResult
     case "flooded":
       return { status: "limit", detail: `${CUT} It went on writing, and was stopped.` };
     case "aborted":
-      return { status: "skipped", detail: "The caller cancelled the event." };
+      return CANCELLED;
   }
 }
 

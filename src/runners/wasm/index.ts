@@ -1,8 +1,7 @@
 import { forEachEditedFile } from "../../agents/index.js";
 import type { WasmHandler } from "../../config/hook.js";
 import type { Received } from "../../event/event.js";
-import type { RunResult } from "../../event/outcome.js";
-import { CANCELLED } from "../../sandbox/budget.js";
+import { CANCELLED, type RunResult } from "../../event/outcome.js";
 import { Pool } from "../../sandbox/pool/pool.js";
 import type { Job } from "../../sandbox/pool/worker-thread.js";
 import type { Guest } from "../../sandbox/protocol.js";
@@ -68,7 +67,7 @@ function jobFor(guest: Guest, hook: WasmHook, call: Call, finish: Finish): Job {
 
 /** A cancelled call ends at once, even while its hook is being built or waits for a worker. */
 function orOnAbort(signal: AbortSignal, resolve: Finish): Finish {
-  const cancel = (): void => resolve({ status: "skipped", detail: CANCELLED });
+  const cancel = (): void => resolve(CANCELLED);
   if (signal.aborted) cancel();
   signal.addEventListener("abort", cancel);
   return (result) => {

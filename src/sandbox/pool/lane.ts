@@ -1,5 +1,6 @@
+import { CANCELLED } from "../../event/outcome.js";
 import { messageOf } from "../../system/errors.js";
-import { CANCELLED, pastDeadline } from "../budget.js";
+import { pastDeadline } from "../budget.js";
 import type { GuestResult } from "../protocol.js";
 import type { WitEvent } from "../wit-values.js";
 import { type Job, WorkerThread } from "./worker-thread.js";
@@ -33,7 +34,7 @@ export class Lane {
 
   /** Finishes each job of the trip, once. */
   send(trip: Trip): void {
-    if (trip.signal?.aborted) finishAll(trip.jobs, "skipped", CANCELLED);
+    if (trip.signal?.aborted) finishAll(trip.jobs, CANCELLED);
     else if (this.#busy.size < this.#maxWorkers) void this.#run(trip);
     else this.#queue.push(trip);
   }
@@ -45,7 +46,7 @@ export class Lane {
 
   async close(): Promise<void> {
     clearInterval(this.#watchdog);
-    for (const { jobs } of this.#queue.splice(0)) finishAll(jobs, "skipped", CANCELLED);
+    for (const { jobs } of this.#queue.splice(0)) finishAll(jobs, CANCELLED);
     const workers = [...this.#busy, ...this.#idle.splice(0).map(({ worker }) => worker)];
     this.#busy.clear();
     await Promise.all(workers.map((worker) => worker.destroy()));
@@ -57,7 +58,7 @@ export class Lane {
     try {
       worker = this.#idle.pop()?.worker ?? new WorkerThread();
     } catch (error) {
-      return finishAll(jobs, "failed", `No worker could be started for it (${messageOf(error)}).`);
+      return finishAll(jobs, { status: "failed", detail: `No worker could be started for it (${messageOf(error)}).` });
     }
     this.#busy.add(worker);
     this.#watchdog ??= setInterval(() => this.#watch(), WATCH_EVERY_MS).unref();
@@ -84,11 +85,12 @@ export class Lane {
     void worker.destroy();
     for (const [index, job] of trip.jobs.entries()) {
       const { spec } = job.guest;
-      if (isClosed) finishAll([job], "skipped", CANCELLED);
+      if (isClosed) finishAll([job], CANCELLED);
       else if (worker.overdue && index === worker.runningIndex) {
-        finishAll([job], "timeout", pastDeadline(spec), spec.timeoutMs);
-      } else if (trip.isRetry) finishAll([job], "failed", `Its worker died twice (${messageOf(error)}). Fix the hook.`);
-      else this.send({ ...trip, jobs: [job], isRetry: true });
+        finishAll([job], { status: "timeout", detail: pastDeadline(spec) }, spec.timeoutMs);
+      } else if (trip.isRetry) {
+        finishAll([job], { status: "failed", detail: `Its worker died twice (${messageOf(error)}). Fix the hook.` });
+      } else this.send({ ...trip, jobs: [job], isRetry: true });
     }
   }
 
@@ -104,6 +106,6 @@ export class Lane {
   }
 }
 
-function finishAll(jobs: readonly Job[], status: GuestResult["status"], detail: string, ms: number = 0): void {
-  for (const job of jobs) job.finish({ status, detail, ms, fuel: 0, memoryBytes: 0 });
+function finishAll(jobs: readonly Job[], ending: Pick<GuestResult, "status" | "detail">, ms: number = 0): void {
+  for (const job of jobs) job.finish({ ...ending, ms, fuel: 0, memoryBytes: 0 });
 }
