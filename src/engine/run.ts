@@ -1,10 +1,11 @@
 import { withToolInput } from "../agents/index.js";
+import type { Handler } from "../config/hook.js";
 import type { Agent } from "../event/agent.js";
 import type { JsonObject } from "../event/event.js";
 import { toolOf } from "../event/event.js";
 import type { RunResult } from "../event/outcome.js";
-import { runHandler } from "../runners/index.js";
-import type { Call } from "../runners/runner.js";
+import { runHandler, startWasmBatch } from "../runners/index.js";
+import type { Call, Runner } from "../runners/runner.js";
 import { messageOf } from "../system/errors.js";
 import type { AdmittedHook } from "../trust/admit.js";
 import { withinPowers } from "../trust/powers.js";
@@ -27,11 +28,16 @@ export async function runAll(
   const budget = new UntrustedBudget();
   const chains = new Map<Agent, Promise<Ran> | undefined>();
   for (const hook of hooks) if (hook.sequential) chains.set(hook.dialect, undefined);
+  const isChained = ({ dialect, origin }: AdmittedHook): boolean => chains.has(dialect) && origin.source !== "barbless";
+  const batch = startWasmBatch(
+    hooks.filter((hook) => !hook.policy.rationed && !isChained(hook) && !whyNotRun(hook, call)),
+    call,
+  );
 
   const all = await Promise.all(
     hooks.map((hook) => {
-      if (hook.policy.rationed) return runOne(hook, call, budget);
-      if (!chains.has(hook.dialect) || hook.origin.source === "barbless") return runOne(hook, call);
+      if (hook.policy.rationed) return runOne(hook, call, () => budget.run(hook, call));
+      if (!isChained(hook)) return runOne(hook, call, () => batch.get(hook) ?? runHandler(hook, call));
       const ran = runAfter(chains.get(hook.dialect), hook, call, passRewritesOn);
       chains.set(hook.dialect, ran);
       return ran;
@@ -68,14 +74,17 @@ async function runAfter(
   return runOne(hook, call);
 }
 
-async function runOne(hook: AdmittedHook, call: Call, budget?: UntrustedBudget): Promise<Ran> {
-  const { event, incomplete } = call.received;
+function whyNotRun({ skipped }: AdmittedHook, { received: { incomplete } }: Call): RunResult | undefined {
+  if (skipped) return { status: "skipped", detail: skipped };
+  return incomplete ? { status: "failed", detail: incomplete } : undefined;
+}
+
+async function runOne(hook: AdmittedHook, call: Call, run: Runner<Handler> = runHandler): Promise<Ran> {
+  const { event } = call.received;
   const start = performance.now();
   let result: RunResult;
   try {
-    if (hook.skipped) result = { status: "skipped", detail: hook.skipped };
-    else if (incomplete) result = { status: "failed", detail: incomplete };
-    else result = withinPowers(hook, event, await (budget ? budget.run(hook, call) : runHandler(hook, call)));
+    result = whyNotRun(hook, call) ?? withinPowers(hook, event, await run(hook, call));
   } catch (error) {
     result = { status: "failed", detail: messageOf(error) };
   }

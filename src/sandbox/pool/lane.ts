@@ -6,7 +6,7 @@ import type { WitEvent } from "../wit-values.js";
 import { type Job, WorkerThread } from "./worker-thread.js";
 
 /** Guests that go to a worker together, with their event. */
-export interface Trip {
+export interface Batch {
   jobs: readonly Job[];
   event?: WitEvent;
   eventBytes: number;
@@ -25,21 +25,21 @@ export class Lane {
   readonly #busy = new Set<WorkerThread>();
   /** The one that was used last is used first: its code and memory are warm. */
   readonly #idle: { worker: WorkerThread; since: number }[] = [];
-  readonly #queue: Trip[] = [];
+  readonly #queue: Batch[] = [];
   #watchdog?: NodeJS.Timeout;
 
   constructor(maxWorkers: number) {
     this.#maxWorkers = maxWorkers;
   }
 
-  /** Finishes each job of the trip, once. */
-  send(trip: Trip): void {
-    if (trip.signal?.aborted) finishAll(trip.jobs, CANCELLED);
-    else if (this.#busy.size < this.#maxWorkers) void this.#run(trip);
-    else this.#queue.push(trip);
+  /** Finishes each job of the batch, once. */
+  send(batch: Batch): void {
+    if (batch.signal?.aborted) finishAll(batch.jobs, CANCELLED);
+    else if (this.#busy.size < this.#maxWorkers) void this.#run(batch);
+    else this.#queue.push(batch);
   }
 
-  /** Starts a worker ahead of the first trip. */
+  /** Starts a worker ahead of the first batch. */
   warm(): void {
     if (this.#busy.size + this.#idle.length === 0) this.#idle.push({ worker: new WorkerThread(), since: 0 });
   }
@@ -52,8 +52,8 @@ export class Lane {
     await Promise.all(workers.map((worker) => worker.destroy()));
   }
 
-  async #run(trip: Trip): Promise<void> {
-    const { jobs, event, eventBytes, signal } = trip;
+  async #run(batch: Batch): Promise<void> {
+    const { jobs, event, eventBytes, signal } = batch;
     let worker: WorkerThread;
     try {
       worker = this.#idle.pop()?.worker ?? new WorkerThread();
@@ -70,27 +70,27 @@ export class Lane {
       for (const [index, job] of jobs.entries()) {
         const result = results[index];
         if (result) job.finish(result);
-        else this.send({ ...trip, jobs: [job] });
+        else this.send({ ...batch, jobs: [job] });
       }
     } catch (error) {
-      this.#recover(trip, worker, error);
+      this.#recover(batch, worker, error);
     }
     signal?.removeEventListener("abort", cancel);
-    while (this.#queue.length > 0 && this.#busy.size < this.#maxWorkers) this.send(this.#queue.shift() as Trip);
+    while (this.#queue.length > 0 && this.#busy.size < this.#maxWorkers) this.send(this.#queue.shift() as Batch);
   }
 
   /** A worker's death costs only the guest that caused it. Where that is not known, each gets one more try, alone. */
-  #recover(trip: Trip, worker: WorkerThread, error: unknown): void {
+  #recover(batch: Batch, worker: WorkerThread, error: unknown): void {
     const isClosed = !this.#busy.delete(worker);
     void worker.destroy();
-    for (const [index, job] of trip.jobs.entries()) {
+    for (const [index, job] of batch.jobs.entries()) {
       const { spec } = job.guest;
       if (isClosed) finishAll([job], CANCELLED);
       else if (worker.overdue && index === worker.runningIndex) {
         finishAll([job], { status: "timeout", detail: pastDeadline(spec) }, spec.timeoutMs);
-      } else if (trip.isRetry) {
+      } else if (batch.isRetry) {
         finishAll([job], { status: "failed", detail: `Its worker died twice (${messageOf(error)}). Fix the hook.` });
-      } else this.send({ ...trip, jobs: [job], isRetry: true });
+      } else this.send({ ...batch, jobs: [job], isRetry: true });
     }
   }
 
