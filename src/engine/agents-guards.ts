@@ -5,7 +5,7 @@ import type { Received } from "../event/event.js";
 import type { Outcome } from "../event/outcome.js";
 import type { FileStamps } from "../system/file-stamps.js";
 import type { AdmittedHook } from "../trust/admit.js";
-import { loadHooks } from "./loadout.js";
+import { loadHooks } from "./load-hooks.js";
 import { Sessions } from "./sessions/index.js";
 import { invokedSkill } from "./sessions/scopes.js";
 

@@ -2,10 +2,10 @@ import type { Event } from "../event/event.js";
 import type { Outcome, Run } from "../event/outcome.js";
 import type { Call } from "../runners/runner.js";
 import type { AdmittedHook } from "../trust/admit.js";
-import { type IsNews, messagesAbout, verdictOf } from "./fail-open.js";
+import { type IsUntold, messagesAbout, verdictOf } from "./fail-open.js";
+import { type Guards, judgeRewrite } from "./judge-rewrite.js";
 import { describeConflict, finalRewrite, merge, type Vote } from "./merge.js";
 import { type Ran, runAll } from "./run.js";
-import { type Guards, secondLook } from "./second-look.js";
 
 export interface Dispatched {
   outcome: Outcome;
@@ -17,7 +17,7 @@ export async function dispatch(
   hooks: readonly AdmittedHook[],
   call: Call,
   guards: Guards,
-  isNews: IsNews,
+  isUntold: IsUntold,
 ): Promise<Dispatched> {
   const { event } = call.received;
   const first = await runAll(hooks, call);
@@ -25,10 +25,10 @@ export async function dispatch(
   const rewrite = isBeforeTool(event) ? finalRewrite(first) : undefined;
   const rewritten = rewrite?.result.verdict?.updatedInput;
   const isOpen = rewritten && !first.some((each) => verdictOf(each, event)?.decision === "deny");
-  const second = isOpen ? await secondLook(first, rewritten, call, guards) : undefined;
+  const second = isOpen ? await judgeRewrite(first, rewritten, call, guards) : undefined;
   const ran = second ? [...first, ...second.ran] : first;
 
-  const outcome = { ...emptyOutcome(), messages: messagesAbout(ran, isNews), runs: ran.map(toRun) };
+  const outcome = { ...emptyOutcome(), messages: messagesAbout(ran, isUntold), runs: ran.map(toRun) };
   const conflict = rewrite && describeConflict(ran, rewrite);
   if (conflict) outcome.messages.push(conflict);
 

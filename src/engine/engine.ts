@@ -14,10 +14,10 @@ import type { Environment } from "../system/user-folders.js";
 import type { AdmittedHook } from "../trust/admit.js";
 import { AgentsGuards, type LeftToAgent } from "./agents-guards.js";
 import { type Dispatched, dispatch, emptyOutcome } from "./dispatch.js";
-import { theFirstFew } from "./fail-open.js";
-import { type Loadout, loadHooks } from "./loadout.js";
+import { capNotices } from "./fail-open.js";
+import type { Guards } from "./judge-rewrite.js";
+import { type LoadedHooks, loadHooks } from "./load-hooks.js";
 import { type Exposure, LogWriter } from "./log/writer.js";
-import type { Guards } from "./second-look.js";
 import { Sessions } from "./sessions/index.js";
 
 export interface EngineOptions extends DiscoveryOptions {
@@ -69,7 +69,7 @@ export async function createHostEngine(options: HostOptions): Promise<Engine> {
 const RECHECK_MS = 20;
 const MAX_REMEMBERED_MESSAGES = 10_000;
 
-interface Prepared extends Loadout {
+interface Prepared extends LoadedHooks {
   select: (received: Received) => readonly AdmittedHook[];
   surroundings: Surroundings;
   /** The problems, as messages for the user. */
@@ -88,14 +88,14 @@ class LiveEngine implements Engine {
   #reloading?: Promise<void>;
   #checkedAt = Number.NEGATIVE_INFINITY;
 
-  constructor(options: HostOptions, place: Place, loadout: Loadout) {
+  constructor(options: HostOptions, place: Place, loaded: LoadedHooks) {
     this.#options = options;
     this.#place = place;
     this.#sessions = new Sessions(place.folders);
     this.#agentsGuards = options.leaveToAgent && new AgentsGuards(place, options.leaveToAgent);
     this.#log = new LogWriter(place.folders, place.project);
     this.#lifetime.onClose(() => this.#log.close());
-    this.#prepared = this.#prepare(loadout);
+    this.#prepared = this.#prepare(loaded);
   }
 
   dispatch = (payload: unknown, options: DispatchOptions = {}): Promise<Outcome> =>
@@ -123,7 +123,7 @@ class LiveEngine implements Engine {
       if (this.#reloading) await this.#reloading;
       const { hooks, notices, select, surroundings } = this.#prepared;
       const call: Call = { received, cwd: cwd ?? this.#place.cwd, env: env ?? this.#place.env, signal, surroundings };
-      const isNews = (message: string): boolean => this.#isNews(received, message);
+      const isUntold = (message: string): boolean => this.#isUntold(received, message);
 
       const guards: Guards = {
         own: (each) => this.#sessions.enter(each, select(each), hooks),
@@ -131,7 +131,7 @@ class LiveEngine implements Engine {
       };
       const due = guards.own(received);
       const { outcome, ran }: Dispatched =
-        due.length > 0 ? await dispatch(due, call, guards, isNews) : { outcome: emptyOutcome(), ran: [] };
+        due.length > 0 ? await dispatch(due, call, guards, isUntold) : { outcome: emptyOutcome(), ran: [] };
       this.#sessions.leave(received, ran, outcome);
       const following = this.#agentsGuards?.follow(received, outcome);
       if (following) await following;
@@ -139,7 +139,7 @@ class LiveEngine implements Engine {
       if (received.incomplete && !ran.some(({ result }) => result.status === "failed")) {
         outcome.messages.push(plainText(`Barbless: ${received.incomplete}`));
       }
-      for (const notice of notices) if (isNews(notice)) outcome.messages.push(notice);
+      for (const notice of notices) if (isUntold(notice)) outcome.messages.push(notice);
       if (outcome.runs.length > 0)
         this.#report(received, outcome, surroundings.settings.logEvents, { env: call.env, ran });
       return outcome;
@@ -154,29 +154,27 @@ class LiveEngine implements Engine {
     this.#checkedAt = now;
     if (!this.#prepared.stamps.changed()) return;
     this.#reloading = loadHooks(this.#place, this.#options)
-      .then((loadout) => {
-        this.#prepared = this.#prepare(loadout);
+      .then((loaded) => {
+        this.#prepared = this.#prepare(loaded);
       })
       .finally(() => {
         this.#reloading = undefined;
       });
   }
 
-  #prepare(loadout: Loadout): Prepared {
+  #prepare(loaded: LoadedHooks): Prepared {
     const { leaveToAgent, model, onProgress, oneShot = false } = this.#options;
     const { project, folders } = this.#place;
-    const { settings, stamps } = loadout;
-    const hooks = leaveToAgent
-      ? loadout.hooks.filter((hook) => !leaveToAgent.runs(hook, loadout.hooks))
-      : loadout.hooks;
+    const { settings, stamps } = loaded;
+    const hooks = leaveToAgent ? loaded.hooks.filter((hook) => !leaveToAgent.runs(hook, loaded.hooks)) : loaded.hooks;
     const surroundings = { project, folders, settings, stamps, model, onProgress, oneShot, lifetime: this.#lifetime };
-    const mistakes = loadout.problems.map((problem) => plainText(`Barbless: ${describeProblem(problem)}`));
-    const notices = theFirstFew(mistakes, "`barbless check` shows the other mistakes.");
-    return { ...loadout, hooks, select: createSelector(hooks, { home: folders.home, project }), surroundings, notices };
+    const mistakes = loaded.problems.map((problem) => plainText(`Barbless: ${describeProblem(problem)}`));
+    const notices = capNotices(mistakes, "`barbless check` shows the other mistakes.");
+    return { ...loaded, hooks, select: createSelector(hooks, { home: folders.home, project }), surroundings, notices };
   }
 
   /** A skipped hook or a broken config is mentioned once in each session. */
-  #isNews({ event }: Received, message: string): boolean {
+  #isUntold({ event }: Received, message: string): boolean {
     const key = `${event.session.id}\n${message}`;
     if (this.#told.has(key)) return false;
     if (this.#told.size >= MAX_REMEMBERED_MESSAGES) this.#told.clear();

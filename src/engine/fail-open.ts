@@ -6,7 +6,7 @@ import { plainText } from "../system/plain-text.js";
 import type { Ran } from "./run.js";
 
 /** Whether the user has yet to hear a message that would be the same on every event. */
-export type IsNews = (message: string) => boolean;
+export type IsUntold = (message: string) => boolean;
 
 const MAX_NAMES = 5;
 const MAX_NOTICES = 10;
@@ -20,7 +20,7 @@ export function verdictOf({ hook, result }: Ran, { kind }: Event): Verdict | und
 }
 
 /** What the user must hear of some runs. Hooks that ended in the same words share one message. */
-export function messagesAbout(ran: readonly Ran[], isNews: IsNews): string[] {
+export function messagesAbout(ran: readonly Ran[], isUntold: IsUntold): string[] {
   const messages: string[] = [];
   let endings: Map<string, { result: RunResult; names: Set<string> }> | undefined;
   for (const { hook, result } of ran) {
@@ -40,13 +40,13 @@ export function messagesAbout(ran: readonly Ran[], isNews: IsNews): string[] {
     const message = describe([...names], result);
     const isLasting = result.status === "skipped" && result.cause !== "outOfTime";
     if (!isLasting) messages.push(message);
-    else if (isNews(message)) skips.push(message);
+    else if (isUntold(message)) skips.push(message);
   }
-  return [...messages, ...theFirstFew(skips, "`barbless list` shows the other hooks that are skipped.")];
+  return [...messages, ...capNotices(skips, "`barbless list` shows the other hooks that are skipped.")];
 }
 
 /** A project can list hundreds of hooks or mistakes, and must not bury the user's own messages. */
-export function theFirstFew(messages: string[], whereTheRestIs: string): string[] {
+export function capNotices(messages: string[], whereTheRestIs: string): string[] {
   return messages.length > MAX_NOTICES ? [...messages.slice(0, MAX_NOTICES), `Barbless: ${whereTheRestIs}`] : messages;
 }
 

@@ -1,21 +1,2 @@
-import type { Problem, Settings } from "../config/hook.js";
-import { loadConfig } from "../config/load.js";
-import type { DiscoveryOptions, Place } from "../config/place.js";
-import { FileStamps } from "../system/file-stamps.js";
-import { type AdmittedHook, admit } from "../trust/admit.js";
-
-/** The hooks in force at one moment, and the files that they came from. */
-export interface Loadout {
-  hooks: AdmittedHook[];
-  settings: Settings;
-  problems: Problem[];
-  stamps: FileStamps;
-}
-
-/** Reads the configs, and applies the trust rules to their hooks. */
-export async function loadHooks(place: Place, { config, sources, plugins }: DiscoveryOptions): Promise<Loadout> {
-  const stamps = new FileStamps();
-  const { hooks, settings, problems } = await loadConfig({ ...place, config, sources, plugins, stamps });
-  const admitted = await admit(hooks, { project: place.project, folders: place.folders, settings, stamps, problems });
-  return { hooks: admitted, settings, problems, stamps };
-}
+// SEAM: have commands/setup/install.ts import load-hooks.ts, and delete this file.
+export { loadHooks } from "./load-hooks.js";

@@ -23,7 +23,7 @@ export interface Ran {
 export async function runAll(
   hooks: readonly AdmittedHook[],
   call: Call,
-  { passRewritesOn = true }: { passRewritesOn?: boolean } = {},
+  { mayPassRewrites = true }: { mayPassRewrites?: boolean } = {},
 ): Promise<Ran[]> {
   const budget = new UntrustedBudget();
   const chains = new Map<Agent, Promise<Ran> | undefined>();
@@ -38,7 +38,7 @@ export async function runAll(
     hooks.map((hook) => {
       if (hook.policy.rationed) return runOne(hook, call, () => budget.run(hook, call));
       if (!isChained(hook)) return runOne(hook, call, () => batch.get(hook) ?? runHandler(hook, call));
-      const ran = runAfter(chains.get(hook.dialect), hook, call, passRewritesOn);
+      const ran = runAfter(chains.get(hook.dialect), hook, call, mayPassRewrites);
       chains.set(hook.dialect, ran);
       return ran;
     }),
@@ -53,22 +53,25 @@ const CHAIN_ENDED: RunResult = {
   detail: "An earlier hook had already denied the call.",
 };
 
-/** In Grok a deny before a tool call ends the chain. In Gemini CLI each hook sees the rewrites before it. */
+// SEAM: delete, and read PROFILES[hook.dialect].running.chain.
+const chainRules = (agent: Agent) => ({ endsAtDeny: agent === "grok", passesRewritesOn: agent === "gemini" });
+
 async function runAfter(
   previous: Promise<Ran> | undefined,
   hook: AdmittedHook,
   call: Call,
-  passRewritesOn: boolean,
+  mayPassRewrites: boolean,
 ): Promise<Ran> {
   if (!previous) return runOne(hook, call);
   const { result, saw } = await previous;
   if (call.received.event.kind !== "preToolUse") return runOne(hook, call);
 
-  if (hook.dialect === "grok" && (result.verdict?.decision === "deny" || result.cause === "chainEnded")) {
+  const { endsAtDeny, passesRewritesOn } = chainRules(hook.dialect);
+  if (endsAtDeny && (result.verdict?.decision === "deny" || result.cause === "chainEnded")) {
     return { hook, result: CHAIN_ENDED, ms: 0, saw };
   }
   const input = result.verdict?.updatedInput ?? saw;
-  if (passRewritesOn && hook.dialect === "gemini" && input && input !== call.received.event.tool.input) {
+  if (mayPassRewrites && passesRewritesOn && input && input !== call.received.event.tool.input) {
     return runOne(hook, { ...call, received: withToolInput(call.received, input) });
   }
   return runOne(hook, call);

@@ -11,7 +11,7 @@ export interface HookCall {
   /** The handler's own `env`. */
   ownEnv?: Record<string, string>;
   /** Variables that agents give to hooks: those that hold no secret, and those that must never enter a jail. */
-  agentVariables: { harmless: readonly string[]; barred: readonly string[] };
+  agentVariables: { harmless: ReadonlySet<string>; barred: ReadonlySet<string> };
   /** The project's real path. */
   project?: string;
   folders: UserFolders;

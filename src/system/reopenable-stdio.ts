@@ -1,5 +1,5 @@
 // Node joins a child by sockets, and Linux refuses to open a socket as /dev/stdin, /dev/stdout or /dev/stderr.
-// Scripts do that, and it works under Grok, under Codex and on macOS. So they get a file to read and pipes to write.
+// Scripts do that, and it works under some agents, and on macOS. So they get a file to read and pipes to write.
 import { execFileSync } from "node:child_process";
 import { closeSync, constants, mkdtempSync, openSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";

@@ -30,7 +30,7 @@ export async function revokeTrust(options: TrustOptions = {}): Promise<boolean> 
   return (await import("./write-store.js")).removeApprovals(project, folders);
 }
 
-/** As `reviewTrust`, for each folder that the user already trusts in Grok or Claude Code. */
+/** As `reviewTrust`, for each folder that the user already trusts in one of their agents. */
 export async function reviewTrustImport(options: TrustOptions = {}): Promise<TrustImport> {
   const [{ trustedByAgents }, { reviewProject }, { storeFileOf }, { shown }] = await Promise.all([
     import("./agents-trust.js"),

@@ -41,5 +41,6 @@ function commandsOf(hook: Hook): Hook<CommandHandler>[] {
   if (handler.type === "command") return [{ ...hook, handler }];
   if (handler.type !== "wasm") return [];
   const { grants } = handler;
+  // SEAM: the dialect is COMMON, of agents/profiles.ts.
   return grants.exec.map((command) => ({ ...hook, dialect: "claude", handler: { type: "command", command, grants } }));
 }

@@ -3,7 +3,7 @@ import { createServer } from "node:net";
 import { join } from "node:path";
 import { expect, onTestFinished } from "vitest";
 import { locate } from "../../src/config/place.js";
-import { loadHooks } from "../../src/engine/loadout.js";
+import { loadHooks } from "../../src/engine/load-hooks.js";
 import { userFolders } from "../../src/system/user-folders.js";
 import { reviewTrust } from "../../src/trust/index.js";
 import { storeFileOf } from "../../src/trust/store.js";

@@ -74,7 +74,7 @@ function readExit(reply: Reply, { dialect, onFailure, commandLine }: Job, receiv
     return { status: "failed", detail: `The hook is broken: its script ${missing} can't be opened. Correct the path.` };
   }
   const result = readReply(dialect, reply, received);
-  // Claude Code lets JSON stand on any exit code, unless the hook asked that its failures block.
+  // An agent may let JSON stand on any exit code, unless the hook asked that its failures block.
   const hasCrashed = onFailure === "block" && reply.exitCode !== 0 && reply.exitCode !== 2;
   if (!hasCrashed || result.status !== "ok" || result.verdict?.decision === "deny") return result;
   return { status: "failed", detail: `It exited with code ${reply.exitCode}.` };

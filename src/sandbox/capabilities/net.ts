@@ -1,6 +1,6 @@
 import { refusal } from "../../event/grants.js";
 import { MAX_NET_BODY_BYTES } from "../../event/limits.js";
-import { type Header, type HttpResponse, NetError, type Patience, send } from "../../system/net/client.js";
+import { type Header, type HttpResponse, NetError, send, type Timeouts } from "../../system/net/client.js";
 import { destinationOf, matchesHost } from "../../system/net/host-pattern.js";
 import { plainLine } from "../../system/plain-text.js";
 import type { CapabilityScope } from "./scope.js";
@@ -10,7 +10,7 @@ export interface GuestRequest {
   method: string;
   headers: Header[];
   body?: Uint8Array;
-  patience: Patience;
+  timeouts: Timeouts;
 }
 
 /** `code` is `grant`, `url`, or a `NetError`'s. It is data, because wasi:http has finer errors than `host-error`. */

@@ -16,11 +16,12 @@ export function jailEnvironment(
 ): { inherited: Record<string, string>; assignments: string[] } {
   const inherited: Record<string, string> = {};
   const assignments: string[] = [];
-  const passed = [...agentVariables.harmless, ...policy.grants.env];
+  const mayInherit = (name: string): boolean =>
+    HARMLESS.test(name) || agentVariables.harmless.has(name) || policy.grants.env.includes(name);
   for (const [name, value] of Object.entries(wanted)) {
-    if (value === undefined || agentVariables.barred.includes(name)) continue;
+    if (value === undefined || agentVariables.barred.has(name)) continue;
     if (value !== users[name] || value === ownEnv?.[name]) assignments.push(`${name}=${value}`);
-    else if (HARMLESS.test(name) || passed.includes(name)) inherited[name] = value;
+    else if (mayInherit(name)) inherited[name] = value;
   }
   // Some folders of the workspace are mounts, at which git would stop looking for its repository.
   assignments.push(`HOME=${GUEST_HOME}`, "TMPDIR=/tmp", "GIT_DISCOVERY_ACROSS_FILESYSTEM=1");

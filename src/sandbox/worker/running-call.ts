@@ -7,7 +7,7 @@ import type { AnswerTo, Arguments, RequestName } from "../requests.js";
 import { CappedOutput } from "./capped-output.js";
 import type { MainThread } from "./main-thread.js";
 
-/** The fuel for leaving Wasm, and for a trip to the main thread. Both are about their time. */
+/** The fuel for leaving Wasm, and for a request to the main thread. Both are about their time. */
 const CROSSING_FUEL = 1_000;
 const ASK_FUEL = 20_000;
 const BYTES_PER_FUEL = 4;

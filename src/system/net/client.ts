@@ -10,7 +10,7 @@ import { destinationOf, literalAddress } from "./host-pattern.js";
 export type Header = [name: string, value: string];
 
 /** How long each stage of a request may be silent, in milliseconds. */
-export interface Patience {
+export interface Timeouts {
   connect?: number;
   firstByte?: number;
   betweenBytes?: number;
@@ -23,7 +23,7 @@ export interface HttpRequest {
   body?: Uint8Array;
   policy: AddressPolicy;
   maxResponseBytes: number;
-  patience?: Patience;
+  timeouts?: Timeouts;
   signal: AbortSignal;
 }
 
@@ -48,7 +48,7 @@ export class NetError extends Error {
  * opened under another policy.
  */
 export async function send(request: HttpRequest): Promise<HttpResponse> {
-  const { url, method, body, signal, patience = {} } = request;
+  const { url, method, body, signal, timeouts = {} } = request;
   const literal = literalAddress(url.hostname);
   // Node looks up only names.
   if (literal && !mayConnect(literal, destinationOf(url), request.policy)) throw prohibited(url, literal);
@@ -56,7 +56,7 @@ export async function send(request: HttpRequest): Promise<HttpResponse> {
 
   let outgoing: ClientRequest | undefined;
   try {
-    outgoing = open(url, { method, signal, agent: false, lookup: lookupWithin(request), timeout: patience.connect });
+    outgoing = open(url, { method, signal, agent: false, lookup: lookupWithin(request), timeout: timeouts.connect });
     for (const [name, value] of request.headers) outgoing.appendHeader(name, value);
     if (body) outgoing.setHeader("Content-Length", body.length);
     return await exchange(outgoing, request);
@@ -70,9 +70,9 @@ export async function send(request: HttpRequest): Promise<HttpResponse> {
 }
 
 function exchange(outgoing: ClientRequest, request: HttpRequest): Promise<HttpResponse> {
-  const { url, body, patience = {} } = request;
+  const { url, body, timeouts = {} } = request;
   return new Promise((resolve, reject) => {
-    outgoing.setTimeout(patience.firstByte ?? 0);
+    outgoing.setTimeout(timeouts.firstByte ?? 0);
     outgoing.on("timeout", () => reject(new NetError("ETIMEDOUT", `${url.origin} did not answer in time.`)));
     outgoing.on("error", reject);
     outgoing.on("upgrade", (_, socket) => {
@@ -80,7 +80,7 @@ function exchange(outgoing: ClientRequest, request: HttpRequest): Promise<HttpRe
       reject(new NetError("HPE_UPGRADE", `${url.origin} switched to another protocol.`));
     });
     outgoing.on("response", (incoming) => {
-      outgoing.setTimeout(patience.betweenBytes ?? 0);
+      outgoing.setTimeout(timeouts.betweenBytes ?? 0);
       readResponse(incoming, request).then(resolve, reject);
     });
     outgoing.end(body);

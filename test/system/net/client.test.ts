@@ -38,14 +38,14 @@ test.each([
 
 test("gives up on a silent stage", async () => {
   const server = await loopbackServer(({ url }, response) => void (url === "/body" && response.write("x")));
-  await expect(get(server.url, { patience: { firstByte: 50 } })).rejects.toMatchObject({ code: "ETIMEDOUT" });
-  const stalled = get(`${server.url}/body`, { patience: { betweenBytes: 50 } });
+  await expect(get(server.url, { timeouts: { firstByte: 50 } })).rejects.toMatchObject({ code: "ETIMEDOUT" });
+  const stalled = get(`${server.url}/body`, { timeouts: { betweenBytes: 50 } });
   await expect(stalled).rejects.toMatchObject({ code: "ETIMEDOUT" });
 });
 
 test("doesn't hold the time to connect against a slow answer", async () => {
   const server = await loopbackServer(() => new Promise((resolve) => setTimeout(resolve, 1200, "late")));
-  expect((await get(server.url, { patience: { connect: 1000 } })).status).toBe(200);
+  expect((await get(server.url, { timeouts: { connect: 1000 } })).status).toBe(200);
 });
 
 test("speaks TLS for https, and keeps a URL's secrets out of its errors", async () => {

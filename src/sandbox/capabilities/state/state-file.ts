@@ -13,7 +13,7 @@ const FILE = "state.json";
 const DRAFT_SUFFIX = ".draft";
 
 /** How long the draft of a killed process holds others up. */
-const PATIENCE_MS = 1_000;
+const STALE_DRAFT_MS = 1_000;
 const RETRY_MS = 10;
 
 const versioned = z.object({ version: z.number() });
@@ -94,7 +94,7 @@ async function attempt(folder: string, change: Change): Promise<boolean | undefi
 /** Only a courtesy, so that writers don't keep undoing each other's work. */
 async function isBeingWritten(folder: string): Promise<boolean> {
   const drafts = await Promise.all((await draftsIn(folder)).map((draft) => stat(draft).catch(() => undefined)));
-  return drafts.some((draft) => draft && Math.abs(Date.now() - draft.mtimeMs) < PATIENCE_MS);
+  return drafts.some((draft) => draft && Math.abs(Date.now() - draft.mtimeMs) < STALE_DRAFT_MS);
 }
 
 async function draftsIn(folder: string): Promise<string[]> {

@@ -1,11 +1,11 @@
 import type { CurrentCall, HostImports } from "../../guest-call.js";
 import type { Arguments } from "../../requests.js";
-import { askingAloud } from "./ask-aloud.js";
+import { askAndWarn } from "./ask-and-warn.js";
 import { scriptInterface } from "./script.js";
 
 /** The interfaces of wit/host.wit. Grants are checked on the main thread, which does the work. */
 export function barblessImports(current: CurrentCall): HostImports {
-  const askAloud = askingAloud(current);
+  const ask = askAndWarn(current);
   return {
     "barbless:hook/types": {},
     "barbless:hook/call": {
@@ -21,22 +21,22 @@ export function barblessImports(current: CurrentCall): HostImports {
       log: (line: string) => current().stderr.write(Buffer.from(`${line}\n`)),
     },
     "barbless:hook/state": {
-      get: (key: string) => askAloud("stateGet", key),
-      set: (key: string, value?: string) => askAloud("stateSet", key, value),
-      swap: (key: string, expected?: string, value?: string) => askAloud("stateSwap", key, expected, value),
-      keys: () => askAloud("stateKeys"),
+      get: (key: string) => ask("stateGet", key),
+      set: (key: string, value?: string) => ask("stateSet", key, value),
+      swap: (key: string, expected?: string, value?: string) => ask("stateSwap", key, expected, value),
+      keys: () => ask("stateKeys"),
     },
     "barbless:hook/transcript": {
-      tail: (maxBytes: number) => askAloud("transcriptTail", maxBytes),
+      tail: (maxBytes: number) => ask("transcriptTail", maxBytes),
     },
     "barbless:hook/git": {
-      root: () => askAloud("gitRoot"),
-      branch: () => askAloud("gitBranch"),
-      status: () => askAloud("gitStatus"),
-      staged: () => askAloud("gitStaged"),
+      root: () => ask("gitRoot"),
+      branch: () => ask("gitBranch"),
+      status: () => ask("gitStatus"),
+      staged: () => ask("gitStaged"),
     },
     "barbless:hook/process": {
-      exec: (invocation: Arguments<"exec">[0]) => askAloud("exec", invocation),
+      exec: (invocation: Arguments<"exec">[0]) => ask("exec", invocation),
     },
     "barbless:hook/script": scriptInterface(current),
   };

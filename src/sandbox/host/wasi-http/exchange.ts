@@ -1,5 +1,5 @@
 import { HostError } from "../../../event/host-error.js";
-import type { HttpResponse, Patience } from "../../../system/net/client.js";
+import type { HttpResponse, Timeouts } from "../../../system/net/client.js";
 import type { GuestCall } from "../../guest-call.js";
 import type { AnswerTo, Arguments } from "../../requests.js";
 import type { WitVariant } from "../../wit-values.js";
@@ -37,7 +37,7 @@ export class Exchange {
   readonly #request: Arguments<"request">[0];
   #answer?: Answer;
 
-  constructor(call: GuestCall, outline: Outline, patience: Patience) {
+  constructor(call: GuestCall, outline: Outline, timeouts: Timeouts) {
     const { authority, pathWithQuery = "", draft } = outline;
     const method = wordOf(outline.method).toUpperCase();
     const scheme = outline.scheme ? wordOf(outline.scheme).toLowerCase() : "https";
@@ -47,7 +47,7 @@ export class Exchange {
     const headers = outline.headers.filter((header) => !isLength(header));
     this.#call = call;
     this.#outline = outline;
-    this.#request = { url: `${scheme}://${authority}${pathWithQuery}`, method, headers, patience };
+    this.#request = { url: `${scheme}://${authority}${pathWithQuery}`, method, headers, timeouts };
     if (draft?.state === "writing") draft.onFinish = () => this.answer();
     else this.answer();
   }

@@ -1,5 +1,5 @@
 import { MAX_NET_BODY_BYTES } from "../../../event/limits.js";
-import type { Header, Patience } from "../../../system/net/client.js";
+import type { Header, Timeouts } from "../../../system/net/client.js";
 import { MIB } from "../../../system/units.js";
 import type { GuestCall } from "../../guest-call.js";
 import type { WitVariant } from "../../wit-values.js";
@@ -173,7 +173,7 @@ export class RequestOptions extends Resource {
   }
 
   /** For the host, when the guest gives its handle away. */
-  take(): Patience {
+  take(): Timeouts {
     this[Symbol.dispose]();
     const ms = (duration?: bigint): number | undefined =>
       duration ? Math.min(Math.ceil(Number(BigInt.asUintN(64, duration)) / 1e6), MAX_TIMER_MS) : undefined;

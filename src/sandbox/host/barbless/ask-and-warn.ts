@@ -7,7 +7,7 @@ import type { CurrentCall, GuestCall } from "../../guest-call.js";
 const BYTES_PER_VALUE = 64;
 
 /** As a call's `ask`, but the guest pays for the answer, and the user hears of a refusal or a limit that it may swallow. */
-export function askingAloud(current: CurrentCall): GuestCall["ask"] {
+export function askAndWarn(current: CurrentCall): GuestCall["ask"] {
   return (name, ...args) => {
     const call = current();
     try {

@@ -17,7 +17,7 @@ export interface Guards {
   agents(received: Received): Promise<readonly AdmittedHook[]>;
 }
 
-export interface SecondLook {
+export interface RewriteJudged {
   ran: Ran[];
   /** Some hook has not accepted the input as it stands, so no `allow` counts. */
   inDoubt: boolean;
@@ -30,12 +30,12 @@ const ASK_INSTEAD: Verdict = {
     "A hook rewrote this call, and Barbless can't run one of the agent's own hooks on the new input. `barbless list` shows them.",
 };
 
-export async function secondLook(
+export async function judgeRewrite(
   first: readonly Ran[],
   input: JsonObject,
   call: Call,
   guards: Guards,
-): Promise<SecondLook> {
+): Promise<RewriteJudged> {
   const rewritten = withToolInput(call.received, input);
   const isNew = !isDeepStrictEqual(input, toolOf(call.received.event)?.input);
   // A permission request comes after the guards on PreToolUse have had their turn.
@@ -43,7 +43,7 @@ export async function secondLook(
     isNew && rewritten.event.kind === "permissionRequest" ? [rewritten, asPreToolUse(rewritten)] : [rewritten];
   const earlier = new Map(first.map((each) => [each.hook.origin, each]));
 
-  const looks = events.map(async (received): Promise<Ran[]> => {
+  const runs = events.map(async (received): Promise<Ran[]> => {
     const own = guards.own(received);
     // A project's copy never stands for one of the user's guards.
     const running = new Set(
@@ -54,16 +54,16 @@ export async function secondLook(
       const before = earlier.get(hook.origin);
       return before ? hasYetToJudge(before, input) : isNew;
     });
-    const ran = await runAll([...due, ...agents], { ...call, received }, { passRewritesOn: false });
+    const ran = await runAll([...due, ...agents], { ...call, received }, { mayPassRewrites: false });
     return ran.map((each, index) => {
       const isAgents = index >= due.length;
-      const verdict = isAgents && isUnheard(each) ? ASK_INSTEAD : each.result.verdict;
+      const verdict = isAgents && wasNotRun(each) ? ASK_INSTEAD : each.result.verdict;
       const isOnlyGuard = isAgents || received !== rewritten;
       const counts = isOnlyGuard ? "objection" : earlier.has(each.hook.origin) ? "decision" : "all";
       return verdict ? withVerdict(each, verdict, input, counts) : each;
     });
   });
-  const ran = (await Promise.all(looks)).flat();
+  const ran = (await Promise.all(runs)).flat();
   return { ran, inDoubt: ran.some(({ result }) => result.verdict?.updatedInput || hasFailed(result)) };
 }
 
@@ -83,7 +83,7 @@ function hasFailed({ status, cause }: Ran["result"]): boolean {
   return status === "skipped" ? cause === "outOfTime" : status !== "ok";
 }
 
-function isUnheard({ result }: Ran): boolean {
+function wasNotRun({ result }: Ran): boolean {
   return result.status === "skipped" && result.cause !== "chainEnded";
 }
 
