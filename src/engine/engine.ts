@@ -8,6 +8,7 @@ import type { Outcome, Run } from "../event/outcome.js";
 import type { Reply } from "../event/verdict.js";
 import type { ModelFunction } from "../runners/model/model-function.js";
 import type { Call, Surroundings } from "../runners/runner.js";
+import { attempt } from "../system/errors.js";
 import { Lifetime } from "../system/lifetime.js";
 import { plainText } from "../system/plain-text.js";
 import type { Environment } from "../system/user-folders.js";
@@ -185,13 +186,7 @@ class LiveEngine implements Engine {
   #report(received: Received, outcome: Outcome, withEvent: boolean, exposure: Exposure): void {
     this.#log.record(received, outcome, withEvent, exposure);
     const { onRun } = this.#options;
-    if (!onRun) return;
-    for (const run of outcome.runs) {
-      try {
-        onRun(run, received.name);
-      } catch {
-        // An embedder's telemetry must not cost a verdict.
-      }
-    }
+    // An embedder's telemetry must not cost a verdict.
+    if (onRun) for (const run of outcome.runs) attempt(() => onRun(run, received.name));
   }
 }

@@ -1,9 +1,8 @@
 import type { Hook } from "../config/hook.js";
 import { CANCELLED, type RunResult } from "../event/outcome.js";
 import { messageOf } from "../system/errors.js";
+import { MAX_TIMER_MS } from "../system/units.js";
 import type { Call } from "./runner.js";
-
-const MAX_TIMER_MS = 2 ** 31 - 1;
 
 /** Ends by the hook's timeout, or when the caller cancels, even if `work` ignores its signal. A throw is a failure. */
 export function withinTimeout(

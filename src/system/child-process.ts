@@ -3,6 +3,7 @@ import { closeSync, existsSync } from "node:fs";
 import { Socket } from "node:net";
 import { codeOf, messageOf } from "./errors.js";
 import { openStdio } from "./reopenable-stdio.js";
+import { MAX_TIMER_MS } from "./units.js";
 import type { Environment } from "./user-folders.js";
 import { startWatchdog, unwatch, watch } from "./watchdog.js";
 
@@ -45,7 +46,6 @@ const LINGER_MS = 100;
 /** Between SIGTERM and SIGKILL: enough for a program to remove its lock files. */
 const CLEANUP_MS = 100;
 const FLOOD_BYTES = 64 * 1024 * 1024;
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /**
  * Runs a program in a process group of its own, and ends on time whatever the program does. It never rejects.
@@ -91,7 +91,7 @@ function supervise(
   const abort = (): void => stop("aborted");
   // A busy event loop runs timers before it polls, so each timer lets one poll tell what has already happened.
   const after = (ms: number, act: () => void): NodeJS.Timeout => setTimeout(() => setImmediate(act), ms);
-  let timer = after(Math.min(timeoutMs, LONGEST_TIMER_MS), () => stop("timeout"));
+  let timer = after(Math.min(timeoutMs, MAX_TIMER_MS), () => stop("timeout"));
 
   function end(how: Ending, graceMs: number): void {
     ending = how;

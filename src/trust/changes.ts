@@ -1,3 +1,4 @@
+import { attempt } from "../system/errors.js";
 import { ABSENT } from "./file-state.js";
 import type { Approval } from "./store.js";
 
@@ -54,11 +55,7 @@ export function changesBetween(before: Approval, now: Approval): string[] {
 }
 
 export function fieldsOf(definition: string): Fields {
-  try {
-    return { ...JSON.parse(definition) };
-  } catch {
-    return {};
-  }
+  return { ...attempt(() => JSON.parse(definition)) };
 }
 
 function flatFields({ definition }: Approval): Map<string, string> {

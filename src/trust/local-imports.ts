@@ -1,7 +1,9 @@
 // A pattern may also match in a comment or a string. That only makes an approval cover a little more.
+
 import { existsSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { MAX_CONFIG_BYTES } from "../event/limits.js";
+import { attempt } from "../system/errors.js";
 import { readText } from "../system/read-file.js";
 
 const NODE_IMPORT = /\b(?:from|import|require)[\s(]{0,40}["'`](\.{1,2}(?:\/[^"'`$\n]{0,500})?)["'`]/g;
@@ -24,12 +26,8 @@ export function nodeModule(base: string): string[] {
 }
 
 function mainOf(packageJson: string): string | undefined {
-  try {
-    const { main } = JSON.parse(readText(packageJson, MAX_CONFIG_BYTES) ?? "{}");
-    return typeof main === "string" ? main : undefined;
-  } catch {
-    return undefined;
-  }
+  const main: unknown = attempt(() => JSON.parse(readText(packageJson, MAX_CONFIG_BYTES) ?? "{}").main);
+  return typeof main === "string" ? main : undefined;
 }
 
 /** Python looks beside the script first, even for `import json`, so each import has paths there. */
@@ -55,9 +53,5 @@ export function pythonModule(base: string, name: string): string[] {
 }
 
 export function isFile(path: string): boolean {
-  try {
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
+  return attempt(() => statSync(path).isFile()) ?? false;
 }

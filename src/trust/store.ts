@@ -1,9 +1,10 @@
-import { existsSync, realpathSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
 import { sha256 } from "../system/digest.js";
+import { codeOf, InputError, messageOf } from "../system/errors.js";
 import type { FileStamps } from "../system/file-stamps.js";
-import { isInside } from "../system/project.js";
+import { isInside, realPath } from "../system/project.js";
 import { readText } from "../system/read-file.js";
 import { MIB } from "../system/units.js";
 import type { UserFolders } from "../system/user-folders.js";
@@ -77,8 +78,9 @@ export function readApprovals(project: string, folders: UserFolders, stamps?: Fi
     }
     const stored = Stored.parse(content);
     return stored.project === project ? stored : faulty("is another project's", again, true);
-  } catch {
-    return faulty("is damaged", again, true);
+  } catch (error) {
+    const isUnread = error instanceof InputError || codeOf(error) !== undefined;
+    return faulty(isUnread ? `can't be read (${messageOf(error)})` : "is damaged", again, true);
   }
 }
 
@@ -86,6 +88,5 @@ export const MOVE_STORE: string = "Point XDG_DATA_HOME outside the project.";
 
 /** Whether the repository could have brought the store. One that holds the user's whole home is the user's own. */
 export function isShipped(project: string, { data, home }: UserFolders): boolean {
-  const real = (path: string): string => (existsSync(path) ? realpathSync.native(path) : path);
-  return isInside(project, real(data)) && !isInside(project, real(home));
+  return isInside(project, realPath(data)) && !isInside(project, realPath(home));
 }

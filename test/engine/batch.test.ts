@@ -22,12 +22,7 @@ test("the quick hooks of an event share a batch, warm or from the cache, and one
   const batches = watchBatches();
   for (const _ of ["from the cache", "warm"]) {
     const { runs } = await engine.dispatch(shellEvent("ls"));
-    expect(runs.map(({ hook, decision }) => `${hook} ${decision}`)).toEqual([
-      "a deny",
-      "waits deny",
-      "b deny",
-      "c deny",
-    ]);
+    expect(runs).toMatchObject(["a", "waits", "b", "c"].map((name) => ({ hook: `${name}.wasm`, decision: "deny" })));
     expect(batches().slice(0, 2)).toEqual([1, 3]);
   }
 });
@@ -49,7 +44,7 @@ test("a hook that must be built first doesn't hold up one that is loaded", async
   batches();
 
   const { runs } = await engine.dispatch(shellEvent("ls"));
-  expect(runs).toMatchObject([{ decision: "deny" }, { hook: "unbuilt", status: "ok" }]);
+  expect(runs).toMatchObject([{ decision: "deny" }, { hook: "unbuilt.wasm", status: "ok" }]);
   expect([sentBeforeBuild, batches()]).toEqual([[1], [1]]);
 });
 

@@ -9,5 +9,7 @@ test("a hook that fails in the dispatcher's own words is still reported", async 
     (i32.store (i32.const 8) (i32.const ${words.length}))`;
   const guard = wasm(await typedGuest("guard", fail, `(data (i32.const 2048) "${words}")`));
   const engine = await makeWorld().engine({ config: hooksOn("PreToolUse", [guard]) });
-  expect((await engine.dispatch(shellEvent("ls"))).messages).toEqual([`Barbless: the hook guard failed. ${words}`]);
+  expect((await engine.dispatch(shellEvent("ls"))).messages).toEqual([
+    `Barbless: the hook guard.wasm failed. ${words}`,
+  ]);
 });

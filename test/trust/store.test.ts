@@ -7,6 +7,7 @@ import {
   rmSync,
   statSync,
   symlinkSync,
+  truncateSync,
   utimesSync,
 } from "node:fs";
 import { join } from "node:path";
@@ -207,6 +208,13 @@ test.each(
   ]);
   await world.trust();
   expect(await standings(world)).toEqual(["trusted"]);
+});
+
+test("a store that can't be read trusts nothing, and says why", async () => {
+  const world = await trustedScript();
+  truncateSync(world.storeFile, 33 * 1024 * 1024);
+  const { runs, messages } = await (await world.engine()).dispatch(world.shell("ls"));
+  expect([runs[0].status, messages.join()]).toEqual(["skipped", expect.stringContaining("the limit of 32 MiB")]);
 });
 
 test("a newer store trusts nothing, and is not written over", async () => {

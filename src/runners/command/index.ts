@@ -3,6 +3,7 @@ import type { CommandHandler } from "../../config/hook.js";
 import { MAX_HOOK_DEPTH } from "../../event/limits.js";
 import type { RunResult } from "../../event/outcome.js";
 import { confine } from "../../sandbox/jail/launch.js";
+import { attempt } from "../../system/errors.js";
 import { DEPTH_VARIABLE, depthOf } from "../../system/hook-depth.js";
 import { plainLine } from "../../system/plain-text.js";
 import type { AdmittedHook } from "../../trust/admit.js";
@@ -24,8 +25,9 @@ const TOO_DEEP: RunResult = {
 /** Runs a command hook as its own agent would: free, or in the jail. */
 export const runCommand: Runner<CommandHandler> = async (hook, call) => {
   if (depthOf(call.env) >= MAX_HOOK_DEPTH) return TOO_DEEP;
-  if (hook.statusMessage) announce(hook.statusMessage, call);
-  const { dialect, handler } = hook;
+  const { dialect, handler, statusMessage } = hook;
+  // An embedder's display must not cost a verdict.
+  if (statusMessage) attempt(() => call.surroundings.onProgress?.(plainLine(statusMessage, 200)));
   if (handler.async) return runInBackground(hook, call);
 
   const clock = new Clock();
@@ -55,12 +57,4 @@ async function jobFor(hook: CommandHook, call: Call): Promise<Job | RunResult> {
   if ("unavailable" in launch) return { status: "skipped", detail: launch.unavailable };
   const { dialect, timeoutMs, onFailure, handler } = hook;
   return { launch, dialect, timeoutMs, onFailure, commandLine: [handler.command, ...(handler.args ?? [])].join(" ") };
-}
-
-function announce(statusMessage: string, { surroundings }: Call): void {
-  try {
-    surroundings.onProgress?.(plainLine(statusMessage, 200));
-  } catch {
-    // An embedder's display must not cost a verdict.
-  }
 }

@@ -16,7 +16,7 @@ export function findIn(folders: readonly string[], name: string): string | undef
   return folders.map((folder) => join(folder, name)).find(isProgram);
 }
 
-/** As `findIn`, but passes over a program that is the project's. */
+/** As `findIn`, but passes over the project's programs: it can ship one of any name, and PATH often leads into it. */
 export function findOutside(project: string, folders: readonly string[], name: string): string | undefined {
   return folders.map((folder) => findIn([folder], name)).find((found) => found && !isOf(project, found));
 }

@@ -1,13 +1,13 @@
 import { execFile } from "node:child_process";
 import { existsSync, realpathSync } from "node:fs";
-import { delimiter, isAbsolute, join } from "node:path";
+import { join } from "node:path";
 import { promisify } from "node:util";
 import { sha256 } from "../../system/digest.js";
 import { messageOf } from "../../system/errors.js";
 import { plainLine } from "../../system/plain-text.js";
-import { isInside } from "../../system/project.js";
 import { replaceFile } from "../../system/replace-file.js";
 import type { Environment, UserFolders } from "../../system/user-folders.js";
+import { findOutside, searchPath } from "../capabilities/programs.js";
 import type { Unavailable } from "./index.js";
 import { systemCallFilter } from "./seccomp.js";
 import { systemMounts } from "./system-mounts.js";
@@ -41,10 +41,14 @@ export async function findJail(
 ): Promise<Bubblewrap | Unavailable> {
   const filter = process.platform === "linux" ? systemCallFilter(process.arch) : undefined;
   if (!filter) return { unavailable: `The jail needs Linux on x86-64 or arm64. Use such a system, ${OR_TRUST}` };
-  const bwrap = findOutside(project, "bwrap", env.PATH);
+  const find = (name: string, path: string[]): string | undefined => {
+    const found = findOutside(project, path, name);
+    return found && realpathSync.native(found);
+  };
+  const bwrap = find("bwrap", searchPath(env));
   if (!bwrap)
     return { unavailable: `The jail needs bubblewrap (bwrap), which is not on PATH. Install it, ${OR_TRUST}` };
-  const prlimit = findOutside(project, "prlimit", "/usr/bin:/bin:/run/current-system/sw/bin");
+  const prlimit = find("prlimit", ["/usr/bin", "/bin", "/run/current-system/sw/bin"]);
   if (!prlimit) return { unavailable: `The jail needs prlimit. Install util-linux, ${OR_TRUST}` };
 
   try {
@@ -65,16 +69,6 @@ export async function findJail(
 async function probe({ program, args, prlimit }: Bubblewrap, folders: UserFolders): Promise<void> {
   const trial = [...args, ...systemMounts(folders), "--", prlimit, "--version"];
   await promisify(execFile)(program, trial, { env: {}, cwd: "/", timeout: PROBE_TIMEOUT_MS });
-}
-
-/** A project can ship a program of any name, and PATH often leads into it. */
-function findOutside(project: string, name: string, path: string = ""): string | undefined {
-  return path
-    .split(delimiter)
-    .map((folder) => join(folder, name))
-    .filter((file) => isAbsolute(file) && !isInside(project, file) && existsSync(file))
-    .map((file) => realpathSync.native(file))
-    .find((file) => !isInside(project, file));
 }
 
 function keep(folders: UserFolders, content: Buffer): string {

@@ -3,7 +3,7 @@
 import { closeSync, constants, openSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { MAX_JAIL_EDIT_BYTES } from "../../event/limits.js";
-import { attempt } from "../../system/errors.js";
+import { attempt, codeOf } from "../../system/errors.js";
 import { O_TMPFILE } from "../../system/reopenable-stdio.js";
 import { MIB } from "../../system/units.js";
 import { openVersion, whyFailed } from "./commit-file.js";
@@ -180,13 +180,13 @@ function inheritedDescriptors(): number[] {
 
 /** In memory, so that a full disk can't cut it short. It is open at its start. */
 function namelessFile(content: Buffer | string): number {
-  const fd = attempt(() => openSync("/dev/shm", O_TMPFILE | constants.O_RDWR, 0o600));
+  let fd: number | undefined;
   try {
-    if (fd === undefined) throw new Error("no file");
+    fd = openSync("/dev/shm", O_TMPFILE | constants.O_RDWR, 0o600);
     writeFileSync(`/proc/self/fd/${fd}`, content);
     return fd;
-  } catch {
+  } catch (error) {
     if (fd !== undefined) closeSync(fd);
-    throw new Error("/dev/shm is missing or has no room for a copy");
+    throw new Error(`/dev/shm is missing or has no room for a copy (${codeOf(error)})`);
   }
 }

@@ -3,6 +3,7 @@ import { Piscina } from "piscina";
 import { HostError } from "../../event/host-error.js";
 import { messageOf } from "../../system/errors.js";
 import { packageFile } from "../../system/package-files.js";
+import { MAX_TIMER_MS } from "../../system/units.js";
 import { serve } from "../capabilities/index.js";
 import type { CapabilityScope } from "../capabilities/scope.js";
 import {
@@ -28,7 +29,6 @@ export interface Job {
 
 /** How long past its deadline a guest may be stuck outside metered code before its worker is ended. */
 const GRACE_MS = 1_000;
-const MAX_TIMER_MS = 2 ** 31 - 1;
 
 /**
  * One worker, running one task at a time. Each has a Piscina of its own, because the lane must know which thread has a

@@ -1,8 +1,7 @@
 import { MessageChannel, parentPort, receiveMessageOnPort } from "node:worker_threads";
+import { MAX_TIMER_MS } from "../../system/units.js";
 import { CELL, type Greeting, type Request, type Response } from "../protocol.js";
 import type { RequestName } from "../requests.js";
-
-const MAX_ALLOWANCE_MS = 2 ** 31 - 1;
 
 /** A worker's line to the main thread. */
 export class MainThread {
@@ -20,7 +19,7 @@ export class MainThread {
   /** Tells the watchdog which guest runs from now, and for how long at most. 0 stands it down. */
   announce(index: number, allowanceMs: number): void {
     Atomics.store(this.#cells, CELL.index, index);
-    Atomics.store(this.#cells, CELL.allowanceMs, Math.min(Math.ceil(allowanceMs), MAX_ALLOWANCE_MS));
+    Atomics.store(this.#cells, CELL.allowanceMs, Math.min(Math.ceil(allowanceMs), MAX_TIMER_MS));
     Atomics.add(this.#cells, CELL.serial, 1);
   }
 

@@ -1,6 +1,6 @@
 import { MAX_NET_BODY_BYTES } from "../../../event/limits.js";
 import type { Header, Timeouts } from "../../../system/net/client.js";
-import { MIB } from "../../../system/units.js";
+import { MAX_TIMER_MS, MIB } from "../../../system/units.js";
 import type { GuestCall } from "../../guest-call.js";
 import type { WitVariant } from "../../wit-values.js";
 import { STREAM_CLOSED, streamFailure } from "../wasi/io-error.js";
@@ -9,7 +9,6 @@ import { Resource, witError } from "../wasi/resource.js";
 import { Fields, TOKEN } from "./fields.js";
 
 const BYTES_PER_CHUNK = 128;
-const MAX_TIMER_MS = 2 ** 31 - 1;
 
 // Neither can hold what would end it early in a URL, and so move the request to another host.
 const AUTHORITY = /^[\w.:[\]-]{1,260}$/;
