@@ -5,7 +5,7 @@ import type { Received } from "../event/event.js";
 import type { Outcome } from "../event/outcome.js";
 import type { FileStamps } from "../system/file-stamps.js";
 import type { AdmittedHook } from "../trust/admit.js";
-import { loadHooks } from "./loadout.js";
+import { loadHooks } from "./load-hooks.js";
 import { Sessions } from "./sessions/index.js";
 import { invokedSkill } from "./sessions/scopes.js";
 
@@ -13,7 +13,7 @@ import { invokedSkill } from "./sessions/scopes.js";
 export interface LeftToAgent {
   /** The configs that the agent reads. */
   sources: readonly Source[];
-  runs(hook: Hook, all: readonly Hook[]): boolean;
+  runs(hook: AdmittedHook, all: readonly AdmittedHook[]): boolean;
 }
 
 interface Loaded {

@@ -1,19 +1,15 @@
+import { defaultFuel, FUEL_PER_EVENT_BYTE } from "../event/limits.js";
+import { CANCELLED, type RunStatus } from "../event/outcome.js";
 import { MIB } from "../system/units.js";
 import type { GuestSpec } from "./guest-call.js";
 
-/** About a second's work. */
-const BASE_FUEL = 300_000_000;
-/** Enough for some thirty regular expressions over each byte, so that padding an event can't outrun a guard. */
-const FUEL_PER_EVENT_BYTE = 300;
-
-export function defaultFuel(eventBytes: number = 0): number {
-  return BASE_FUEL + FUEL_PER_EVENT_BYTE * eventBytes;
-}
+// SEAM: have commands/authoring/report.ts import it from event/limits.ts, and delete this.
+export { defaultFuel };
 
 /** Thrown through the guest to end its call. Metered code has no way to catch it. */
 export class CallEnded extends Error {
   constructor(
-    readonly status: "ok" | "failed" | "timeout" | "limit" | "skipped",
+    readonly status: RunStatus,
     readonly detail: string = "",
   ) {
     super(detail);
@@ -76,17 +72,15 @@ export class Budget {
   /** Throws if the call has ended, is cancelled or is past its deadline. */
   check(): void {
     if (this.ended) throw this.ended;
-    if (this.#isCancelled()) this.end("skipped", CANCELLED);
+    if (this.#isCancelled()) this.end(CANCELLED.status, CANCELLED.detail);
     if (this.remainingMs <= 0) this.end("timeout", pastDeadline(this.#spec));
   }
 
-  end(status: CallEnded["status"], detail?: string): never {
+  end(status: RunStatus, detail?: string): never {
     this.ended ??= new CallEnded(status, detail);
     throw this.ended;
   }
 }
-
-export const CANCELLED: string = "The caller cancelled the event.";
 
 export function pastDeadline({ timeoutMs }: GuestSpec): string {
   return `It had not finished after ${timeoutMs / 1000} s. Make it quicker, or raise its "timeout".`;

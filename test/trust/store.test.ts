@@ -7,6 +7,7 @@ import {
   rmSync,
   statSync,
   symlinkSync,
+  truncateSync,
   utimesSync,
 } from "node:fs";
 import { join } from "node:path";
@@ -19,7 +20,7 @@ import { command, type StrangeProject, strangeProject } from "./projects.js";
 
 const ALLOW = "(call $answer (i32.const 1) (i32.const 0))";
 const [allowing, denying] = await Promise.all([typedComponent(ALLOW), typedComponent(BODIES.deny)]);
-const standings = async (world: StrangeProject) => (await world.admitted()).map(({ standing }) => standing);
+const standings = async (world: StrangeProject) => (await world.admitted()).map(({ policy }) => policy.standing);
 
 async function trustedScript() {
   const world = strangeProject();
@@ -42,7 +43,7 @@ test("the trust table", async () => {
     { type: "prompt", prompt: "Judge it." },
   ]);
   const rows = async () =>
-    (await world.admitted()).map(({ standing, handler, skipped, grants }) =>
+    (await world.admitted()).map(({ policy: { standing, grants }, handler, skipped }) =>
       skipped ? "skipped" : `${standing} ${handler.type}${grants.git ? " +git" : ""}`,
     );
   const untrusted = ["untrusted wasm", "untrusted wasm", "skipped", "skipped", "skipped"];
@@ -207,6 +208,13 @@ test.each(
   ]);
   await world.trust();
   expect(await standings(world)).toEqual(["trusted"]);
+});
+
+test("a store that can't be read trusts nothing, and says why", async () => {
+  const world = await trustedScript();
+  truncateSync(world.storeFile, 33 * 1024 * 1024);
+  const { runs, messages } = await (await world.engine()).dispatch(world.shell("ls"));
+  expect([runs[0].status, messages.join()]).toEqual(["skipped", expect.stringContaining("the limit of 32 MiB")]);
 });
 
 test("a newer store trusts nothing, and is not written over", async () => {

@@ -1,11 +1,12 @@
+import { CANCELLED } from "../../event/outcome.js";
 import { messageOf } from "../../system/errors.js";
-import { CANCELLED, pastDeadline } from "../budget.js";
+import { pastDeadline } from "../budget.js";
 import type { GuestResult } from "../protocol.js";
 import type { WitEvent } from "../wit-values.js";
 import { type Job, WorkerThread } from "./worker-thread.js";
 
 /** Guests that go to a worker together, with their event. */
-export interface Trip {
+export interface Batch {
   jobs: readonly Job[];
   event?: WitEvent;
   eventBytes: number;
@@ -24,40 +25,40 @@ export class Lane {
   readonly #busy = new Set<WorkerThread>();
   /** The one that was used last is used first: its code and memory are warm. */
   readonly #idle: { worker: WorkerThread; since: number }[] = [];
-  readonly #queue: Trip[] = [];
+  readonly #queue: Batch[] = [];
   #watchdog?: NodeJS.Timeout;
 
   constructor(maxWorkers: number) {
     this.#maxWorkers = maxWorkers;
   }
 
-  /** Finishes each job of the trip, once. */
-  send(trip: Trip): void {
-    if (trip.signal?.aborted) finishAll(trip.jobs, "skipped", CANCELLED);
-    else if (this.#busy.size < this.#maxWorkers) void this.#run(trip);
-    else this.#queue.push(trip);
+  /** Finishes each job of the batch, once. */
+  send(batch: Batch): void {
+    if (batch.signal?.aborted) finishAll(batch.jobs, CANCELLED);
+    else if (this.#busy.size < this.#maxWorkers) void this.#run(batch);
+    else this.#queue.push(batch);
   }
 
-  /** Starts a worker ahead of the first trip. */
+  /** Starts a worker ahead of the first batch. */
   warm(): void {
     if (this.#busy.size + this.#idle.length === 0) this.#idle.push({ worker: new WorkerThread(), since: 0 });
   }
 
   async close(): Promise<void> {
     clearInterval(this.#watchdog);
-    for (const { jobs } of this.#queue.splice(0)) finishAll(jobs, "skipped", CANCELLED);
+    for (const { jobs } of this.#queue.splice(0)) finishAll(jobs, CANCELLED);
     const workers = [...this.#busy, ...this.#idle.splice(0).map(({ worker }) => worker)];
     this.#busy.clear();
     await Promise.all(workers.map((worker) => worker.destroy()));
   }
 
-  async #run(trip: Trip): Promise<void> {
-    const { jobs, event, eventBytes, signal } = trip;
+  async #run(batch: Batch): Promise<void> {
+    const { jobs, event, eventBytes, signal } = batch;
     let worker: WorkerThread;
     try {
       worker = this.#idle.pop()?.worker ?? new WorkerThread();
     } catch (error) {
-      return finishAll(jobs, "failed", `No worker could be started for it (${messageOf(error)}).`);
+      return finishAll(jobs, { status: "failed", detail: `No worker could be started for it (${messageOf(error)}).` });
     }
     this.#busy.add(worker);
     this.#watchdog ??= setInterval(() => this.#watch(), WATCH_EVERY_MS).unref();
@@ -69,26 +70,27 @@ export class Lane {
       for (const [index, job] of jobs.entries()) {
         const result = results[index];
         if (result) job.finish(result);
-        else this.send({ ...trip, jobs: [job] });
+        else this.send({ ...batch, jobs: [job] });
       }
     } catch (error) {
-      this.#recover(trip, worker, error);
+      this.#recover(batch, worker, error);
     }
     signal?.removeEventListener("abort", cancel);
-    while (this.#queue.length > 0 && this.#busy.size < this.#maxWorkers) this.send(this.#queue.shift() as Trip);
+    while (this.#queue.length > 0 && this.#busy.size < this.#maxWorkers) this.send(this.#queue.shift() as Batch);
   }
 
   /** A worker's death costs only the guest that caused it. Where that is not known, each gets one more try, alone. */
-  #recover(trip: Trip, worker: WorkerThread, error: unknown): void {
+  #recover(batch: Batch, worker: WorkerThread, error: unknown): void {
     const isClosed = !this.#busy.delete(worker);
     void worker.destroy();
-    for (const [index, job] of trip.jobs.entries()) {
+    for (const [index, job] of batch.jobs.entries()) {
       const { spec } = job.guest;
-      if (isClosed) finishAll([job], "skipped", CANCELLED);
+      if (isClosed) finishAll([job], CANCELLED);
       else if (worker.overdue && index === worker.runningIndex) {
-        finishAll([job], "timeout", pastDeadline(spec), spec.timeoutMs);
-      } else if (trip.isRetry) finishAll([job], "failed", `Its worker died twice (${messageOf(error)}). Fix the hook.`);
-      else this.send({ ...trip, jobs: [job], isRetry: true });
+        finishAll([job], { status: "timeout", detail: pastDeadline(spec) }, spec.timeoutMs);
+      } else if (batch.isRetry) {
+        finishAll([job], { status: "failed", detail: `Its worker died twice (${messageOf(error)}). Fix the hook.` });
+      } else this.send({ ...batch, jobs: [job], isRetry: true });
     }
   }
 
@@ -104,6 +106,6 @@ export class Lane {
   }
 }
 
-function finishAll(jobs: readonly Job[], status: GuestResult["status"], detail: string, ms: number = 0): void {
-  for (const job of jobs) job.finish({ status, detail, ms, fuel: 0, memoryBytes: 0 });
+function finishAll(jobs: readonly Job[], ending: Pick<GuestResult, "status" | "detail">, ms: number = 0): void {
+  for (const job of jobs) job.finish({ ...ending, ms, fuel: 0, memoryBytes: 0 });
 }

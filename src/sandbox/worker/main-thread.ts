@@ -1,7 +1,7 @@
 import { MessageChannel, parentPort, receiveMessageOnPort } from "node:worker_threads";
+import { MAX_TIMER_MS } from "../../system/units.js";
 import { CELL, type Greeting, type Request, type Response } from "../protocol.js";
-
-const MAX_ALLOWANCE_MS = 2 ** 31 - 1;
+import type { RequestName } from "../requests.js";
 
 /** A worker's line to the main thread. */
 export class MainThread {
@@ -19,12 +19,12 @@ export class MainThread {
   /** Tells the watchdog which guest runs from now, and for how long at most. 0 stands it down. */
   announce(index: number, allowanceMs: number): void {
     Atomics.store(this.#cells, CELL.index, index);
-    Atomics.store(this.#cells, CELL.allowanceMs, Math.min(Math.ceil(allowanceMs), MAX_ALLOWANCE_MS));
+    Atomics.store(this.#cells, CELL.allowanceMs, Math.min(Math.ceil(allowanceMs), MAX_TIMER_MS));
     Atomics.add(this.#cells, CELL.serial, 1);
   }
 
   /** Waits without a limit, because the main thread answers every request by its deadline. */
-  ask(request: Request): Response {
+  ask<Name extends RequestName>(request: Request<Name>): Response<Name> {
     Atomics.store(this.#cells, CELL.answered, 0);
     this.#channel.port1.postMessage(request);
     while (Atomics.load(this.#cells, CELL.answered) === 0) Atomics.wait(this.#cells, CELL.answered, 0);

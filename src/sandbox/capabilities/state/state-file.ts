@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import * as z from "zod/mini";
 import { HostError } from "../../../event/host-error.js";
+import { MAX_STATE_BYTES, MAX_STATE_KEYS } from "../../../event/limits.js";
 import { codeOf, messageOf } from "../../../system/errors.js";
 import { MIB } from "../../../system/units.js";
 
@@ -11,11 +12,8 @@ const VERSION = 1;
 const FILE = "state.json";
 const DRAFT_SUFFIX = ".draft";
 
-const MAX_BYTES = 1 * MIB;
-const MAX_KEYS = 10_000;
-
 /** How long the draft of a killed process holds others up. */
-const PATIENCE_MS = 1_000;
+const STALE_DRAFT_MS = 1_000;
 const RETRY_MS = 10;
 
 const versioned = z.object({ version: z.number() });
@@ -96,7 +94,7 @@ async function attempt(folder: string, change: Change): Promise<boolean | undefi
 /** Only a courtesy, so that writers don't keep undoing each other's work. */
 async function isBeingWritten(folder: string): Promise<boolean> {
   const drafts = await Promise.all((await draftsIn(folder)).map((draft) => stat(draft).catch(() => undefined)));
-  return drafts.some((draft) => draft && Math.abs(Date.now() - draft.mtimeMs) < PATIENCE_MS);
+  return drafts.some((draft) => draft && Math.abs(Date.now() - draft.mtimeMs) < STALE_DRAFT_MS);
 }
 
 async function draftsIn(folder: string): Promise<string[]> {
@@ -111,8 +109,8 @@ async function remove(draft: string): Promise<void> {
 
 function serialize(entries: Entries): Buffer {
   const bytes = Buffer.from(JSON.stringify({ version: VERSION, entries: [...entries] }));
-  if (bytes.length > MAX_BYTES || entries.size > MAX_KEYS) {
-    const quota = `${MAX_BYTES / MIB} MiB and ${MAX_KEYS.toLocaleString("en")} keys`;
+  if (bytes.length > MAX_STATE_BYTES || entries.size > MAX_STATE_KEYS) {
+    const quota = `${MAX_STATE_BYTES / MIB} MiB and ${MAX_STATE_KEYS.toLocaleString("en")} keys`;
     throw new HostError("limit", `Its state would pass the quota of ${quota}. Remove old keys, or store less.`);
   }
   return bytes;

@@ -1,5 +1,6 @@
-import type { Header, Patience } from "../../../system/net/client.js";
-import { MIB } from "../../../system/units.js";
+import { MAX_NET_BODY_BYTES } from "../../../event/limits.js";
+import type { Header, Timeouts } from "../../../system/net/client.js";
+import { MAX_TIMER_MS, MIB } from "../../../system/units.js";
 import type { GuestCall } from "../../guest-call.js";
 import type { WitVariant } from "../../wit-values.js";
 import { STREAM_CLOSED, streamFailure } from "../wasi/io-error.js";
@@ -7,9 +8,7 @@ import { OutputStream } from "../wasi/io-streams.js";
 import { Resource, witError } from "../wasi/resource.js";
 import { Fields, TOKEN } from "./fields.js";
 
-const MAX_BODY_BYTES = 4 * MIB;
 const BYTES_PER_CHUNK = 128;
-const MAX_TIMER_MS = 2 ** 31 - 1;
 
 // Neither can hold what would end it early in a URL, and so move the request to another host.
 const AUTHORITY = /^[\w.:[\]-]{1,260}$/;
@@ -130,8 +129,8 @@ export class OutgoingBody extends Resource {
   #append(bytes: Uint8Array): void {
     const draft = this.#draft;
     if (draft.state !== "writing") throw STREAM_CLOSED;
-    if (draft.size + bytes.length > MAX_BODY_BYTES) {
-      const sentence = `It gave a request a body of over ${MAX_BODY_BYTES / MIB} MiB. Send less.`;
+    if (draft.size + bytes.length > MAX_NET_BODY_BYTES) {
+      const sentence = `It gave a request a body of over ${MAX_NET_BODY_BYTES / MIB} MiB. Send less.`;
       draft.state = "tooLarge";
       this.call.warn(sentence);
       throw streamFailure(this.call, sentence, OutgoingBody.TOO_LARGE);
@@ -173,7 +172,7 @@ export class RequestOptions extends Resource {
   }
 
   /** For the host, when the guest gives its handle away. */
-  take(): Patience {
+  take(): Timeouts {
     this[Symbol.dispose]();
     const ms = (duration?: bigint): number | undefined =>
       duration ? Math.min(Math.ceil(Number(BigInt.asUintN(64, duration)) / 1e6), MAX_TIMER_MS) : undefined;

@@ -1,14 +1,13 @@
 import { HostError } from "../../../event/host-error.js";
+import { MAX_REQUEST_BYTES } from "../../../event/limits.js";
 import { MIB } from "../../../system/units.js";
 import type { CurrentCall, GuestCall } from "../../guest-call.js";
 
-/** Copying a request stops the main thread, so one far past every capability's own cap never leaves the worker. */
-const MAX_REQUEST_BYTES = 8 * MIB;
 /** What it costs to copy one more value, however small. */
 const BYTES_PER_VALUE = 64;
 
 /** As a call's `ask`, but the guest pays for the answer, and the user hears of a refusal or a limit that it may swallow. */
-export function askingAloud(current: CurrentCall): GuestCall["ask"] {
+export function askAndWarn(current: CurrentCall): GuestCall["ask"] {
   return (name, ...args) => {
     const call = current();
     try {

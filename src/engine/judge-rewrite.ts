@@ -4,11 +4,11 @@ import { isDeepStrictEqual } from "node:util";
 import { withToolInput } from "../agents/index.js";
 import { isAsync } from "../config/hook.js";
 import { type JsonObject, type Received, toolOf } from "../event/event.js";
+import { PRECEDENCE } from "../event/policy.js";
 import type { Verdict } from "../event/verdict.js";
 import type { Call } from "../runners/runner.js";
 import type { AdmittedHook } from "../trust/admit.js";
-import { CHAIN_ENDED, type Ran, runAll } from "./run.js";
-import { OUT_OF_TIME } from "./untrusted-budget.js";
+import { type Ran, runAll } from "./run.js";
 
 /** Lists the hooks that are due on an event. */
 export interface Guards {
@@ -17,7 +17,7 @@ export interface Guards {
   agents(received: Received): Promise<readonly AdmittedHook[]>;
 }
 
-export interface SecondLook {
+export interface RewriteJudged {
   ran: Ran[];
   /** Some hook has not accepted the input as it stands, so no `allow` counts. */
   inDoubt: boolean;
@@ -30,12 +30,12 @@ const ASK_INSTEAD: Verdict = {
     "A hook rewrote this call, and Barbless can't run one of the agent's own hooks on the new input. `barbless list` shows them.",
 };
 
-export async function secondLook(
+export async function judgeRewrite(
   first: readonly Ran[],
   input: JsonObject,
   call: Call,
   guards: Guards,
-): Promise<SecondLook> {
+): Promise<RewriteJudged> {
   const rewritten = withToolInput(call.received, input);
   const isNew = !isDeepStrictEqual(input, toolOf(call.received.event)?.input);
   // A permission request comes after the guards on PreToolUse have had their turn.
@@ -43,27 +43,27 @@ export async function secondLook(
     isNew && rewritten.event.kind === "permissionRequest" ? [rewritten, asPreToolUse(rewritten)] : [rewritten];
   const earlier = new Map(first.map((each) => [each.hook.origin, each]));
 
-  const looks = events.map(async (received): Promise<Ran[]> => {
+  const runs = events.map(async (received): Promise<Ran[]> => {
     const own = guards.own(received);
     // A project's copy never stands for one of the user's guards.
     const running = new Set(
-      own.flatMap(({ identity, skipped, standing }) => (skipped || standing !== "user" ? [] : identity)),
+      own.flatMap(({ identity, skipped, policy }) => (skipped || policy.precedence < PRECEDENCE.user ? [] : identity)),
     );
     const agents = isNew ? (await guards.agents(received)).filter(({ identity }) => !running.has(identity)) : [];
     const due = own.filter((hook) => {
       const before = earlier.get(hook.origin);
       return before ? hasYetToJudge(before, input) : isNew;
     });
-    const ran = await runAll([...due, ...agents], { ...call, received }, { passRewritesOn: false });
+    const ran = await runAll([...due, ...agents], { ...call, received }, { mayPassRewrites: false });
     return ran.map((each, index) => {
       const isAgents = index >= due.length;
-      const verdict = isAgents && isUnheard(each) ? ASK_INSTEAD : each.result.verdict;
+      const verdict = isAgents && wasNotRun(each) ? ASK_INSTEAD : each.result.verdict;
       const isOnlyGuard = isAgents || received !== rewritten;
       const counts = isOnlyGuard ? "objection" : earlier.has(each.hook.origin) ? "decision" : "all";
       return verdict ? withVerdict(each, verdict, input, counts) : each;
     });
   });
-  const ran = (await Promise.all(looks)).flat();
+  const ran = (await Promise.all(runs)).flat();
   return { ran, inDoubt: ran.some(({ result }) => result.verdict?.updatedInput || hasFailed(result)) };
 }
 
@@ -79,12 +79,12 @@ function asPreToolUse(received: Received): Received {
   return { ...received, name, event, payload: { ...received.payload, hook_event_name: name }, text: undefined };
 }
 
-function hasFailed({ status, detail }: Ran["result"]): boolean {
-  return status === "skipped" ? detail === OUT_OF_TIME.detail : status !== "ok";
+function hasFailed({ status, cause }: Ran["result"]): boolean {
+  return status === "skipped" ? cause === "outOfTime" : status !== "ok";
 }
 
-function isUnheard({ result }: Ran): boolean {
-  return result.status === "skipped" && result.detail !== CHAIN_ENDED;
+function wasNotRun({ result }: Ran): boolean {
+  return result.status === "skipped" && result.cause !== "chainEnded";
 }
 
 /** A hook's context and messages count once for an event, and a classic hook can only object here. */
