@@ -1,3 +1,41 @@
+import { LINE_PIECE } from "../line-pieces.js";
 import type { RunningRules } from "../running-rules.js";
+import { modelMaker } from "./models.js";
 
-export const running: RunningRules = {};
+/** Other agents set these too, so that Claude Code's hooks and plugins run under them. */
+export const FOLDER_VARIABLES: RunningRules["variables"] = {
+  CLAUDE_PROJECT_DIR: "project",
+  CLAUDE_PLUGIN_ROOT: "pluginRoot",
+  CLAUDE_PLUGIN_DATA: "pluginData",
+};
+
+const QUOTED_FOLDER = new RegExp(`^'(\\$\\{(?:${Object.keys(FOLDER_VARIABLES).join("|")})\\})`);
+
+export const running: RunningRules = {
+  variables: { ...FOLDER_VARIABLES, CLAUDECODE: () => "1", CLAUDE_CODE_SESSION_ID: ({ sessionId }) => sessionId },
+  projectVariable: "CLAUDE_PROJECT_DIR",
+  passedVariables: [/^CLAUDE_(CODE_\w+|PLUGIN_OPTION_\w+|EFFORT|CONFIG_DIR)$/],
+  steeringVariables: ["CLAUDE_ENV_FILE"],
+  command: {
+    shell: ["/bin/sh", "-c"],
+    requote,
+    quotesVariables: false,
+    isPathFromConfig: () => false,
+    refusal: () => undefined,
+    startsInProject: false,
+    inherits: (variable) => !variable.startsWith("OTEL_"),
+  },
+  chain: { endsAtDeny: false, passesRewritesOn: false },
+  http: { expandsUrl: false, needsHttps: false, ignoresPlainText: false, objectsOnAnyStatus: false },
+  modelMaker,
+  session: { dropsContextOn: [], subagentIsSession: false, promptsAfterStop: false },
+};
+
+/** Claude Code fills in its folders even between single quotes, where a review sees no script. */
+function requote(line: string, isReviewed: boolean): string {
+  if (isReviewed || !line.includes("'${CLAUDE_")) return line;
+  return line.replace(LINE_PIECE, (piece, at: number) =>
+    // After -c, it is for the inner shell to expand.
+    /\s-\w*c\s+$/.test(line.slice(0, at)) ? piece : piece.replace(QUOTED_FOLDER, `"$1"'`),
+  );
+}
