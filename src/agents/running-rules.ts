@@ -1,3 +1,4 @@
+import type { ToolAction } from "../event/event.js";
 import type { Environment } from "../system/user-folders.js";
 
 /** What a hook that was written for an agent expects when it runs. Every field must be given, so none is inherited. */
@@ -18,6 +19,8 @@ export interface RunningRules {
   modelMaker: ModelMaker | undefined;
   /** How the agent behaves as a caller, from one event to the next. */
   session: SessionRules;
+  /** Which of the tool calls in the cases of `barbless test` the agent can make. */
+  testedTools: readonly ToolAction["kind"][];
 }
 
 export type Folder = "project" | "cwd" | "pluginRoot" | "pluginData";
@@ -77,8 +80,8 @@ export interface ModelMaker {
 export interface SessionRules {
   /** Events whose context the agent drops although others deliver it. That context waits for a later event. */
   dropsContextOn: readonly string[];
-  /** Whether a sub-agent's events come in a session of its own, which has the sub-agent's id. */
-  subagentIsSession: boolean;
+  /** How an event shows that a sub-agent sent it: by its fields, also by a session with its id, or not at all. */
+  subagents: "named" | "ownSession" | "unnamed";
   /** Whether the work that a Stop hook asks for is announced as a prompt, which then starts no new turn. */
   promptsAfterStop: boolean;
 }

@@ -28,7 +28,8 @@ export const running: RunningRules = {
   chain: { endsAtDeny: false, passesRewritesOn: false },
   http: { expandsUrl: false, needsHttps: false, ignoresPlainText: false, objectsOnAnyStatus: false },
   modelMaker,
-  session: { dropsContextOn: [], subagentIsSession: false, promptsAfterStop: false },
+  session: { dropsContextOn: [], subagents: "named", promptsAfterStop: false },
+  testedTools: ["shell", "edit", "read", "mcp"],
 };
 
 /** Claude Code fills in its folders even between single quotes, where a review sees no script. */

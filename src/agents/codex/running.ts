@@ -17,5 +17,6 @@ export const running: RunningRules = {
     modelFor: (named = "gpt-5.4-mini") => named,
     cloudOf: () => undefined,
   },
-  session: { dropsContextOn: [], subagentIsSession: false, promptsAfterStop: false },
+  session: { dropsContextOn: [], subagents: "named", promptsAfterStop: false },
+  testedTools: ["shell", "edit", "mcp"],
 };

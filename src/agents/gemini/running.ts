@@ -28,5 +28,6 @@ export const running: RunningRules = {
   chain: { endsAtDeny: false, passesRewritesOn: true },
   http: claude.http,
   modelMaker: undefined,
-  session: { dropsContextOn: ["PreToolUse"], subagentIsSession: false, promptsAfterStop: true },
+  session: { dropsContextOn: ["PreToolUse"], subagents: "unnamed", promptsAfterStop: true },
+  testedTools: ["shell", "edit", "read", "mcp"],
 };

@@ -36,7 +36,8 @@ export const running: RunningRules = {
     modelFor: (named = "grok-4.20-non-reasoning") => named,
     cloudOf: () => undefined,
   },
-  session: { dropsContextOn: ["SessionStart", "UserPromptSubmit"], subagentIsSession: true, promptsAfterStop: false },
+  session: { dropsContextOn: ["SessionStart", "UserPromptSubmit"], subagents: "ownSession", promptsAfterStop: false },
+  testedTools: ["shell", "edit", "read", "mcp"],
 };
 
 const SET_BY_SHELL = new Set(["PWD", "OLDPWD", "PPID", "IFS", "OPTARG", "OPTIND", "LINENO", "RANDOM", "REPLY", "UID"]);

@@ -1,5 +1,6 @@
 import { isAbsolute, normalize } from "node:path";
 import * as z from "zod/mini";
+import { AGENTS } from "../../event/agent.js";
 import { MAX_EVENT_BYTES } from "../../event/limits.js";
 import { InputError } from "../../system/errors.js";
 import { readText } from "../../system/read-file.js";
@@ -12,7 +13,6 @@ const VERSION = 1;
 const text = z.string();
 const maybeText = z.optional(text);
 const object = z.record(text, z.unknown());
-const agent = z.enum(["claude", "grok", "codex", "gemini"]);
 const decision = z.enum(["pass", "allow", "ask", "deny"]);
 const inside = (path: string): boolean => !isAbsolute(path) && normalize(path).split("/")[0] !== "..";
 const files = z.optional(z.record(text.check(z.refine(inside, "Use a path inside the workspace")), text));
@@ -72,7 +72,7 @@ const setting = {
   env: z.optional(z.record(text, text)),
   /** Makes the workspace a repository with `files` committed. `changed` is written after that. */
   git: z.optional(z.strictObject({ branch: z._default(text, "main"), changed: files })),
-  agents: z.optional(z.array(agent).check(z.minLength(1))),
+  agents: z.optional(z.array(z.enum(AGENTS)).check(z.minLength(1))),
 };
 
 const namesOneEvent = z.refine<Step>(
@@ -129,18 +129,17 @@ export function readCases(file: string): Case[] {
 }
 
 export function eventOf(each: Step): string | undefined {
-  return each.event ?? (hasTool(each) ? "PreToolUse" : each.prompt === undefined ? undefined : "UserPromptSubmit");
-}
-
-export function hasTool(each: Step): boolean {
-  return toolCount(each) > 0;
+  return (
+    each.event ?? (toolCount(each) > 0 ? "PreToolUse" : each.prompt === undefined ? undefined : "UserPromptSubmit")
+  );
 }
 
 function toolCount(each: Step): number {
   return Object.keys(tools).filter((key) => key in each).length;
 }
 
+/** Whether it names an event, with a tool just if that event has one. */
 function isWhole(each: Step): boolean {
   const event = eventOf(each);
-  return event !== undefined && /Tool|Permission/.test(event) === hasTool(each);
+  return event !== undefined && toolCount(each) === (/Tool|Permission/.test(event) ? 1 : 0);
 }

@@ -7,10 +7,9 @@ import { readLoggedEvents } from "../../engine/log/reader.js";
 import type { Agent } from "../../event/agent.js";
 import { type Received, toolOf } from "../../event/event.js";
 import { MAX_MODULE_BYTES } from "../../event/limits.js";
-import { InputError } from "../../system/errors.js";
+import { attempt, InputError } from "../../system/errors.js";
 import { readText } from "../../system/read-file.js";
-import { jsonOf } from "../publishing/http.js";
-import type { Bench } from "./bench.js";
+import type { HookUnderTest } from "./hook-under-test.js";
 import type { CaseResult } from "./run-cases.js";
 
 /** An event that a real agent sent. */
@@ -27,12 +26,16 @@ export interface Recorded {
  * Shows what the hook makes of each event. Only a failed run is a fault. The hook sees the real project, so it is not
  * granted what could change anything.
  */
-export async function* replay(bench: Bench, events: readonly Recorded[], config: unknown): AsyncGenerator<CaseResult> {
-  const grants = { ...bench.wishes.grants, write: [], exec: [], net: [] };
+export async function* replay(
+  hook: HookUnderTest,
+  events: readonly Recorded[],
+  config: unknown,
+): AsyncGenerator<CaseResult> {
+  const grants = { ...hook.requested.grants, write: [], exec: [], net: [] };
   let open: { project?: string; engine: Engine } | undefined;
   for (const { payload, agent, project, origin } of events) {
     if (!open || open.project !== project) {
-      open = { project, engine: await bench.engineFor({ project: project ?? bench.newFolder(), grants, config }) };
+      open = { project, engine: await hook.engineFor({ project: project ?? hook.newFolder(), grants, config }) };
     }
     const received = receive(payload, { agent, cwd: project ?? "/" });
     const { decision, reason, runs } = await open.engine.dispatch(payload, { agent });
@@ -48,7 +51,7 @@ export function readRecordings(paths: readonly string[], { project }: Place): Re
   const events = paths.flatMap(filesAt).flatMap((file) => {
     const text = readText(file, MAX_MODULE_BYTES);
     if (text === undefined) throw new InputError(`${file} does not exist. Check the path.`);
-    const whole = jsonOf(Buffer.from(text));
+    const whole: unknown = attempt(() => JSON.parse(text));
     if (whole !== undefined) return [whole].flat().map((payload) => ({ payload, project, origin: basename(file) }));
     return text
       .split("\n")

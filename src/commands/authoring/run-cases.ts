@@ -3,9 +3,9 @@ import { join } from "node:path";
 import { AGENTS, type Agent } from "../../event/agent.js";
 import type { Run } from "../../event/outcome.js";
 import type { Decision } from "../../event/verdict.js";
-import type { Bench } from "./bench.js";
 import { type Case, eventOf, type Step } from "./cases.js";
 import { faultsOf } from "./expectations.js";
+import type { HookUnderTest } from "./hook-under-test.js";
 import { payloadOf } from "./payloads.js";
 import { makeWorkspace } from "./workspace.js";
 
@@ -27,18 +27,18 @@ export interface CaseResult {
 }
 
 /** Runs a case under each agent that has its events and tools, each time in a new workspace. */
-export async function runCase(bench: Bench, each: Case, only: readonly Agent[] = AGENTS): Promise<CaseResult> {
+export async function runCase(hook: HookUnderTest, each: Case, only: readonly Agent[] = AGENTS): Promise<CaseResult> {
   const trials: Trial[] = [];
   const agents = each.payload ? [each.agents?.[0]] : (each.agents ?? AGENTS).filter((agent) => only.includes(agent));
   for (const agent of agents) {
-    const workspace = bench.emptyWorkspace();
-    const sitting = { agent: agent ?? "claude", workspace, sessionId: randomUUID() };
-    const payloads = [...(each.before ?? []), each].map((step) => step.payload ?? payloadOf(step, sitting));
+    const workspace = hook.emptyWorkspace();
+    const session = { agent, workspace, sessionId: randomUUID() };
+    const payloads = [...(each.before ?? []), each].map((step) => step.payload ?? payloadOf(step, session));
     if (payloads.includes(undefined)) continue;
 
-    await makeWorkspace(workspace, each, () => bench.newEnvironment());
-    const { config, env, grants = bench.wishes.grants } = each;
-    const engine = await bench.engineFor({ project: workspace, bin: join(workspace, "bin"), grants, config, env });
+    await makeWorkspace(workspace, each, () => hook.newEnvironment());
+    const { config, env, grants = hook.requested.grants } = each;
+    const engine = await hook.engineFor({ project: workspace, bin: join(workspace, "bin"), grants, config, env });
     const faults: string[] = [];
     for (const payload of payloads.slice(0, -1)) {
       const outcome = await engine.dispatch(payload, { agent });

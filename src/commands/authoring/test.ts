@@ -3,8 +3,8 @@ import { dirname, join } from "node:path";
 import type { Place } from "../../config/place.js";
 import type { Agent } from "../../event/agent.js";
 import { hookFileAt } from "../publishing/sources/local.js";
-import { Bench } from "./bench.js";
 import { readCases } from "./cases.js";
+import { HookUnderTest } from "./hook-under-test.js";
 import { type Recorded, replay } from "./replay.js";
 import { describeResult, describeTotals, limitsOf, type Usage } from "./report.js";
 import { type CaseResult, runCase } from "./run-cases.js";
@@ -35,20 +35,20 @@ export function testHook(
 ): Promise<TestReport> {
   const file = hookFileAt(path);
   const cases = options.recorded ? [] : readCases(options.cases ?? casesFileOf(file));
-  return Bench.during(file, place.env, async (bench) => {
+  return HookUnderTest.during(file, place.env, async (hook) => {
     const results: CaseResult[] = [];
     const note = (result: CaseResult): void => {
       results.push(result);
       print(describeResult(result));
     };
-    print(bench.name);
-    for (const each of cases) note(await runCase(bench, each, options.agents));
-    for await (const result of replay(bench, options.recorded ?? [], options.hookConfig)) note(result);
+    print(hook.name);
+    for (const each of cases) note(await runCase(hook, each, options.agents));
+    for await (const result of replay(hook, options.recorded ?? [], options.hookConfig)) note(result);
 
-    const limits = limitsOf(bench.wishes);
+    const limits = limitsOf(hook.requested);
     print(describeTotals(results, limits));
     const ok = results.every((result) => result.ok) && results.some(({ trials }) => trials.length > 0);
-    return { hook: bench.name, ok, limits, cases: results };
+    return { hook: hook.name, ok, limits, cases: results };
   });
 }
 

@@ -1,10 +1,10 @@
 import { resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { codeOf, InputError, messageOf } from "../../system/errors.js";
+import { InputError } from "../../system/errors.js";
 import { FileStamps } from "../../system/file-stamps.js";
-import { replaceFile } from "../../system/replace-file.js";
 import type { SourceOptions } from "../../toolchain/read-source.js";
 import { buildHook } from "../publishing/build-hook.js";
+import { saveFile } from "../publishing/save-file.js";
 
 const POLL_MS = 200;
 
@@ -15,13 +15,7 @@ export async function writeHook(source: string, output: string, options: SourceO
   if ([resolve(source), ...files].includes(resolve(output))) {
     throw new InputError(`${output} is one of the hook's sources. Name another file after -o.`);
   }
-  try {
-    replaceFile(output, bytes);
-  } catch (error) {
-    throw new InputError(
-      `${output} can't be written (${codeOf(error) ?? messageOf(error)}). Name another file after -o.`,
-    );
-  }
+  saveFile(output, bytes);
   const what = kind === "typed" ? "typed hook" : "Node script";
   const seconds = ((performance.now() - startedAt) / 1000).toFixed(1);
   return `Built ${output} (${what}, ${(bytes.length / 1e6).toFixed(2)} MB) in ${seconds} s.`;

@@ -1,35 +1,23 @@
 import * as z from "zod/mini";
-import type { Agent } from "../../event/agent.js";
+import { parseObject } from "../../agents/json.js";
+import { AGENTS } from "../../event/agent.js";
 import type { JsonObject } from "../../event/event.js";
 import type { Run } from "../../event/outcome.js";
-import type { Decision } from "../../event/verdict.js";
 import { InputError } from "../../system/errors.js";
 import { readText } from "../../system/read-file.js";
 import { MIB } from "../../system/units.js";
 import type { UserFolders } from "../../system/user-folders.js";
 import { type Journal, LOG_VERSION, segmentsOf } from "./journal.js";
 
-interface Logged {
-  /** ISO 8601. */
+/** A record as it is read, with its time in ISO 8601. */
+type Logged<Schema extends z.ZodMiniType, Without extends string> = Omit<z.output<Schema>, "time" | Without> & {
   time: string;
-  project?: string;
-  agent: Agent;
-  session: string;
-  /** Such as `PreToolUse`. */
-  event: string;
-}
+};
 
-export interface LoggedRun extends Logged, Run {
-  tool?: string;
-}
+export type LoggedRun = Logged<typeof RunsRecord, "runs"> & Run;
 
-/** An event that was logged while the user's `logEvents` was on. */
-export interface LoggedEvent extends Logged {
-  /** What all hooks together decided then. */
-  decision: Decision;
-  /** As the agent sent it. */
-  payload: JsonObject;
-}
+/** An event that was logged while the user's `logEvents` was on, with what all hooks together decided then. */
+type LoggedEvent = Logged<typeof EventRecord, "payload"> & { payload: JsonObject };
 
 /** Without a project, all are read. */
 export interface LogFilter {
@@ -44,7 +32,7 @@ const decision = z.enum(["pass", "allow", "ask", "deny"]);
 const about = {
   time: z.number().check(z.gte(0), z.lte(LAST_DATE)),
   project: z.optional(z.string()),
-  agent: z.enum(["claude", "grok", "codex", "gemini"]),
+  agent: z.enum(AGENTS),
   session: z.string(),
   event: z.string(),
 };
@@ -77,7 +65,7 @@ export function readLoggedRuns(folders: UserFolders, filter: LogFilter = {}): Lo
 /** The events that can be replayed, oldest first. */
 export function readLoggedEvents(folders: UserFolders, filter: LogFilter = {}): LoggedEvent[] {
   return read(folders, "events", EventRecord, filter).flatMap(({ time, payload: text, ...rest }) => {
-    const payload = parseObject(text);
+    const payload = parseObject(text.trim());
     return payload ? [{ time: new Date(time).toISOString(), ...rest, payload }] : [];
   });
 }
@@ -92,7 +80,7 @@ function read<T extends LogFilter & { time: number }>(
   const records: T[] = [];
   for (const file of segmentsOf(folders, journal)) {
     for (const line of (readText(file, MAX_SEGMENT_BYTES) ?? "").split("\n")) {
-      const raw = line ? parseObject(line) : undefined;
+      const raw = parseObject(line.trim());
       if (typeof raw?.version !== "number") continue;
       if (raw.version > LOG_VERSION) {
         throw new InputError(`${file} was written by a newer Barbless. Upgrade Barbless, or remove the file.`);
@@ -104,13 +92,4 @@ function read<T extends LogFilter & { time: number }>(
   }
   // Processes write in batches, so the order of lines is only nearly that of time.
   return records.sort((a, b) => a.time - b.time);
-}
-
-function parseObject(text: string): JsonObject | undefined {
-  try {
-    const value: unknown = JSON.parse(text.replace(/^\uFEFF/, ""));
-    return value && typeof value === "object" && !Array.isArray(value) ? (value as JsonObject) : undefined;
-  } catch {
-    return undefined;
-  }
 }

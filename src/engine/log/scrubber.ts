@@ -18,13 +18,13 @@ const ENVELOPE =
   /^(?:hook_?event_?name|session_?id|transcript_?path|cwd|workspace_?root|permission_?mode|model|timestamp|tool_?(?:name|use_?id)|(?:prompt|turn)_?id)$/i;
 
 /**
- * The texts in an event and in its tool's other inputs, unless they are too many to compare. It takes a step for each
+ * The texts in an event and in the tool inputs that hooks saw, unless they are too many to compare. It takes a step for each
  * field, whatever the texts' lengths.
  */
-export function textsIn(received: Received, inputs: readonly unknown[]): string[] | undefined {
+export function textsIn(received: Received, ran: readonly { saw?: unknown }[]): string[] | undefined {
   try {
     const content = Object.entries(received.payload).flatMap(([name, value]) => (ENVELOPE.test(name) ? [] : [value]));
-    const seen = new Set<unknown>([...content, ...inputs]);
+    const seen = new Set<unknown>([...content, ...ran.map(({ saw }) => saw)]);
     const texts: string[] = [];
     let size = 0;
     for (const value of seen) {

@@ -1,8 +1,7 @@
 import type { Handler, Hook } from "../../config/hook.js";
-import type { Agent } from "../../event/agent.js";
 import { type Received, toolOf } from "../../event/event.js";
 import type { Outcome, Run } from "../../event/outcome.js";
-import type { Decision } from "../../event/verdict.js";
+import { attempt } from "../../system/errors.js";
 import { cut } from "../../system/plain-text.js";
 import { MIB } from "../../system/units.js";
 import type { Environment, UserFolders } from "../../system/user-folders.js";
@@ -17,12 +16,9 @@ export interface Exposure {
 }
 
 interface Queued {
-  time: number;
-  agent: Agent;
-  session: string;
-  event: string;
+  /** What both journals say of an event. */
+  about: object;
   tool?: string;
-  decision: Decision;
   runs: readonly Run[];
   payload?: string;
   env: Environment;
@@ -57,32 +53,17 @@ export class LogWriter {
   /** On the hot path: it only queues. */
   record(received: Received, { decision, runs }: Outcome, withEvent: boolean, exposure: Exposure = NOTHING): void {
     const { event, name } = received;
-    const { agent, id: session } = event.session;
+    const { agent, id } = event.session;
+    const { env, ran } = exposure;
+    const [session, eventName] = [cut(id, MAX_NAME), cut(name, MAX_NAME)];
+    const { project } = this;
+    const about = { version: LOG_VERSION, time: Date.now(), project, agent, session, event: eventName, decision };
     const payload = withEvent ? textOf(received) : undefined;
     const tool = toolOf(event)?.name;
-    const eventTexts =
-      !withEvent && runs.some(mayQuote)
-        ? textsIn(
-            received,
-            exposure.ran.map(({ saw }) => saw),
-          )
-        : [];
-    const handlers = exposure.ran.map(({ hook }) => hook.handler);
-    this.#queue.push({
-      time: Date.now(),
-      agent,
-      session,
-      event: name,
-      tool,
-      decision,
-      runs,
-      payload,
-      env: exposure.env,
-      handlers,
-      eventTexts,
-    });
+    const eventTexts = !withEvent && runs.some(mayQuote) ? textsIn(received, ran) : [];
+    this.#queue.push({ about, tool, runs, payload, env, handlers: ran.map(({ hook }) => hook.handler), eventTexts });
 
-    let size = session.length + name.length + (tool?.length ?? 0) + (payload?.length ?? 0);
+    let size = id.length + name.length + (tool?.length ?? 0) + (payload?.length ?? 0);
     for (const { log, detail, warnings } of runs) {
       size += CHARACTERS_PER_RUN + (log?.length ?? 0) + (detail?.length ?? 0) + (warnings?.length ?? 0) * MAX_TEXT;
     }
@@ -115,28 +96,14 @@ export class LogWriter {
     this.#timer = undefined;
     unwritten.delete(this);
 
-    const about = ({ time, agent, session, event }: Queued): object => ({
-      version: LOG_VERSION,
-      time,
-      project: this.project,
-      agent,
-      session: cut(session, MAX_NAME),
-      event: cut(event, MAX_NAME),
-    });
     const scrubbers = new Map<Environment, Scrubber>();
-    const scrubbed = ({ runs, env, handlers, eventTexts }: Queued): Run[] => {
+    this.#write("runs", queue, ({ about, tool, runs, env, handlers, eventTexts }) => {
       const scrubber = scrubbers.get(env) ?? new Scrubber(env);
       scrubbers.set(env, scrubber);
-      return scrubber.scrub(runs, handlers, eventTexts);
-    };
-    this.#write("runs", queue, (each) => ({
-      ...about(each),
-      tool: each.tool && cut(each.tool, MAX_NAME),
-      decision: each.decision,
-      runs: scrubbed(each),
-    }));
+      return { ...about, tool: tool && cut(tool, MAX_NAME), runs: scrubber.scrub(runs, handlers, eventTexts) };
+    });
     const withEvents = queue.filter(({ payload }) => payload !== undefined);
-    this.#write("events", withEvents, (each) => ({ ...about(each), decision: each.decision, payload: each.payload }));
+    this.#write("events", withEvents, ({ about, payload }) => ({ ...about, payload }));
   }
 
   #write(journal: Journal, queue: readonly Queued[], toRecord: (queued: Queued) => object): void {
@@ -160,10 +127,6 @@ export class LogWriter {
 
 /** Taken now, since an embedder may change its object afterwards. */
 function textOf({ text, payload }: Received): string | undefined {
-  try {
-    const whole = text ?? JSON.stringify(payload);
-    return whole.length <= MAX_LOGGED_EVENT_CHARACTERS ? whole : undefined;
-  } catch {
-    return undefined;
-  }
+  const whole = text ?? attempt(() => JSON.stringify(payload));
+  return whole && whole.length <= MAX_LOGGED_EVENT_CHARACTERS ? whole : undefined;
 }

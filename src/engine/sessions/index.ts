@@ -1,6 +1,6 @@
 import { deliversContext } from "../../agents/index.js";
+import { PROFILES } from "../../agents/profiles.js";
 import { type Hook, isAsync, type Scope } from "../../config/hook.js";
-import type { Agent } from "../../event/agent.js";
 import type { Event, Received } from "../../event/event.js";
 import type { Outcome, RunResult } from "../../event/outcome.js";
 import { keepLateOutput, takeLateOutput } from "../../runners/command/late-output.js";
@@ -18,12 +18,6 @@ interface Needs {
   late: boolean;
   events: ReadonlySet<string>;
 }
-
-/** Where Claude Code hands context to the model, and this agent doesn't. */
-const DROPS_CONTEXT: Partial<Record<Agent, string[]>> = {
-  grok: ["SessionStart", "UserPromptSubmit"],
-  gemini: ["PreToolUse"],
-};
 
 /** What is remembered from one event of a session to the next. */
 export class Sessions {
@@ -60,17 +54,11 @@ export class Sessions {
     const { id } = event.session;
     const { scoped, once, stops, late } = this.#needs;
     if (scoped.length === 0 && !once && !stops && !late) return;
-    const tell = (message: string | undefined): void => {
-      if (message && !outcome.messages.includes(plainText(message))) outcome.messages.push(plainText(message));
-    };
-
     for (const { hook, result } of ran)
-      if (hook.once && result.status === "ok") tell(this.#store.append(id, onceFact(hook)));
-    if (stops && ran.length > 0 && isStop(event)) {
-      tell(capStopLoop(this.#store, event, outcome));
-    }
+      if (hook.once && result.status === "ok") tell(outcome, this.#store.append(id, onceFact(hook)));
+    if (stops && ran.length > 0 && isStop(event)) tell(outcome, capStopLoop(this.#store, event, outcome));
     if (stops && event.kind === "userPromptSubmit") resetStopLoop(this.#store, event);
-    if (scoped.length > 0) tell(this.#scopes.follow(received, scoped, outcome));
+    if (scoped.length > 0) tell(outcome, this.#scopes.follow(received, scoped, outcome));
     if (late) this.#deliverLateOutput(received, outcome);
     if (event.kind === "sessionEnd") this.#store.end(id);
   }
@@ -81,11 +69,11 @@ export class Sessions {
    */
   holdDroppedContext(received: Received, outcome: Outcome): void {
     const { agent, id } = received.event.session;
-    const dropping = DROPS_CONTEXT[agent];
-    if (!dropping?.some((name) => this.#needs.events.has(name))) return;
+    const dropping = PROFILES[agent].running.session.dropsContextOn;
+    if (!dropping.some((name) => this.#needs.events.has(name))) return;
     if (received.event.kind === "sessionEnd") this.#store.end(id);
     else if (!dropping.includes(received.name)) this.#deliverLateOutput(received, outcome);
-    else if (outcome.decision !== "deny") keepLateOutput(this.folders, id, { context: outcome.context });
+    else if (outcome.decision !== "deny") tell(outcome, keepLateOutput(this.folders, id, { context: outcome.context }));
   }
 
   /** Makes a scope's hooks active, in one session or in all, until the result is called. */
@@ -100,6 +88,10 @@ export class Sessions {
       outcome.messages.push(...messages);
     }
   }
+}
+
+function tell({ messages }: Outcome, message: string | undefined): void {
+  if (message && !messages.includes(plainText(message))) messages.push(plainText(message));
 }
 
 function needsOf(hooks: readonly Hook[]): Needs {

@@ -1,3 +1,4 @@
+import { PROFILES } from "../../agents/profiles.js";
 import type { Hook, Scope } from "../../config/hook.js";
 import type { Received } from "../../event/event.js";
 import type { Outcome } from "../../event/outcome.js";
@@ -70,12 +71,19 @@ function factOf({ kind, name }: Scope): string {
   return `${kind}:${name}`;
 }
 
-/** For an event that doesn't name its sub-agent's type. Under Grok a sub-agent's id is that of its own session. */
+/** For an event that doesn't name its sub-agent's type. */
 function subagentIdOf({ event, payload }: Received): string | undefined {
   const id = "subagent" in event ? event.subagent.id : (event.session.subagent?.id ?? payload.agent_id);
   if (typeof id === "string") return id;
-  return event.session.agent === "grok" ? event.session.id : undefined;
+  return PROFILES[event.session.agent].running.session.subagents === "ownSession" ? event.session.id : undefined;
 }
+
+const SKILL_TOOLS = new Set([
+  "Skill",
+  ...Object.values(PROFILES).flatMap(({ protocol }) =>
+    protocol.tools.flatMap(({ name, common }) => (common === "Skill" ? name : [])),
+  ),
+]);
 
 /** The model invokes a skill with a tool, and the user with a slash command. */
 export function invokedSkill({ event, name, payload }: Received): string | undefined {
@@ -84,7 +92,7 @@ export function invokedSkill({ event, name, payload }: Received): string | undef
   else if (event.kind === "userPromptSubmit") skill = /^\s*\/(\S{1,200})/.exec(event.prompt)?.[1];
   else if (event.kind === "preToolUse" || event.kind === "postToolUse") {
     const { name: tool, input } = event.tool;
-    if (/^(Skill|skill|activate_skill)$/.test(tool)) skill = input.skill ?? input.name ?? input.command;
+    if (SKILL_TOOLS.has(tool)) skill = input.skill ?? input.name ?? input.command;
   }
   return typeof skill === "string" ? skill.trim().replace(/^\//, "") : undefined;
 }

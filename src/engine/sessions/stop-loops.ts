@@ -1,8 +1,9 @@
+import { PROFILES } from "../../agents/profiles.js";
 import type { Event } from "../../event/event.js";
 import type { Outcome } from "../../event/outcome.js";
 import type { SessionStore } from "./store.js";
 
-export const MAX_CONTINUATIONS: number = 8;
+const MAX_CONTINUATIONS = 8;
 
 // One letter is stored for each Stop that was blocked: whether the agent said that it had already been continued.
 const FLAGGED = "c";
@@ -37,10 +38,10 @@ export function capStopLoop(
 }
 
 export function resetStopLoop(store: SessionStore, { session }: Event): void {
-  // Gemini CLI announces a Stop hook's retry as a prompt too. There the cleared flag marks a new turn.
-  if (session.agent !== "gemini") store.forget(session.id, loopFact(undefined));
+  // Where a Stop hook's retry is announced as a prompt too, the cleared flag marks a new turn.
+  if (!PROFILES[session.agent].running.session.promptsAfterStop) store.forget(session.id, loopFact());
 }
 
-function loopFact(subagent: string | undefined): string {
+function loopFact(subagent?: string): string {
   return subagent === undefined ? "stops" : `stops:${subagent}`;
 }

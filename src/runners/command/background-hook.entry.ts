@@ -19,6 +19,7 @@ for (const event of events) {
     ...(verdict?.messages ?? []),
     ...trouble.map((text) => plainText(`Barbless: the async hook ${hookName}: ${text}`)),
   ];
-  if (context.length + messages.length > 0) keepLateOutput(folders, sessionId, { context, messages });
+  // If this fails there is nobody to tell, since the event was answered long ago.
+  keepLateOutput(folders, sessionId, { context, messages });
   if (status === "timeout") break;
 }

@@ -17,7 +17,7 @@ export interface BackgroundOrder {
   folders: UserFolders;
 }
 
-/** Claude Code enforces no timeout on an async hook. A process that nobody watches still needs an end. */
+/** An async hook may expect no timeout at all. A process that nobody watches still needs an end. */
 const MIN_TIMEOUT_MS = 600_000;
 
 /**

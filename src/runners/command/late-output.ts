@@ -1,12 +1,14 @@
 import { randomUUID } from "node:crypto";
-import { mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
-import { isPresent, makeSessionFolder, remove, sessionFolder } from "../../engine/sessions/store.js";
+import { attempt, codeOf, messageOf } from "../../system/errors.js";
+import { replaceFile } from "../../system/replace-file.js";
+import { discard, makeSessionFolder, sessionFolder } from "../../system/session-folder.js";
 import type { UserFolders } from "../../system/user-folders.js";
 
 /** What an async hook said after its event had been answered. */
-export interface LateOutput {
+interface LateOutput {
   context?: string[];
   messages?: string[];
 }
@@ -17,47 +19,41 @@ const MAX_TEXT_LENGTH = 10_000;
 
 const STORED = z.object({ context: z.array(z.string()), messages: z.array(z.string()) });
 
-/** Keeps an async hook's output for the session's next event, in whichever process. Past 32, the oldest goes. */
-export function keepLateOutput(folders: UserFolders, session: string, output: LateOutput): void {
+/**
+ * Keeps an async hook's output for the session's next event, in whichever process. Past 32, the oldest goes.
+ * Returns a message for the user if it could not be kept.
+ */
+export function keepLateOutput(folders: UserFolders, session: string, output: LateOutput): string | undefined {
   const stored = { context: bounded(output.context), messages: bounded(output.messages) };
-  if (stored.context.length + stored.messages.length === 0) return;
+  if (stored.context.length + stored.messages.length === 0) return undefined;
   const folder = lateFolder(folders, session);
-  const path = join(folder, `${(performance.timeOrigin + performance.now()).toFixed(3)}-${randomUUID()}`);
+  const name = `${(performance.timeOrigin + performance.now()).toFixed(3)}-${randomUUID()}.json`;
   try {
     makeSessionFolder(sessionFolder(folders, session));
-    mkdirSync(folder, { recursive: true, mode: 0o700 });
-    writeFileSync(`${path}.part`, JSON.stringify(stored), { mode: 0o600 });
-    renameSync(`${path}.part`, `${path}.json`);
-    for (const name of readdirSync(folder).sort().slice(0, -MAX_WAITING)) remove(join(folder, name));
-  } catch {
-    // The event was answered long ago, so there is nobody to tell.
-    remove(`${path}.part`);
+    replaceFile(join(folder, name), JSON.stringify(stored), { private: true, durable: false });
+  } catch (error) {
+    return `Barbless: ${folders.state} can't be written (${codeOf(error) ?? messageOf(error)}), so a hook's context will not reach the model. Free some space, or check its permissions.`;
   }
+  for (const path of waitingIn(folder).slice(0, -MAX_WAITING)) discard(path);
+  return undefined;
 }
 
 /** Hands over what is waiting, oldest first. Of several processes that ask at once, one gets each item. */
 export function takeLateOutput(folders: UserFolders, session: string): Required<LateOutput>[] {
-  const folder = lateFolder(folders, session);
-  return waitingIn(folder).flatMap((name) => {
-    const taken = join(folder, `${name}.${randomUUID()}`);
-    try {
-      renameSync(join(folder, name), taken);
-      return [STORED.parse(JSON.parse(readFileSync(taken, "utf8")))];
-    } catch {
-      return [];
-    } finally {
-      remove(taken);
-    }
+  return waitingIn(lateFolder(folders, session)).flatMap((path) => {
+    const taken = `${path}.${randomUUID()}`;
+    const output = attempt(() => {
+      renameSync(path, taken);
+      return STORED.parse(JSON.parse(readFileSync(taken, "utf8")));
+    });
+    discard(taken);
+    return output ?? [];
   });
 }
 
 function waitingIn(folder: string): string[] {
-  try {
-    const names = isPresent(folder) ? readdirSync(folder) : [];
-    return names.filter((name) => name.endsWith(".json")).sort();
-  } catch {
-    return [];
-  }
+  const names = (existsSync(folder) && attempt(() => readdirSync(folder))) || [];
+  return names.flatMap((name) => (name.endsWith(".json") ? join(folder, name) : [])).sort();
 }
 
 function lateFolder(folders: UserFolders, session: string): string {

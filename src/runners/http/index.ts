@@ -1,4 +1,6 @@
 import { forEachEditedFile, payloadFor, readReply } from "../../agents/index.js";
+import { parseObject } from "../../agents/json.js";
+import { PROFILES } from "../../agents/profiles.js";
 import type { Hook, HttpHandler } from "../../config/hook.js";
 import type { Agent } from "../../event/agent.js";
 import type { Received } from "../../event/event.js";
@@ -41,17 +43,17 @@ async function post(hook: Hook<HttpHandler>, call: Call, signal: AbortSignal): P
 
 function readResponse({ status, body }: HttpResponse, { origin }: URL, dialect: Agent, received: Received): RunResult {
   const text = new TextDecoder().decode(body).trim();
-  const isJson = isJsonObject(text);
+  const isJson = parseObject(text) !== undefined;
+  const { ignoresPlainText, objectsOnAnyStatus } = PROFILES[dialect].running.http;
   const read = (stdout: string): RunResult => readReply(dialect, { exitCode: 0, stdout, stderr: "" }, received);
 
   if (status >= 200 && status < 300) {
     if (isJson) return read(text);
-    if (text === "" || dialect === "grok") return read("");
+    if (text === "" || ignoresPlainText) return read("");
     const excerpt = JSON.stringify(plainLine(text.slice(0, 2 * EXCERPT_LENGTH), EXCERPT_LENGTH));
     return { status: "failed", detail: `${origin} answered ${excerpt}. Have it answer a JSON object, or nothing.` };
   }
-  // Grok takes a decision about a tool call whatever the status.
-  if (isJson && dialect === "grok" && received.event.kind === "preToolUse") {
+  if (isJson && objectsOnAnyStatus && received.event.kind === "preToolUse") {
     const result = read(text);
     if (result.verdict?.decision === "deny" || result.verdict?.decision === "ask") return result;
   }
@@ -60,12 +62,4 @@ function readResponse({ status, body }: HttpResponse, { origin }: URL, dialect: 
       ? 'Redirects are not followed: put the final address in "url".'
       : "Only an answer with a 2xx status counts. Check the server.";
   return { status: "failed", detail: `${origin} answered with status ${status}. ${cure}` };
-}
-
-function isJsonObject(text: string): boolean {
-  try {
-    return text.startsWith("{") && Boolean(JSON.parse(text));
-  } catch {
-    return false;
-  }
 }

@@ -2,9 +2,10 @@ import * as z from "zod/mini";
 import type { ModelHandler } from "../../config/hook.js";
 import type { RunResult } from "../../event/outcome.js";
 import type { Verdict } from "../../event/verdict.js";
+import { attempt } from "../../system/errors.js";
 import { plainLine } from "../../system/plain-text.js";
 
-/** What `"ok": false` does on each event that Claude Code lets a model judge. */
+/** What `"ok": false` does on each event that a model may judge. */
 const EFFECTS = new Map<string, "keepWorking" | "deny" | "denyAndHalt" | "haltUnlessContinued" | "none">([
   ["Stop", "keepWorking"],
   ["SubagentStop", "keepWorking"],
@@ -55,11 +56,8 @@ function objection(found: Judgement, { type, continueOnBlock }: ModelHandler, ev
 function lastObjectIn(text: string): unknown {
   const upToEnd = text.slice(0, text.lastIndexOf("}") + 1);
   for (const { index } of [...upToEnd.matchAll(/\{\s*"/g)].slice(-MAX_OPENING_BRACES)) {
-    try {
-      return JSON.parse(upToEnd.slice(index));
-    } catch {
-      // The object begins at a later brace.
-    }
+    const found: unknown = attempt(() => JSON.parse(upToEnd.slice(index)));
+    if (found) return found;
   }
   return undefined;
 }

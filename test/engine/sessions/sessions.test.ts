@@ -3,9 +3,10 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { receive } from "../../../src/agents/index.js";
 import { Sessions } from "../../../src/engine/sessions/index.js";
-import { SessionStore, sessionFolder } from "../../../src/engine/sessions/store.js";
+import { SessionStore } from "../../../src/engine/sessions/store.js";
 import type { Outcome } from "../../../src/event/outcome.js";
 import { keepLateOutput, takeLateOutput } from "../../../src/runners/command/late-output.js";
+import { sessionFolder } from "../../../src/system/session-folder.js";
 import { userFolders } from "../../../src/system/user-folders.js";
 import { command, load, markdown, OWN, running } from "../../config/support.js";
 import { hooksOn, makeWorld, payload, shellEvent } from "../../support/world.js";
@@ -208,6 +209,14 @@ describe("late output", () => {
     send(grok("UserPromptSubmit", "g"));
     expect(send(grok("PreToolUse-grep", "g")).context).toEqual(["We use pnpm."]);
     expect(send(grok("PreToolUse-grep", "g")).context).toEqual([]);
+  });
+
+  test("is not lost in silence if it can't be kept", async () => {
+    const { send, world } = await setUp({ [OWN]: hooksOn("SessionStart", [command("brief")]) });
+    world.inHome(".local/state", "a file in the way");
+    expect(send(grok("SessionStart", "g"), { context: ["We use pnpm."] }).messages).toEqual([
+      expect.stringContaining("can't be written (ENOTDIR), so a hook's context will not reach the model"),
+    ]);
   });
 });
 

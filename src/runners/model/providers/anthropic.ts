@@ -7,7 +7,7 @@ export async function askAnthropic(
   { model, system, messages, tools, signal }: ModelRequest & { model: string },
   options: ClientOptions,
 ): Promise<ModelReply> {
-  const client = new Anthropic({ ...options, logLevel: "off", fetchOptions: { redirect: "error" } });
+  const client = new Anthropic(options);
   const declared = tools.map(({ name, description, inputSchema }) => ({
     name,
     description,

@@ -1,4 +1,5 @@
 import OpenAI, { type ClientOptions } from "openai";
+import { attempt } from "../../../system/errors.js";
 import type { ModelMessage, ModelReply, ModelRequest } from "../model-function.js";
 
 /** Uses Chat Completions, and only its oldest fields, because that is what every compatible server has. */
@@ -7,8 +8,7 @@ export async function askOpenAi(
   options: ClientOptions,
 ): Promise<ModelReply> {
   // The SDK fills in whatever is undefined from this process's environment.
-  const unset = { adminAPIKey: null, organization: null, project: null };
-  const client = new OpenAI({ ...options, ...unset, logLevel: "off", fetchOptions: { redirect: "error" } });
+  const client = new OpenAI({ ...options, adminAPIKey: null, organization: null, project: null });
   const declared = tools.map(({ name, description, inputSchema }) => ({
     type: "function" as const,
     function: { name, description, parameters: inputSchema },
@@ -26,7 +26,12 @@ export async function askOpenAi(
     text: content ?? undefined,
     toolCalls: calls
       ?.filter((call) => "function" in call)
-      .map(({ id, function: { name, arguments: text } }) => ({ id, name, input: parseArguments(text) })),
+      // Broken JSON stays text. The tool refuses that, and the model can try again.
+      .map(({ id, function: { name, arguments: text } }) => ({
+        id,
+        name,
+        input: attempt(() => JSON.parse(text)) ?? text,
+      })),
     native: calls,
   };
 }
@@ -38,13 +43,4 @@ function toMessages(message: ModelMessage): OpenAI.ChatCompletionMessageParam[] 
   }
   const calls = message.native as OpenAI.ChatCompletionMessageToolCall[];
   return [{ role: "assistant", content: message.text ?? null, tool_calls: calls }];
-}
-
-/** Broken JSON stays text. The tool refuses that, and the model can try again. */
-function parseArguments(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return text;
-  }
 }

@@ -23,7 +23,7 @@ export interface Setup {
 }
 
 /** One built hook, and engines that run it as `barbless add` would install it, but with a home of their own. */
-export class Bench {
+export class HookUnderTest {
   readonly #root = realpathSync(mkdtempSync(join(tmpdir(), "barbless-test-")));
   readonly #module = join(this.#root, "hook.wasm");
   readonly #env: Environment;
@@ -31,17 +31,17 @@ export class Bench {
 
   private constructor(
     readonly name: string,
-    readonly wishes: Wishes,
+    readonly requested: Wishes,
     env: Environment,
   ) {
     this.#env = env;
   }
 
-  static async during<T>(path: string, env: Environment, work: (bench: Bench) => Promise<T>): Promise<T> {
+  static async during<T>(path: string, env: Environment, work: (hook: HookUnderTest) => Promise<T>): Promise<T> {
     const binary = await readLocalHook(path, env);
     const inspection = inspect(binary, path);
     // A classic guest that names no events is tried on all, as a typed one is.
-    const bench = new Bench(
+    const hook = new HookUnderTest(
       inspection.manifest?.name ?? nameAfter(path),
       wishesOf({ ...inspection, kind: "typed" }),
       env,
@@ -50,12 +50,12 @@ export class Bench {
     const lifetime = new Lifetime();
     Pool.during(lifetime);
     try {
-      writeFileSync(bench.#module, binary);
-      return await work(bench);
+      writeFileSync(hook.#module, binary);
+      return await work(hook);
     } finally {
-      await bench.#last?.engine.close();
+      await hook.#last?.engine.close();
       await lifetime.close();
-      rmSync(bench.#root, { recursive: true, force: true });
+      rmSync(hook.#root, { recursive: true, force: true });
     }
   }
 
@@ -80,7 +80,7 @@ export class Bench {
     if (last && isDeepStrictEqual(last.setup, setup) && !existsSync(last.dataFolder)) return last.engine;
 
     const { project, bin, grants, config, env } = setup;
-    const { events, timeout, limits } = this.wishes;
+    const { events, timeout, limits } = this.requested;
     const handler = { type: "wasm", name: this.name, module: this.#module, grants, timeout, limits, config };
     const groups = Object.entries(events).map(([event, matcher]) => [
       event,
