@@ -1,7 +1,6 @@
 // The variables that agents give their hooks, over all profiles.
 import { resolve } from "node:path";
 import { AGENTS, type Agent } from "../event/agent.js";
-import type { Environment } from "../system/user-folders.js";
 import { PROFILES } from "./profiles.js";
 import type { Folder } from "./running-rules.js";
 
@@ -28,17 +27,6 @@ export function isSetByAnAgent(variable: string): boolean {
       steeringVariables.includes(variable) ||
       passedVariables.some((pattern) => pattern.test(variable)),
   );
-}
-
-const settersOf = (variable: string): number => VARIABLES.filter(([name]) => name === variable).length;
-/** One that many agents set says least about the caller, so it comes last. */
-const PROJECT_VARIABLES = RULES.flatMap(({ projectVariable }) => projectVariable ?? []).sort(
-  (a, b) => settersOf(a) - settersOf(b),
-);
-
-/** The project folder that an unknown caller names in a hook's environment. */
-export function agentProjectFolder(env: Environment): string | undefined {
-  return PROJECT_VARIABLES.map((name) => env[name]).find(Boolean);
 }
 
 const PLACEHOLDERS = new Set(variablesNaming("project", "pluginRoot", "pluginData"));

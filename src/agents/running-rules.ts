@@ -5,8 +5,6 @@ import type { Environment } from "../system/user-folders.js";
 export interface RunningRules {
   /** What a hook is told through its environment, by the variable's name. None of it may be a secret. */
   variables: Readonly<Record<string, Folder | ((run: HookRun) => string)>>;
-  /** The one of those that tells Barbless the project, when this agent calls it. */
-  projectVariable: string | undefined;
   /** Further variables that the agent may set, and that Barbless only passes on. */
   passedVariables: readonly RegExp[];
   /** Variables that name a file through which a hook steers the agent. A jailed hook doesn't get them. */

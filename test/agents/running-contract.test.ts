@@ -2,12 +2,7 @@
 import { mkdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import {
-  agentProjectFolder,
-  isSetByAnAgent,
-  TOLD_VARIABLES,
-  variablesNaming,
-} from "../../src/agents/hook-variables.js";
+import { isSetByAnAgent, TOLD_VARIABLES, variablesNaming } from "../../src/agents/hook-variables.js";
 import { receive, toolResultOf } from "../../src/agents/index.js";
 import { PROFILES } from "../../src/agents/profiles.js";
 import { payloadOf } from "../../src/commands/authoring/payloads.js";
@@ -116,11 +111,11 @@ describe.each(AGENTS)("%s", (agent) => {
     });
   });
 
-  test("its project variable is one that its hooks get, and outranks those that it only shares", () => {
-    const own = [running.projectVariable ?? []].flat();
-    expect(naming("project")).toEqual(expect.arrayContaining(own));
-    const env = Object.fromEntries(naming("project").map((name) => [name, `/${name}`]));
-    for (const name of own) expect(agentProjectFolder(env)).toBe(`/${name}`);
+  test("its own variable for the project outranks one that all agents set", () => {
+    const isShared = (name: string) => AGENTS.every((each) => name in PROFILES[each].running.variables);
+    const own = naming("project").filter((name) => !isShared(name));
+    const env = Object.fromEntries(naming("project").map((name) => [name, isShared(name) ? "/shared" : "/own"]));
+    expect(locate({ env: { ...makeWorld().env, ...env } }).project).toBe(own.length > 0 ? "/own" : "/shared");
   });
 
   test("a confined hook is told nothing that steers the agent, or that it can't reach", () => {

@@ -13,7 +13,6 @@ const QUOTED_FOLDER = new RegExp(`^'(\\$\\{(?:${Object.keys(FOLDER_VARIABLES).jo
 
 export const running: RunningRules = {
   variables: { ...FOLDER_VARIABLES, CLAUDECODE: () => "1", CLAUDE_CODE_SESSION_ID: ({ sessionId }) => sessionId },
-  projectVariable: "CLAUDE_PROJECT_DIR",
   passedVariables: [/^CLAUDE_(CODE_\w+|PLUGIN_OPTION_\w+|EFFORT|CONFIG_DIR)$/],
   steeringVariables: ["CLAUDE_ENV_FILE"],
   command: {

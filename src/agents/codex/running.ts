@@ -3,7 +3,6 @@ import type { RunningRules } from "../running-rules.js";
 
 export const running: RunningRules = {
   variables: { ...FOLDER_VARIABLES, PLUGIN_ROOT: "pluginRoot", PLUGIN_DATA: "pluginData" },
-  projectVariable: undefined,
   passedVariables: [],
   steeringVariables: [],
   command: { ...claude.command, shell: ["bash", "--norc", "-c"], inherits: () => true },

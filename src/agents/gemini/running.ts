@@ -13,7 +13,6 @@ export const running: RunningRules = {
     GEMINI_SESSION_ID: ({ sessionId }) => sessionId,
     extensionPath: "pluginRoot",
   },
-  projectVariable: "GEMINI_PROJECT_DIR",
   passedVariables: [/^GEMINI_PLANS_DIR$/],
   steeringVariables: [],
   command: {

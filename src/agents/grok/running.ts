@@ -14,7 +14,6 @@ export const running: RunningRules = {
     GROK_HOOK_NAME: ({ hookName }) => hookName,
     GROK_SESSION_ID: ({ sessionId }) => sessionId,
   },
-  projectVariable: "GROK_WORKSPACE_ROOT",
   passedVariables: [],
   steeringVariables: [],
   command: {

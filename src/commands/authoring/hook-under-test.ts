@@ -13,7 +13,7 @@ import { nameAfter } from "../publishing/manifest.js";
 import { readLocalHook } from "../publishing/sources/local.js";
 import { wishesOf } from "../publishing/wishes.js";
 
-export interface Setup {
+interface Setup {
   project: string;
   /** Programs here come first on the PATH. */
   bin?: string;
@@ -26,26 +26,20 @@ export interface Setup {
 export class HookUnderTest {
   readonly #root = realpathSync(mkdtempSync(join(tmpdir(), "barbless-test-")));
   readonly #module = join(this.#root, "hook.wasm");
-  readonly #env: Environment;
   #last?: { setup: Setup; engine: Engine; dataFolder: string };
 
   private constructor(
     readonly name: string,
     readonly requested: Wishes,
-    env: Environment,
-  ) {
-    this.#env = env;
-  }
+    private readonly env: Environment,
+  ) {}
 
   static async during<T>(path: string, env: Environment, work: (hook: HookUnderTest) => Promise<T>): Promise<T> {
     const binary = await readLocalHook(path, env);
     const inspection = inspect(binary, path);
     // A classic guest that names no events is tried on all, as a typed one is.
-    const hook = new HookUnderTest(
-      inspection.manifest?.name ?? nameAfter(path),
-      wishesOf({ ...inspection, kind: "typed" }),
-      env,
-    );
+    const requested = wishesOf({ ...inspection, kind: "typed" });
+    const hook = new HookUnderTest(inspection.manifest?.name ?? nameAfter(path), requested, env);
     // The workers would otherwise end with each engine.
     const lifetime = new Lifetime();
     Pool.during(lifetime);
@@ -71,7 +65,7 @@ export class HookUnderTest {
 
   /** The variables of a user who has nothing but programs, and the cache. */
   newEnvironment(): Environment {
-    return { PATH: this.#env.PATH, HOME: this.newFolder(), XDG_CACHE_HOME: dirname(userFolders(this.#env).cache) };
+    return { PATH: this.env.PATH, HOME: this.newFolder(), XDG_CACHE_HOME: dirname(userFolders(this.env).cache) };
   }
 
   /** An engine in which the hook has no state. The last one serves again if it can, since its hook is warm. */

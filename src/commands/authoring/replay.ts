@@ -13,7 +13,7 @@ import type { HookUnderTest } from "./hook-under-test.js";
 import type { CaseResult } from "./run-cases.js";
 
 /** An event that a real agent sent. */
-export interface Recorded {
+interface Recorded {
   /** The agent's JSON, as an object or as text. */
   payload: unknown;
   agent?: Agent;

@@ -3,17 +3,17 @@ import type { Run } from "../../event/outcome.js";
 import { defaultFuel } from "../../sandbox/budget.js";
 import { plainLine, plainText } from "../../system/plain-text.js";
 import { MIB } from "../../system/units.js";
-import type { Wishes } from "../publishing/entries/plan.js";
+import type { HookUnderTest } from "./hook-under-test.js";
 import type { CaseResult, Trial } from "./run-cases.js";
 
-export interface Usage {
+interface Usage {
   ms: number;
   fuel: number;
   memoryBytes: number;
 }
 
 /** The default fuel is that of the smallest event. */
-export function limitsOf({ timeout, limits }: Wishes): Usage {
+export function limitsOf({ requested: { timeout, limits } }: HookUnderTest): Usage {
   return {
     ms: timeout ? timeout * 1000 : DEFAULT_WASM_TIMEOUT_MS,
     fuel: limits?.fuel ?? defaultFuel(),
@@ -35,11 +35,8 @@ export function describeResult({ name, ok, trials }: CaseResult): string {
   const notes = new Map<string, string[]>();
   for (const { agent, faults, reason, run } of trials) {
     const log = faults.length > 0 && run?.log ? [`It logged: ${run.log.trim()}`] : [];
-    for (const note of [
-      ...faults,
-      ...log,
-      ...(reason && (!agent || faults.length > 0) ? [`Its reason: ${reason}`] : []),
-    ]) {
+    const why = reason && (!agent || faults.length > 0) ? [`Its reason: ${reason}`] : [];
+    for (const note of [...faults, ...log, ...why]) {
       notes.set(note, [...(notes.get(note) ?? []), ...(agent ? [agent] : [])]);
     }
   }

@@ -27,9 +27,9 @@ export interface CaseResult {
 }
 
 /** Runs a case under each agent that has its events and tools, each time in a new workspace. */
-export async function runCase(hook: HookUnderTest, each: Case, only: readonly Agent[] = AGENTS): Promise<CaseResult> {
+export async function runCase(hook: HookUnderTest, each: Case, only?: Agent): Promise<CaseResult> {
   const trials: Trial[] = [];
-  const agents = each.payload ? [each.agents?.[0]] : (each.agents ?? AGENTS).filter((agent) => only.includes(agent));
+  const agents = each.payload ? [each.agents?.[0]] : (each.agents ?? AGENTS).filter((agent) => !only || agent === only);
   for (const agent of agents) {
     const workspace = hook.emptyWorkspace();
     const session = { agent, workspace, sessionId: randomUUID() };
@@ -49,7 +49,7 @@ export async function runCase(hook: HookUnderTest, each: Case, only: readonly Ag
     trials.push({ agent, decision: outcome.decision, reason: outcome.reason, run: outcome.runs[0], faults });
   }
   // A case that can run nowhere checks nothing, unless it was the user who left its agents out.
-  const isEmpty = trials.length === 0 && only === AGENTS;
+  const isEmpty = trials.length === 0 && !only;
   return {
     name: each.name ?? titleOf(each),
     ok: !isEmpty && trials.every(({ faults }) => faults.length === 0),

@@ -1,10 +1,16 @@
+import { existsSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { type Command, Option } from "commander";
 import { locate } from "../../config/place.js";
 import { AGENTS, type Agent } from "../../event/agent.js";
 import { plainText } from "../../system/plain-text.js";
 import { parseJson } from "../publishing/parse-json.js";
-import { readLoggedSession, readRecordings } from "./replay.js";
-import { testHook } from "./test.js";
+import { hookFileAt } from "../publishing/sources/local.js";
+import { readCases } from "./cases.js";
+import { HookUnderTest } from "./hook-under-test.js";
+import { readLoggedSession, readRecordings, replay } from "./replay.js";
+import { describeResult, describeTotals, limitsOf } from "./report.js";
+import { type CaseResult, runCase } from "./run-cases.js";
 
 interface Flags {
   cases?: string;
@@ -33,13 +39,36 @@ export function register(program: Command): void {
     .action(run);
 }
 
-async function run(path: string, { cases, agent, hookConfig, json, replay, replayLog }: Flags): Promise<void> {
+async function run(path: string, flags: Flags): Promise<void> {
   const place = locate({});
-  const recorded = replayLog
-    ? readLoggedSession(replayLog === true ? undefined : replayLog, place)
-    : replay && readRecordings(replay, place);
-  const options = { cases, agents: agent && [agent], recorded, hookConfig };
-  const report = await testHook(path, options, place, json ? () => {} : console.log);
-  if (json) console.log(plainText(JSON.stringify(report, null, 2)));
+  const recorded = flags.replayLog
+    ? readLoggedSession(flags.replayLog === true ? undefined : flags.replayLog, place)
+    : flags.replay && readRecordings(flags.replay, place);
+  const file = hookFileAt(path);
+  const cases = recorded ? [] : readCases(flags.cases ?? casesFileOf(file));
+  const print = flags.json ? () => {} : console.log;
+
+  const report = await HookUnderTest.during(file, place.env, async (hook) => {
+    const results: CaseResult[] = [];
+    const note = (result: CaseResult): void => {
+      results.push(result);
+      print(describeResult(result));
+    };
+    print(hook.name);
+    for (const each of cases) note(await runCase(hook, each, flags.agent));
+    for await (const result of replay(hook, recorded ?? [], flags.hookConfig)) note(result);
+
+    const limits = limitsOf(hook);
+    print(describeTotals(results, limits));
+    const ok = results.every((result) => result.ok) && results.some(({ trials }) => trials.length > 0);
+    return { hook: hook.name, ok, limits, cases: results };
+  });
+  if (flags.json) console.log(plainText(JSON.stringify(report, null, 2)));
   if (!report.ok) process.exitCode = 1;
+}
+
+/** `guard.cases.json` for `guard.ts` or `guard.wasm`, else the folder's `cases.json`. */
+function casesFileOf(file: string): string {
+  const own = `${file.replace(/\.[^./]+$/, "")}.cases.json`;
+  return existsSync(own) ? own : join(dirname(file), "cases.json");
 }

@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { parseObject } from "../../agents/json.js";
+import { parseObject } from "../../agents/json.js"; // SEAM: from system/json.js.
 import { AGENTS } from "../../event/agent.js";
 import type { JsonObject } from "../../event/event.js";
 import type { Run } from "../../event/outcome.js";

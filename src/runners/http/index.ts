@@ -1,5 +1,5 @@
 import { forEachEditedFile, payloadFor, readReply } from "../../agents/index.js";
-import { parseObject } from "../../agents/json.js";
+import { parseObject } from "../../agents/json.js"; // SEAM: from system/json.js.
 import { PROFILES } from "../../agents/profiles.js";
 import type { Hook, HttpHandler } from "../../config/hook.js";
 import type { Agent } from "../../event/agent.js";
