@@ -13,7 +13,7 @@ import { nameAfter } from "../publishing/manifest.js";
 import { readLocalHook } from "../publishing/sources/local.js";
 import { wishesOf } from "../publishing/wishes.js";
 
-export interface Setup {
+interface Setup {
   project: string;
   /** Programs here come first on the PATH. */
   bin?: string;
@@ -23,39 +23,33 @@ export interface Setup {
 }
 
 /** One built hook, and engines that run it as `barbless add` would install it, but with a home of their own. */
-export class Bench {
+export class HookUnderTest {
   readonly #root = realpathSync(mkdtempSync(join(tmpdir(), "barbless-test-")));
   readonly #module = join(this.#root, "hook.wasm");
-  readonly #env: Environment;
   #last?: { setup: Setup; engine: Engine; dataFolder: string };
 
   private constructor(
     readonly name: string,
-    readonly wishes: Wishes,
-    env: Environment,
-  ) {
-    this.#env = env;
-  }
+    readonly requested: Wishes,
+    private readonly env: Environment,
+  ) {}
 
-  static async during<T>(path: string, env: Environment, work: (bench: Bench) => Promise<T>): Promise<T> {
+  static async during<T>(path: string, env: Environment, work: (hook: HookUnderTest) => Promise<T>): Promise<T> {
     const binary = await readLocalHook(path, env);
     const inspection = inspect(binary, path);
     // A classic guest that names no events is tried on all, as a typed one is.
-    const bench = new Bench(
-      inspection.manifest?.name ?? nameAfter(path),
-      wishesOf({ ...inspection, kind: "typed" }),
-      env,
-    );
+    const requested = wishesOf({ ...inspection, kind: "typed" });
+    const hook = new HookUnderTest(inspection.manifest?.name ?? nameAfter(path), requested, env);
     // The workers would otherwise end with each engine.
     const lifetime = new Lifetime();
     Pool.during(lifetime);
     try {
-      writeFileSync(bench.#module, binary);
-      return await work(bench);
+      writeFileSync(hook.#module, binary);
+      return await work(hook);
     } finally {
-      await bench.#last?.engine.close();
+      await hook.#last?.engine.close();
       await lifetime.close();
-      rmSync(bench.#root, { recursive: true, force: true });
+      rmSync(hook.#root, { recursive: true, force: true });
     }
   }
 
@@ -71,7 +65,7 @@ export class Bench {
 
   /** The variables of a user who has nothing but programs, and the cache. */
   newEnvironment(): Environment {
-    return { PATH: this.#env.PATH, HOME: this.newFolder(), XDG_CACHE_HOME: dirname(userFolders(this.#env).cache) };
+    return { PATH: this.env.PATH, HOME: this.newFolder(), XDG_CACHE_HOME: dirname(userFolders(this.env).cache) };
   }
 
   /** An engine in which the hook has no state. The last one serves again if it can, since its hook is warm. */
@@ -80,7 +74,7 @@ export class Bench {
     if (last && isDeepStrictEqual(last.setup, setup) && !existsSync(last.dataFolder)) return last.engine;
 
     const { project, bin, grants, config, env } = setup;
-    const { events, timeout, limits } = this.wishes;
+    const { events, timeout, limits } = this.requested;
     const handler = { type: "wasm", name: this.name, module: this.#module, grants, timeout, limits, config };
     const groups = Object.entries(events).map(([event, matcher]) => [
       event,
