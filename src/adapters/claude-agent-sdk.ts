@@ -1,4 +1,4 @@
-import { eventsToHear } from "../commands/setup/agents.js";
+import { clientFor } from "../agents/setup/index.js";
 import type { Engine } from "../engine/engine.js";
 
 /** The part of the SDK's `HookJSONOutput` that all events share. */
@@ -31,16 +31,15 @@ export interface ClaudeAgentHooksOptions {
 }
 
 /** An engine as the `hooks` option of the Claude Agent SDK's `query`. */
-export function claudeAgentHooks(
-  engine: Engine,
-  { events = eventsToHear("claude"), timeout = 660 }: ClaudeAgentHooksOptions = {},
-): ClaudeAgentHooks {
+export function claudeAgentHooks(engine: Engine, options: ClaudeAgentHooksOptions = {}): ClaudeAgentHooks {
+  const usual = clientFor("claude");
+  const { events = usual.events, timeout = usual.timeoutSeconds } = options;
   const callback = async (
     input: object,
     _toolUseId: unknown,
-    options?: { signal?: AbortSignal },
+    call?: { signal?: AbortSignal },
   ): Promise<ClaudeHookOutput> => {
-    const { outcome, reply } = await engine.respond(input, { agent: "claude", signal: options?.signal });
+    const { outcome, reply } = await engine.respond(input, { agent: "claude", signal: call?.signal });
     // A callback has no exit code, and no plain output for a new worktree's path.
     const output = reply.stdout.startsWith("{") ? JSON.parse(reply.stdout) : {};
     if (reply.exitCode === 2 && !output.hookSpecificOutput?.permissionDecision) {

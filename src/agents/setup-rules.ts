@@ -1,1 +1,102 @@
-export type SetupRules = Record<string, never>;
+import type { Agent } from "../event/agent.js";
+import type { JsonObject } from "../event/event.js";
+import type { Environment } from "../system/user-folders.js";
+
+export interface SetupRules {
+  installation: Installation;
+  /** Events that fire for each piece of streamed text or each model call, or change what it does by having a hook. */
+  onDemandEvents: readonly string[];
+  /** What the user must know or do before it calls Barbless. */
+  advice: readonly string[];
+
+  /** The hooks that it runs by itself, without Barbless and without a sandbox. This is asked on each event. */
+  nativeHooks(user: AgentUser, project: string | undefined): NativeHooks;
+  /** Whether it is what called the entry in another agent's settings. `payload` is slow, so ask for it last. */
+  isCallingThrough(entry: Agent, env: Environment, payload: () => JsonObject): boolean;
+  /** Whether a project's hooks always wait until the user trusts the project in it. */
+  waitsForTrust: boolean;
+  /** What `barbless trust --import` reads, or `null` to import nothing from it. */
+  trustFile: TrustFile | null;
+
+  /** How `barbless exec` starts it, or why that can't be done safely. */
+  launch: Launch | { refusal: string };
+  /** How to keep a strange repository's hooks from it. */
+  safeWay: string;
+}
+
+/** One user's setup of one agent. */
+export interface AgentUser {
+  env: Environment;
+  home: string;
+  /** The folder of the user's own settings for the agent. */
+  folder: string;
+  /** Whether `barbless exec` started it. */
+  isLaunched: boolean;
+}
+
+/** How an agent is to call Barbless. */
+export interface Client {
+  /** The client's path and its arguments. */
+  command: readonly [string, ...string[]];
+  /** As the agent spells them. */
+  events: readonly string[];
+  timeoutSeconds: number;
+}
+
+/** The file through which an agent calls Barbless, be it a list of hooks or a plugin. A missing file's text is "". */
+export interface Installation {
+  /** Within the agent's folder. */
+  file: string;
+  /** Why an edit would lose some of the text. The other functions get only a text with no such fault. */
+  faultIn(text: string): string | undefined;
+  /** The text with this client in place of any other. */
+  add(text: string, client: Client): string;
+  remove(text: string): string;
+  /** Whether what `remove` left is a file of Barbless's own, with nothing in it to keep. */
+  isLeftover(text: string): boolean;
+  /** The events that the text hands to Barbless, as the agent spells them. */
+  eventsIn(text: string): string[];
+  /** What makes the agent ignore the whole file, as far as is known. The text hands events to Barbless. */
+  obstacleIn(text: string): string | undefined;
+  turnsHooksOff(text: string): boolean;
+}
+
+export interface NativeHooks {
+  /** Whose configs it reads. */
+  sources: readonly Agent[];
+  /** Whether it runs the project's part of them too. A question that people answer in order to work at all is no bar. */
+  includesProject: boolean;
+}
+
+export interface TrustFile {
+  path(user: AgentUser): string;
+  /** It throws if the agent would take nothing from the text. */
+  parse(text: string, user: AgentUser): TrustDecisions;
+}
+
+export interface TrustDecisions {
+  /** The folders that the file decides on, as it spells them. */
+  folders: string[];
+  /** For a project's real path: whether the user has trusted or refused it, if either. */
+  decisionOn(project: string): boolean | undefined;
+}
+
+export interface Launch {
+  /** Flags that would turn the project's hooks back on, or take the agent to a folder that was not checked. */
+  undoingFlags: RegExp;
+  variables: Readonly<Record<string, string>>;
+  /** Whether Barbless would hear nothing, with these arguments, unless it is installed. */
+  needsInstall(args: readonly string[]): boolean;
+  /** What goes before the user's arguments. It throws an `InputError` if no flag makes this start safe. */
+  flags(start: Start): string[];
+}
+
+export interface Start {
+  user: AgentUser;
+  args: readonly string[];
+  cwd: string;
+  project?: string;
+  client: Client;
+  /** The text of the installation's file. */
+  installed: string;
+}

@@ -21,7 +21,7 @@ export function askStatus(resident: Resident): Promise<Reply | NoReply> {
 export async function callServer(
   resident: Resident,
   fields: Fields,
-  patienceSeconds: number = STUCK_SECONDS,
+  stuckSeconds: number = STUCK_SECONDS,
 ): Promise<Reply | NoReply> {
   const name = join(OWN_LINES, randomUUID());
   const line = join(resident.pipes, name);
@@ -35,7 +35,7 @@ export async function callServer(
     incoming = readPipe(`${line}.reply`);
     outgoing.write(`${GREETING}\n`);
     tell(join(resident.pipes, PULSE_FILE), `${name}\n`);
-    return await talk(resident, line, outgoing, incoming, fields, patienceSeconds);
+    return await talk(resident, line, outgoing, incoming, fields, stuckSeconds);
   } catch {
     return "absent";
   } finally {
@@ -50,7 +50,7 @@ function talk(
   outgoing: Socket,
   incoming: Socket,
   fields: Fields,
-  patienceSeconds: number,
+  stuckSeconds: number,
 ): Promise<Reply | NoReply> {
   return new Promise((resolve) => {
     let said = Buffer.alloc(0);
@@ -60,7 +60,7 @@ function talk(
     function checkOnServer(): void {
       if (!isAlive(resident.pipes)) resolve("absent");
       else if (said.length === 0 && !existsSync(`${line}.reply`)) resolve("declined");
-      else if (++silentSeconds >= patienceSeconds) resolve("stuck");
+      else if (++silentSeconds >= stuckSeconds) resolve("stuck");
       else signal(resident, "SIGCONT");
     }
     incoming.once("close", () => clearInterval(silence));

@@ -6,7 +6,7 @@ import { plainLine } from "../system/plain-text.js";
 import { callServer } from "./call.js";
 import { type Fields, RequestReader } from "./exchange.js";
 import { parseRequest, type Request } from "./request.js";
-import { canSee, findResident, killResident } from "./resident.js";
+import { canSee, endResident, findResident } from "./resident.js";
 import { findOwnServer, startServer } from "./start.js";
 
 /** What the client turns into 2, which Node could also exit with by itself. */
@@ -19,7 +19,7 @@ try {
   const fields = await readRequest();
   const request = parseRequest(fields);
   const stuckServer = stuck && findResident(stuck);
-  if (stuckServer) await killResident(stuckServer);
+  if (stuckServer) await endResident(stuckServer, "SIGKILL");
   const reply = await askServer(request, fields);
   if (reply) print(reply);
   else await dispatchAlone(request);
@@ -40,7 +40,7 @@ async function askServer({ env }: Request, fields: Fields): Promise<Reply | unde
   const resident = findOwnServer(env, parent);
   if (!resident || !canSee(resident)) return undefined;
   const reply = await callServer(resident, fields.toSpliced(-1, 0, Buffer.from(`pid=${process.pid}`)));
-  if (reply === "stuck") await killResident(resident);
+  if (reply === "stuck") await endResident(resident, "SIGKILL");
   return typeof reply === "string" ? undefined : reply;
 }
 

@@ -11,7 +11,7 @@ const TRANSFER_MS = 30_000;
 export type Handler = (fields: Fields, signal: AbortSignal) => Promise<Reply>;
 
 /** The server's side of one call. */
-export async function converse(connection: Connection, handle: Handler): Promise<void> {
+export async function answerCall(connection: Connection, handle: Handler): Promise<void> {
   const { outgoing } = connection;
   const left = new AbortController();
   const abort = (): void => left.abort();
@@ -19,27 +19,27 @@ export async function converse(connection: Connection, handle: Handler): Promise
   // Writing is also how the server learns that nobody reads any more.
   const heartbeat = setInterval(() => outgoing.write("wait\n"), HEARTBEAT_MS);
 
-  let lastWords: string;
+  let answer: string;
   try {
-    lastWords = encodeReply(await handle(await hearRequest(connection), left.signal));
+    answer = encodeReply(await handle(await readRequest(connection), left.signal));
   } catch (error) {
-    lastWords = `declined ${plainLine(messageOf(error))}\n`;
+    answer = `declined ${plainLine(messageOf(error))}\n`;
   }
   clearInterval(heartbeat);
   outgoing.off("close", abort);
   const limit = setTimeout(() => outgoing.destroy(), TRANSFER_MS);
-  await new Promise((resolve) => outgoing.write(lastWords, resolve));
+  await new Promise((resolve) => outgoing.write(answer, resolve));
   clearTimeout(limit);
 }
 
-function hearRequest({ opening, incoming, outgoing }: Connection): Promise<Fields> {
+function readRequest({ opening, incoming, outgoing }: Connection): Promise<Fields> {
   if (opening.toString("latin1") !== `${GREETING}\n`) throw new Error(`This server speaks only "${GREETING}".`);
   outgoing.write("ready\n");
 
   return new Promise((resolve, reject) => {
     const reader = new RequestReader();
     const limit = setTimeout(() => outgoing.destroy(), TRANSFER_MS);
-    const hear = (chunk: Buffer): void => {
+    const onData = (chunk: Buffer): void => {
       try {
         const fields = reader.push(chunk);
         if (!fields) return;
@@ -48,9 +48,9 @@ function hearRequest({ opening, incoming, outgoing }: Connection): Promise<Field
         reject(error);
       }
       clearTimeout(limit);
-      incoming.off("data", hear);
+      incoming.off("data", onData);
     };
-    incoming.on("data", hear);
+    incoming.on("data", onData);
     outgoing.once("close", () => reject("The caller has left."));
   });
 }

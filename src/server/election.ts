@@ -45,7 +45,7 @@ export async function standForElection(
       if (findResident(join(folder, link)) && !gt(packageVersion(), resident.version)) return resident;
       signal(resident, "SIGTERM");
     }
-    removeRemains(folder);
+    removeDeadServers(folder);
     makeRoom(folder);
 
     const pipes = mkdtempSync(join(folder, PIPES_PREFIX));
@@ -66,7 +66,7 @@ function linkToProcess(pipes: string): void {
   symlinkSync(`${PROCESS_LINK}/fd/${openSync(join(pipes, PULSE_FILE), "r+")}`, join(pipes, "held"));
 }
 
-function removeRemains(folder: string): void {
+function removeDeadServers(folder: string): void {
   for (const name of readdirSync(folder)) {
     const path = join(folder, name);
     const isServers = [PIPES_PREFIX, ELECTED_PREFIX, PARENT_PREFIX].some((prefix) => name.startsWith(prefix));

@@ -26,14 +26,11 @@ export interface Resident extends z.infer<typeof About> {
 
 /** `path` is a server's folder of pipes, or a link to it. */
 export function findResident(path: string): Resident | undefined {
-  try {
+  return attempt(() => {
     const pipes = realpathSync(path);
-    return isAlive(pipes)
-      ? { ...About.parse(JSON.parse(readText(join(pipes, ABOUT_FILE), MIB) ?? "")), pipes }
-      : undefined;
-  } catch {
-    return undefined;
-  }
+    if (!isAlive(pipes)) return undefined;
+    return { ...About.parse(JSON.parse(readText(join(pipes, ABOUT_FILE), MIB) ?? "")), pipes };
+  });
 }
 
 /** All servers that take calls, the current one first. */
@@ -76,29 +73,20 @@ export function isAlive(pipes: string): boolean {
 
 /** A server in another container is beyond signals. It leaves when it sees that its link is gone. */
 export function signal({ pid, pipes, realm: itsRealm }: Resident, name: NodeJS.Signals): void {
-  if (itsRealm !== realm() || !isAlive(pipes)) return;
-  try {
-    process.kill(pid, name);
-  } catch {
-    // It has just left.
-  }
+  // It may leave at any moment.
+  if (itsRealm === realm() && isAlive(pipes)) attempt(() => process.kill(pid, name));
 }
 
 const GRACE_MS = 5_000;
 
 /** Lets a server finish its calls for a while, then kills it. Callers that it drops dispatch by themselves. */
 export async function stopResident(resident: Resident): Promise<void> {
-  withdraw(resident.pipes);
-  await end(resident, "SIGTERM");
-  await end(resident, "SIGKILL");
+  await endResident(resident, "SIGTERM");
+  await endResident(resident, "SIGKILL");
 }
 
-export async function killResident(resident: Resident): Promise<void> {
+export async function endResident(resident: Resident, name: NodeJS.Signals): Promise<void> {
   withdraw(resident.pipes);
-  await end(resident, "SIGKILL");
-}
-
-async function end(resident: Resident, name: NodeJS.Signals): Promise<void> {
   signal(resident, name);
   const deadline = Date.now() + GRACE_MS;
   while (isAlive(resident.pipes) && Date.now() < deadline) await sleep(20);

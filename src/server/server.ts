@@ -4,7 +4,7 @@ import type { Reply } from "../event/verdict.js";
 import { Lifetime } from "../system/lifetime.js";
 import type { Environment } from "../system/user-folders.js";
 import { Capacity } from "./capacity.js";
-import { converse } from "./conversation.js";
+import { answerCall } from "./conversation.js";
 import { standForElection } from "./election.js";
 import { Engines } from "./engines.js";
 import type { Fields } from "./exchange.js";
@@ -13,8 +13,8 @@ import { type Connection, Lines } from "./lines.js";
 import { parseRequest } from "./request.js";
 import { leadsTo, withdraw } from "./resident.js";
 import { forgetOldSessions } from "./session-projects.js";
-import { Succession } from "./succession.js";
 import { callersSurroundings, ownSurroundings } from "./surroundings.js";
+import { UpgradeWatch } from "./upgrade-watch.js";
 
 export const DEFAULT_IDLE_SECONDS = 1800;
 const TICK_MS = 2_000;
@@ -54,7 +54,7 @@ class Server {
   readonly #lines: Lines;
   readonly #capacity = new Capacity();
   readonly #engines = new Engines();
-  readonly #succession = new Succession();
+  readonly #upgrade = new UpgradeWatch();
   readonly #lifetime = new Lifetime();
   #events = 0;
   #judging = 0;
@@ -78,9 +78,9 @@ class Server {
   }
 
   async #take(connection: Connection): Promise<void> {
-    if (!this.#lifetime.enter()) return converse(connection, () => Promise.reject("This server is leaving."));
+    if (!this.#lifetime.enter()) return answerCall(connection, () => Promise.reject("This server is leaving."));
     try {
-      await converse(connection, (fields, signal) => this.#handle(fields, connection.replyPipe, signal));
+      await answerCall(connection, (fields, signal) => this.#handle(fields, connection.replyPipe, signal));
     } finally {
       this.#lifetime.leave();
     }
@@ -88,14 +88,14 @@ class Server {
 
   async #handle(fields: Fields, replyPipe: string, signal: AbortSignal): Promise<Reply> {
     if (fields.at(-1)?.toString("latin1", 0, 7) === "status=") {
-      if (this.#succession.isDue(undefined)) this.#leave();
+      if (this.#upgrade.isDue(undefined)) this.#leave();
       return { exitCode: 0, stdout: JSON.stringify(this.#status()), stderr: "" };
     }
     const request = parseRequest(fields);
     if (callersSurroundings(request, replyPipe) !== this.#surroundings) {
       throw new Error("This server's umask, limits, priority or sandbox are not the caller's.");
     }
-    if (this.#succession.isDue(request.package)) {
+    if (this.#upgrade.isDue(request.package)) {
       this.#leave();
       throw new Error("This server is giving way to another version.");
     }
@@ -112,7 +112,7 @@ class Server {
   #status(): ServerStatus {
     return {
       pid: process.pid,
-      version: this.#succession.version,
+      version: this.#upgrade.version,
       uptimeSeconds: Math.round(process.uptime()),
       memoryBytes: process.memoryUsage.rss(),
       events: this.#events,

@@ -21,16 +21,14 @@ const GATE_TAKEN = "starting.taken";
 
 /** The server for this process's surroundings, if one runs. From now on the clients that `parent` spawns try it first. */
 export function findOwnServer(env: Environment, parent: string): Resident | undefined {
-  try {
+  return attempt(() => {
     const folder = serverFolder(env);
     const resident = findResident(join(folder, ELECTED_PREFIX + ownSurroundings(env)));
     if (!resident) return undefined;
     for (const name of [CURRENT, PARENT_PREFIX + parent]) linkTo(resident.pipes, name);
     openGate(folder);
     return resident;
-  } catch {
-    return undefined;
-  }
+  });
 }
 
 /** Starts a server in the background and waits a while for it, unless another caller is doing so. Never rejects. */

@@ -31,13 +31,11 @@ export function ownSurroundings(env: Environment): string {
 
 /** The same for the caller that listens on `replyPipe`. Nothing, if it is out of this process's sight. */
 export function callersSurroundings({ pid, limits, env }: Request, replyPipe: string): string | undefined {
-  try {
+  return attempt(() => {
     if (!HAS_PROC) return pid === undefined ? undefined : nameOf([getPriority(pid), limits], env);
     const caller = pid === undefined ? findListener(replyPipe) : holds(pid, replyPipe) && pid;
     return caller ? nameOf(inherited(caller), env) : undefined;
-  } catch {
-    return undefined;
-  }
+  });
 }
 
 function nameOf(facts: unknown[], env: Environment): string {

@@ -1,14 +1,12 @@
 // Repositories that try every known way to make a real agent start a program.
 // Each is opened once without `exec` too, to show that the ways work.
-import { execFileSync } from "node:child_process";
 import { appendFileSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { stringify } from "yaml";
-import { agentRunsProjectHooks } from "../../src/commands/setup/index.js";
 import { commandHook } from "../server/server-world.js";
 import { BODIES, typedGuest, wasm } from "../support/wat-guests.js";
-import { hooksOn, shellEvent, writeFile } from "../support/world.js";
+import { hooksOn, shellEvent } from "../support/world.js";
 import { agentWorld } from "./driver.js";
 
 async function canaryWorld(context, agent) {
@@ -195,23 +193,4 @@ test.for([
 
   await world.session([world.shell("ls")], world.underExec);
   expect(readFileSync(join(world.root, "ran"), "utf8").trim().split("\n").sort()).toEqual(["codex", "own"]);
-});
-
-test.for([
-  ["the folder above", "project"],
-  ["a linked worktree's main checkout", "linked"],
-])("Barbless knows as well as Grok what follows from trusting %s", async ([, name], context) => {
-  const world = await canaryWorld(context, "grok");
-  const git = (...args: string[]) => execFileSync("git", args, { cwd: world.project, env: world.env, stdio: "ignore" });
-  git("-c", "user.name=x", "-c", "user.email=x@example.com", "commit", "--allow-empty", "-m", "x");
-  git("worktree", "add", "../linked");
-  const project = join(world.root, name);
-  writeFile(join(project, ".grok/hooks/theirs.json"), world.hook("hooks"));
-  world.inHome(
-    ".grok/trusted_folders.toml",
-    `[folders."${name === "linked" ? world.project : world.root}"]\ntrusted = true`,
-  );
-
-  const canaries = await world.canaries([world.shell("ls")], ["grok", "--cwd", project, ...world.args]);
-  expect(agentRunsProjectHooks("grok", { project, env: world.env })).toBe(canaries.length > 0);
 });

@@ -1,8 +1,8 @@
 // An agent that drops its settings file drops Barbless with it, so `install` must know when that happens.
 import { expect, test } from "vitest";
-import { PROFILES } from "../../src/commands/setup/agents.js";
+import { PROFILES } from "../../src/agents/profiles.js";
+import { isInstalled } from "../../src/agents/setup/index.js";
 import { install } from "../../src/commands/setup/install.js";
-import { isInstalled } from "../../src/config/settings-text.js";
 import { commandHook } from "../server/server-world.js";
 import { hooksOn } from "../support/world.js";
 import { agentWorld } from "./driver.js";
@@ -43,7 +43,7 @@ test.for([
   ["gemini", "comments", true],
 ])("%s with %s in its file calls Barbless: %s", async ([agent, form, calls], context) => {
   const world = await agentWorld(context, agent);
-  const path = `.${agent}/${PROFILES[agent].file}`;
+  const path = `.${agent}/${PROFILES[agent].setup.installation.file}`;
   world.inHome(path, FORMS[form](world.files[path] ?? {}));
   world.userHooks(hooksOn("PreToolUse", [commandHook("touch called")]));
   const said = (await install(agent, { env: world.env })).join("\n");

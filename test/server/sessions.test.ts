@@ -113,6 +113,7 @@ describe("no hook runs twice", () => {
 
   test("under Grok, a project's hooks are Barbless's until Grok trusts it", async () => {
     const world = await notingWorld();
+    mkdirSync(join(world.project, ".git"));
     const ran = () => world.ran(shellEvent("ls", "grok"), { agent: "grok", env: world.grokEnv });
     expect(await ran()).toEqual(["claude-project", "grok-project", "own"]);
     appendFileSync(join(world.home, ".grok/trusted_folders.toml"), `[folders."${world.project}"]\ntrusted = true\n`);

@@ -117,8 +117,8 @@ test("--import takes the folders that Grok and Claude Code trust, once", async (
 
   const projects = async (cwd: string) =>
     (await reviewTrustImport({ cwd, env: world.env })).reviews.map(({ project }) => project);
-  expect(await projects(nested)).toEqual([grok, claude]);
-  expect(await projects(folder("grok/plain"))).toEqual([grok, `${grok}/plain`, claude]);
+  expect(await projects(nested)).toEqual([claude, grok]);
+  expect(await projects(folder("grok/plain"))).toEqual([claude, grok, `${grok}/plain`]);
   expect((await world.barbless(["trust", "--import", "--yes"])).stdout).toContain("Approved 2 hooks.");
   expect((await world.barbless(["trust"], { cwd: claude })).stdout).toContain("[unchanged]");
   expect(await projects(world.project)).toEqual([]);

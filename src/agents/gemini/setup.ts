@@ -1,3 +1,30 @@
+import { hookEntries } from "../setup/hook-entries.js";
+import { byteOrderMarkIn } from "../setup/ignored-settings.js";
+import { settingAt } from "../setup/settings-text.js";
 import type { SetupRules } from "../setup-rules.js";
 
-export const setup: SetupRules = {};
+export const setup: SetupRules = {
+  installation: hookEntries({
+    file: "settings.json",
+    fields: (seconds) => ({ name: "barbless", timeout: seconds * 1000 }),
+    isLeftover: () => false,
+    // It skips a bad entry alone.
+    obstacleIn: byteOrderMarkIn,
+    turnsHooksOff: (text) => settingAt(text, "hooksConfig", "enabled") === false,
+  }),
+  onDemandEvents: ["BeforeModel", "AfterModel", "BeforeToolSelection"],
+  advice: ["Gemini CLI runs no hooks at all in a folder that it doesn't trust."],
+
+  nativeHooks: () => ({ sources: ["gemini"], includesProject: true }),
+  isCallingThrough: () => false,
+  waitsForTrust: true,
+  trustFile: null,
+
+  launch: {
+    refusal:
+      "Gemini CLI can't be told to drop a project's hooks and keep yours, so exec won't start it. " +
+      "Don't trust a strange folder in it, or open that folder with another agent.",
+  },
+  safeWay:
+    "It can't be told to leave them to Barbless, so barbless exec refuses it: don't trust a strange folder in it.",
+};

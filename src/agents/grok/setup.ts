@@ -1,3 +1,65 @@
-import type { SetupRules } from "../setup-rules.js";
+import { join } from "node:path";
+import { parse } from "smol-toml";
+import { MAX_CONFIG_BYTES } from "../../event/limits.js";
+import { attempt, InputError } from "../../system/errors.js";
+import { readText } from "../../system/read-file.js";
+import { hookEntries } from "../setup/hook-entries.js";
+import { byteOrderMarkIn, commentsIn } from "../setup/ignored-settings.js";
+import type { AgentUser, NativeHooks, SetupRules } from "../setup-rules.js";
+import { repositoryOf, trustFile, trusts } from "./trust.js";
 
-export const setup: SetupRules = {};
+export const setup: SetupRules = {
+  installation: hookEntries({
+    file: "hooks/barbless.json",
+    // It accepts no more while it shuts down.
+    fields: (seconds, event) => ({ timeout: event === "SessionEnd" ? 60 : seconds }),
+    isLeftover: (text) => text.trim() === "{}",
+    obstacleIn: (text) => byteOrderMarkIn(text) ?? commentsIn(text),
+    turnsHooksOff: () => false,
+  }),
+  onDemandEvents: [],
+  advice: [],
+
+  nativeHooks,
+  isCallingThrough: (entry, env, payload) =>
+    entry === "claude" && !!env.GROK_HOOK_EVENT && "hookEventName" in payload(),
+  waitsForTrust: true,
+  trustFile,
+
+  launch: {
+    undoingFlags: /^(--(trust|cwd|worktree)(=|$)|-w)/,
+    variables: { GROK_FOLDER_TRUST: "1" },
+    needsInstall: () => true,
+    flags({ user, project }) {
+      if (project === undefined || !trusts(user, project)) return [];
+      throw new InputError(
+        `Grok trusts ${project}, and has no flag to undo that for one run. ` +
+          `Set trusted = false for it in ${trustFile.path(user)}.`,
+      );
+    },
+  },
+  safeWay:
+    "Leave a strange repository untrusted in Grok, and Barbless runs its hooks instead; barbless exec -- grok checks that.",
+};
+
+interface Switches {
+  compat?: { claude?: { hooks?: unknown } };
+  folder_trust?: { enabled?: unknown };
+}
+
+function nativeHooks(user: AgentUser, project: string | undefined): NativeHooks {
+  // Grok too takes nothing from a file that it can't parse.
+  const file = attempt((): Switches => parse(readText(join(user.folder, "config.toml"), MAX_CONFIG_BYTES) ?? ""));
+  const readsClaude = switchIn(user.env.GROK_CLAUDE_HOOKS_ENABLED) ?? file?.compat?.claude?.hooks;
+  const asks = switchIn(user.env.GROK_FOLDER_TRUST) ?? file?.folder_trust?.enabled;
+  return {
+    sources: readsClaude === false ? ["grok"] : ["grok", "claude"],
+    // It looks for a project's hooks only in a repository.
+    includesProject:
+      project === undefined || (!!repositoryOf(project, user.home) && (asks === false || trusts(user, project))),
+  };
+}
+
+function switchIn(value: string | undefined): boolean | undefined {
+  return value ? !/^(0|false|no|off|disabled)$/i.test(value.trim()) : undefined;
+}

@@ -1,11 +1,10 @@
 import type { Command } from "commander";
 import { locate } from "../../config/place.js";
-import { InputError } from "../../system/errors.js";
 import { plainText } from "../../system/plain-text.js";
 import { confirm } from "../confirm.js";
 import { type AddOptions, add } from "./add.js";
 import { grantsSchema } from "./manifest.js";
-import { checked, parseJson } from "./parse-json.js";
+import { parseChecked, parseJson } from "./parse-json.js";
 
 export function register(program: Command): void {
   program
@@ -28,7 +27,7 @@ export function register(program: Command): void {
     )
     .option("--matcher <pattern>", "with this matcher, not the manifest's")
     .option("--grants <json>", "grants beside those that it asks for", (text) =>
-      checked(grantsSchema, parseJson(text, "--grants"), (fault) => new InputError(`--grants, ${fault}.`)),
+      parseChecked(grantsSchema, text, "--grants"),
     )
     .option("--hook-config <json>", "the hook's own `config`", (text) => parseJson(text, "--hook-config"))
     .action(async (source: string, flags: AddOptions & { yes?: boolean }) => {

@@ -5,6 +5,7 @@ import type { JsonObject } from "../../event/event.js";
 import type { Grants } from "../../event/grants.js";
 import { MAX_CONFIG_BYTES } from "../../event/limits.js";
 import { InputError } from "../../system/errors.js";
+import { saveFile } from "../../system/save-file.js";
 import { describeOffer } from "./describe-offer.js";
 import { type ConfigFile, configFileOf, readConfigText, whileLocked } from "./entries/config-file.js";
 import { applyChange, type Change, type Entry, listEntries } from "./entries/entries.js";
@@ -13,11 +14,10 @@ import { isStored, moduleFor, readStored, removeStored, store } from "./entries/
 import { checkDigest, type Inspection, inspect } from "./inspect.js";
 import { faultInEvents, HOOK_NAME, HOOK_NAME_RULE, nameAfter } from "./manifest.js";
 import { precompile } from "./precompile.js";
-import { saveFile } from "./save-file.js";
+import { requestedBy } from "./requested.js";
 import { obtain } from "./sources/obtain.js";
 import { parseSource } from "./sources/source.js";
 import { checkUpdate } from "./update-rules.js";
-import { wishesOf } from "./wishes.js";
 
 export interface AddOptions {
   project?: boolean;
@@ -63,12 +63,12 @@ export async function add(
     ...{ sha256: hook.sha256, signer: hook.signer ?? undefined },
     ...(options.hookConfig === undefined ? {} : { config: options.hookConfig }),
   };
-  const now = wishesOf(hook);
+  const now = requestedBy(hook);
   const chosen = { events: chosenEvents(options, Object.keys(now.events)), grants: options.grants };
   const fault = faultInEvents(chosen.events ?? now.events);
   if (fault) throw new InputError(`${name} would not run. ${fault} Choose with --event and --matcher.`);
   const changeOf = (present: Entry[]): Change =>
-    plan({ entries: present, before: previous && wishesOf(previous), now, fixed, chosen });
+    plan({ entries: present, before: previous && requestedBy(previous), now, fixed, chosen });
   const change = changeOf(entries);
   if (change.add.length + change.update.length === 0) {
     throw new InputError(`${from} doesn't say which events it is for. Name them with --event, such as PreToolUse.`);

@@ -1,4 +1,4 @@
-import { codeOf, InputError, messageOf } from "../../system/errors.js";
+import { attempt, codeOf, InputError, messageOf } from "../../system/errors.js";
 import { plainLine } from "../../system/plain-text.js";
 import { MIB } from "../../system/units.js";
 
@@ -79,11 +79,7 @@ export async function readBody(response: Response, maxBytes: number, what: strin
 
 /** A small body as JSON; `undefined` if it is none. */
 export function jsonOf(body: Buffer): unknown {
-  try {
-    return JSON.parse(body.toString());
-  } catch {
-    return undefined;
-  }
+  return attempt(() => JSON.parse(body.toString()));
 }
 
 function causeOf(error: unknown): string {

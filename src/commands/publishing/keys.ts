@@ -1,10 +1,10 @@
 import { createPrivateKey, generateKeyPairSync, type KeyObject } from "node:crypto";
 import { join } from "node:path";
-import { InputError } from "../../system/errors.js";
+import { attempt, InputError } from "../../system/errors.js";
 import { readText } from "../../system/read-file.js";
+import { saveFile } from "../../system/save-file.js";
 import { MIB } from "../../system/units.js";
 import type { UserFolders } from "../../system/user-folders.js";
-import { saveFile } from "./save-file.js";
 import { signerOf } from "./signature.js";
 
 export function defaultKeyFile(folders: UserFolders): string {
@@ -24,11 +24,8 @@ export function generateKey(file: string): { signer: string; isNew: boolean } {
 export function readKey(file: string): KeyObject {
   const pem = readText(file, MIB);
   if (pem === undefined) throw new InputError(`There is no key in ${file}. Make one with \`barbless keygen\`.`);
-  try {
-    const key = createPrivateKey(pem);
-    if (key.asymmetricKeyType === "ed25519") return key;
-  } catch {
-    // OpenSSL's own message tells a user nothing.
-  }
+  // OpenSSL's own message tells a user nothing.
+  const key = attempt(() => createPrivateKey(pem));
+  if (key?.asymmetricKeyType === "ed25519") return key;
   throw new InputError(`${file} is not an Ed25519 private key in PEM form without a passphrase. Name another file.`);
 }

@@ -1,14 +1,15 @@
 import { basename, dirname, resolve } from "node:path";
 import * as z from "zod/mini";
+import { COMMON } from "../../agents/setup/seam.js";
 import { isKnownEvent } from "../../config/events.js";
 import { matcherFault } from "../../config/matching/matcher.js";
 import { MAX_CONFIG_BYTES } from "../../event/limits.js";
 import { WIT_VERSION } from "../../sandbox/load/outline.js";
 import { RefusedBinary } from "../../sandbox/meter/binary.js";
-import { InputError } from "../../system/errors.js";
+import { attempt, InputError } from "../../system/errors.js";
 import { readText } from "../../system/read-file.js";
 import { appendSection, customSections, withoutSections } from "./custom-section.js";
-import { checked, parseJson } from "./parse-json.js";
+import { checked, parseChecked } from "./parse-json.js";
 
 export const MANIFEST_SECTION: string = "barbless-manifest";
 export const SIGNATURE_SECTION: string = "barbless-signature";
@@ -73,12 +74,8 @@ export function readManifest(binary: Uint8Array): Manifest | undefined {
     new RefusedBinary(`has a faulty manifest (${fault}). Build or fetch it again.`);
   if (second) throw refuse("there are two");
   if (data.length > MAX_MANIFEST_BYTES) throw refuse("it is larger than 64 KiB");
-  let value: unknown;
-  try {
-    value = JSON.parse(new TextDecoder().decode(data));
-  } catch {
-    throw refuse("it is not JSON");
-  }
+  const value: unknown = attempt(() => JSON.parse(new TextDecoder().decode(data)));
+  if (value === undefined) throw refuse("it is not JSON");
   const { format } = checked(z.object({ format: z.int().check(z.positive()) }), value, refuse);
   if (format > FORMAT) {
     throw new RefusedBinary(
@@ -99,8 +96,7 @@ export function manifestFileOf(source: string): string {
  */
 export function declaredManifest(source: string, handled: readonly string[] = []): Manifest {
   const file = manifestFileOf(source);
-  const value = parseJson(readText(file, MAX_CONFIG_BYTES) ?? "", file);
-  const manifest = checked(declared, value, (fault) => new InputError(`${file}, ${fault}.`));
+  const manifest = parseChecked(declared, readText(file, MAX_CONFIG_BYTES) ?? "", file);
   const fault = faultInEvents(manifest.events);
   if (fault) throw new InputError(`${file}, events: ${fault}`);
   const hasEvents = Object.keys(manifest.events).length > 0;
@@ -108,16 +104,20 @@ export function declaredManifest(source: string, handled: readonly string[] = []
     ...manifest,
     name: manifest.name ?? nameAfter(source),
     version: manifest.version ?? "0.0.0",
-    events: hasEvents ? manifest.events : Object.fromEntries(handled.map((event) => [event, "*"])),
+    events: hasEvents ? manifest.events : withoutMatchers(handled),
     wit: WIT_VERSION,
   };
+}
+
+export function withoutMatchers(events: readonly string[]): Manifest["events"] {
+  return Object.fromEntries(events.map((event) => [event, "*"]));
 }
 
 /** What would keep a hook on these events from ever running. */
 export function faultInEvents(events: Manifest["events"]): string | undefined {
   for (const [event, matcher] of Object.entries(events)) {
     if (!isKnownEvent(event)) return `No agent has an event called ${event}. Use a name such as PreToolUse.`;
-    const fault = matcherFault(matcher, "claude", event);
+    const fault = matcherFault(matcher, COMMON, event);
     if (fault) return `The matcher of ${event}: ${fault}`;
   }
   return undefined;

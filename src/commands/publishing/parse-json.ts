@@ -16,6 +16,11 @@ export function parseJson(text: string, file: string): unknown {
   }
 }
 
+/** As `parseJson`, and then as `schema` reads it. */
+export function parseChecked<S extends z.ZodMiniType>(schema: S, text: string, file: string): z.output<S> {
+  return checked(schema, parseJson(text, file), (fault) => new InputError(`${file}, ${fault}.`));
+}
+
 /** The value as `schema` reads it, or the error that `refuse` makes of the first fault. */
 export function checked<S extends z.ZodMiniType>(
   schema: S,

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { InputError } from "../../system/errors.js";
+import { saveFile } from "../../system/save-file.js";
 import { type Environment, userFolders } from "../../system/user-folders.js";
 import { identityRows, table } from "./describe.js";
 import { inspect } from "./inspect.js";
@@ -7,7 +8,6 @@ import { defaultKeyFile, readKey } from "./keys.js";
 import { declaredManifest, withManifest } from "./manifest.js";
 import { push } from "./oci/artifact.js";
 import { formatReference, parseReference, type Reference } from "./oci/reference.js";
-import { saveFile } from "./save-file.js";
 import { signHook } from "./signature.js";
 import { readLocalHook } from "./sources/local.js";
 

@@ -32,16 +32,16 @@ export function verifiedSigner(binary: Uint8Array): string | undefined {
     data.length === 1 + KEY_BYTES + SIGNATURE_BYTES &&
     appendSection(body, SIGNATURE_SECTION, data).equals(binary) &&
     verify(null, Buffer.concat([CONTEXT, body]), importKey(key), data.subarray(1 + KEY_BYTES));
-  if (holds) return spell(key);
+  if (holds) return signerText(key);
   throw new RefusedBinary("does not match its signature: it was changed after it was signed. Get it from its author.");
 }
 
 /** The public half of a key, as a config's `signer` has it. */
 export function signerOf(privateKey: KeyObject): string {
-  return spell(publicBytes(privateKey));
+  return signerText(publicBytes(privateKey));
 }
 
-function spell(key: Buffer): string {
+function signerText(key: Buffer): string {
   return `ed25519:${key.toString("base64url")}`;
 }
 

@@ -4,7 +4,7 @@ import type { Entry } from "./entries/entries.js";
 import { isStored } from "./entries/stored-modules.js";
 import { type HookSource, parseSource, publisherOf } from "./sources/source.js";
 
-export interface Newcomer {
+interface Candidate {
   name: string;
   source: HookSource;
   signer: string | null;
@@ -16,7 +16,7 @@ export interface Newcomer {
  */
 export function checkUpdate(
   entries: readonly Entry[],
-  { name, source, signer }: Newcomer,
+  { name, source, signer }: Candidate,
   accepted: { signer?: string; replace?: boolean },
 ): void {
   const signed = signer ? `is signed by ${signer}` : "is not signed";

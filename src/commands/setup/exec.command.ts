@@ -1,12 +1,12 @@
 import type { Command } from "commander";
-import { execAgent } from "./exec.js";
+import { execAgent, LAUNCHABLE } from "./exec.js";
 
 export function register(program: Command): void {
   program
     .command("exec")
     .description("start an agent so that Barbless, not the agent, runs the project's hooks")
     .usage("-- <agent> [args...]")
-    .argument("<agent>", "claude, codex or grok, or the path of one")
+    .argument("<agent>", `${LAUNCHABLE}, or the path of one`)
     .argument("[args...]", "the agent's own arguments")
     .passThroughOptions()
     .action(async (agent: string, args: string[]) => {

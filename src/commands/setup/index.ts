@@ -1,1 +1,2 @@
-export { agentRunsProjectHooks, unsandboxedWarnings } from "../../config/native-hooks.js";
+// SEAM: import this from ./unsandboxed.js in commands/inspection/listing.ts, and delete this file.
+export { unsandboxedWarnings } from "./unsandboxed.js";

@@ -1,4 +1,5 @@
 import { type Command, Option } from "commander";
+import { PROFILES } from "../../agents/profiles.js";
 import { InputError } from "../../system/errors.js";
 import { describeReview, reviewTrust, reviewTrustImport, revokeTrust, type TrustReview } from "../../trust/index.js";
 import { confirm } from "../confirm.js";
@@ -12,13 +13,16 @@ interface Flags {
 }
 
 export function register(program: Command): void {
+  const importable = Object.values(PROFILES).flatMap(({ protocol, setup }) =>
+    setup.trustFile ? [protocol.title] : [],
+  );
   program
     .command("trust")
     .description("show this project's hooks and what they ask for, and approve them")
     .option("-y, --yes", "approve without asking")
     .option("--jailed", "let commands run only in the jail")
     .addOption(new Option("--revoke", "forget this project's approvals").conflicts(["jailed", "import"]))
-    .option("--import", "do this for the folders that you trust in Grok and Claude Code")
+    .option("--import", `do this for the folders that you trust in ${importable.join(" or ")}`)
     .option("--plugin <folder...>", "include the hooks of plugins inside the project")
     .action(run);
 }

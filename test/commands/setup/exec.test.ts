@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { unsandboxedWarnings } from "../../../src/commands/setup/index.js";
+import { PROFILES } from "../../../src/agents/profiles.js";
+import { unsandboxedWarnings } from "../../../src/commands/setup/unsandboxed.js";
 import { makeWorld } from "../../support/world.js";
 
 const PRINTS_ITS_CALL = '#!/bin/sh\nprintf "%s\\n" "$BARBLESS_EXEC" "$@"\nexit 7\n';
@@ -34,6 +35,7 @@ test.for([
 
 test("the warnings name each agent that runs a project's hook by itself", () => {
   const world = makeWorld();
+  world.inProject(".git/HEAD", "");
   const hooks = [
     { origin: { source: "claude", owner: "project" } },
     { origin: { source: "codex", owner: "user" } },
@@ -42,7 +44,7 @@ test("the warnings name each agent that runs a project's hook by itself", () => 
   const warned = () => unsandboxedWarnings(hooks, world).map((line) => line.split(" runs 1 ")[0]);
   expect(warned()).toEqual(["Claude Code"]);
   world.inHome(".grok/trusted_folders.toml", `[folders."${world.project}"]\ntrusted = true`);
-  expect(warned()).toEqual(["Claude Code", "Grok CLI"]);
+  expect(warned()).toEqual(["Claude Code", PROFILES.grok.protocol.title]);
   world.inHome(".grok/config.toml", "compat.claude.hooks = false");
   expect(warned()).toEqual(["Claude Code"]);
 });

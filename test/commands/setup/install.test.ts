@@ -2,12 +2,13 @@ import { chmodSync, existsSync, lstatSync, mkdirSync, readFileSync, statSync, sy
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { entriesFor } from "../../../src/commands/setup/entry.js";
+import { PROFILES } from "../../../src/agents/profiles.js";
+import { clientFor, isInstalled, readInstallation } from "../../../src/agents/setup/index.js";
 import { install, uninstall } from "../../../src/commands/setup/install.js";
-import { withEntries } from "../../../src/config/settings-text.js";
+import { AGENTS } from "../../../src/event/agent.js";
 import { copyOfPackage, guardedWorld, isDenial } from "../../server/server-world.js";
 import { seeded } from "../../support/fuzz.js";
-import { hooksOn, makeWorld, run, shellEvent } from "../../support/world.js";
+import { hooksOn, makeWorld, run, shellEvent, writeFile } from "../../support/world.js";
 
 const read = (file: string) => readFileSync(file, "utf8");
 const MINE = hooksOn("PreToolUse", [{ type: "command", command: "./mine.sh" }], "Bash");
@@ -60,12 +61,13 @@ test("any settings keep their values, and are restored", () => {
     fc.string().filter((key) => key !== "hooks"),
     fc.jsonValue({ maxDepth: 2 }),
   );
+  const { installation } = PROFILES.codex.setup;
   const property = fc.property(settings, fc.boolean(), fc.nat(4), (others, hasHooks, indent) => {
     const before = JSON.stringify({ ...(hasHooks && MINE), ...others }, null, indent);
-    const after = withEntries(before, entriesFor("codex"));
+    const after = installation.add(before, clientFor("codex"));
     expect({ ...JSON.parse(after), hooks: 0 }).toEqual({ ...JSON.parse(before), hooks: 0 });
     expect(JSON.parse(after).hooks.PreToolUse).toHaveLength(hasHooks ? 2 : 1);
-    expect(withEntries(after, new Map())).toBe(before);
+    expect(installation.remove(after)).toBe(before);
   });
   fc.assert(property, seeded(30));
 });
@@ -80,6 +82,16 @@ test("an old entry is replaced, and hooks that were put beside it stay", async (
   expect(JSON.parse(read(file)).hooks.Stop).toMatchObject([{ hooks: [mine] }, { hooks: [fresh] }]);
   uninstall("claude", { env });
   expect(JSON.parse(read(file))).toEqual({ hooks: { Stop: [{ hooks: [mine] }] } });
+});
+
+test.for(AGENTS)("%s's entries that are a bare `exec` count as installed, and install replaces each", async (agent) => {
+  const { env } = makeWorld();
+  await install(agent, { env });
+  const { file, text } = readInstallation(agent, env);
+  writeFile(file, text.replace(/test -x .*? && (exec .*?); echo .*'/g, "$1"));
+  expect([read(file).includes("test -x"), isInstalled(agent, env)]).toEqual([false, true]);
+  await install(agent, { env });
+  expect(read(file)).toBe(text);
 });
 
 test.for([

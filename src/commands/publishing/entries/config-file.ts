@@ -4,8 +4,8 @@ import { lock } from "proper-lockfile";
 import type { Place } from "../../../config/place.js";
 import { MAX_CONFIG_BYTES } from "../../../event/limits.js";
 import { InputError } from "../../../system/errors.js";
-import { readBytes } from "../../../system/read-file.js";
-import { unwritable } from "../save-file.js";
+import { readExactText } from "../../../system/json-edits.js";
+import { unwritable } from "../../../system/save-file.js";
 
 /** A `hooks.json` that `add` and `fetch` work on. */
 export interface ConfigFile {
@@ -21,14 +21,8 @@ export function configFileOf({ project, folders }: Place, isProject: boolean): C
   return { path: notALink(join(notALink(folder), "hooks.json")), folder, isProject };
 }
 
-/** The text with its byte-order mark, if it has one. A missing file is empty. */
 export function readConfigText({ path }: ConfigFile): string {
-  const bytes = readBytes(path, MAX_CONFIG_BYTES);
-  try {
-    return new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes);
-  } catch {
-    throw new InputError(`${path} is not UTF-8. Save it as UTF-8.`);
-  }
+  return readExactText(path, MAX_CONFIG_BYTES);
 }
 
 /** Keeps two commands from losing each other's edits. */

@@ -1,11 +1,12 @@
 import { isDeepStrictEqual } from "node:util";
-import { findNodeAtLocation, type JSONPath, type Node, parseTree } from "jsonc-parser";
+import type { JSONPath, Node } from "jsonc-parser";
 import * as z from "zod/mini";
-import { append, remove } from "../../../config/json-edits.js";
+import { addGroup } from "../../../agents/setup/settings-text.js";
 import { CONFIG_VERSION } from "../../../config/limits.js";
 import type { JsonObject } from "../../../event/event.js";
 import { InputError } from "../../../system/errors.js";
-import { checked, parseJson } from "../parse-json.js";
+import { append, nodeAt, remove, withRoot } from "../../../system/json-edits.js";
+import { parseChecked } from "../parse-json.js";
 
 /** A Wasm handler as a config's text has it. */
 export interface Entry {
@@ -32,7 +33,8 @@ const groupShape = z.object({ matcher: z.nullish(z.string()), hooks: z.array(z.u
 
 /** Each Wasm handler of a config. What has another shape is left to `barbless check`. */
 export function listEntries(text: string, file: string): Entry[] {
-  return Object.entries(hooksOf(text, file)).flatMap(([event, groups]) =>
+  const config = parseChecked(configShape, text.replace(/^\ufeff/, ""), file);
+  return Object.entries(config.hooks ?? {}).flatMap(([event, groups]) =>
     (Array.isArray(groups) ? groups : []).flatMap((group, groupIndex) => {
       const { matcher, hooks = [] } = z.safeParse(groupShape, group).data ?? {};
       return (hooks as (JsonObject | null)[]).flatMap((handler, index) => {
@@ -46,47 +48,35 @@ export function listEntries(text: string, file: string): Entry[] {
 
 /** The text with the change made, and all else as it was. */
 export function applyChange(original: string, file: string, change: Change): string {
-  let text = original;
-  const nodeAt = (path: JSONPath): Node | undefined => {
-    const root = parseTree(text.replace(/^\ufeff/, " "));
-    return root && findNodeAtLocation(root, path);
-  };
-  const appendAt = (path: JSONPath, value: unknown, key?: string): void => {
-    text = append(text, nodeAt(path) as Node, value, key);
-  };
-  if (!nodeAt([])) text += `${/[^\n\ufeff]$/.test(text) ? "\n" : ""}{\n  "version": ${CONFIG_VERSION}\n}\n`;
-  refuseRepeatedKeys(nodeAt([]), file);
+  let text = withRoot(original, `{\n  "version": ${CONFIG_VERSION}\n}`);
+  refuseRepeatedKeys(nodeAt(text, []), file);
 
   for (const { entry, fields } of change.update) {
     for (const [key, value] of Object.entries(fields)) {
       if (isDeepStrictEqual(entry.handler[key], value)) continue;
-      const old = nodeAt([...entry.path, key]);
-      if (!old) appendAt(entry.path, value, key);
+      const old = nodeAt(text, [...entry.path, key]);
+      if (!old) text = append(text, nodeAt(text, entry.path) as Node, value, key);
       else if (value === undefined) text = remove(text, old.parent as Node);
       else text = text.slice(0, old.offset) + JSON.stringify(value) + text.slice(old.offset + old.length);
     }
   }
   // From the last to the first, so that the places of the others hold.
   for (const { path, isAlone } of change.remove.toReversed()) {
-    text = remove(text, nodeAt(isAlone ? path.slice(0, 3) : path) as Node);
-    const groups = nodeAt(path.slice(0, 2)) as Node;
+    text = remove(text, nodeAt(text, isAlone ? path.slice(0, 3) : path) as Node);
+    const groups = nodeAt(text, path.slice(0, 2)) as Node;
     if (/^\[\s*\]$/.test(text.slice(groups.offset, groups.offset + groups.length)))
       text = remove(text, groups.parent as Node);
   }
   for (const { event, matcher, handler } of change.add) {
-    if (!nodeAt(["hooks"])) appendAt([], {}, "hooks");
-    if (!nodeAt(["hooks", event])) appendAt(["hooks"], [], event);
-    if (nodeAt(["hooks", event])?.type !== "array") {
+    if ((nodeAt(text, ["hooks", event])?.type ?? "array") !== "array") {
       throw new InputError(`${file}, hooks.${event}: this must be a list. Correct it.`);
     }
-    appendAt(["hooks", event], { matcher: matcher === "*" || matcher === "" ? undefined : matcher, hooks: [handler] });
+    text = addGroup(text, event, {
+      matcher: matcher === "*" || matcher === "" ? undefined : matcher,
+      hooks: [handler],
+    });
   }
   return text;
-}
-
-function hooksOf(text: string, file: string): JsonObject {
-  const refuse = (fault: string): Error => new InputError(`${file}, ${fault}.`);
-  return checked(configShape, parseJson(text.replace(/^\ufeff/, ""), file), refuse).hooks ?? {};
 }
 
 /** An edit goes to the first of two equal keys, but the last one counts: the hook would be written, and never run. */

@@ -2,21 +2,22 @@ import { isDeepStrictEqual } from "node:util";
 import * as z from "zod/mini";
 import type { JsonObject } from "../../../event/event.js";
 import type { Grants } from "../../../event/grants.js";
-import { grantsSchema, type Manifest } from "../manifest.js";
+import { grantsSchema } from "../manifest.js";
+import type { Requested } from "../requested.js";
 import type { Change, Entry } from "./entries.js";
 
-/** What a manifest asks of a config. */
-export type Wishes = Pick<Manifest, "events" | "grants" | "timeout" | "limits">;
+// SEAM: use `Requested` of ../requested.js in commands/authoring, and delete this.
+export type Wishes = Requested;
 
 export interface PlanInput {
   /** The hook's present entries, and what their module asked for, if it is still there. */
   entries: readonly Entry[];
-  before?: Wishes;
-  now: Wishes;
+  before?: Requested;
+  now: Requested;
   /** Fields that each entry gets as they are. */
   fixed: JsonObject;
   /** What the user asks for on the command line. */
-  chosen: { events?: Wishes["events"]; grants?: Partial<Grants> };
+  chosen: { events?: Requested["events"]; grants?: Partial<Grants> };
 }
 
 /** Follows what changed between two manifests, and keeps whatever the user has set otherwise. */
@@ -32,7 +33,8 @@ export function plan({ entries, before, now, fixed, chosen }: PlanInput): Change
 
   const wanted = chosen.events ?? now.events;
   const isOutdated = ({ event, matcher }: Entry): boolean =>
-    matcher !== spell(wanted[event]) && (chosen.events !== undefined || matcher === spell(before?.events[event]));
+    matcher !== normalMatcher(wanted[event]) &&
+    (chosen.events !== undefined || matcher === normalMatcher(before?.events[event]));
   const remove = entries.filter(isOutdated);
   const kept = entries.filter((entry) => !isOutdated(entry));
   const isMissing = (event: string): boolean =>
@@ -81,6 +83,6 @@ function gather(singles: string[]): Partial<Grants> {
   return grants;
 }
 
-function spell(matcher: string | undefined): string | undefined {
+function normalMatcher(matcher: string | undefined): string | undefined {
   return matcher === "" ? "*" : matcher;
 }

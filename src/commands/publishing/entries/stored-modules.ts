@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { MAX_MODULE_BYTES } from "../../../event/limits.js";
 import { sha256 } from "../../../system/digest.js";
 import { readBytes } from "../../../system/read-file.js";
-import { saveFile } from "../save-file.js";
+import { saveFile } from "../../../system/save-file.js";
 import { type ConfigFile, notALink } from "./config-file.js";
 
 // The digest is in the name, so an update never overwrites the module that the config still points to.

@@ -6,7 +6,7 @@ import { plainLine } from "../../../system/plain-text.js";
 import { readText } from "../../../system/read-file.js";
 import { type Environment, userFolders } from "../../../system/user-folders.js";
 import { jsonOf } from "../http.js";
-import { checked, parseJson } from "../parse-json.js";
+import { checked, parseChecked } from "../parse-json.js";
 import { runTool } from "../run-tool.js";
 import { isDockerHub } from "./reference.js";
 
@@ -29,8 +29,7 @@ const dockerConfig = z.object({
 export async function findCredentials(host: string, env: Environment): Promise<Credentials> {
   const folder = env.DOCKER_CONFIG || join(userFolders(env).home, ".docker");
   const file = join(folder, "config.json");
-  const value = parseJson(readText(file, MAX_CONFIG_BYTES) ?? "", file);
-  const config = checked(dockerConfig, value, (fault) => new InputError(`${file}, ${fault}.`));
+  const config = parseChecked(dockerConfig, readText(file, MAX_CONFIG_BYTES) ?? "", file);
 
   const server = isDockerHub(host) ? "https://index.docker.io/v1/" : host;
   const forServer = <T>(byServer: Record<string, T> | null | undefined): T | undefined =>

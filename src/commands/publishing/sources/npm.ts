@@ -7,11 +7,11 @@ import { MAX_MODULE_BYTES } from "../../../event/limits.js";
 import { codeOf, InputError } from "../../../system/errors.js";
 import { plainLine } from "../../../system/plain-text.js";
 import { readBytes } from "../../../system/read-file.js";
+import { saveFile } from "../../../system/save-file.js";
 import { MIB } from "../../../system/units.js";
 import type { Environment } from "../../../system/user-folders.js";
 import { jsonOf } from "../http.js";
 import { runTool } from "../run-tool.js";
-import { saveFile } from "../save-file.js";
 import type { Obtained } from "./obtain.js";
 
 const MAX_UNPACKED_BYTES = 2 * MAX_MODULE_BYTES;

@@ -1,6 +1,27 @@
 // Edits that touch only the text that they add or remove. jsonc-parser's own reformat the lines around an edit, and
 // drop the comments beside what they remove.
-import { createScanner, type Node } from "jsonc-parser";
+import { isUtf8 } from "node:buffer";
+import { createScanner, findNodeAtLocation, type JSONPath, type Node, type ParseError, parseTree } from "jsonc-parser";
+import { InputError } from "./errors.js";
+import { readBytes } from "./read-file.js";
+
+/** A text that can be written back without loss, with its byte-order mark if it has one. A missing file is empty. */
+export function readExactText(file: string, maxBytes: number): string {
+  const bytes = readBytes(file, maxBytes) ?? Buffer.of();
+  if (!isUtf8(bytes)) throw new InputError(`${file} was left alone: it is not UTF-8. Save it as UTF-8.`);
+  return bytes.toString();
+}
+
+/** The value at `path`, with its place in the text. Faults in the text go to `errors`. */
+export function nodeAt(text: string, path: JSONPath, errors?: ParseError[]): Node | undefined {
+  const root = parseTree(text.replace(/^\ufeff/, " "), errors, { allowEmptyContent: true });
+  return root && findNodeAtLocation(root, path);
+}
+
+/** The text, with `root` after its comments if it has no value yet. */
+export function withRoot(text: string, root: string): string {
+  return nodeAt(text, []) ? text : `${text}${/[^\n\ufeff]$/.test(text) ? "\n" : ""}${root}\n`;
+}
 
 /** Adds an item to the end of an array, or with `key` a property to the end of an object. */
 export function append(text: string, container: Node, value: unknown, key?: string): string {

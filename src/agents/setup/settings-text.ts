@@ -1,36 +1,13 @@
-import { isUtf8 } from "node:buffer";
-import {
-  findNodeAtLocation,
-  getNodeValue,
-  type Node,
-  type ParseError,
-  parseTree,
-  printParseErrorCode,
-} from "jsonc-parser";
-import { settingsFile } from "../commands/setup/agents.js";
-import { type Entries, isEntry } from "../commands/setup/entry.js";
-import { obstacleIn } from "../commands/setup/ignored-settings.js";
-import type { Agent } from "../event/agent.js";
-import { MAX_CONFIG_BYTES } from "../event/limits.js";
-import { InputError } from "../system/errors.js";
-import { readBytes } from "../system/read-file.js";
-import type { Environment } from "../system/user-folders.js";
-import { append, holdsOnly, remove } from "./json-edits.js";
+import { findNodeAtLocation, getNodeValue, type Node, type ParseError, printParseErrorCode } from "jsonc-parser";
+import type { JsonObject } from "../../event/event.js";
+import { append, holdsOnly, nodeAt, remove, withRoot } from "../../system/json-edits.js";
 
-/** A settings file's exact text, if there is one. It throws if the file could not be edited without loss. */
-export function readSettings(file: string): string | undefined {
-  const bytes = readBytes(file, MAX_CONFIG_BYTES);
-  if (!bytes) return undefined;
-  const text = bytes.toString();
-  const fault = isUtf8(bytes) ? faultIn(text) : "it is not UTF-8";
-  if (fault) throw new InputError(`${file} was left alone: ${fault}. Mend that, and run this again.`);
-  return text;
-}
+/** One handler for each event. */
+export type Entries = ReadonlyMap<string, JsonObject>;
 
 /** The settings with exactly these entries of Barbless's, and all else as it was. */
 export function withEntries(settings: string, entries: Entries): string {
-  let text = settings;
-  if (!treeOf(text) && entries.size > 0) text += /[^\n\ufeff]$/.test(text) ? "\n{}\n" : "{}\n";
+  let text = entries.size > 0 ? withRoot(settings, "{}") : settings;
   for (let stale = findStale(text, entries); stale; stale = findStale(text, entries)) {
     text = remove(text, withAllThatItFills(text, stale));
   }
@@ -41,39 +18,19 @@ export function withEntries(settings: string, entries: Entries): string {
   return text;
 }
 
-/** Whether the agent's user settings hand tool calls to Barbless. */
-export function isInstalled(agent: Agent, env: Environment): boolean {
-  const text = usableSettings(agent, env);
-  const hasEntry = ownHandlers(text).some(({ event }) => event === "PreToolUse" || event === "BeforeTool");
-  return hasEntry && obstacleIn(agent, text) === undefined;
-}
-
-/** Barbless's entries in the agent's user settings, as they are written there. */
-export function installedEntries(agent: Agent, env: Environment): Entries {
-  return new Map(ownHandlers(usableSettings(agent, env)).map(({ event, node }) => [event, getNodeValue(node)]));
-}
-
-function usableSettings(agent: Agent, env: Environment): string {
-  try {
-    return readSettings(settingsFile(agent, env)) ?? "";
-  } catch {
-    return "";
-  }
+/** Barbless's entries, as they are written. */
+export function entriesIn(text: string): Entries {
+  return new Map(ownHandlers(text).map(({ event, node }) => [event, getNodeValue(node)]));
 }
 
 export function settingAt(text: string, ...path: string[]): unknown {
-  const root = treeOf(text);
-  const node = root && findNodeAtLocation(root, path);
+  const node = nodeAt(text, path);
   return node && getNodeValue(node);
 }
 
-function treeOf(text: string, errors?: ParseError[]): Node | undefined {
-  return parseTree(text.replace(/^\ufeff/, " "), errors, { allowEmptyContent: true });
-}
-
-function faultIn(text: string): string | undefined {
+export function faultIn(text: string): string | undefined {
   const errors: ParseError[] = [];
-  const root = treeOf(text, errors);
+  const root = nodeAt(text, [], errors);
   if (errors[0]) {
     const line = text.slice(0, errors[0].offset).split("\n").length;
     return `line ${line} is not valid JSON (${printParseErrorCode(errors[0].error)})`;
@@ -99,13 +56,16 @@ function properties(object: Node | undefined): [key: string, value: Node][] {
 }
 
 function ownHandlers(text: string): { event: string; node: Node }[] {
-  const root = treeOf(text);
-  return properties(root && findNodeAtLocation(root, ["hooks"])).flatMap(([event, groups]) =>
+  return properties(nodeAt(text, ["hooks"])).flatMap(([event, groups]) =>
     (groups.children ?? [])
       .flatMap((group) => findNodeAtLocation(group, ["hooks"])?.children ?? [])
       .filter((node) => isEntry(getNodeValue(node)))
       .map((node) => ({ event, node })),
   );
+}
+
+function isEntry(handler: JsonObject | null): boolean {
+  return typeof handler?.command === "string" && /\/barbless-client'? .*--agent /s.test(handler.command);
 }
 
 /** An entry that is as it should be stays where it is: Codex ties its approval to the place. */
@@ -133,8 +93,9 @@ function groupOf(handler: Node): Node {
   return handler.parent?.parent?.parent as Node;
 }
 
-function addGroup(text: string, event: string, group: object): string {
-  const root = treeOf(text) as Node;
+/** Adds a matcher's group to the end of an event's list, and makes that list if there is none. */
+export function addGroup(text: string, event: string, group: object): string {
+  const root = nodeAt(text, []) as Node;
   const hooks = findNodeAtLocation(root, ["hooks"]);
   if (!hooks) return append(text, root, { [event]: [group] }, "hooks");
   const groups = findNodeAtLocation(hooks, [event]);

@@ -5,7 +5,7 @@ import { FileStamps, stampOf } from "../system/file-stamps.js";
 import { packageFile, packageVersion } from "../system/package-files.js";
 
 /** Tells when this server should make room for another. */
-export class Succession {
+export class UpgradeWatch {
   readonly version: string = packageVersion();
   readonly #ownFiles = new FileStamps();
   #olderOrSame = "";

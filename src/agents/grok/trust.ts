@@ -1,0 +1,55 @@
+// test/real-agents/grok-trust.test.ts tries the rules for repositories under Grok itself.
+import { existsSync } from "node:fs";
+import { basename, dirname, isAbsolute, join } from "node:path";
+import { parse } from "smol-toml";
+import { MAX_CONFIG_BYTES } from "../../event/limits.js";
+import { attempt, InputError } from "../../system/errors.js";
+import { checkoutOf } from "../../system/git-folders.js";
+import { readText } from "../../system/read-file.js";
+import { asObject, isObject } from "../json.js";
+import type { AgentUser, TrustFile } from "../setup-rules.js";
+
+export const trustFile: TrustFile = {
+  path: ({ folder }) => join(folder, "trusted_folders.toml"),
+  parse(text, { home }) {
+    const { folders = {} } = parse(text);
+    if (!isObject(folders)) throw new InputError('Its "folders" must be a table.');
+    const decisions = new Map<string, boolean>();
+    for (const [path, record] of Object.entries(folders)) {
+      const { trusted } = asObject(record);
+      if (typeof trusted !== "boolean") throw new InputError(`Set "trusted" to true or false for ${path}.`);
+      // It follows no link in a path. Two spellings of one folder must both say yes.
+      const folder = path.replace(/\/+\.?(?=\/|$)/g, "");
+      if (isAbsolute(folder)) decisions.set(folder, trusted && decisions.get(folder) !== false);
+    }
+    return { folders: [...decisions.keys()], decisionOn: (project) => decide(project, decisions, home) };
+  },
+};
+
+/** A file that can't be read trusts nothing. */
+export function trusts(user: AgentUser, project: string): boolean {
+  const decisions = attempt(() => trustFile.parse(readText(trustFile.path(user), MAX_CONFIG_BYTES) ?? "", user));
+  return decisions?.decisionOn(project) === true;
+}
+
+/** The root of the repository that a project is in. One at the home folder or above it doesn't count. */
+export function repositoryOf(project: string, home: string): string | undefined {
+  return foldersUpFrom(project, home).find((folder) => existsSync(join(folder, ".git")));
+}
+
+/** A repository is decided on as a whole. Elsewhere the deepest folder with a decision decides, by Grok's guide. */
+function decide(project: string, decisions: ReadonlyMap<string, boolean>, home: string): boolean | undefined {
+  const repository = repositoryOf(project, home);
+  const keys = repository ? [mainCheckoutOf(repository)] : foldersUpFrom(project, home);
+  return keys.map((key) => decisions.get(key)).find((decision) => decision !== undefined);
+}
+
+function foldersUpFrom(folder: string, home: string): string[] {
+  return folder === home || folder === dirname(folder) ? [] : [folder, ...foldersUpFrom(dirname(folder), home)];
+}
+
+/** A submodule and a bare repository's worktree stand for themselves. */
+function mainCheckoutOf(tree: string): string {
+  const { own, store = "" } = checkoutOf(join(tree, ".git")) ?? {};
+  return own !== store && basename(store) === ".git" ? dirname(store) : tree;
+}

@@ -1,0 +1,113 @@
+// What every profile's `setup` must do. A new agent is tested here by being in PROFILES.
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { PROFILES } from "../../src/agents/profiles.js";
+import { clientFor, EXEC_VARIABLE, isInstalled, nativeHooks, userOf } from "../../src/agents/setup/index.js";
+import { guardedLaunch } from "../../src/commands/setup/exec.js";
+import { install, uninstall } from "../../src/commands/setup/install.js";
+import { locate } from "../../src/config/place.js";
+import { loadHooks } from "../../src/engine/loadout.js";
+import { AGENTS } from "../../src/event/agent.js";
+import { InputError } from "../../src/system/errors.js";
+import { trustedByAgents } from "../../src/trust/agents-trust.js";
+import { hooksOn, makeWorld, writeFile } from "../support/world.js";
+
+describe.each(AGENTS)("%s", (agent) => {
+  const { installation, launch, trustFile, onDemandEvents } = PROFILES[agent].setup;
+
+  function newUser() {
+    const { env, project } = makeWorld();
+    const file = join(userOf(agent, env).folder, installation.file);
+    const read = () => (existsSync(file) ? readFileSync(file, "utf8") : undefined);
+    return { env, project, file, read, place: locate({ cwd: project, env }) };
+  }
+
+  test("a second install changes nothing, and uninstall undoes the first", async () => {
+    const { env, read } = newUser();
+    expect(isInstalled(agent, env)).toBe(false);
+    await install(agent, { env });
+    const once = read();
+    expect(isInstalled(agent, env)).toBe(true);
+    expect((await install(agent, { env }))[0]).toContain("already installed");
+    expect(read()).toBe(once);
+
+    uninstall(agent, { env });
+    expect(isInstalled(agent, env)).toBe(false);
+    expect(read() ?? "").not.toMatch(/barbless/i);
+  });
+
+  test.for([
+    ["hooks", JSON.stringify(hooksOn("SessionStart", [{ type: "command", command: "./mine.sh" }]), null, "\t")],
+    ["comments", '// mine\r\n{ "model": "x" /* why */ }'],
+    ["code", "export default function mine() {}\n"],
+  ])("a file with the user's %s is restored byte for byte, or left alone", async ([, before]) => {
+    const { env, file, read } = newUser();
+    writeFile(file, before);
+    await install(agent, { env }).then(
+      () => expect(uninstall(agent, { env })[0]).toContain("Removed"),
+      (error) => expect(error.message).toContain(`${file} was left alone`),
+    );
+    expect(read()).toBe(before);
+  });
+
+  test("an installation from elsewhere is replaced whole", () => {
+    const client = clientFor(agent);
+    const old = installation.add("", { ...client, command: ["/it's old/barbless-client", "--agent", agent] });
+    const fresh = installation.add(old, client);
+    expect(fresh).not.toContain("old/barbless-client");
+    expect(installation.eventsIn(fresh)).toEqual(client.events);
+    expect(installation.remove(fresh)).toBe(installation.remove(old));
+  });
+
+  test("an event that is heard on demand is installed only for a hook on it", () => {
+    const heard = (hooks) => installation.eventsIn(installation.add("", clientFor(agent, { hooks })));
+    const added = heard(onDemandEvents.map((event) => ({ event, timeoutMs: 1 })));
+    expect(added.filter((event) => !heard([]).includes(event)).sort()).toEqual(onDemandEvents.toSorted());
+  });
+
+  test("what was installed is known for Barbless's own, and is never run as a hook", async () => {
+    const { env, place } = newUser();
+    await install(agent, { env });
+    const { hooks, problems } = await loadHooks(place, {});
+    expect([hooks.filter(({ handler }) => handler.type !== "unsupported"), problems]).toEqual([[], []]);
+  });
+
+  test("a launch keeps the user's arguments and takes the project's hooks over, or is refused with a reason", async () => {
+    const { env, project, place } = newUser();
+    await install(agent, { env });
+    const args = ["--model", "a b", "", "--", "$HOME"];
+    const start = () => guardedLaunch(`/opt/bin/${agent}`, args, place);
+    if ("refusal" in launch) {
+      expect(start).toThrow(new InputError(launch.refusal));
+      expect(launch.refusal).toContain(PROFILES[agent].protocol.title);
+      // The variable alone turns nothing off, so these hooks would run twice.
+      expect(nativeHooks(agent, { project, env: { ...env, [EXEC_VARIABLE]: agent } }).includesProject).toBe(true);
+    } else {
+      const started = start();
+      expect(started.args.slice(-args.length)).toEqual(args);
+      expect(started.env).toMatchObject({ HOME: env.HOME });
+      expect(nativeHooks(agent, { project, env: started.env }).includesProject).toBe(false);
+    }
+  });
+
+  test("it runs its own configs, and its own entry is no other's", () => {
+    const { env, place } = newUser();
+    expect(nativeHooks(agent, place).sources).toContain(agent);
+    expect(AGENTS.filter((each) => PROFILES[each].setup.isCallingThrough(agent, env, () => ({})))).toEqual([]);
+  });
+
+  test("a missing or damaged trust file trusts nothing, and the damage is reported", () => {
+    const { env, project, place } = newUser();
+    const native = nativeHooks(agent, place);
+    expect(trustedByAgents(place)).toEqual({ projects: [], problems: [] });
+
+    const paths = trustFile ? [trustFile.path(userOf(agent, env))] : [];
+    for (const damaged of [`{"${project}": tr`, `["${project}"\ntrusted = true`, Buffer.of(0, 255)]) {
+      for (const path of paths) writeFile(path, damaged);
+      const problems = paths.map((path) => expect.stringContaining(path));
+      expect(trustedByAgents(place)).toEqual({ projects: [], problems });
+      expect(nativeHooks(agent, place)).toEqual(native);
+    }
+  });
+});
