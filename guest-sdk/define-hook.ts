@@ -11,21 +11,21 @@ export type Handler<Kind extends EventKind, Config = JsonObject> = (
 
 export type Hook<Config = JsonObject> = { [Kind in EventKind]?: Handler<Kind, Config> };
 
-const KINDS: readonly string[] = [
-  "preToolUse",
-  "postToolUse",
-  "postToolUseFailure",
-  "permissionRequest",
-  "userPromptSubmit",
-  "stop",
-  "subagentStart",
-  "subagentStop",
-  "sessionStart",
-  "sessionEnd",
-  "notification",
-  "preCompact",
-  "other",
-] satisfies EventKind[];
+const KINDS: readonly string[] = /* @__PURE__ */ Object.keys({
+  preToolUse: true,
+  postToolUse: true,
+  postToolUseFailure: true,
+  permissionRequest: true,
+  userPromptSubmit: true,
+  stop: true,
+  subagentStart: true,
+  subagentStop: true,
+  sessionStart: true,
+  sessionEnd: true,
+  notification: true,
+  preCompact: true,
+  other: true,
+} satisfies Record<EventKind, true>);
 
 /**
  * A hook, to be a file's default export.

@@ -1,9 +1,6 @@
-export interface FileStatus {
-  /** Relative to the repository's root. */
-  path: string;
-  /** The two letters of `git status --porcelain`: the index, then the work tree. */
-  code: string;
-}
+import type * as wit from "./wit.generated.js";
+
+export type { FileStatus } from "./wit.generated.js";
 
 export interface FileInfo {
   kind: "file" | "folder" | "other";
@@ -12,31 +9,23 @@ export interface FileInfo {
   modified: number;
 }
 
-export interface Invocation {
-  program: string;
-  args: string[];
-  stdin?: string;
-  cwd?: string;
-}
+/** The SDK gives text where the WIT has bytes. */
+type AsText<Fields> = { [Name in keyof Fields]: Uint8Array extends Fields[Name] ? string : Fields[Name] };
 
-export interface Completion {
-  /** 128 plus the signal's number, if a signal ended the program. */
-  exitCode: number;
-  stdout: string;
-  stderr: string;
-}
+export interface Invocation extends AsText<wit.Invocation> {}
+export interface Completion extends AsText<wit.Completion> {}
 
 /** All that the SDK asks of whatever runs it. Each function may throw a `HostError`. */
 export interface Host {
-  stateGet(key: string): string | undefined;
-  stateSet(key: string, value: string | undefined): void;
-  stateSwap(key: string, expected: string | undefined, value: string | undefined): boolean;
-  stateKeys(): string[];
-  transcriptTail(maxBytes: number): string;
-  gitRoot(): string | undefined;
-  gitBranch(): string | undefined;
-  gitStatus(): FileStatus[];
-  gitStaged(): string[];
+  stateGet: wit.StateInterface["get"];
+  stateSet: wit.StateInterface["set"];
+  stateSwap: wit.StateInterface["swap"];
+  stateKeys: wit.StateInterface["keys"];
+  transcriptTail: wit.TranscriptInterface["tail"];
+  gitRoot: wit.GitInterface["root"];
+  gitBranch: wit.GitInterface["branch"];
+  gitStatus: wit.GitInterface["status"];
+  gitStaged: wit.GitInterface["staged"];
   exec(invocation: Invocation): Completion;
   variable(name: string): string | undefined;
   /** A relative path starts at the workspace. Those that look give `undefined` where there is nothing. */

@@ -1,14 +1,10 @@
 import type { JsonObject } from "./events.js";
+import type * as wit from "./wit.generated.js";
 
 /** A hook's answer. Combine several by spreading: `{ ...deny("No."), ...message("Blocked a push.") }`. */
-export interface Verdict {
-  decision?: "pass" | "allow" | "ask" | "deny";
-  reason?: string;
+export interface Verdict extends Partial<Omit<wit.Verdict, "rewrite">> {
   /** A shell tool's new command line, or any tool's whole new input. */
   rewrite?: string | JsonObject;
-  context?: string;
-  message?: string;
-  halt?: string;
 }
 
 /** No opinion. */

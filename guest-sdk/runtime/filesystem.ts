@@ -1,22 +1,11 @@
 // Files over wasi:filesystem, by absolute path. A failure is thrown as the bindings throw it, with an `error-code`.
 import preopens from "wasi:filesystem/preopens@0.2.12";
+import type { Datetime, DescriptorStat } from "../wasi.generated.js";
 import { atEndOfCall, needCall, perCall } from "./call.js";
 import { readToEnd, writeAll } from "./streams.js";
-import { drop, type Handle, payloadOf, using, witString } from "./wit.js";
+import { drop, type FromHost, type Handle, payloadOf, using, witString } from "./wit.js";
 
-export interface Datetime {
-  seconds: bigint;
-  nanoseconds: number;
-}
-
-export interface Stat {
-  type: string;
-  linkCount: bigint;
-  size: bigint;
-  dataAccessTimestamp: Datetime | null;
-  dataModificationTimestamp: Datetime | null;
-  statusChangeTimestamp: Datetime | null;
-}
+export type Stat = FromHost<DescriptorStat>;
 
 export interface OpenMode {
   read?: boolean;

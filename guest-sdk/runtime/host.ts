@@ -67,7 +67,7 @@ function ask<Result>(what: string, request: () => Result): Result {
   return asking(request);
 }
 
-const session = /* @__PURE__ */ perCall<{ workspace: string | null; cwd: string }>("Files", () => call.session());
+const session = /* @__PURE__ */ perCall("Files", () => call.session());
 
 function look<Result>(path: string, operate: (absolute: string) => Result): Result | undefined {
   return onFile("read", path, (absolute) => filesystem.unlessAbsent(() => operate(absolute)));

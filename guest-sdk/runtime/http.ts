@@ -1,6 +1,7 @@
 import outgoing from "wasi:http/outgoing-handler@0.2.12";
 import types from "wasi:http/types@0.2.12";
 import { HostError } from "../host-error.js";
+import type { ErrorCode, HeaderError } from "../wasi.generated.js";
 import { needCall } from "./call.js";
 import { readToEnd, writeAll } from "./streams.js";
 import { decodeLatin1, encodeUtf8 } from "./utf8.js";
@@ -39,10 +40,11 @@ export function send(request: HttpRequest): HttpResponse {
       return using(result.val, readResponse);
     });
   } catch (error) {
-    const payload = payloadOf<{ tag: string; val?: unknown } | string>(error);
+    const payload = payloadOf<ErrorCode | HeaderError | string>(error);
     if (!(error instanceof Object && "payload" in error)) throw error;
-    const { tag = "invalid request", val } = typeof payload === "string" ? { tag: String(error) } : (payload ?? {});
-    throw Object.assign(failure(authority, tag, val), { code: tag });
+    if (typeof payload === "object" && payload) throw Object.assign(failure(authority, payload), { code: payload.tag });
+    const code = typeof payload === "string" ? String(error) : "invalid request";
+    throw Object.assign(new HostError("failed", `The request to ${authority} failed (${code}).`), { code });
   }
 }
 
@@ -92,10 +94,11 @@ function readResponse(response: Handle): HttpResponse {
   };
 }
 
-function failure(authority: string, tag: string, detail: unknown): HostError {
+function failure(authority: string, code: ErrorCode | HeaderError): HostError {
+  const { tag } = code;
   if (tag === "HTTP-request-denied" || tag === "destination-IP-prohibited") {
     return new HostError("refused", `It may not reach ${authority}. That takes a "net" grant for the host.`);
   }
-  const cause = typeof detail === "string" ? detail : tag;
+  const cause = "val" in code && typeof code.val === "string" ? code.val : tag;
   return new HostError(tag.endsWith("-size") ? "limit" : "failed", `The request to ${authority} failed (${cause}).`);
 }

@@ -1,5 +1,4 @@
-// componentize-qjs gives each WIT interface as a module. The WIT is their definition: see wit/ and WASI 0.2.
-declare module "barbless:hook/*";
+// componentize-qjs gives each WIT interface as a module. Those of wit/ are in imports.generated.d.ts.
 declare module "wasi:*";
 
 // Libraries without types of their own.

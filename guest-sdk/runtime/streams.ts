@@ -1,3 +1,4 @@
+import type { StreamError } from "../wasi.generated.js";
 import { concatBytes } from "./utf8.js";
 import { drop, type Handle, payloadOf, using } from "./wit.js";
 
@@ -11,7 +12,7 @@ export function readToEnd(stream: Handle): Uint8Array {
   try {
     for (;;) chunks.push(stream.blockingRead(READ_BYTES));
   } catch (error) {
-    if (payloadOf(error)?.tag !== "closed") throw streamFailure(error);
+    if (payloadOf<StreamError>(error)?.tag !== "closed") throw streamFailure(error);
   } finally {
     drop(stream);
   }
@@ -42,8 +43,11 @@ function writeInParts(stream: Handle, bytes: Uint8Array): void {
 
 /** A stream's error is a handle too. */
 function streamFailure(error: unknown): unknown {
-  const payload = payloadOf(error);
+  const payload = payloadOf<StreamError>(error);
   if (!payload) return error;
-  const cause = payload.val ? using(payload.val, (failure) => failure.toDebugString()) : "the stream is closed";
+  const cause =
+    payload.tag === "last-operation-failed"
+      ? using(payload.val, (failure) => failure.toDebugString())
+      : "the stream is closed";
   return Object.assign(new Error(cause), { payload: "io" });
 }

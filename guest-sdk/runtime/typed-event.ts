@@ -1,12 +1,8 @@
 import call from "barbless:hook/call@1.0.0";
-import type { EventKind, FileChange, JsonObject, Session, ToolResult } from "../events.js";
-import { withoutNulls } from "./wit.js";
-
-export interface Variant {
-  tag: string;
-  // biome-ignore lint/suspicious/noExplicitAny: its type is in wit/types.wit, by its tag.
-  val: any;
-}
+import type { EventFields, FileChange, JsonObject, Session, Tool, ToolAction, ToolResult } from "../events.js";
+import type { CamelCase } from "../shapes.js";
+import type * as wit from "../wit.generated.js";
+import { type FromHost, withoutNulls } from "./wit.js";
 
 /** What is lazy is a getter of the class, so that an event that reads none of it makes only two objects. */
 class GuestEvent {
@@ -46,21 +42,30 @@ class GuestTool {
 }
 
 type Fields = Record<string, unknown>;
-type Reader = [kind: EventKind, fill: (event: Fields, val: Variant["val"]) => void];
 
-const withTool = (event: Fields, val: Variant["val"]): void => {
+/** How each case of the WIT's `event` becomes the event of its kind. */
+type Readers = {
+  [Case in wit.Event as Case["tag"]]: [
+    kind: CamelCase<Case["tag"]>,
+    fill: (event: EventFields[CamelCase<Case["tag"]>], val: FromHost<Case["val"]>) => void,
+  ];
+};
+export type Reader = [kind: string, fill: (event: object, val: unknown) => void];
+
+const withTool = (event: { tool?: Tool }, val: FromHost<wit.ToolCall>): void => {
   event.tool = toTool(val);
 };
-const withFields = (event: Fields, val: Fields): void => {
+const withFields = (event: object, val: Fields & { tool?: FromHost<wit.ToolCall> | null }): void => {
   Object.assign(event, withoutNulls(val));
   if (val.tool) withTool(event, val.tool);
 };
-const withOne = (field: string) => (event: Fields, val: unknown) => {
-  event[field] = val;
-};
+const withOne =
+  <Name extends string>(field: Name) =>
+  <Value>(event: Record<Name, Value>, val: Value) => {
+    event[field] = val;
+  };
 
-/** By the tags of the WIT's `event`. */
-export const READERS: Record<string, Reader> = {
+export const READERS: Readers = {
   "pre-tool-use": ["preToolUse", withTool],
   "post-tool-use": ["postToolUse", withTool],
   "post-tool-use-failure": ["postToolUseFailure", withFields],
@@ -68,7 +73,11 @@ export const READERS: Record<string, Reader> = {
   "user-prompt-submit": ["userPromptSubmit", withOne("prompt")],
   stop: ["stop", withFields],
   "subagent-start": ["subagentStart", withOne("subagent")],
-  "subagent-stop": ["subagentStop", (event, { subagent, stopping }) => withFields(event, { subagent, ...stopping })],
+  "subagent-stop": [
+    "subagentStop",
+    (event, { subagent, stopping }) =>
+      withFields(event, { subagent, ...stopping } satisfies Record<keyof typeof event, unknown>),
+  ],
   "session-start": ["sessionStart", withOne("source")],
   "session-end": ["sessionEnd", withOne("reason")],
   notification: ["notification", withFields],
@@ -83,24 +92,27 @@ export function toEvent(reader: Reader, val: unknown): object {
   return event;
 }
 
-function toTool({ name, action: { tag, val } }: { name: string; action: Variant }): object {
+type Action = Exclude<FromHost<wit.Action>, { tag: "other" }> | { tag: "other"; val?: undefined };
+
+function toTool({ name, action: { tag, val } }: { name: string; action: Action }): Tool {
   const tool = new GuestTool() as unknown as Fields;
   tool.name = name;
-  tool.kind = tag;
+  tool.kind = tag satisfies ToolAction["kind"] | "web-search" | "list-files";
   if (tag === "shell") tool.command = val;
   else if (tag === "edit") tool.changes = withoutNullChanges(val);
   else if (tag === "read") tool.path = val;
   else if (tag === "fetch") tool.url = val;
   else if (tag === "web-search") Object.assign(tool, { kind: "webSearch", query: val });
-  else Object.assign(tool, withoutNulls(val), tag === "list-files" && { kind: "listFiles" });
-  return tool;
+  else
+    Object.assign(tool, withoutNulls(val satisfies object | undefined), tag === "list-files" && { kind: "listFiles" });
+  return tool as Tool;
 }
 
-function withoutNullChanges(changes: FileChange[]): FileChange[] {
+function withoutNullChanges(changes: FromHost<wit.FileChange[]>): FileChange[] {
   for (let index = 0; index < changes.length; index++) {
     const change = changes[index] as FileChange;
     change.oldText ??= undefined;
     change.movedTo ??= undefined;
   }
-  return changes;
+  return changes as Omit<FromHost<wit.FileChange>, "oldText" | "movedTo">[];
 }

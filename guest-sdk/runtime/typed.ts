@@ -1,26 +1,35 @@
 import call from "barbless:hook/call@1.0.0";
 import { defineHook } from "../define-hook.js";
+import type { EveryField } from "../shapes.js";
 import type { Verdict } from "../verdicts.js";
+import type * as wit from "../wit.generated.js";
 import { isBuildStale, noteDependencies } from "./build-time.js";
 import { beginCall, endCall, isInCall } from "./call.js";
 import { isIdle, loop, resetLoop, runLoop } from "./jobs.js";
 import { compile, describeError, type Program, type Run, scopeOf } from "./program.js";
 import { rejections } from "./promise.js";
-import { READERS, toEvent, type Variant } from "./typed-event.js";
-import { witOption, witString } from "./wit.js";
+import { READERS, type Reader, toEvent } from "./typed-event.js";
+import { type FromHost, witOption, witString } from "./wit.js";
 
 type Handlers = Record<string, ((event: object) => unknown) | undefined>;
 
 /** All fields are there, since the bindings look each one up. */
-const PASS = { decision: "pass", reason: null, rewrite: null, context: null, message: null, halt: null };
-const DECISIONS = ["pass", "allow", "ask", "deny"];
+const PASS: FromHost<wit.Verdict> = {
+  decision: "pass",
+  reason: null,
+  rewrite: null,
+  context: null,
+  message: null,
+  halt: null,
+};
+const DECISIONS = Object.keys({ pass: true, allow: true, ask: true, deny: true } satisfies Record<wit.Decision, true>);
 const TIMER_LEFT = "The hook answered while a timer was waiting, which never ran. Await it, clear it, or unref() it.";
 
 /** What went wrong with work that the hook began and didn't await. The verdict stands, and the user is told. */
 let lostWork: string | undefined;
 
 /** Runs the hook's top-level code, and makes the `handler` of wit/world.wit. The build takes its snapshot after this. */
-export function typedHook(program: Program): { handle(event: Variant): object; events: string } {
+export function typedHook(program: Program): { handle(event: FromHost<wit.Event>): object; events: string } {
   rejections.onUnhandled = noteLost;
   const runTopLevel = topLevelOf(program);
   const built = inBuild(runTopLevel);
@@ -29,7 +38,7 @@ export function typedHook(program: Program): { handle(event: Variant): object; e
     // The build finds this text in the snapshot. It is put together here so that the source doesn't hold it as well.
     events: ["<<handles", ...handled, ">>"].join(" "),
     handle(event) {
-      const reader = READERS[event.tag] as (typeof READERS)[string];
+      const reader = READERS[event.tag] as Reader;
       beginCall();
       try {
         const handlers = isBuildStale() ? runTopLevel() : built;
@@ -123,7 +132,7 @@ function awaited(value: unknown, who: string): unknown {
   return outcome();
 }
 
-function toWitVerdict(answer: unknown): Record<string, unknown> {
+function toWitVerdict(answer: unknown): EveryField<wit.Verdict> | typeof PASS {
   if (answer === undefined || answer === null || answer === false) return PASS;
   const { decision = "pass", reason, rewrite, context, message, halt } = answer as Verdict;
   if (
@@ -146,7 +155,7 @@ function toWitVerdict(answer: unknown): Record<string, unknown> {
   };
 }
 
-function toWitRewrite(rewrite: Verdict["rewrite"]): Variant | undefined {
+function toWitRewrite(rewrite: Verdict["rewrite"]): wit.Rewrite | undefined {
   if (rewrite === undefined) return undefined;
   if (typeof rewrite === "string") return { tag: "command", val: witString(rewrite) };
   return { tag: "input", val: witString(JSON.stringify(rewrite)) };

@@ -1,4 +1,19 @@
 import { HostError } from "../host-error.js";
+import type * as wit from "../wit.generated.js";
+
+/** A value as the bindings give it. The generated types say `undefined` for `none`, where these give null. */
+export type FromHost<Value> = Value extends undefined
+  ? null
+  : Value extends Uint8Array | string | number | bigint | boolean
+    ? Value
+    : { [Name in keyof Value]-?: FromHost<Value[Name]> | (undefined extends Value[Name] ? null : never) };
+
+/** An interface of the host, as a module. */
+export type Imported<Functions> = {
+  [Name in keyof Functions]: Functions[Name] extends (...args: infer Args) => infer Result
+    ? (...args: Args) => FromHost<Result>
+    : never;
+};
 
 /** A resource of the host. Its methods are those of its WIT. */
 // biome-ignore lint/suspicious/noExplicitAny: the WIT is the type.
@@ -14,7 +29,7 @@ export function witOption(value: unknown): string | undefined {
 }
 
 /** The error case of a WIT result, which the bindings throw. */
-export function payloadOf<Payload = { tag: string; val?: unknown }>(error: unknown): Payload | undefined {
+export function payloadOf<Payload>(error: unknown): Payload | undefined {
   return (error as { payload?: Payload } | undefined)?.payload;
 }
 
@@ -23,7 +38,7 @@ export function asking<Result>(request: () => Result): Result {
   try {
     return request();
   } catch (error) {
-    const payload = payloadOf<{ tag: HostError["kind"]; val: string }>(error);
+    const payload = payloadOf<wit.HostError>(error);
     throw payload ? new HostError(payload.tag, payload.val) : error;
   }
 }
@@ -41,8 +56,12 @@ export function using<Result>(handle: Handle, use: (handle: Handle) => Result): 
   }
 }
 
-/** The bindings give `none` as null. The SDK's types say undefined. */
-export function withoutNulls<Fields extends object>(record: Fields): Fields {
+type WithoutNulls<Fields> = {
+  [Name in keyof Fields]: Exclude<Fields[Name], null> | (null extends Fields[Name] ? undefined : never);
+};
+
+/** Changes the record in place. */
+export function withoutNulls<Fields>(record: Fields): WithoutNulls<Fields> {
   for (const key in record) if (record[key] === null) record[key] = undefined as never;
-  return record;
+  return record as WithoutNulls<Fields>;
 }

@@ -1,21 +1,20 @@
+import type * as wit from "../../guest-sdk/wit.generated.js";
 import type { Agent } from "./agent.js";
 import type { JsonObject } from "./event.js";
 
-/** `pass` is no opinion. `allow` skips the user's permission prompt. */
-export type Decision = "pass" | "allow" | "ask" | "deny";
+export type { Decision } from "../../guest-sdk/wit.generated.js";
+
+/** The fields that pass unchanged from the WIT's `verdict`. */
+export type CopiedFields = Omit<wit.Verdict, "rewrite" | "context" | "message">;
 
 /** One hook's answer. */
-export interface Verdict {
-  decision: Decision;
-  reason?: string;
+export interface Verdict extends CopiedFields {
   /** The tool's whole new input, in the caller's spelling. */
   updatedInput?: JsonObject;
   /** For the model. */
   context?: string[];
   /** For the user. */
   messages?: string[];
-  /** Ends the agent's turn, for this reason. */
-  halt?: string;
   /** Output fields that only one agent knows, such as `updatedToolOutput`. They reach that agent alone. */
   native?: NativeFields;
 }

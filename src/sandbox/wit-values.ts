@@ -1,27 +1,31 @@
-// The values of wit/types.wit, as jco's bindings spell them.
+import type { Decision, Rewrite, Verdict as WitVerdict } from "../../guest-sdk/wit.generated.js";
 
-export interface WitVariant {
-  tag: string;
-  val?: unknown;
-}
+export type { Event as WitEvent, Verdict as WitVerdict } from "../../guest-sdk/wit.generated.js";
 
-export type WitEvent = WitVariant;
+// SEAM: delete, once sandbox/host/wasi-http takes Method, Scheme and ErrorCode from guest-sdk/wasi.generated.ts.
+export type WitVariant = { tag: string; val?: unknown };
 
-export interface WitVerdict {
-  decision: "pass" | "allow" | "ask" | "deny";
-  reason?: string;
-  rewrite?: { tag: "command" | "input"; val: string };
-  context?: string;
-  message?: string;
-  halt?: string;
-}
+/** The compiler checks that the object has every member of the union. */
+const all = <Name extends string>(names: Record<Name, true>) => Object.keys(names) as Name[];
+
+const DECISIONS = all<Decision>({ pass: true, allow: true, ask: true, deny: true });
+const REWRITES = all<Rewrite["tag"]>({ command: true, input: true });
+
+type TextField = Exclude<keyof WitVerdict, "decision" | "rewrite">;
+export const VERDICT_TEXTS: readonly TextField[] = all<TextField>({
+  reason: true,
+  context: true,
+  message: true,
+  halt: true,
+});
 
 /** A component with another type is refused before it runs. This is the second line, without the cost of a schema. */
 export function isWitVerdict(value: unknown): value is WitVerdict {
-  const { decision, reason, rewrite, context, message, halt } = Object(value);
+  const fields = Object(value);
+  const { decision, rewrite } = fields;
   return (
-    ["pass", "allow", "ask", "deny"].includes(decision) &&
-    [reason, context, message, halt].every((text) => text === undefined || typeof text === "string") &&
-    (rewrite === undefined || (["command", "input"].includes(rewrite.tag) && typeof rewrite.val === "string"))
+    DECISIONS.includes(decision) &&
+    VERDICT_TEXTS.every((name) => fields[name] === undefined || typeof fields[name] === "string") &&
+    (rewrite === undefined || (REWRITES.includes(rewrite.tag) && typeof rewrite.val === "string"))
   );
 }

@@ -1,9 +1,11 @@
 import * as z from "zod/mini";
+import type { EveryField } from "../../../guest-sdk/shapes.js";
+import type { Rewrite } from "../../../guest-sdk/wit.generated.js";
 import { readReply } from "../../agents/index.js";
 import type { Agent } from "../../event/agent.js";
 import { type JsonObject, type Received, type ToolCall, toolOf } from "../../event/event.js";
 import type { RunResult } from "../../event/outcome.js";
-import type { Verdict } from "../../event/verdict.js";
+import type { CopiedFields, Verdict } from "../../event/verdict.js";
 import type { GuestResult } from "../../sandbox/protocol.js";
 import type { WitVerdict } from "../../sandbox/wit-values.js";
 
@@ -24,7 +26,7 @@ export function readResult(guestResult: GuestResult, dialect: Agent, received: R
 
 function toVerdict(answer: WitVerdict, { event }: Received, result: RunResult): Verdict {
   const { decision, reason, rewrite, context, message, halt } = answer;
-  const verdict: Verdict = { decision, reason, halt };
+  const verdict: Verdict = { decision, reason, halt } satisfies EveryField<CopiedFields>;
   if (context) verdict.context = [context];
   if (message) verdict.messages = [message];
   if (!rewrite) return verdict;
@@ -40,8 +42,9 @@ function toVerdict(answer: WitVerdict, { event }: Received, result: RunResult): 
 const jsonObject = z.record(z.string(), z.unknown());
 
 /** The tool's new input, or why there is none. */
-function rewrittenInput({ tag, val }: NonNullable<WitVerdict["rewrite"]>, tool: ToolCall): JsonObject | string {
+function rewrittenInput({ tag, val }: Rewrite, tool: ToolCall): JsonObject | string {
   if (tag === "command") return tool.kind === "shell" ? { ...tool.input, command: val } : `${tool.name} is no shell`;
+  tag satisfies "input";
   try {
     return jsonObject.parse(JSON.parse(val));
   } catch {

@@ -1,8 +1,12 @@
+import type { EveryField } from "../../../guest-sdk/shapes.js";
+import type * as wit from "../../../guest-sdk/wit.generated.js";
 import type { Event, ToolCall } from "../../event/event.js";
-import type { WitEvent, WitVariant } from "../../sandbox/wit-values.js";
+
+/** A variant in which no field of a case's record may be left out. */
+type Whole<Case> = Case extends { val: infer Value extends object } ? Case & { val: EveryField<Value> } : Case;
 
 /** An event as the `event` of wit/types.wit. */
-export function toWitEvent(event: Event): WitEvent {
+export function toWitEvent(event: Event): Whole<wit.Event> {
   switch (event.kind) {
     case "preToolUse":
       return { tag: "pre-tool-use", val: toolCall(event.tool) };
@@ -45,15 +49,15 @@ export function textLength(value: unknown): number {
   return length;
 }
 
-function stopping({ alreadyContinued, lastMessage }: Extract<Event, { kind: "stop" | "subagentStop" }>): object {
+function stopping({ alreadyContinued, lastMessage }: wit.Stopping): EveryField<wit.Stopping> {
   return { alreadyContinued, lastMessage };
 }
 
-function toolCall(tool: ToolCall): object {
+function toolCall(tool: ToolCall): EveryField<wit.ToolCall> {
   return { name: tool.name, action: action(tool) };
 }
 
-function action(tool: ToolCall): WitVariant {
+function action(tool: ToolCall): Whole<wit.Action> {
   switch (tool.kind) {
     case "shell":
       return { tag: "shell", val: tool.command };
