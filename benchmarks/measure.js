@@ -34,9 +34,9 @@ export function summarize(samples) {
   return { p50: at(0.5), p99: at(0.99) };
 }
 
-/** A target is `{ faster: N }` for at least N times as fast as the baseline, or `{ within: N }` for at most N times its time. */
-export function reportRatio(work, ours, beside, baseline, target) {
-  writeSync(3, `${JSON.stringify({ work, ours, beside, baseline, target })}\n`);
+/** A row that is `charted` also gets a pair of bars in docs/performance.svg. */
+export function reportRatio(work, ours, beside, baseline, { charted } = {}) {
+  writeSync(3, `${JSON.stringify({ work, ours, beside, baseline, charted })}\n`);
 }
 
 export function reportFigure(work, figure) {

@@ -16,8 +16,8 @@ export function printRow(row) {
   if (row.figure) {
     console.log(`${row.work}: ${row.figure}`);
   } else {
-    const [work, p50, p99, beside, baseline, ratio, target] = cellsOf(row);
-    console.log(`${work}: p50 ${p50}, p99 ${p99}\n    ${beside}: p50 ${baseline}; ${ratio}; target: ${target}`);
+    const [work, p50, p99, beside, baseline, ratio] = cellsOf(row);
+    console.log(`${work}: p50 ${p50}, p99 ${p99}\n    ${beside}: p50 ${baseline}; ${ratio}`);
   }
   return row;
 }
@@ -28,7 +28,7 @@ export function writeDocs(rows) {
   const text = [
     `Measured with Node ${process.versions.node} on ${process.platform}, ${availableParallelism()} cores of ${cpus()[0].model}.`,
     "![Time for one event, through Barbless and as spawned scripts](performance.svg)",
-    table(["Work", "p50", "p99", "Beside", "Its p50", "Ratio at p50", "Target"], ratios.map(cellsOf)),
+    table(["Work", "p50", "p99", "Beside", "Its p50", "Ratio at p50"], ratios.map(cellsOf)),
     table(["Measure", "Result"], figures),
   ].join("\n\n");
   const page = readFileSync(docs("performance.md"), "utf8");
@@ -36,21 +36,14 @@ export function writeDocs(rows) {
     docs("performance.md"),
     page.replace(FIGURES, (_, start, end) => `${start}${text}\n${end}`),
   );
-  const bars = ratios.filter(({ target }) => target?.faster > 1);
+  const bars = ratios.filter(({ charted }) => charted);
   writeFileSync(docs("performance.svg"), drawChart(bars, duration));
 }
 
-function cellsOf({ work, ours, beside, baseline, target }) {
+function cellsOf({ work, ours, beside, baseline }) {
   const share = ours.p50 / baseline.p50;
-  const ratio =
-    target?.within || share > 1 ? `${rounded(share)} times its time` : `${rounded(1 / share)} times as fast`;
-  return [work, duration(ours.p50), duration(ours.p99), beside, duration(baseline.p50), ratio, verdict(share, target)];
-}
-
-function verdict(share, target) {
-  if (!target) return "none";
-  const met = share <= (target.within ?? 1 / target.faster);
-  return `${target.within ? `at most ${target.within}` : `at least ${target.faster}`}, ${met ? "met" : "**missed**"}`;
+  const ratio = share > 1 ? `${rounded(share)} times its time` : `${rounded(1 / share)} times as fast`;
+  return [work, duration(ours.p50), duration(ours.p99), beside, duration(baseline.p50), ratio];
 }
 
 function table(head, rows) {

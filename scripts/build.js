@@ -1,79 +1,56 @@
-// Bundles the package into dist/. Bundling is for start-up time: a one-shot dispatch loads a few files, not hundreds.
-import { chmodSync, readdirSync, rmSync } from "node:fs";
+// Bundles the package into dist/.
+import { mkdirSync, readdirSync, rmSync } from "node:fs";
+import { basename } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
+import { writeIfChanged } from "./build-output.js";
+import { cacheVersions } from "./build-versions.js";
 
-const root = fileURLToPath(new URL("..", import.meta.url));
-
-// These find native code or other files beside themselves, or are large and seldom loaded.
-const external = [
-  "@anthropic-ai/sdk",
-  "@bytecodealliance/jco",
-  "componentize-qjs",
-  "esbuild",
-  "openai",
-  "piscina",
-  "tar",
-];
-
-// A file named NAME.entry.ts is a program of its own (a worker, a child process), and becomes dist/NAME.js.
-const programs = readdirSync(`${root}src`, { recursive: true })
-  .filter((path) => path.endsWith(".entry.ts"))
-  .map((path) => ({ in: `src/${path}`, out: path.replace(/^.*\//, "").replace(".entry.ts", "") }));
-
-for (const name of existingBundles()) rmSync(`${root}dist/${name}`);
+process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 
 const common = {
-  absWorkingDir: root,
+  absWorkingDir: process.cwd(),
   outdir: "dist",
   bundle: true,
+  write: false,
   platform: "node",
   target: "node20",
   mainFields: ["module", "main"],
-  external,
-  logLevel: "warning",
+  // These find native code or other files beside themselves, or are large and seldom loaded.
+  external: ["@anthropic-ai/sdk", "@bytecodealliance/jco", "componentize-qjs", "esbuild", "openai", "piscina", "tar"],
+  logOverride: { "empty-import-meta": "error" },
 };
-// CommonJS starts faster. And on Node 20, ending a thread while it requires an ES module aborts the process.
-const isCommonJs = ({ out }) => ["cli", "dispatch", "worker", "run-task"].includes(out);
 
-await build({
-  ...common,
-  entryPoints: [
-    { in: "src/index.ts", out: "index" },
-    { in: "guest-sdk/index.ts", out: "guest" },
-    ...programs.filter((program) => !isCommonJs(program)),
-  ],
-  splitting: true,
-  format: "esm",
-  // Bundled CommonJS packages call require() for Node's own modules.
-  banner: {
-    js: 'import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);',
-  },
-});
+// A file named NAME.entry.ts is a program of its own (a worker, a child process), and becomes dist/NAME.js.
+const { worker, ...programs } = Object.fromEntries(
+  readdirSync("src", { recursive: true })
+    .filter((path) => path.endsWith(".entry.ts"))
+    .map((path) => [basename(path, ".entry.ts"), `src/${path}`]),
+);
 
-// piscina finds its worker's file by __dirname. That file must fit the bundled part, so package.json pins the version.
-const PRELUDE = `"use strict";
-const __url = require("node:url").pathToFileURL(__filename).href;
-const __piscina = { get folder() { return require("node:path").dirname(require.resolve("piscina")); } };`;
-
-for (const program of programs.filter(isCommonJs))
-  await build({
+const [versions, ...bundles] = await Promise.all([
+  cacheVersions(process.cwd()),
+  build({
     ...common,
-    entryPoints: [program],
-    format: "cjs",
-    outExtension: { ".js": ".cjs" },
-    // piscina is slow to load from its many files. The other two are large, and few events need them.
-    external: [...external.filter((name) => name !== "piscina"), "re2js", "yaml"],
-    minify: true,
-    lineLimit: 500,
-    define: { "import.meta.url": "__url", __dirname: "__piscina.folder" },
-    banner: { js: PRELUDE },
-    // Cached code can't call import(), so that becomes require().
-    supported: { "dynamic-import": program.out === "cli" },
-  });
+    entryPoints: { ...programs, index: "src/index.ts", guest: "guest-sdk/index.ts" },
+    format: "esm",
+    splitting: true,
+    // Bundled CommonJS packages call require() for Node's own modules.
+    banner: {
+      js: 'import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);',
+    },
+  }),
+  // piscina requires this file. On Node 20, ending a thread while it requires an ES module aborts the process.
+  build({ ...common, entryPoints: { worker }, format: "cjs", outExtension: { ".js": ".cjs" } }),
+]);
 
-chmodSync(`${root}dist/cli.cjs`, 0o755);
-
-function existingBundles() {
-  return readdirSync(root).includes("dist") ? readdirSync(`${root}dist`).filter((name) => /\.c?js$/.test(name)) : [];
-}
+const files = new Map([
+  // Users' configs and agents' settings name this file.
+  ["cli.cjs", '#!/usr/bin/env node\nimport("./commands.js");\n'],
+  ...bundles.flatMap(({ outputFiles }) => outputFiles).map(({ path, contents }) => [basename(path), contents]),
+  // Last, so that no earlier program stores its results under a new version.
+  ["cache-versions.json", JSON.stringify(versions)],
+]);
+mkdirSync("dist", { recursive: true });
+for (const [name, content] of files) writeIfChanged(`dist/${name}`, content, name === "cli.cjs" ? 0o755 : 0o644);
+for (const name of readdirSync("dist")) if (/\.c?js$/.test(name) && !files.has(name)) rmSync(`dist/${name}`);

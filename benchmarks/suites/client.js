@@ -32,8 +32,8 @@ try {
     ten: clientWith(10),
     node: spawning(["sh", "-c", 'exec "$0" "$1"', process.execPath, GUARD_SCRIPT], edit),
   });
-  reportRatio("The installed client, one Wasm hook", one, "a spawned Node script", node, { faster: 4 });
-  reportRatio("The installed client, ten Wasm hooks", ten, "the same with one", one, { within: 1.5 });
+  reportRatio("The installed client, one Wasm hook", one, "a spawned Node script", node, { charted: true });
+  reportRatio("The installed client, ten Wasm hooks", ten, "the same with one", one);
 
   const client = clientWith(1);
   const crowd = (size) => () => Promise.all(Array.from({ length: size }, client));

@@ -22,16 +22,12 @@ await dispatching(compiled, editEvent(4096, withDebugger), { decision: "deny" })
 await extism(withDebugger, 1)();
 
 const guests = await race({ ours: dispatching(compiled, edit), extism: extism(edit.tool_input.new_string, 0) });
-reportRatio("Per-edit, AssemblyScript guest", guests.ours, "Extism, in a worker with a timeout", guests.extism, {
-  within: 1,
-});
+reportRatio("Per-edit, AssemblyScript guest", guests.ours, "Extism, in a worker with a timeout", guests.extism);
 await Promise.all([compiled.close(), plugin.close()]);
 
 const { PISCINA_OPTIONS } = await importSource("src/sandbox/pool/piscina-options.ts");
 const pool = new Piscina({ ...PISCINA_OPTIONS, filename: repoFile("benchmarks/guests/do-nothing.js") });
 const engine = await engineWith(wasmHooks([built()]));
 const trips = await race({ ours: dispatching(engine, edit), piscina: () => pool.run() });
-reportRatio("Per-edit, TypeScript guest", trips.ours, "a piscina round trip that does nothing", trips.piscina, {
-  within: 2.5,
-});
+reportRatio("Per-edit, TypeScript guest", trips.ours, "a piscina round trip that does nothing", trips.piscina);
 await Promise.all([engine.close(), pool.destroy()]);

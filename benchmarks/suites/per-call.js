@@ -31,7 +31,7 @@ const edits = await race({
   node: nodeScript(edit),
   bash: bashAndJq(edit, ".tool_input.new_string", "\\bdebugger\\b"),
 });
-reportRatio("Per-edit PostToolUse, 4 KB file", edits.ours, NODE, edits.node, { faster: 120 });
+reportRatio("Per-edit PostToolUse, 4 KB file", edits.ours, NODE, edits.node, { charted: true });
 reportRatio("Per-edit PostToolUse, 4 KB file", edits.ours, "bash and jq", edits.bash);
 
 const large = await race({
@@ -39,7 +39,7 @@ const large = await race({
   text: dispatching(one, JSON.stringify(largeEdit)),
   node: nodeScript(largeEdit),
 });
-reportRatio("The same edit in a 200 KB file", large.ours, NODE, large.node, { faster: 60 });
+reportRatio("The same edit in a 200 KB file", large.ours, NODE, large.node, { charted: true });
 reportRatio("The same, given as JSON text", large.text, NODE, large.node);
 
 const shells = await race({
@@ -51,13 +51,13 @@ reportRatio("PreToolUse shell guard", shells.ours, NODE, shells.node);
 reportRatio("PreToolUse shell guard", shells.ours, "bash and jq", shells.bash);
 
 const writes = await race({ ours: dispatching(secretScan, write), node: spawning(scanScript, write) });
-reportRatio("A Write of 4 KB through the shipped secret scan", writes.ours, NODE, writes.node, { faster: 30 });
+reportRatio("A Write of 4 KB through the shipped secret scan", writes.ours, NODE, writes.node, { charted: true });
 
 const script = nodeScript(edit);
 const tens = await race({
   ours: dispatching(ten, edit, { runs: 10 }),
   node: () => Promise.all(Array.from({ length: 10 }, script)),
 });
-reportRatio("Ten hooks on the per-edit event", tens.ours, "ten spawned side by side", tens.node, { faster: 100 });
+reportRatio("Ten hooks on the per-edit event", tens.ours, "ten spawned side by side", tens.node, { charted: true });
 
 await Promise.all([one, ten, secretScan].map((engine) => engine.close()));

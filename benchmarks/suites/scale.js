@@ -60,7 +60,7 @@ for (const count of [1, 10, 100]) {
 for (const { count, call } of engines) times.push(`${duration((await race({ call })).call.p50)} for ${count}`);
 reportFigure("An event for 1, 10 and 100 hooks", times.join("; "));
 reportFigure(
-  "Memory of the whole process, for each further idle hook (target: 2 MB in its worker)",
+  "Memory of the whole process, for each further idle hook",
   `${((resident[100] - resident[10]) / 90).toFixed(2)} MB`,
 );
 

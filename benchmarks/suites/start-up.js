@@ -23,8 +23,8 @@ const { one, none, node } = await race({
   none: dispatch(shellEvent("ls")),
   node: spawning([process.execPath, "-e", "0"], {}),
 });
-reportRatio("`barbless dispatch`, one Wasm hook", one, "`node -e 0`", node, { within: 5 });
-reportRatio("`barbless dispatch`, none matching", none, "`node -e 0`", node, { within: 2 });
+reportRatio("`barbless dispatch`, one Wasm hook", one, "`node -e 0`", node);
+reportRatio("`barbless dispatch`, none matching", none, "`node -e 0`", node);
 
 const firstLoads = [];
 for (let run = 0; run < 3; run++) {

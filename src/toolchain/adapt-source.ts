@@ -28,6 +28,8 @@ export async function adaptSource(text: string, name: string, isEntry: boolean, 
 
   const { code, map } = await transform(contents, {
     loader,
+    // The parser that finds computed imports knows no newer syntax, such as decorators.
+    supported: { decorators: false },
     sourcefile: ADAPTED + encodeURIComponent(name),
     sourcemap: "both",
     sourcesContent: false,

@@ -4,8 +4,10 @@ import { InputError } from "../system/errors.js";
 import { nameInMap } from "./adapt-source.js";
 import { AUTHOR, type AuthorFiles, ENTRY } from "./author-files.js";
 import { withCheckedEval } from "./checked-eval.js";
-import { GLOBALS, isInterface, MISSING_GLOBALS, providedName, SDK } from "./provided.js";
+import { isInterface, SDK } from "./provided.js";
 import type { SourceKind } from "./records.js";
+import { isNamed, keyOf, nameOf, Syntax } from "./syntax.js";
+import { MARKED_GLOBALS, type Uses, usesOf } from "./uses.js";
 
 /** The engine runs no promise jobs of its own, so all that would make one becomes a call of the SDK's promise. */
 export const WITHOUT_ASYNC: Record<string, boolean> = {
@@ -18,18 +20,10 @@ export const WITHOUT_ASYNC: Record<string, boolean> = {
 /** Past this, short names save more than a function's name in a stack is worth. */
 const MAX_READABLE_BYTES = 60_000;
 
-/** What the author's code needs of the runtime. */
-export interface Uses {
-  /** For each provided module, the members that are used; `*` stands for the module as a whole. */
-  modules: Map<string, Set<string>>;
-  globals: Set<string>;
-  /** The bundle before it is made small, without comments. */
-  text: string;
-}
-
 export interface AuthorBundle {
   kind: SourceKind;
   uses: Uses;
+  likelyHandlers: string[];
   /** These three are the `Program` of guest-sdk/runtime/program.ts. */
   code: string;
   files: string[];
@@ -56,13 +50,26 @@ export async function bundleAuthor(author: AuthorFiles): Promise<AuthorBundle> {
       stdin: { contents: entry },
       sourcemap: "external",
       // The bundler renames some classes. Putting names back costs each call of a script, so only one that looks does.
-      keepNames: kind === "script" && /\b(?:constructor|_?[A-Z]\w*)\.name\b/.test(uses.text),
+      keepNames: kind === "script" && readsClassNames(uses.syntax),
     });
     const [map, bundle] = outputFiles.map(({ text }) => text) as [string, string];
-    const { code, map: finalMap } = await asFunction(withCheckedEval(bundle), map, isStrict, kind);
-    return { kind, uses, code, ...placesIn(finalMap, author.entryName) };
+    const { code, map: finalMap } = await asFunction(
+      uses.syntax.names.has("eval") ? withCheckedEval(bundle) : bundle,
+      map,
+      isStrict,
+      kind,
+    );
+    return {
+      kind,
+      uses,
+      likelyHandlers: kind === "typed" ? likelyHandlers(uses.syntax) : [],
+      code,
+      ...placesIn(finalMap, author.entryName),
+    };
   } catch (error) {
     const { errors } = error as { errors?: Message[] };
+    if (error instanceof SyntaxError)
+      throw author.explain([{ text: `It can't be parsed: ${error.message}` } as Message]);
     throw errors ? author.explain(errors) : error;
   }
 }
@@ -85,37 +92,22 @@ function options(author: AuthorFiles, format: Format) {
   } satisfies BuildOptions;
 }
 
-/** A first bundle in which each free use of a global is spelt so that no string or local name looks like it. */
+/** A first bundle, which is only read. */
 async function survey(author: AuthorFiles, format: Format): Promise<Survey> {
-  // The engine has a Date of its own, which serves all but local time.
-  const names = [...GLOBALS.keys(), ...MISSING_GLOBALS].filter((name) => name !== "Date");
   const { outputFiles, metafile } = await build({
     ...options(author, format),
     entryPoints: [ENTRY],
     metafile: true,
-    define: Object.fromEntries(names.map((name) => [name, `globalThis.${name}`])),
+    define: MARKED_GLOBALS,
   });
-  const text = outputFiles[0]?.text ?? "";
   const output = Object.values(metafile.outputs)[0] as Metafile["outputs"][string];
-
-  const globals = new Set<string>();
-  for (const [, dotted, listed] of text.matchAll(/\b(?:globalThis|global|self)\??\.(\w+)|\{([\w\s,:]*)\} = global/g)) {
-    for (const name of (dotted ?? listed ?? "").split(/\W+/)) if (names.includes(name)) globals.add(name);
-  }
-  const modules: Uses["modules"] = new Map();
-  const use = (specifier: string, member = "*"): void => {
-    const name = providedName(specifier) ?? providedName(`node:${specifier}`);
-    if (name) modules.set(name, (modules.get(name) ?? new Set<string>()).add(member));
-  };
-  for (const [, name, member] of text.matchAll(/__barbless\.use\("([^"]+)"(?:, "(\w+)")?\)/g)) use(name ?? "", member);
-  for (const { path } of output.imports) if (providedName(path)) use(path);
-
-  const uses = { modules, globals, text };
   const isModule = metafile.inputs[`${AUTHOR}:${author.entryName}`]?.format === "esm";
   // The bundle is one function, so it can be strict only if all of its files are.
   const isStrict = Object.entries(metafile.inputs).every(
     ([path, { format }]) => format === "esm" || (isModule && !format) || author.saysUseStrict(nameInMap(path, AUTHOR)),
   );
+  const imports = output.imports.map(({ path }) => path);
+  const uses = usesOf(new Syntax(outputFiles[0]?.text ?? ""), imports, isStrict);
   const kind = kindOf(uses, isModule, output.exports.includes("default"), author);
   return { kind, uses, format, isStrict };
 }
@@ -129,6 +121,18 @@ function kindOf({ modules, globals }: Uses, isModule: boolean, hasDefault: boole
     throw new InputError(`${author.paths[0]} has no default export. Write: export default defineHook({ ... })`);
   }
   return "script";
+}
+
+function readsClassNames({ members }: Syntax): boolean {
+  return members.some(({ owner, name }) => name === "name" && /^(constructor$|_?[A-Z])/.test(nameOf(owner)));
+}
+
+/** The keys of the default export, if it is written out as an object. */
+function likelyHandlers(syntax: Syntax): string[] {
+  const exported = syntax.nodes.find((node) => node.type === "ExportSpecifier" && isNamed(node.exported, "default"));
+  let hook = exported?.type === "ExportSpecifier" ? syntax.valueOf(syntax.valueOf(exported.local)) : undefined;
+  if (hook?.type === "CallExpression" && hook.arguments[0]) hook = syntax.valueOf(hook.arguments[0]);
+  return hook?.type === "ObjectExpression" ? hook.properties.map(keyOf) : [];
 }
 
 async function asFunction(bundle: string, map: string, isStrict: boolean, kind: SourceKind) {

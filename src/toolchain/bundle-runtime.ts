@@ -1,19 +1,15 @@
 import { build, type Plugin } from "esbuild";
 import { packageFile } from "../system/package-files.js";
-import { type AuthorBundle, type Uses, WITHOUT_ASYNC } from "./bundle-author.js";
-import { readsTranscript, temporaryNamesIn, usesFiles } from "./needs.js";
-import { GLOBALS, isInterface, MISSING_GLOBALS, membersOf, NODE_MODULES, type Part, SDK } from "./provided.js";
+import { type AuthorBundle, WITHOUT_ASYNC } from "./bundle-author.js";
+import { polyfillsFor, temporaryNamesIn, usesFiles } from "./polyfills.js";
+import { GLOBALS, isInterface, membersOf, NODE_MODULES, type Part, SDK } from "./provided.js";
 import type { Bundle } from "./records.js";
 
 const GLOBAL = "global";
 const SDK_FOLDER = packageFile("guest-sdk/");
 
-const LOCAL_TIME =
-  /\.(?:[gs]et(?:FullYear|Month|Date|Day|Hours|Minutes|TimezoneOffset)|to(?:Date|Time)String)\(|\bDate(?:\.parse|\((?!\)\.(?:toISOString|toJSON|getTime)\b))/;
-
 const quote = JSON.stringify;
 const runtimeFile = (name: string): string => quote(`${SDK_FOLDER}runtime/${name}.ts`);
-const needing = ({ needs = [] }: Part): string[] => needs.map((name) => `import "${GLOBAL}:${name}";`);
 
 /** Joins the author's code with the parts of the SDK and of Node that it uses, into one module for QuickJS. */
 export async function bundleRuntime(author: AuthorBundle): Promise<Bundle> {
@@ -40,31 +36,31 @@ export async function bundleRuntime(author: AuthorBundle): Promise<Bundle> {
   });
   const imports = Object.values(metafile.outputs).flatMap((output) => output.imports.map(({ path }) => path));
   const interfaces = [...new Set(imports.filter(isInterface))].sort();
-  return { kind: author.kind, javascript: outputFiles[0]?.text ?? "", interfaces };
+  return {
+    kind: author.kind,
+    javascript: outputFiles[0]?.text ?? "",
+    interfaces,
+    likelyHandlers: author.likelyHandlers,
+  };
 }
 
 function entryFor({ kind, uses, code, files, places }: AuthorBundle): string {
-  const lines = [`import ${runtimeFile("prelude")};`];
-  // A script's console is its own, and comes with the rest of its process.
-  const globals = [...uses.globals].filter((name) => GLOBALS.has(name) && (kind === "typed" || name !== "console"));
-  if (LOCAL_TIME.test(uses.text)) globals.push("Date");
-  // These would otherwise be the engine's, which know no locale.
-  if (/\.(?:toLocale\w*String|localeCompare)\b/.test(uses.text)) globals.push("Intl");
-  const url = uses.modules.get("url");
-  const parsesUrls = url?.has("*")
-    ? /\.URL\b|\bURLSearchParams\b|[{,] URL\b|\bnew URL\b|\burl\w*\.parse\(/.test(uses.text)
-    : ["URL", "URLSearchParams", "parse"].some((member) => url?.has(member));
-  if (parsesUrls) globals.push("URL", "URLSearchParams");
-  lines.push(...globals.sort().map((name) => `import "${GLOBAL}:${name}";`));
-  if (uses.text.includes("Array.fromAsync")) lines.push(`import ${runtimeFile("from-async")};`);
-  if (/\bRegExp\.(?:\$\d|lastMatch)/.test(uses.text)) lines.push(`import ${runtimeFile("last-match")};`);
-  if (usesFiles(uses)) lines.push(...specialFiles(uses));
-  lines.push(`import { withGaps, missingGlobal } from ${runtimeFile("node/missing")};`);
+  const { globals, missing, leftOut, patches } = polyfillsFor(kind, uses);
+  const lines = [
+    `import ${runtimeFile("prelude")};`,
+    ...globals.map((name) => `import "${GLOBAL}:${name}";`),
+    ...patches.map((name) => `import ${runtimeFile(name)};`),
+    `import { withGaps, missingGlobals } from ${runtimeFile("node/missing")};`,
+  ];
+  if (missing.length > 0) lines.push(`missingGlobals(${quote(missing)}, ${quote(leftOut)});`);
+  if (usesFiles(uses)) {
+    const names = temporaryNamesIn(uses).map((pattern) => `new RegExp(${quote(pattern)})`);
+    lines.push(`import { temporaryNames } from ${runtimeFile("node/own-folders")}; temporaryNames.push(${names});`);
+  }
   if (kind === "script") {
     lines.push(`import process from ${runtimeFile("node/process")};`);
     lines.push(`withGaps("process", process, ${quote(membersOf("process").join(" "))});`);
   }
-  lines.push(...MISSING_GLOBALS.filter((name) => uses.globals.has(name)).map((name) => `missingGlobal("${name}");`));
 
   const modules = [...uses.modules.keys()].sort().map((name, index) => {
     const [imports, value] = provide(name, uses.modules.get(name) as Set<string>, `module${index}`);
@@ -77,16 +73,12 @@ function entryFor({ kind, uses, code, files, places }: AuthorBundle): string {
       ? `import { typedHook } from ${runtimeFile("typed")}; export const handler = typedHook(${program});`
       : `import { script } from ${runtimeFile("script")}; export const run = script(${program});`,
   );
+  // SEAM: delete this statement once guest-sdk/runtime/typed.ts calls confirmHandlers itself.
+  if (kind === "typed") {
+    lines.push(`import { confirmHandlers } from ${runtimeFile("confirm-handlers")};`);
+    lines.push('if (handler.events) confirmHandlers(handler.events.split(" ").slice(1, -1));');
+  }
   return lines.join("\n");
-}
-
-/** The paths outside the workspace that a script may use, as far as its text shows that it does. */
-function specialFiles(uses: Uses): string[] {
-  const names = temporaryNamesIn(uses).map((pattern) => `new RegExp(${quote(pattern)})`);
-  return [
-    `import { temporaryNames } from ${runtimeFile("node/own-folders")}; temporaryNames.push(${names});`,
-    readsTranscript(uses) ? `import ${runtimeFile("node/transcript-file")};` : "",
-  ];
 }
 
 /** The imports that a module takes, and the expression that then gives it. */
@@ -98,7 +90,7 @@ function provide(name: string, members: Set<string>, local: string): [imports: s
     return [[`import * as ${local} from ${quote(`${SDK_FOLDER}index.ts`)};`], `{ ${fields.join(", ")} }`];
   }
   const part = NODE_MODULES.get(name);
-  const imports = part ? [...needing(part), `import ${local} from ${runtimeFile(part.file)};`] : [];
+  const imports = part ? [`import ${local} from ${runtimeFile(part.file)};`] : [];
   return [imports, `withGaps(${quote(name)}, ${part ? local : "{}"}, ${quote(membersOf(name).join(" "))})`];
 }
 
@@ -126,9 +118,12 @@ const insideWasm: Plugin = {
       namespace: GLOBAL,
     }));
     bundler.onLoad({ filter: /^/, namespace: GLOBAL }, ({ path: name }) => {
-      const part = GLOBALS.get(name) as Part;
-      const install = `import { ${name} } from ${runtimeFile(part.file)}; globalThis.${name} = ${name};`;
-      return { contents: [...needing(part), install].join("\n"), resolveDir: SDK_FOLDER };
+      const { file, needs = [] } = GLOBALS.get(name) as Part;
+      const install = `import { ${name} } from ${runtimeFile(file)}; globalThis.${name} = ${name};`;
+      return {
+        contents: [...needs.map((needed) => `import "${GLOBAL}:${needed}";`), install].join("\n"),
+        resolveDir: SDK_FOLDER,
+      };
     });
   },
 };

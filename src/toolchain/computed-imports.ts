@@ -1,7 +1,7 @@
 // Scripts compute their neighbours' paths in many ways, and a bundler follows only plain ones. So the files that a path
 // may mean are bundled too, and the script picks among them when it runs. A wrong guess can't load a wrong file.
 import type { AnyNode } from "acorn";
-import { nameOf, Syntax, UNKNOWN } from "./syntax.js";
+import { type Edit, nameOf, Syntax, UNKNOWN, withEdits } from "./syntax.js";
 
 /** The specifiers, relative to the importing file, under which a path that ends in `tail` leads to a module. */
 export type FindEndingIn = (tail: string, isRequire: boolean) => string[];
@@ -17,7 +17,7 @@ export function mayComputeImports(text: string): boolean {
 /** Takes JavaScript in which `__here` is the file's place. Lines stay where they are. */
 export function withComputedImports(code: string, find: FindEndingIn): string {
   const syntax = new Syntax(code);
-  const edits: [start: number, end: number, text: string][] = [];
+  const edits: Edit[] = [];
   const makesRequire = (node: AnyNode): boolean =>
     node.type === "CallExpression" &&
     /createRequire$|^_+c\w*$/i.test(nameOf(node.callee)) &&
@@ -49,9 +49,7 @@ export function withComputedImports(code: string, find: FindEndingIn): string {
       if (code.slice(node.id.start, node.id.end) === "require") edits.push([node.id.start, node.id.end, "__unused"]);
     }
   }
-  edits.sort(([a], [b]) => a - b);
-  const pieces = edits.map(([start, , text], index) => code.slice(edits[index - 1]?.[1] ?? 0, start) + text);
-  return pieces.join("") + code.slice(edits.at(-1)?.[1] ?? 0);
+  return withEdits(code, edits);
 }
 
 function candidatesFor(spelt: string, isRequire: boolean, find: FindEndingIn): string[] {

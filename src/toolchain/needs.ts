@@ -1,28 +1,26 @@
+import type { AnyNode, CallExpression } from "acorn";
 import type { Grants } from "../event/grants.js";
-import type { Uses } from "./bundle-author.js";
+import { readsTranscript, usesFiles } from "./polyfills.js";
 import { programsRun } from "./programs-run.js";
 import { isInterface, MISSING_GLOBALS, NODE_MODULES, SDK } from "./provided.js";
 import type { Needs } from "./records.js";
-import { Syntax, UNKNOWN } from "./syntax.js";
+import { isNamed, nameOf, type Syntax } from "./syntax.js";
+import type { Uses } from "./uses.js";
 
 /** Variables that a script has without a grant, or that say nothing when they are unset. */
-const GIVEN_VARIABLE = /^(HOME|TMPDIR|USERPROFILE|CLAUDE_(PROJECT_DIR|PLUGIN_ROOT))$/;
-const VARIABLE = /\bprocess\.env(?:\.([A-Za-z_]\w*)|\["(\w+)"\])/g;
-const HOST = /["'`]https?:\/\/([a-z\d][a-z\d.-]*(?::\d+)?)|\bhost(?:name)?: "([a-z\d][a-z\d.-]*)"/gi;
-const READS =
-  /\b(?:readFile(?:Sync)?\d*\((?!0\b|"\/dev\/stdin"|[\w.]*stdin)|(?:exists|readdir|l?stat|access|createReadStream)(?:Sync)?\d*\()/;
-const WRITES = /\b(?:writeFile|appendFile|mkdir|rename|unlink|copyFile|createWriteStream)(?:Sync)?\d*\(/;
-const OWN_FOLDERS = /\b(?:homedir|tmpdir)\d*\(|env\.(?:HOME|TMPDIR)\b|["`]\/tmp\b/;
-const PROJECT_FOLDER = /\bcwd\b|PROJECT_DIR|__here\./;
-const COMPUTED_IMPORT = /__barbless\.among\(\{\},(?![^;\n]*\.json)/;
-const MISSING_FUNCTION =
-  /\b(?:watchFile|opendirSync|createServer|createCipheriv|createDecipheriv|createSign)(?=\d*\()/g;
+const GIVEN_VARIABLE = /^(HOME|TMPDIR|USERPROFILE|[A-Z]+_(PROJECT_DIR|PLUGIN_ROOT))$/;
+const HOST = /(?:^|["'])https?:\/\/([a-z\d][a-z\d.-]*(?::\d+)?)/gi;
+const READS = /^(readFile|exists|readdir|l?stat|access|createReadStream)(Sync)?$/;
+const WRITES = /^(writeFile|appendFile|mkdir|rename|unlink|copyFile|createWriteStream)(Sync)?$/;
+const OWN_FOLDERS = /^((homedir|tmpdir)\d*|HOME|TMPDIR)$|^\/tmp\b/;
+const PROJECT_FOLDER = /^cwd$|PROJECT_DIR|^__here\d*$/;
+const MISSING_FUNCTION = /^(watchFile|opendirSync|createServer|createCipheriv|createDecipheriv|createSign)$/;
 
-/** Reads what a script needs off its bundled text. This is advice for the user: it grants and forbids nothing. */
+/** What a script seems to need. This is advice for the user: it grants and forbids nothing. */
 export function needsOf(uses: Uses, unresolved: ReadonlySet<string>): Needs {
-  const { modules, globals, text } = uses;
-  const all = (pattern: RegExp): string[] => [
-    ...new Set(Array.from(text.matchAll(pattern), (match) => match[1] ?? match[2] ?? match[0])),
+  const { modules, globals, syntax } = uses;
+  const called = [
+    ...new Set(syntax.calls.filter((call) => !readsStdin(syntax, call)).map(({ callee }) => nameOf(callee))),
   ];
   const missing = [
     ...[...modules.keys()]
@@ -30,24 +28,25 @@ export function needsOf(uses: Uses, unresolved: ReadonlySet<string>): Needs {
       .map((name) => `node:${name}`),
     ...MISSING_GLOBALS.filter((name) => globals.has(name)),
     ...[...unresolved].map((name) => `the module ${name}`),
-    ...(COMPUTED_IMPORT.test(text) ? ["a module whose name it computes"] : []),
-    ...all(MISSING_FUNCTION),
+    ...(loadsUnknownModule(syntax) ? ["a module whose name it computes"] : []),
+    ...called.filter((name) => MISSING_FUNCTION.test(name)),
   ];
 
-  const programs = modules.has("child_process") ? programsRun(new Syntax(text)) : undefined;
-  const keepsToItsOwn = OWN_FOLDERS.test(text) && !PROJECT_FOLDER.test(text);
+  const programs = modules.has("child_process") ? programsRun(syntax) : undefined;
+  const callsFs = (names: RegExp): boolean => usesFiles(uses) && called.some((name) => names.test(name));
+  const keepsToItsOwn = syntax.hasName(OWN_FOLDERS) && !syntax.hasName(PROJECT_FOLDER);
   const usesNetwork = globals.has("fetch") || modules.has("http") || modules.has("https");
   const lists = {
-    read: usesFiles(uses) && READS.test(text) && (!keepsToItsOwn || text.includes("file_path")) ? ["**"] : [],
-    write: usesFiles(uses) && WRITES.test(text) && !keepsToItsOwn ? ["**"] : [],
-    env: all(VARIABLE).filter((name) => !GIVEN_VARIABLE.test(name)),
+    read: callsFs(READS) && (!keepsToItsOwn || syntax.hasName(/file_path/)) ? ["**"] : [],
+    write: callsFs(WRITES) && !keepsToItsOwn ? ["**"] : [],
+    env: [...new Set(variablesIn(syntax))].filter((name) => /^\w+$/.test(name) && !GIVEN_VARIABLE.test(name)),
     exec: programs?.grants ?? [],
-    net: usesNetwork ? all(HOST) : [],
+    net: usesNetwork ? [...new Set(hostsIn(syntax))] : [],
   };
   const flags = {
     transcript: readsTranscript(uses),
-    allow: /["'`](?:allow|approve)["'`]/.test(text),
-    rewrite: text.includes("updatedInput"),
+    allow: syntax.strings.some((text) => /(^|["'])(allow|approve)(["']|$)/.test(text)),
+    rewrite: syntax.hasName(/updatedInput/),
   };
   const grants: Partial<Grants> = Object.fromEntries([
     ...Object.entries(lists).filter(([, list]) => list.length > 0),
@@ -56,20 +55,30 @@ export function needsOf(uses: Uses, unresolved: ReadonlySet<string>): Needs {
   return { missing, grants, computesPrograms: programs?.computesSome ?? false };
 }
 
-export function usesFiles({ modules }: Uses): boolean {
-  return modules.has("fs") || modules.has("fs/promises");
+function readsStdin(syntax: Syntax, { callee, arguments: [file] }: CallExpression): boolean {
+  if (!file || !nameOf(callee).startsWith("readFile")) return false;
+  const stream = file.type === "MemberExpression" && nameOf(file) === "fd" ? file.object : file;
+  return /^(0|\/dev\/stdin)$/.test(syntax.spell(file)) || nameOf(stream).startsWith("stdin");
 }
 
-export function readsTranscript(uses: Uses): boolean {
-  return usesFiles(uses) && /\btranscript(_p|P)ath\b/.test(uses.text);
+/** JSON is read when the script runs, so only code must have been found by the build. */
+function loadsUnknownModule(syntax: Syntax): boolean {
+  const hasNoChoices = ({ arguments: [choices] }: CallExpression): boolean =>
+    choices?.type === "ObjectExpression" && choices.properties.length === 0;
+  const loaders = new Set<AnyNode>(syntax.callsOf("__barbless", "among").filter(hasNoChoices));
+  return syntax.calls.some((call) => loaders.has(call.callee) && !syntax.spell(call.arguments[0]).endsWith(".json"));
 }
 
-/** Patterns for the names that a script puts directly under /tmp, such as `count-${id}`. */
-export function temporaryNamesIn({ text }: Uses): string[] {
-  if (!text.includes("/tmp")) return [];
-  const syntax = new Syntax(text);
-  const names = syntax.nodes.map((node) => /^\/tmp\/+([^/]+)/.exec(syntax.spell(node))?.[1] ?? "");
-  return [...new Set(names)]
-    .filter((name) => /\w/.test(name))
-    .map((name) => `^${name.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&").replaceAll(UNKNOWN, ".*")}$`);
+function variablesIn({ members }: Syntax): string[] {
+  const isEnv = (node?: AnyNode): boolean =>
+    node?.type === "MemberExpression" && isNamed(node.property, "env") && nameOf(node.object) === "process";
+  return members.filter(({ owner }) => isEnv(owner)).map(({ name }) => name);
+}
+
+function hostsIn(syntax: Syntax): string[] {
+  const inUrls = syntax.strings.flatMap((text) => Array.from(text.matchAll(HOST), ([, host]) => host as string));
+  const inOptions = syntax.nodes.map((node) =>
+    node.type === "Property" && /^host(name)?$/.test(nameOf(node.key)) ? syntax.spell(node.value) : "",
+  );
+  return [...inUrls, ...inOptions.filter((host) => /^[a-z\d][a-z\d.-]*$/i.test(host))];
 }

@@ -1,8 +1,7 @@
 // What a hook may use without bringing it: the SDK, Node's modules, WIT interfaces and globals.
 import { createRequire, isBuiltin } from "node:module";
 import * as sdk from "../../guest-sdk/index.js";
-import { WIT_VERSION } from "../sandbox/load/outline.js";
-import { WASI_VERSION } from "./records.js";
+import { WASI_VERSION, WIT_VERSION } from "../sandbox/load/outline.js";
 
 export const SDK: string = "barbless/guest";
 

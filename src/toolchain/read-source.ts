@@ -1,10 +1,9 @@
 import { setImmediate } from "node:timers/promises";
-import { CompiledCache } from "../sandbox/load/cache.js";
+import { CACHE_VERSIONS, CompiledCache } from "../sandbox/load/cache.js";
 import { sha256 } from "../system/digest.js";
 import { InputError, messageOf } from "../system/errors.js";
 import { type FileStamps, stampOf } from "../system/file-stamps.js";
 import { packageFile } from "../system/package-files.js";
-import { MIB } from "../system/units.js";
 import type {
   BuildRecord,
   BundleJob,
@@ -15,8 +14,8 @@ import type {
   SourceRecord,
 } from "./records.js";
 
-/** The engine's own compilation takes about 4 s and 300 MiB of these. */
-const SNAPSHOT_LIMITS: SnapshotLimits = { cpuMs: 30_000, memoryBytes: 768 * MIB };
+type Program = "bundler" | "snapshotter";
+
 const MAX_READINGS = 3;
 const TURN_MS = 1;
 
@@ -46,25 +45,31 @@ export interface Source {
 
 /** Reads and bundles a source, given by its absolute path, or finds that none of its files has changed. */
 export async function readSource(entry: string, options: SourceOptions = {}): Promise<Source> {
-  const cache = options.cacheFolder === undefined ? undefined : new CompiledCache(options.cacheFolder);
-  const { result } = await currentRecord(entry, options, cache);
+  const { result } = await currentRecord(entry, options);
   if ("refusal" in result) throw new InputError(result.refusal);
 
   const { bundle, ...facts } = result;
+  const cacheKey = sha256(`${CACHE_VERSIONS.snapshotter}\n${bundle.javascript}`);
   const build: Source["build"] = async (signal) => {
-    let record = cache?.read("builds", facts.cacheKey);
+    const cache = cacheFor("snapshotter", options);
+    let record = cache?.read("builds", cacheKey);
     if (!record) {
-      const job: SnapshotJob = { bundle, limits: options.limits ?? SNAPSHOT_LIMITS };
+      const job: SnapshotJob = { bundle, limits: options.limits };
       record = await inChild<BuildRecord>("snapshotter", job, entry, { ...options, signal: signal ?? options.signal });
-      cache?.write("builds", facts.cacheKey, record);
+      cache?.write("builds", cacheKey, record);
     }
     if ("refusal" in record) throw new InputError(`${entry} can't be built. ${record.refusal}`);
     return record;
   };
-  return { ...facts, kind: bundle.kind, size: bundle.javascript.length, build };
+  return { ...facts, cacheKey, kind: bundle.kind, size: bundle.javascript.length, build };
 }
 
-async function currentRecord(entry: string, options: SourceOptions, cache?: CompiledCache): Promise<SourceRecord> {
+function cacheFor(program: Program, { cacheFolder }: SourceOptions): CompiledCache | undefined {
+  return cacheFolder === undefined ? undefined : new CompiledCache(cacheFolder, program);
+}
+
+async function currentRecord(entry: string, options: SourceOptions): Promise<SourceRecord> {
+  const cache = cacheFor("bundler", options);
   const job: BundleJob = { entry, confineTo: options.confineTo };
   const key = sha256(JSON.stringify([job, packageFile("")]));
   const holds = async ({ stamps }: SourceRecord): Promise<boolean> => {
@@ -96,7 +101,7 @@ async function currentRecord(entry: string, options: SourceOptions, cache?: Comp
   }
 }
 
-async function inChild<Answer>(program: "bundler" | "snapshotter", job: object, entry: string, options: SourceOptions) {
+async function inChild<Answer>(program: Program, job: object, entry: string, options: SourceOptions) {
   const { runInChild } = await import("../system/run-in-child.js");
   try {
     return await runInChild<Answer>(program, job, {

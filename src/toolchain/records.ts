@@ -1,7 +1,5 @@
 import type { Grants } from "../event/grants.js";
 
-export const WASI_VERSION: string = "0.2.12";
-
 /** `typed` has a hook as its default export. A `script` speaks the classic contract, as it would under Node. */
 export type SourceKind = "typed" | "script";
 
@@ -11,6 +9,8 @@ export interface Bundle {
   javascript: string;
   /** The WIT interfaces that `javascript` imports. */
   interfaces: string[];
+  /** A typed hook's handlers, as far as its text shows them. The build checks this. */
+  likelyHandlers: string[];
 }
 
 /** What a script's text shows that it needs. A name that it computes when it runs can't be seen. */
@@ -25,7 +25,7 @@ export interface Needs {
 /** One reading of a source and its imports. It holds for as long as the stamps do. */
 export interface SourceRecord {
   stamps: [path: string, stamp: string][];
-  result: { digest: string; cacheKey: string; files: string[]; bundle: Bundle; needs: Needs } | { refusal: string };
+  result: { digest: string; files: string[]; bundle: Bundle; needs: Needs } | { refusal: string };
 }
 
 /** A refusal is what trying again wouldn't change. */
@@ -44,7 +44,7 @@ export interface BundleJob {
 
 export interface SnapshotJob {
   bundle: Bundle;
-  limits: SnapshotLimits;
+  limits?: SnapshotLimits;
 }
 
 declare module "../sandbox/load/records.js" {

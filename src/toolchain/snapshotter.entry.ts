@@ -5,30 +5,41 @@ import { createRequire } from "node:module";
 import { join } from "node:path";
 import { componentize } from "componentize-qjs";
 import { MAX_MODULE_BYTES } from "../event/limits.js";
-import { WIT_VERSION } from "../sandbox/load/outline.js";
+import { WASI_VERSION, WIT_VERSION } from "../sandbox/load/outline.js";
 import { messageOf } from "../system/errors.js";
 import { packageFile } from "../system/package-files.js";
 import { plainLine } from "../system/plain-text.js";
 import { serveJob } from "../system/serve-job.js";
 import { MIB } from "../system/units.js";
-import { type BuildRecord, type Bundle, type SnapshotJob, type SnapshotLimits, WASI_VERSION } from "./records.js";
+import type { BuildRecord, Bundle, SnapshotJob, SnapshotLimits } from "./records.js";
 
+/** The engine's own compilation takes about 4 s and 300 MiB of these. */
+const LIMITS: SnapshotLimits = { cpuMs: 30_000, memoryBytes: 768 * MIB };
 const WATCH_MS = 10;
 
-serveJob(({ bundle, limits }: SnapshotJob) => Promise.race([overrun(limits), snapshot(bundle)]));
+serveJob(({ bundle, limits = LIMITS }: SnapshotJob) =>
+  Promise.race([overrun(limits), snapshot(bundle, writeWorld(bundle))]),
+);
 
-async function snapshot(bundle: Bundle): Promise<BuildRecord> {
-  const witPath = writeWorld(bundle);
+/** A hook whose handlers aren't the likely ones says so by guest-sdk/runtime/confirm-handlers.ts, and is built again. */
+async function snapshot(bundle: Bundle, witPath: string, confirmed?: string[]): Promise<BuildRecord> {
+  const handlers = confirmed ?? bundle.likelyHandlers;
+  const jsSource = `const EXPECTED_HANDLERS = ${confirmed ? undefined : JSON.stringify(handlers.join())};${bundle.javascript}`;
   let component: Buffer;
   try {
-    ({ component } = await componentize({ witPath, jsSource: bundle.javascript, sync: true, optSize: true }));
+    ({ component } = await componentize({ witPath, jsSource, sync: true, optSize: true }));
   } catch (error) {
-    return { refusal: explain(messageOf(error)) };
+    const actual = /<<handlers ([a-zA-Z,]{0,500}) >>/.exec(messageOf(error))?.[1];
+    if (actual === undefined || confirmed) return { refusal: explain(messageOf(error)) };
+    return snapshot(bundle, witPath, actual.match(/\w+/g) ?? []);
   }
   if (component.length > MAX_MODULE_BYTES) {
     return { refusal: `It is over ${MAX_MODULE_BYTES / MIB} MiB when built. Keep less data at its top level.` };
   }
-  return { component, events: handledEvents(component) };
+  const events = handlers
+    .filter((name) => name !== "other")
+    .map((name) => name.charAt(0).toUpperCase() + name.slice(1));
+  return { component, events };
 }
 
 function overrun({ cpuMs, memoryBytes }: SnapshotLimits): Promise<BuildRecord> {
@@ -56,7 +67,7 @@ function writeWorld({ kind, interfaces }: Bundle): string {
   return "wit";
 }
 
-/** guest-sdk/runtime/typed.ts leaves both marks. */
+/** guest-sdk/runtime/typed.ts puts the cause between marks, since the engine's report holds more. */
 function explain(report: string): string {
   const cause = /<<failed ("(?:[^"\\]|\\["\\/bfnrt]|\\u[\da-f]{4})*") >>/.exec(plainLine(report))?.[1];
   if (cause) return plainLine(JSON.parse(cause), 2000);
@@ -64,9 +75,4 @@ function explain(report: string): string {
     return "Its top-level code ran out of stack. Look for a recursion that doesn't end.";
   }
   return `It could not be made into a component: ${plainLine(report, 600)}`;
-}
-
-function handledEvents(component: Buffer): string[] {
-  const kinds = /<<handles ((?:[a-zA-Z]+ ){0,13})>>/.exec(component.toString("latin1"))?.[1]?.split(" ") ?? [];
-  return kinds.filter((kind) => kind && kind !== "other").map((kind) => kind.charAt(0).toUpperCase() + kind.slice(1));
 }

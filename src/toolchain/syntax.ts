@@ -8,28 +8,57 @@ const MAX_LENGTH = 4096;
 /** Functions whose result names the same file as their first argument. */
 const SAME_FILE = /^(pathToFileURL|fileURLToPath|normalize|realpathSync|String)$/;
 
-/** A script's syntax tree. It knows nothing of scopes, so what it says is a guess that the caller must not rely on. */
+/** One `a.b`, `a["b"]` or `{ b } = a`. The name is `UNKNOWN` where it is computed, and for `...rest`. */
+export interface Member {
+  owner?: AnyNode;
+  name: string;
+}
+
+/** A script's syntax tree. It knows nothing of scopes, so what it says of a variable's value is a guess. */
 export class Syntax {
-  readonly nodes: AnyNode[] = [];
+  /** In the order of the text, as are the other lists. */
+  readonly nodes: AnyNode[];
+  readonly calls: CallExpression[] = [];
+  readonly members: Member[] = [];
+  /** Those in quotes, and the fixed parts of templates. */
+  readonly strings: string[] = [];
+  /** Every identifier, and every string, which may serve as one. */
+  readonly names = new Set<string>();
   readonly #values = new Map<string, AnyNode | undefined>();
 
-  /** Has no nodes if `code` can't be parsed. */
+  /** Throws a `SyntaxError`. */
   constructor(code: string) {
-    try {
-      const leniently = { allowReturnOutsideFunction: true, allowAwaitOutsideFunction: true };
-      this.nodes.push(parse(code, { ecmaVersion: "latest", allowImportExportEverywhere: true, ...leniently }));
-    } catch {
-      return;
-    }
+    const leniently = { allowReturnOutsideFunction: true, allowAwaitOutsideFunction: true };
+    this.nodes = [parse(code, { ecmaVersion: "latest", allowImportExportEverywhere: true, ...leniently })];
+    for (const node of this.nodes) for (const child of childrenOf(node)) this.nodes.push(child);
+    this.nodes.sort((a, b) => a.start - b.start);
+
+    const takenApart = new Map<AnyNode, AnyNode>();
     for (const node of this.nodes) {
-      for (const child of childrenOf(node)) this.nodes.push(child);
-      if (node.type !== "VariableDeclarator" || node.id.type !== "Identifier" || !node.init) continue;
-      this.#values.set(node.id.name, this.#values.has(node.id.name) ? undefined : node.init);
+      if (node.type === "Identifier") this.names.add(node.name);
+      else if (node.type === "Literal" && typeof node.value === "string") this.strings.push(node.value);
+      else if (node.type === "TemplateElement") this.strings.push(node.value.cooked ?? "");
+      else if (node.type === "CallExpression") this.calls.push(node);
+      else if (node.type === "MemberExpression") this.members.push({ owner: node.object, name: keyOf(node) });
+      else if (node.type === "ObjectPattern") {
+        for (const part of node.properties) this.members.push({ owner: takenApart.get(node), name: keyOf(part) });
+      } else if (node.type === "VariableDeclarator" && node.init) {
+        if (node.id.type !== "Identifier") takenApart.set(node.id, node.init);
+        else this.#values.set(node.id.name, this.#values.has(node.id.name) ? undefined : node.init);
+      }
     }
+    for (const text of this.strings) this.names.add(text);
   }
 
-  get calls(): CallExpression[] {
-    return this.nodes.filter((node) => node.type === "CallExpression").sort((a, b) => a.start - b.start);
+  hasName(pattern: RegExp): boolean {
+    for (const name of this.names) if (pattern.test(name)) return true;
+    return false;
+  }
+
+  callsOf(object: string, method: string): CallExpression[] {
+    return this.calls.filter(
+      ({ callee }) => callee.type === "MemberExpression" && isNamed(callee.object, object) && keyOf(callee) === method,
+    );
   }
 
   /** For a variable that is declared once, what it starts as. Otherwise the node itself. */
@@ -88,10 +117,30 @@ export class Syntax {
 }
 
 /** The last name in `a`, `b.a` or `(0, b.a)`, without the digits that a bundler adds. Empty if there is none. */
-export function nameOf(node: AnyNode): string {
-  if (node.type === "Identifier") return node.name.replace(/\d+$/, "");
-  if (node.type === "MemberExpression" && !node.computed) return nameOf(node.property);
-  return node.type === "SequenceExpression" ? nameOf(node.expressions.at(-1) as AnyNode) : "";
+export function nameOf(node: AnyNode | undefined): string {
+  if (node?.type === "Identifier") return node.name.replace(/\d+$/, "");
+  if (node?.type === "MemberExpression" && !node.computed) return nameOf(node.property);
+  return node?.type === "SequenceExpression" ? nameOf(node.expressions.at(-1)) : "";
+}
+
+export function isNamed(node: AnyNode | null | undefined, ...names: string[]): boolean {
+  return node?.type === "Identifier" && names.includes(node.name);
+}
+
+/** The name of a member or a property, as far as it is written out. */
+export function keyOf(node: AnyNode): string {
+  if (node.type !== "MemberExpression" && node.type !== "Property") return UNKNOWN;
+  const key = node.type === "Property" ? node.key : node.property;
+  if (key.type === "Literal") return `${key.value}`;
+  return key.type === "Identifier" && !node.computed ? key.name : UNKNOWN;
+}
+
+export type Edit = [start: number, end: number, text: string];
+
+export function withEdits(code: string, edits: readonly Edit[]): string {
+  const sorted = edits.toSorted(([a], [b]) => a - b);
+  const pieces = sorted.map(([start, , text], index) => code.slice(sorted[index - 1]?.[1] ?? 0, start) + text);
+  return pieces.join("") + code.slice(sorted.at(-1)?.[1] ?? 0);
 }
 
 function childrenOf(node: AnyNode): AnyNode[] {

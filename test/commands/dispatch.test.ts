@@ -1,5 +1,3 @@
-import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { BODIES, typedGuest, wasm } from "../support/wat-guests.js";
 import { hooksOn, makeWorld, repoFile, shellEvent } from "../support/world.js";
@@ -81,23 +79,3 @@ test.for([["--config", "missing.json"], ["--sources", "cursor"], ["--agent", "no
     expect(reply.stdout + reply.stderr).toContain(flags.at(-1));
   },
 );
-
-test("its compiled code is cached, and a damaged entry is made again", async () => {
-  const world = makeWorld();
-  const folder = join(world.root, "cache/barbless/compiled-code");
-  world.inHome(
-    ".config/barbless/hooks.json",
-    hooksOn("PreToolUse", [{ type: "command", command: "echo No. >&2; exit 2" }]),
-  );
-  const judge = () =>
-    world.barbless(["dispatch"], { stdin: shellEvent("ls"), env: { XDG_CACHE_HOME: join(world.root, "cache") } });
-  expect((await judge()).exitCode).toBe(2);
-  const file = join(folder, readdirSync(folder)[0]);
-  const { ino } = statSync(file);
-  expect([(await judge()).exitCode, statSync(file).ino]).toEqual([2, ino]);
-
-  const damaged = readFileSync(file).fill(0xff, 1000);
-  writeFileSync(file, damaged);
-  expect((await judge()).exitCode).toBe(2);
-  expect(readFileSync(file).equals(damaged)).toBe(false);
-});

@@ -19,8 +19,9 @@ export function withGaps<Module extends object>(name: string, module: Module, me
   return module;
 }
 
-export function missingGlobal(name: string): void {
-  Reflect.set(globalThis, name, gap(name));
+export function missingGlobals(lacked: string[], leftOut: string[]): void {
+  for (const name of lacked) Reflect.set(globalThis, name, gap(name));
+  for (const name of leftOut) Reflect.set(globalThis, name, gap(`${name} by a name that it computes`));
 }
 
 /** It can be passed around, tested for and extended. Calling it, or reading one of its parts, is reported. */

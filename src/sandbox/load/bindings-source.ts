@@ -9,11 +9,23 @@ export const SUPPLIED_HELPERS = {
 
 /** Turns jco's module into the body of a function, so that the sandbox can choose which globals it sees. */
 export function asFunctionBody(module: string): string {
-  let source = module.replace(/^export (?=function|const)/gm, "").replace(/^\s+/gm, "");
-  for (const name of Object.values(SUPPLIED_HELPERS)) {
-    for (const keyword of ["const", "function"]) {
-      source = source.replace(`\n${keyword} ${name}`, (definition) => `${definition}_replaced`);
+  let source = module.replace(/^\s+/gm, "");
+  const patch = (text: string, replacement: string): void => {
+    if (!source.includes(`\n${text}`)) {
+      throw new Error(`jco's output has no \`${text}\`. Install the version of jco that Barbless's package.json names`);
     }
+    source = source.replace(`\n${text}`, () => `\n${replacement}`);
+  };
+  patch("export function instantiate(", "function instantiate(");
+  patch("export const _util =", "const _util =");
+
+  // jco writes a helper only for a component that needs it, which other code shows.
+  const { dataView, utf8Size } = SUPPLIED_HELPERS;
+  if (source.includes("new DataView(new ArrayBuffer") || source.includes(dataView)) {
+    patch(`const ${dataView} =`, `const ${dataView}_replaced =`);
+  }
+  if (source.includes("new TextEncoder") || source.includes(utf8Size)) {
+    patch(`function ${utf8Size}(`, `function ${utf8Size}_replaced(`);
   }
   return `"use strict";${source}\nreturn instantiate;`;
 }

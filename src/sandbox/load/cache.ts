@@ -3,12 +3,15 @@ import { readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { pack } from "msgpackr/pack";
 import { unpack } from "msgpackr/unpack";
+import { packageFile } from "../../system/package-files.js";
 import { replaceFile } from "../../system/replace-file.js";
 import { MIB } from "../../system/units.js";
 import type { Shelves } from "./records.js";
 
-/** Change this with the metering, the checks on a component, the records or the version of jco. */
-const FORMAT = "compiled-5";
+/** For each program whose results are kept, a hash of all that shapes them. scripts/build-versions.js makes it. */
+export const CACHE_VERSIONS: Record<"bundler" | "snapshotter" | "compiler", string> = JSON.parse(
+  readFileSync(packageFile("dist/cache-versions.json"), "utf8"),
+);
 /** A trial speaks only for the compilers that it tried, and a build takes its list of Node's modules from this Node. */
 const NODE = `node${Number.parseInt(process.versions.node, 10)}`;
 const MAX_CACHE_BYTES = 512 * MIB;
@@ -17,28 +20,32 @@ const CHECKSUM_BYTES = 32;
 /** Compiled hooks on disk. It is only ever a shortcut: an entry that is damaged, or can't be written, is a miss. */
 export class CompiledCache {
   readonly #folder: string;
+  readonly #version: string;
 
-  constructor(cacheFolder: string) {
-    this.#folder = join(cacheFolder, `${FORMAT}-${NODE}`);
+  constructor(cacheFolder: string, madeBy: keyof typeof CACHE_VERSIONS = "compiler") {
+    this.#folder = join(cacheFolder, `compiled-${NODE}`);
+    this.#version = CACHE_VERSIONS[madeBy];
   }
 
   read<Shelf extends keyof Shelves>(shelf: Shelf, key: string): Shelves[Shelf] | undefined {
+    const name = `${shelf}-${this.#version}-${key}`;
     try {
-      const file = readFileSync(join(this.#folder, `${shelf}-${key}`));
+      const file = readFileSync(join(this.#folder, name));
       const record = file.subarray(CHECKSUM_BYTES);
-      return checksum(shelf, key, record).equals(file.subarray(0, CHECKSUM_BYTES)) ? unpack(record) : undefined;
+      return checksum(name, record).equals(file.subarray(0, CHECKSUM_BYTES)) ? unpack(record) : undefined;
     } catch {
       return undefined;
     }
   }
 
   write<Shelf extends keyof Shelves>(shelf: Shelf, key: string, value: Shelves[Shelf]): void {
+    const name = `${shelf}-${this.#version}-${key}`;
     const record = pack(value);
-    const entry = Buffer.concat([checksum(shelf, key, record), record]);
-    bestEffort(() => replaceFile(join(this.#folder, `${shelf}-${key}`), entry, { private: true, durable: false }));
+    const entry = Buffer.concat([checksum(name, record), record]);
+    bestEffort(() => replaceFile(join(this.#folder, name), entry, { private: true, durable: false }));
   }
 
-  /** Removes the oldest entries past the size limit, with those of other formats and of V8's code. */
+  /** Removes the oldest entries past the size limit, whichever version of Barbless or of Node made them. */
   prune(): void {
     bestEffort(() => {
       const inside = (folder: string): string[] => readdirSync(folder).map((name) => join(folder, name));
@@ -57,8 +64,8 @@ export class CompiledCache {
 }
 
 /** It covers the entry's name too, so that a whole entry under another's name counts as damaged. */
-function checksum(shelf: string, key: string, record: Uint8Array): Buffer {
-  return createHash("sha256").update(`${shelf}-${key}`).update(record).digest();
+function checksum(name: string, record: Uint8Array): Buffer {
+  return createHash("sha256").update(name).update(record).digest();
 }
 
 function bestEffort(work: () => void): void {

@@ -4,9 +4,7 @@ import { join } from "node:path";
 import { componentEmbed, componentNew } from "@bytecodealliance/jco";
 import { packageFile } from "../../system/package-files.js";
 import { readSignatures, type Signatures } from "./import-signatures.js";
-import { WIT_VERSION } from "./outline.js";
-
-const WASI_VERSION = "0.2.12";
+import { WASI_VERSION, WIT_VERSION } from "./outline.js";
 
 const EVERYTHING = `
 package barbless:host;

@@ -1,5 +1,5 @@
 import { InputError, messageOf } from "../../system/errors.js";
-import { compileForOneEvent, enableWasmFeatures } from "../../system/wasm-features.js";
+import { enableWasmFeatures } from "../../system/wasm-features.js";
 import { WeakCache } from "../../system/weak-cache.js";
 import type { Footprint } from "../meter/abi.js";
 import { RefusedBinary } from "../meter/binary.js";
@@ -37,7 +37,7 @@ export interface LoadArtifactOptions {
   path: string;
   cacheFolder: string;
   untrusted: boolean;
-  /** The process is Barbless's own, and ends after one event. */
+  // SEAM: delete this field, and `oneShot` in runners/wasm/guests.ts. Nothing reads it.
   oneShot?: boolean;
   /** Ends a build or a compilation. */
   signal: AbortSignal;
@@ -51,12 +51,11 @@ const liveBindings = new WeakCache<Bindings>();
 
 /** Takes a module from the cache, or builds and compiles it. An `InputError` means that trying again won't help. */
 export async function loadArtifact(module: HookModule, options: LoadArtifactOptions): Promise<Artifact> {
-  const { path, cacheFolder, untrusted, oneShot, signal } = options;
-  if (!oneShot) enableWasmFeatures();
-  const cached = compileForOneEvent(() => fromCache(new CompiledCache(cacheFolder), module.cacheKey));
+  const { path, cacheFolder, untrusted, signal } = options;
+  enableWasmFeatures();
+  const cached = fromCache(new CompiledCache(cacheFolder), module.cacheKey);
   if (cached) return cached;
 
-  enableWasmFeatures();
   options.onMiss();
   const job = { binary: await module.bytes(signal), cacheKey: module.cacheKey, cacheFolder };
   const { compileInThread } = await import("./compiler-thread.js");

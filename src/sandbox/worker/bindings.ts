@@ -1,4 +1,4 @@
-import { evaluate } from "../../system/code-cache.js";
+import { compileFunction } from "node:vm";
 import { WeakCache } from "../../system/weak-cache.js";
 import type { HostImports } from "../guest-call.js";
 import { SUPPLIED_HELPERS } from "../load/bindings-source.js";
@@ -53,7 +53,9 @@ export class BindingsLoader {
   }
 
   load({ key, source }: Bindings): Instantiate {
-    return this.#loaded.obtain(key, () => evaluate<Instantiate>(source, this.#globals, "bindings.js"));
+    return this.#loaded.obtain(key, () =>
+      compileFunction(source, Object.keys(this.#globals), { filename: "bindings.js" })(...Object.values(this.#globals)),
+    );
   }
 }
 

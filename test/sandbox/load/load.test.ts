@@ -123,9 +123,7 @@ describe("the cache", () => {
         (await world.barbless(["dispatch", "--json", "--config", config], { stdin: shellEvent("ls") })).stdout,
       );
     const entries = () => {
-      const files = readdirSync(cache, { recursive: true, withFileTypes: true }).filter(
-        (entry) => entry.isFile() && !entry.parentPath.endsWith("compiled-code"),
-      );
+      const files = readdirSync(cache, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
       return Object.fromEntries(
         files.map(({ parentPath, name }) => join(parentPath, name)).map((path) => [path, readFileSync(path)]),
       );

@@ -1,4 +1,0 @@
-import { runCommandLine } from "./program.js";
-import { register } from "./serving/dispatch.command.js";
-
-void runCommandLine([{ register }]);
