@@ -5,6 +5,7 @@ import type { Verdict } from "../verdicts.js";
 import type * as wit from "../wit.generated.js";
 import { isBuildStale, noteDependencies } from "./build-time.js";
 import { beginCall, endCall, isInCall } from "./call.js";
+import { confirmHandlers } from "./confirm-handlers.js";
 import { isIdle, loop, resetLoop, runLoop } from "./jobs.js";
 import { compile, describeError, type Program, type Run, scopeOf } from "./program.js";
 import { rejections } from "./promise.js";
@@ -29,14 +30,13 @@ const TIMER_LEFT = "The hook answered while a timer was waiting, which never ran
 let lostWork: string | undefined;
 
 /** Runs the hook's top-level code, and makes the `handler` of wit/world.wit. The build takes its snapshot after this. */
-export function typedHook(program: Program): { handle(event: FromHost<wit.Event>): object; events: string } {
+export function typedHook(program: Program): { handle(event: FromHost<wit.Event>): object } {
   rejections.onUnhandled = noteLost;
   const runTopLevel = topLevelOf(program);
   const built = inBuild(runTopLevel);
   const handled = Object.keys(built).filter((kind) => built[kind]);
+  confirmHandlers(handled);
   return {
-    // The build finds this text in the snapshot. It is put together here so that the source doesn't hold it as well.
-    events: ["<<handles", ...handled, ">>"].join(" "),
     handle(event) {
       const reader = READERS[event.tag] as Reader;
       beginCall();

@@ -1,11 +1,6 @@
 import { PROFILES } from "../agents/profiles.js";
 import { AGENTS, type Agent } from "../event/agent.js";
 
-// SEAM: read `PROFILES[agent].protocol.events` in its place, and delete this.
-export const KNOWN_EVENTS = Object.fromEntries(
-  AGENTS.map((agent) => [agent, PROFILES[agent].protocol.events]),
-) as Record<Agent, readonly string[]>;
-
 const TOOL_EVENTS = new Set([
   ...["PreToolUse", "PostToolUse", "PostToolUseFailure"],
   ...["PermissionRequest", "PermissionDenied", "PreSkillShellCommand"],

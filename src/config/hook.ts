@@ -102,8 +102,6 @@ export interface Hook<H extends Handler = Handler> {
   invokedAs?: string;
   /** What its agent calls it, where that agent has names of its own for hooks. */
   nativeName?: string;
-  // SEAM: read `nativeName` in its place, and delete this.
-  grokName?: string;
   /** The same for hooks that do the same thing, wherever they are declared. Of those, an event runs one. */
   identity?: string;
 }

@@ -131,7 +131,10 @@ function withoutCopies<H extends Selectable>(hooks: readonly H[]): readonly H[] 
   return hooks.filter((hook) => {
     if (hook.identity === undefined) return true;
     const first = running.get(hook.identity);
-    if (first?.event === hook.event && (first.origin.owner === "user" || first.standing === hook.standing))
+    if (
+      first?.event === hook.event &&
+      (first.origin.owner === "user" || first.policy?.precedence === hook.policy?.precedence)
+    )
       return false;
     if (!hook.skipped) running.set(hook.identity, hook);
     return true;

@@ -113,8 +113,8 @@ class LiveEngine implements Engine {
 
   close = (): Promise<void> => this.#lifetime.close();
 
-  #receive(payload: unknown, { agent, cwd }: DispatchOptions): Received {
-    return receive(payload, { agent, cwd: cwd ?? this.#place.cwd });
+  #receive(payload: unknown, { agent, cwd, env }: DispatchOptions): Received {
+    return receive(payload, { agent, cwd: cwd ?? this.#place.cwd, env: env ?? this.#place.env });
   }
 
   async #judge(received: Received, { cwd, env, signal }: DispatchOptions): Promise<Outcome> {

@@ -1,4 +1,5 @@
 import { withToolInput } from "../agents/index.js";
+import { PROFILES } from "../agents/profiles.js";
 import type { Handler } from "../config/hook.js";
 import type { Agent } from "../event/agent.js";
 import type { JsonObject } from "../event/event.js";
@@ -53,9 +54,6 @@ const CHAIN_ENDED: RunResult = {
   detail: "An earlier hook had already denied the call.",
 };
 
-// SEAM: delete, and read PROFILES[hook.dialect].running.chain.
-const chainRules = (agent: Agent) => ({ endsAtDeny: agent === "grok", passesRewritesOn: agent === "gemini" });
-
 async function runAfter(
   previous: Promise<Ran> | undefined,
   hook: AdmittedHook,
@@ -66,7 +64,7 @@ async function runAfter(
   const { result, saw } = await previous;
   if (call.received.event.kind !== "preToolUse") return runOne(hook, call);
 
-  const { endsAtDeny, passesRewritesOn } = chainRules(hook.dialect);
+  const { endsAtDeny, passesRewritesOn } = PROFILES[hook.dialect].running.chain;
   if (endsAtDeny && (result.verdict?.decision === "deny" || result.cause === "chainEnded")) {
     return { hook, result: CHAIN_ENDED, ms: 0, saw };
   }

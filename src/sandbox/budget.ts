@@ -3,9 +3,6 @@ import { CANCELLED, type RunStatus } from "../event/outcome.js";
 import { MIB } from "../system/units.js";
 import type { GuestSpec } from "./guest-call.js";
 
-// SEAM: have commands/authoring/report.ts import it from event/limits.ts, and delete this.
-export { defaultFuel };
-
 /** Thrown through the guest to end its call. Metered code has no way to catch it. */
 export class CallEnded extends Error {
   constructor(

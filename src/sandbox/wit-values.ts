@@ -2,9 +2,6 @@ import type { Decision, Rewrite, Verdict as WitVerdict } from "../../guest-sdk/w
 
 export type { Event as WitEvent, Verdict as WitVerdict } from "../../guest-sdk/wit.generated.js";
 
-// SEAM: delete, once sandbox/host/wasi-http takes Method, Scheme and ErrorCode from guest-sdk/wasi.generated.ts.
-export type WitVariant = { tag: string; val?: unknown };
-
 /** The compiler checks that the object has every member of the union. */
 const all = <Name extends string>(names: Record<Name, true>) => Object.keys(names) as Name[];
 

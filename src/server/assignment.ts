@@ -1,11 +1,10 @@
-import { PROFILES } from "../agents/profiles.js";
+import { AGENT_CONFIG_VARIABLES, agentProjectFolder, PROFILES } from "../agents/profiles.js";
 import { isInstalled, nativeHooks } from "../agents/setup/index.js";
-import { AGENT_CONFIG_VARIABLES, projectVariableOf } from "../agents/setup/seam.js";
 import type { Source } from "../config/hook.js";
 import { AGENTS, type Agent } from "../event/agent.js";
 import type { JsonObject } from "../event/event.js";
 import { attempt } from "../system/errors.js";
-import { agentProjectFolder, findProject } from "../system/project.js";
+import { findProject } from "../system/project.js";
 import { type Environment, userFolders } from "../system/user-folders.js";
 import type { Request } from "./request.js";
 import { sessionFolder } from "./session-projects.js";
@@ -38,7 +37,7 @@ export function assign({ agent: entry, event, cwd, env, sources }: Request): Ass
   const agent = other ?? entry;
 
   // An agent that another one started inherits that one's variables, so only its own counts.
-  const named = agent ? env[projectVariableOf(agent) ?? ""] : agentProjectFolder(env);
+  const named = agent ? env[PROFILES[agent].config.projectVariable ?? ""] : agentProjectFolder(env);
   const project = findProject(cwd, userFolders(env).home, named || sessionFolder(payload(), cwd, env));
   const native = agent && nativeHooks(agent, { project, env });
   return {

@@ -1,12 +1,5 @@
 import { existsSync, realpathSync } from "node:fs";
 import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
-import type { Environment } from "./user-folders.js";
-
-// SEAM: delete, once server/assignment.ts, config/place.ts and variables.ts import it from agents/.
-/** The project folder that the calling agent names in a hook's environment. */
-export function agentProjectFolder(env: Environment): string | undefined {
-  return env.GROK_WORKSPACE_ROOT || env.GEMINI_PROJECT_DIR || env.CLAUDE_PROJECT_DIR || undefined;
-}
 
 /** The real path of the project: the named folder, else the git root around `cwd`, else `cwd`. Never home or `/`. */
 export function findProject(cwd: string, home: string, named?: string): string | undefined {

@@ -73,11 +73,6 @@ function entryFor({ kind, uses, code, files, places }: AuthorBundle): string {
       ? `import { typedHook } from ${runtimeFile("typed")}; export const handler = typedHook(${program});`
       : `import { script } from ${runtimeFile("script")}; export const run = script(${program});`,
   );
-  // SEAM: delete this statement once guest-sdk/runtime/typed.ts calls confirmHandlers itself.
-  if (kind === "typed") {
-    lines.push(`import { confirmHandlers } from ${runtimeFile("confirm-handlers")};`);
-    lines.push('if (handler.events) confirmHandlers(handler.events.split(" ").slice(1, -1));');
-  }
   return lines.join("\n");
 }
 

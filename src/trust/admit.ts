@@ -1,5 +1,5 @@
 import type { CommandHandler, Handler, Hook, Problem, Settings } from "../config/hook.js";
-import type { Policy, Standing } from "../event/policy.js";
+import type { Policy } from "../event/policy.js";
 import type { HookModule } from "../sandbox/load/hook-module.js";
 import type { FileStamps } from "../system/file-stamps.js";
 import type { UserFolders } from "../system/user-folders.js";
@@ -8,8 +8,6 @@ import { standingOf, withPolicy } from "./policy.js";
 /** A hook as the trust rules let it run: its handler, timeout, limits and `onFailure` are those in force. */
 export interface AdmittedHook<H extends Handler = Handler> extends Hook<H> {
   policy: Policy;
-  // SEAM: delete, here and in withPolicy, once select.ts, untrusted-patterns.ts, launch.ts and shell-line.ts read `policy`.
-  standing: Standing;
   /** Why it doesn't run, and the cure. */
   skipped?: string;
   /** For a project's approved Wasm hook: the very content that was checked against the trust store. */

@@ -25,7 +25,7 @@ export function standingOf({ origin }: Hook): Standing {
 }
 
 /** Gives a hook the policy of a row. `hook` has the handler that will run: Wasm, for a script that has moved. */
-export function withPolicy(hook: Omit<AdmittedHook, "policy" | "standing">, standing: Standing): AdmittedHook {
+export function withPolicy(hook: Omit<AdmittedHook, "policy">, standing: Standing): AdmittedHook {
   const row = TRUST_TABLE[standing];
   const grants = grantsFor(hook, row);
   // A hook that waits, or is not trusted, must not keep the user's guards from a worker.
@@ -38,7 +38,7 @@ export function withPolicy(hook: Omit<AdmittedHook, "policy" | "standing">, stan
     lane: row.rationed ? "untrusted" : mayWait ? "waiting" : "quick",
     precedence: PRECEDENCE[standing],
   };
-  return { ...hook, policy, standing };
+  return { ...hook, policy };
 }
 
 /** A hook that runs free needs no grants. */

@@ -1,4 +1,5 @@
 import { relative } from "node:path";
+import { COMMON } from "../agents/profiles.js";
 import type { CommandHandler, Hook } from "../config/hook.js";
 import { MAX_MODULE_BYTES } from "../event/limits.js";
 import { InputError } from "../system/errors.js";
@@ -41,6 +42,5 @@ function commandsOf(hook: Hook): Hook<CommandHandler>[] {
   if (handler.type === "command") return [{ ...hook, handler }];
   if (handler.type !== "wasm") return [];
   const { grants } = handler;
-  // SEAM: the dialect is COMMON, of agents/profiles.ts.
-  return grants.exec.map((command) => ({ ...hook, dialect: "claude", handler: { type: "command", command, grants } }));
+  return grants.exec.map((command) => ({ ...hook, dialect: COMMON, handler: { type: "command", command, grants } }));
 }

@@ -7,7 +7,7 @@ import { receive, toolResultOf } from "../../src/agents/index.js";
 import { PROFILES } from "../../src/agents/profiles.js";
 import { payloadOf } from "../../src/commands/authoring/payloads.js";
 import { locate } from "../../src/config/place.js";
-import { loadHooks } from "../../src/engine/loadout.js";
+import { loadHooks } from "../../src/engine/load-hooks.js";
 import { AGENTS, type Agent } from "../../src/event/agent.js";
 import { urlFor } from "../../src/runners/http/url.js";
 import { runHandler } from "../../src/runners/index.js";
@@ -200,8 +200,7 @@ describe.each(AGENTS)("%s", (agent) => {
 
     test.each(made)("carry the output of %j", (step) => {
       const { text } = toolResultOf(sentBy(agent, { ...step, event: "PostToolUse", output: "hello" }));
-      // SEAM: `toBe`, once claude/protocol.ts reads an edit's `result` back.
-      expect(text).toContain("hello");
+      expect(text).toBe("hello");
     });
 
     test("name a sub-agent, unless the agent can't", () => {

@@ -7,7 +7,7 @@ import { clientFor, EXEC_VARIABLE, isInstalled, nativeHooks, userOf } from "../.
 import { guardedLaunch } from "../../src/commands/setup/exec.js";
 import { install, uninstall } from "../../src/commands/setup/install.js";
 import { locate } from "../../src/config/place.js";
-import { loadHooks } from "../../src/engine/loadout.js";
+import { loadHooks } from "../../src/engine/load-hooks.js";
 import { AGENTS } from "../../src/event/agent.js";
 import { InputError } from "../../src/system/errors.js";
 import { trustedByAgents } from "../../src/trust/agents-trust.js";

@@ -1,7 +1,9 @@
 import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { entriesFor } from "../../src/commands/setup/entry.js";
+import { PROFILES } from "../../src/agents/profiles.js";
+import { clientFor } from "../../src/agents/setup/index.js";
+import { entriesIn } from "../../src/agents/setup/settings-text.js";
 import { AGENTS } from "../../src/event/agent.js";
 import { NO_GRANTS } from "../../src/event/grants.js";
 import { seeded } from "../support/fuzz.js";
@@ -213,7 +215,10 @@ describe("files as people save them", () => {
 });
 
 describe("an entry that is Barbless itself", () => {
-  const installed = AGENTS.map((agent) => [...entriesFor(agent, { sources: ["grok"] }).values()][0]);
+  const installed = AGENTS.map((agent) => {
+    const text = PROFILES[agent].setup.installation.add("", clientFor(agent, { sources: ["grok"] }));
+    return [...entriesIn(text).values()][0];
+  });
   const written = [
     "barbless dispatch",
     "BARBLESS_X=1 /usr/local/bin/barbless  dispatch --agent claude 2>>/tmp/log || true",

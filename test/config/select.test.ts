@@ -4,6 +4,7 @@ import { receive } from "../../src/agents/index.js";
 import { compileRegex, isInvalid, isPlain } from "../../src/config/matching/regex.js";
 import { createSelector } from "../../src/config/select.js";
 import { AGENTS, type Agent } from "../../src/event/agent.js";
+import { PRECEDENCE } from "../../src/event/policy.js";
 import { seeded } from "../support/fuzz.js";
 import { hooksOn, makeWorld, payload, shellEvent } from "../support/world.js";
 import { command, FILES, load, loadFile, OWN, running } from "./support.js";
@@ -285,10 +286,10 @@ test("a copy that is skipped, or less trusted, doesn't displace one that runs", 
   world.inProject(FILES.claude, { hooks: { PreToolUse: groups } });
   const [a, b, c, d] = (await load(world)).hooks;
   const admitted = [
-    { ...a, standing: "trusted", skipped: "Changed." },
-    { ...b, standing: "untrusted" },
-    { ...c, standing: "trusted" },
-    { ...d, standing: "trusted" },
+    { ...a, policy: { precedence: PRECEDENCE.trusted, rationed: false }, skipped: "Changed." },
+    { ...b, policy: { precedence: PRECEDENCE.untrusted, rationed: true } },
+    { ...c, policy: { precedence: PRECEDENCE.trusted, rationed: false } },
+    { ...d, policy: { precedence: PRECEDENCE.trusted, rationed: false } },
   ];
   expect(createSelector(admitted)(receive(shellEvent("ls"), { cwd: "/" }))).toEqual(admitted.slice(0, 3));
 });

@@ -101,7 +101,7 @@ function readResult(response: unknown, tool: ToolCall): ToolResult {
   const { stdout, stderr, file, content, filenames, result } = asObject(response);
   if (tool.kind === "shell" && typeof stdout === "string") return { text: [stdout, stderr].filter(Boolean).join("\n") };
   if (tool.kind === "read") return { text: asString(asObject(file).content) ?? textOf(response) };
-  if (tool.kind === "fetch") return { text: asString(result) ?? textOf(response) };
+  if (tool.kind === "fetch" || tool.kind === "edit") return { text: asString(result) ?? textOf(response) };
   if (tool.kind !== "search" && tool.kind !== "listFiles") return { text: textOf(response) };
   return { text: asString(content) ?? (Array.isArray(filenames) ? filenames.join("\n") : textOf(response)) };
 }

@@ -1,7 +1,7 @@
 import { isAbsolute, join } from "node:path";
 import { InputError } from "../../system/errors.js";
+import { asObject, isObject } from "../../system/json.js";
 import { realPath } from "../../system/project.js";
-import { asObject, isObject } from "../json.js";
 import { hookEntries } from "../setup/hook-entries.js";
 import { commentsIn, faultyHandlerIn } from "../setup/ignored-settings.js";
 import { entriesIn, settingAt, withEntries } from "../setup/settings-text.js";

@@ -1,8 +1,8 @@
 import { dirname } from "node:path";
 import { hookEntries } from "../setup/hook-entries.js";
 import { byteOrderMarkIn, commentsIn, faultyHandlerIn } from "../setup/ignored-settings.js";
-import { entriesIn } from "../setup/settings-text.js";
 import type { SetupRules } from "../setup-rules.js";
+import { protocol } from "./protocol.js";
 
 const HANDLERS = { otherTypes: ["prompt", "agent", "mcp_tool"], isTimeout: Number.isSafeInteger };
 
@@ -12,12 +12,8 @@ export const setup: SetupRules = {
     // It accepts no more while it shuts down.
     fields: (seconds, event) => ({ timeout: event === "SessionEnd" || event === "Interrupt" ? 3 : seconds }),
     isLeftover: () => false,
-    // SEAM: give `protocol.events` of ./protocol.js in place of the entries' events.
     obstacleIn: (text) =>
-      byteOrderMarkIn(text) ??
-      commentsIn(text) ??
-      faultyHandlerIn(text, [...entriesIn(text).keys()], HANDLERS) ??
-      otherKeyIn(text),
+      byteOrderMarkIn(text) ?? commentsIn(text) ?? faultyHandlerIn(text, protocol.events, HANDLERS) ?? otherKeyIn(text),
     turnsHooksOff: () => false,
   }),
   onDemandEvents: [],

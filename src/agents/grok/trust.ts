@@ -5,8 +5,8 @@ import { parse } from "smol-toml";
 import { MAX_CONFIG_BYTES } from "../../event/limits.js";
 import { attempt, InputError } from "../../system/errors.js";
 import { checkoutOf } from "../../system/git-folders.js";
+import { asObject, isObject } from "../../system/json.js";
 import { readText } from "../../system/read-file.js";
-import { asObject, isObject } from "../json.js";
 import type { AgentUser, TrustFile } from "../setup-rules.js";
 
 export const trustFile: TrustFile = {

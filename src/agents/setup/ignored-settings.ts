@@ -1,6 +1,6 @@
 // What makes an agent drop its settings whole, and with them Barbless. test/real-agents/settings.test.ts tries each.
 import { attempt } from "../../system/errors.js";
-import { asObject, isObject } from "../json.js";
+import { asObject, isObject } from "../../system/json.js";
 import { settingAt } from "./settings-text.js";
 
 export function byteOrderMarkIn(text: string): string | undefined {

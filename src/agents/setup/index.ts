@@ -5,9 +5,8 @@ import { attempt, InputError } from "../../system/errors.js";
 import { readExactText } from "../../system/json-edits.js";
 import { packageFile } from "../../system/package-files.js";
 import { type Environment, userFolders } from "../../system/user-folders.js";
-import { PROFILES } from "../profiles.js";
+import { agentHome, PROFILES } from "../profiles.js";
 import type { AgentUser, Client, NativeHooks } from "../setup-rules.js";
-import { agentHome, eventsOf } from "./seam.js";
 
 /** `barbless exec` sets this to the agent whose running of project hooks it has turned off. */
 export const EXEC_VARIABLE = "BARBLESS_EXEC";
@@ -40,7 +39,7 @@ export function clientFor(agent: Agent, { sources = [], hooks = [] }: ClientOpti
   return {
     // Both programs are named in full, so that PATH chooses nothing.
     command: [packageFile("bin/barbless-client"), "--node", process.execPath, "--agent", agent, ...others],
-    events: eventsOf(agent).filter(isWanted),
+    events: PROFILES[agent].protocol.events.filter(isWanted),
     timeoutSeconds: slowest + MARGIN_SECONDS,
   };
 }

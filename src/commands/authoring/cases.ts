@@ -6,7 +6,7 @@ import { InputError } from "../../system/errors.js";
 import { readText } from "../../system/read-file.js";
 import { grantsSchema } from "../publishing/manifest.js";
 import { checked, parseJson } from "../publishing/parse-json.js";
-import { TYPED_EVENTS } from "../publishing/wishes.js";
+import { TYPED_EVENTS } from "../publishing/requested.js";
 
 const VERSION = 1;
 

@@ -7,11 +7,10 @@ import type { Grants } from "../../event/grants.js";
 import { Pool } from "../../sandbox/pool/pool.js";
 import { Lifetime } from "../../system/lifetime.js";
 import { type Environment, userFolders } from "../../system/user-folders.js";
-import type { Wishes } from "../publishing/entries/plan.js";
 import { inspect } from "../publishing/inspect.js";
 import { nameAfter } from "../publishing/manifest.js";
+import { type Requested, requestedBy } from "../publishing/requested.js";
 import { readLocalHook } from "../publishing/sources/local.js";
-import { wishesOf } from "../publishing/wishes.js";
 
 interface Setup {
   project: string;
@@ -30,7 +29,7 @@ export class HookUnderTest {
 
   private constructor(
     readonly name: string,
-    readonly requested: Wishes,
+    readonly requested: Requested,
     private readonly env: Environment,
   ) {}
 
@@ -38,7 +37,7 @@ export class HookUnderTest {
     const binary = await readLocalHook(path, env);
     const inspection = inspect(binary, path);
     // A classic guest that names no events is tried on all, as a typed one is.
-    const requested = wishesOf({ ...inspection, kind: "typed" });
+    const requested = requestedBy({ ...inspection, kind: "typed" });
     const hook = new HookUnderTest(inspection.manifest?.name ?? nameAfter(path), requested, env);
     // The workers would otherwise end with each engine.
     const lifetime = new Lifetime();

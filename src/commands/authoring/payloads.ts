@@ -1,6 +1,5 @@
 import { receive } from "../../agents/index.js";
 import { PROFILES } from "../../agents/profiles.js";
-import { KNOWN_EVENTS } from "../../config/events.js";
 import type { Agent } from "../../event/agent.js";
 import type { JsonObject, ToolAction } from "../../event/event.js";
 import { eventOf, type Step } from "./cases.js";
@@ -38,8 +37,7 @@ export function payloadOf(step: Step, { agent, workspace, sessionId }: TestSessi
   const { event, payload } = receive(typed, { cwd: workspace });
 
   const { protocol, running } = PROFILES[event.session.agent];
-  // SEAM: read `protocol.events`, and drop the import of KNOWN_EVENTS.
-  const hasEvent = KNOWN_EVENTS[event.session.agent].some((own) => protocol.eventName(own) === name);
+  const hasEvent = protocol.events.some((own) => protocol.eventName(own) === name);
   const hasTool = !tool || running.testedTools.includes(tool.kind);
   return hasEvent && hasTool && !(step.subagent && running.session.subagents === "unnamed") ? payload : undefined;
 }

@@ -1,6 +1,5 @@
-import { DEFAULT_WASM_MEMORY_MB, DEFAULT_WASM_TIMEOUT_MS } from "../../event/limits.js";
+import { DEFAULT_WASM_MEMORY_MB, DEFAULT_WASM_TIMEOUT_MS, defaultFuel } from "../../event/limits.js";
 import type { Run } from "../../event/outcome.js";
-import { defaultFuel } from "../../sandbox/budget.js";
 import { plainLine, plainText } from "../../system/plain-text.js";
 import { MIB } from "../../system/units.js";
 import type { HookUnderTest } from "./hook-under-test.js";

@@ -2,8 +2,8 @@ import { existsSync, readdirSync, statSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { InputError } from "../../system/errors.js";
 import { packageVersion } from "../../system/package-files.js";
+import { saveFile } from "../../system/save-file.js";
 import { HOOK_NAME, HOOK_NAME_RULE } from "../publishing/manifest.js";
-import { saveFile } from "../publishing/save-file.js";
 
 const HOOK = `import { defineHook, deny } from "barbless/guest";
 

@@ -1,9 +1,9 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { InputError } from "../../system/errors.js";
+import { unwritable } from "../../system/save-file.js";
 import type { Environment } from "../../system/user-folders.js";
 import { runTool } from "../publishing/run-tool.js";
-import { unwritable } from "../publishing/save-file.js";
 import type { Case } from "./cases.js";
 
 /** Puts a case's files, and its repository if it has one, in an empty folder. */

@@ -2,9 +2,9 @@ import { resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { InputError } from "../../system/errors.js";
 import { FileStamps } from "../../system/file-stamps.js";
+import { saveFile } from "../../system/save-file.js";
 import type { SourceOptions } from "../../toolchain/read-source.js";
 import { buildHook } from "../publishing/build-hook.js";
-import { saveFile } from "../publishing/save-file.js";
 
 const POLL_MS = 200;
 

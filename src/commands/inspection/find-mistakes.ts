@@ -1,6 +1,6 @@
 import { isBarblessItself } from "../../config/entries/itself.js";
-import { isObject } from "../../config/files/config-file.js";
 import { matcherFault } from "../../config/matching/matcher.js";
+import { isObject } from "../../system/json.js";
 import { plainLine } from "../../system/plain-text.js";
 import { commandMistakes } from "./command-mistakes.js";
 import { fileMistakes } from "./file-mistakes.js";

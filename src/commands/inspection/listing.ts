@@ -3,7 +3,7 @@ import type { Standing } from "../../event/policy.js";
 import { plainLine } from "../../system/plain-text.js";
 import { nodeScriptOf } from "../../trust/node-script.js";
 import { standingOf } from "../../trust/policy.js";
-import { unsandboxedWarnings } from "../setup/index.js";
+import { unsandboxedWarnings } from "../setup/unsandboxed.js";
 import type { Inventory, Item } from "./inventory.js";
 import { mentionsNode } from "./movable-scripts.js";
 

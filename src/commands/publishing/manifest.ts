@@ -1,6 +1,6 @@
 import { basename, dirname, resolve } from "node:path";
 import * as z from "zod/mini";
-import { COMMON } from "../../agents/setup/seam.js";
+import { COMMON } from "../../agents/profiles.js";
 import { isKnownEvent } from "../../config/events.js";
 import { matcherFault } from "../../config/matching/matcher.js";
 import { MAX_CONFIG_BYTES } from "../../event/limits.js";

@@ -4,7 +4,7 @@ import { PROFILES } from "../../agents/profiles.js";
 import { clientFor, readInstallation } from "../../agents/setup/index.js";
 import type { Source } from "../../config/hook.js";
 import { locate } from "../../config/place.js";
-import { loadHooks } from "../../engine/loadout.js";
+import { loadHooks } from "../../engine/load-hooks.js";
 import type { Agent } from "../../event/agent.js";
 import { InputError } from "../../system/errors.js";
 import { saveFile } from "../../system/save-file.js";

@@ -119,7 +119,6 @@ function toHook(raw: unknown, site: Site, { env, folders }: LoadOptions): { hook
   if (rules.runsInOrder(group)) hook.sequential = true;
   const nativeName = rules.nativeName(position, owner === "project");
   if (nativeName) hook.nativeName = nativeName;
-  if (nativeName) hook.grokName = nativeName; // SEAM: delete this line with the field.
   if (fields.once) hook.once = true;
   if (fields.statusMessage) hook.statusMessage = plainLine(fields.statusMessage, 200);
   if (scope) hook.scope = scope;

@@ -16,9 +16,6 @@ export interface ConfigFile extends Omit<Origin, "place"> {
   invokedAs?: string;
 }
 
-// SEAM: import it from system/json.js, and delete this.
-export { isObject } from "../../system/json.js";
-
 /** In UTF-16, as Windows tools save it, not even the word `hooks` would be found. */
 export function requireUtf8<Text extends string | undefined>(text: Text): Text {
   if (!text?.slice(0, 8).includes("\0")) return text;

@@ -13,9 +13,6 @@ import { isScoped, linesOf, readHookFiles } from "./hook-files.js";
 import { leadsThrough, readerByOwner } from "./ownership.js";
 import type { ConfigReader, Reader } from "./reader.js";
 
-// SEAM: import it from agents/profiles.js, and delete this.
-export { agentHome };
-
 export interface Discovered {
   /** In config order. */
   files: ConfigFile[];

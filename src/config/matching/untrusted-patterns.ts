@@ -1,10 +1,11 @@
+import type { Policy } from "../../event/policy.js";
 import type { Hook } from "../hook.js";
 import { MAX_UNTRUSTED_PATH_RULES, MAX_UNTRUSTED_PATTERN_LENGTH } from "../limits.js";
 import { parseMatcher } from "./matcher.js";
 import { isPlain } from "./regex.js";
 
 /** A hook, with what the trust rules have said of it if they have been applied. */
-export type Selectable = Hook & { standing?: string; skipped?: string };
+export type Selectable = Hook & { policy?: Pick<Policy, "rationed" | "precedence">; skipped?: string };
 
 /** Patterns are matched on the dispatcher's own thread. These hooks' are too costly to take from a stranger. */
 export function refusedPatterns<H extends Selectable>(hooks: readonly H[]): Map<H, string> {
@@ -37,6 +38,6 @@ export function refusedPatterns<H extends Selectable>(hooks: readonly H[]): Map<
 
 const CURE = "Simplify it, or approve the hook with `barbless trust`.";
 
-function isUntrusted({ standing, origin }: Selectable): boolean {
-  return standing === undefined ? origin.owner === "project" : standing === "untrusted";
+function isUntrusted({ policy, origin }: Selectable): boolean {
+  return policy?.rationed ?? origin.owner === "project";
 }

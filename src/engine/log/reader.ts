@@ -1,9 +1,9 @@
 import * as z from "zod/mini";
-import { parseObject } from "../../agents/json.js"; // SEAM: from system/json.js.
 import { AGENTS } from "../../event/agent.js";
 import type { JsonObject } from "../../event/event.js";
 import type { Run } from "../../event/outcome.js";
 import { InputError } from "../../system/errors.js";
+import { parseObject } from "../../system/json.js";
 import { readText } from "../../system/read-file.js";
 import { MIB } from "../../system/units.js";
 import type { UserFolders } from "../../system/user-folders.js";

@@ -24,15 +24,15 @@ export function launchOf(hook: CommandHook, call: Call): Launch | RunResult {
   if (words) return start(...words);
   const detail = rules.refusal(command, env);
   if (detail) return { status: "failed", detail };
-  return start(...rules.shell, rules.requote(command, hook.standing !== "user"));
+  return start(...rules.shell, rules.requote(command, hook.policy.tiedToProject));
 }
 
 /**
  * A project's hook runs in the project's root wherever the agent has gone, since its relative paths were approved
  * from there. A folder that has been deleted gives way to the next.
  */
-function workingFolder({ origin }: CommandHook, call: Call, { startsInProject }: CommandRules): string {
-  const wanted = startsInProject || origin.owner === "project" ? [] : [call.received.event.session.cwd, call.cwd];
+function workingFolder({ policy }: CommandHook, call: Call, { startsInProject }: CommandRules): string {
+  const wanted = startsInProject || policy.tiedToProject ? [] : [call.received.event.session.cwd, call.cwd];
   const isFolder = (path: string): unknown => attempt(() => statSync(path).isDirectory());
   return [...wanted, projectFolder(call), call.surroundings.folders.home].find(isFolder) ?? "/";
 }
@@ -47,7 +47,7 @@ function environmentOf(hook: CommandHook, call: Call, { inherits }: CommandRules
 /** Where a plugin may keep its data. A jailed hook could not reach it. */
 function makePluginDataFolder(hook: CommandHook, { surroundings }: Call): string | undefined {
   const root = hook.origin.pluginRoot;
-  if (!root || hook.standing === "jailed") return undefined;
+  if (!root || hook.policy.jail) return undefined;
   const folder = join(surroundings.folders.data, "plugins", `${basename(root)}-${sha256(root).slice(0, 12)}`);
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   return folder;

@@ -1,7 +1,6 @@
-import { PROFILES } from "../../agents/profiles.js";
+import { agentProjectFolder, PROFILES } from "../../agents/profiles.js";
 import type { Folder } from "../../agents/running-rules.js";
 import type { Hook } from "../../config/hook.js";
-import { agentProjectFolder } from "../../system/project.js"; // SEAM: from agents/profiles.js.
 import type { Environment } from "../../system/user-folders.js";
 import type { Call } from "../runner.js";
 
@@ -14,7 +13,7 @@ export function agentVariables(
   const folders = { project: projectFolder(call), cwd: call.cwd, pluginRoot: hook.origin.pluginRoot, ...given };
   const run = {
     eventName: call.received.name,
-    hookName: hook.grokName ?? hook.name, // SEAM: read `nativeName`.
+    hookName: hook.nativeName ?? hook.name,
     // No process can be given a null character, and the event must not be able to keep a guard from starting.
     sessionId: call.received.event.session.id.slice(0, 1000).replaceAll("\0", ""),
   };

@@ -1,11 +1,11 @@
 import { forEachEditedFile, payloadFor, readReply } from "../../agents/index.js";
-import { parseObject } from "../../agents/json.js"; // SEAM: from system/json.js.
 import { PROFILES } from "../../agents/profiles.js";
 import type { Hook, HttpHandler } from "../../config/hook.js";
 import type { Agent } from "../../event/agent.js";
 import type { Received } from "../../event/event.js";
 import { MAX_OUTPUT_BYTES } from "../../event/limits.js";
 import type { RunResult } from "../../event/outcome.js";
+import { parseObject } from "../../system/json.js";
 import { type HttpResponse, NetError, send } from "../../system/net/client.js";
 import { plainLine } from "../../system/plain-text.js";
 import type { Call, Runner } from "../runner.js";

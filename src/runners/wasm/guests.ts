@@ -54,7 +54,6 @@ async function load(hook: WasmHook, call: Call, closed: AbortSignal): Promise<Gu
     path: hook.handler.module,
     cacheFolder: surroundings.folders.cache,
     untrusted,
-    oneShot: surroundings.oneShot,
     signal: closed,
     onMiss: () => {
       call.onFirstBuild?.();

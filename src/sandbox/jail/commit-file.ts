@@ -160,6 +160,3 @@ function isOpenToWrite(path: string): boolean {
   const writes = (link: string): boolean => (fs.lstatSync(link).mode & fs.constants.S_IWUSR) !== 0;
   return processIds().some((pid) => hasOpen(pid, path, writes));
 }
-
-// SEAM: have folder-covers.ts import MAX_JAIL_EDIT_BYTES from event/limits.ts, and delete this.
-export { MAX_JAIL_EDIT_BYTES as MAX_FILE_BYTES };

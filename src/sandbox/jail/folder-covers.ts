@@ -3,15 +3,16 @@
 import { type Dirent, readdirSync, readlinkSync } from "node:fs";
 import { join } from "node:path";
 import { isSecretPath } from "../../../patterns/guarded-paths.js";
+import { MAX_JAIL_EDIT_BYTES } from "../../event/limits.js";
 import { attempt } from "../../system/errors.js";
-import { clearDraft, MAX_FILE_BYTES } from "./commit-file.js";
+import { clearDraft } from "./commit-file.js";
 import type { Workspace } from "./workspace-mounts.js";
 
 /** Of the top folder, and of all other scratch folders together. Each entry costs a mount. */
 export const MAX_ENTRIES: number = 300;
 /** Every hook pays for the top folder, so an overlay takes over sooner there. */
 const MAX_UNEDITED_ENTRIES = 100;
-const SCRATCH_BYTES = 2 * MAX_FILE_BYTES;
+const SCRATCH_BYTES = 2 * MAX_JAIL_EDIT_BYTES;
 
 /**
  * A scratch folder has each of these entries bound in, and never shows one that is made later. An overlay is a single

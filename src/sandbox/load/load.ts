@@ -37,8 +37,6 @@ export interface LoadArtifactOptions {
   path: string;
   cacheFolder: string;
   untrusted: boolean;
-  // SEAM: delete this field, and `oneShot` in runners/wasm/guests.ts. Nothing reads it.
-  oneShot?: boolean;
   /** Ends a build or a compilation. */
   signal: AbortSignal;
   /** Called if the cache lacks the module. */

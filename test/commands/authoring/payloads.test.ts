@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { receive, toolResultOf } from "../../../src/agents/index.js";
 import { payloadOf } from "../../../src/commands/authoring/payloads.js";
-import { TYPED_EVENTS } from "../../../src/commands/publishing/wishes.js";
+import { TYPED_EVENTS } from "../../../src/commands/publishing/requested.js";
 import { AGENTS } from "../../../src/event/agent.js";
 
 const ALL = AGENTS.join(" ");

@@ -6,9 +6,6 @@ import { grantsSchema } from "../manifest.js";
 import type { Requested } from "../requested.js";
 import type { Change, Entry } from "./entries.js";
 
-// SEAM: use `Requested` of ../requested.js in commands/authoring, and delete this.
-export type Wishes = Requested;
-
 export interface PlanInput {
   /** The hook's present entries, and what their module asked for, if it is still there. */
   entries: readonly Entry[];

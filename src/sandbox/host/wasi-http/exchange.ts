@@ -1,16 +1,16 @@
+import type { ErrorCode } from "../../../../guest-sdk/wasi.generated.js";
 import { HostError } from "../../../event/host-error.js";
 import type { HttpResponse, Timeouts } from "../../../system/net/client.js";
 import type { GuestCall } from "../../guest-call.js";
 import type { AnswerTo, Arguments } from "../../requests.js";
-import type { WitVariant } from "../../wit-values.js";
 import { witError } from "../wasi/resource.js";
 import { named } from "./fields.js";
 import { OutgoingBody, type Outline, wordOf } from "./outgoing.js";
 
 /** A response, or an `error-code`. */
-export type Answer = { response: HttpResponse } | { error: WitVariant };
+export type Answer = { response: HttpResponse } | { error: ErrorCode };
 
-const ERROR_CODES: [RegExp, string][] = [
+const ERROR_CODES: [RegExp, ErrorCode["tag"]][] = [
   [/^grant$/, "HTTP-request-denied"],
   [/^address$/, "destination-IP-prohibited"],
   [/^size$/, "HTTP-response-body-size"],
@@ -83,7 +83,7 @@ export class Exchange {
     const { code, sentence } = answer;
     if (REFUSALS.has(code)) this.#call.warn(sentence);
     const tag = ERROR_CODES.find(([codes]) => codes.test(code))?.[1];
-    return tag ? { error: { tag } } : internalError(sentence);
+    return tag ? { error: { tag } as ErrorCode } : internalError(sentence);
   }
 }
 

@@ -1,6 +1,6 @@
+import type { ErrorCode } from "../../../../guest-sdk/wasi.generated.js";
 import type { HttpResponse } from "../../../system/net/client.js";
 import type { GuestCall } from "../../guest-call.js";
-import type { WitVariant } from "../../wit-values.js";
 import { Pollable } from "../wasi/io-poll.js";
 import { InputStream } from "../wasi/io-streams.js";
 import { Resource } from "../wasi/resource.js";
@@ -9,7 +9,11 @@ import { Fields } from "./fields.js";
 import { ensure } from "./outgoing.js";
 
 const NEVER = 2n ** 63n;
-const ALREADY_TAKEN: WitVariant = { tag: "err" };
+const ALREADY_TAKEN = { tag: "err" } as const;
+
+type Ok<Value> = { tag: "ok"; val: Value };
+/** What a future gives, once. */
+type Taken<Value> = Ok<Ok<Value> | { tag: "err"; val: ErrorCode }> | typeof ALREADY_TAKEN;
 
 /** `future-incoming-response` of `wasi:http/types`. */
 export class FutureIncomingResponse extends Resource {
@@ -26,7 +30,7 @@ export class FutureIncomingResponse extends Resource {
     return new Pollable(this.call, () => (exchange.answer() ? 0n : NEVER));
   }
 
-  get(): WitVariant | undefined {
+  get(): Taken<IncomingResponse> | undefined {
     if (this.#isTaken) return ALREADY_TAKEN;
     const answer = this.#exchange.answer();
     if (!answer) return undefined;
@@ -97,13 +101,13 @@ export class FutureTrailers extends Resource {
     return new Pollable(this.call);
   }
 
-  get(): WitVariant {
+  get(): Taken<undefined> {
     if (this.#isTaken) return ALREADY_TAKEN;
     this.#isTaken = true;
     return ok(ok(undefined));
   }
 }
 
-function ok(val: unknown): WitVariant {
+function ok<const Value>(val: Value): Ok<Value> {
   return { tag: "ok", val };
 }

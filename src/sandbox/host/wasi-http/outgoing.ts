@@ -1,8 +1,8 @@
+import type { ErrorCode, Method, Scheme } from "../../../../guest-sdk/wasi.generated.js";
 import { MAX_NET_BODY_BYTES } from "../../../event/limits.js";
 import type { Header, Timeouts } from "../../../system/net/client.js";
 import { MAX_TIMER_MS, MIB } from "../../../system/units.js";
 import type { GuestCall } from "../../guest-call.js";
-import type { WitVariant } from "../../wit-values.js";
 import { STREAM_CLOSED, streamFailure } from "../wasi/io-error.js";
 import { OutputStream } from "../wasi/io-streams.js";
 import { Resource, witError } from "../wasi/resource.js";
@@ -25,8 +25,8 @@ export interface Draft {
 
 /** What the guest has said of a request. */
 export interface Outline {
-  method: WitVariant;
-  scheme?: WitVariant;
+  method: Method;
+  scheme?: Scheme;
   authority?: string;
   pathWithQuery?: string;
   headers: Header[];
@@ -49,11 +49,11 @@ export class OutgoingRequest extends Resource {
     return new OutgoingBody(this.call, this.#outline.draft);
   }
 
-  method(): WitVariant {
+  method(): Method {
     return this.#outline.method;
   }
 
-  setMethod(method: WitVariant): void {
+  setMethod(method: Method): void {
     ensure(isWord(method));
     this.#outline.method = method;
   }
@@ -69,11 +69,11 @@ export class OutgoingRequest extends Resource {
     this.#outline.pathWithQuery = pathWithQuery;
   }
 
-  scheme(): WitVariant | undefined {
+  scheme(): Scheme | undefined {
     return this.#outline.scheme;
   }
 
-  setScheme(scheme?: WitVariant): void {
+  setScheme(scheme?: Scheme): void {
     ensure(!scheme || isWord(scheme));
     this.#outline.scheme = scheme;
   }
@@ -100,7 +100,7 @@ export class OutgoingRequest extends Resource {
 
 /** `outgoing-body` of `wasi:http/types`. Trailers are not sent. */
 export class OutgoingBody extends Resource {
-  static readonly TOO_LARGE: WitVariant = { tag: "HTTP-request-body-size" };
+  static readonly TOO_LARGE: ErrorCode = { tag: "HTTP-request-body-size", val: undefined };
   readonly #draft: Draft;
   #hasStream = false;
 
@@ -181,11 +181,11 @@ export class RequestOptions extends Resource {
 }
 
 /** A method or a scheme as text. */
-export function wordOf({ tag, val }: WitVariant): string {
-  return tag === "other" ? (val as string) : tag;
+export function wordOf(word: Method | Scheme): string {
+  return word.tag === "other" ? word.val : word.tag;
 }
 
-function isWord(variant: WitVariant): boolean {
+function isWord(variant: Method | Scheme): boolean {
   return wordOf(variant).length <= MAX_WORD_LENGTH && TOKEN.test(wordOf(variant));
 }
 

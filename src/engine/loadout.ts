@@ -1,2 +1,0 @@
-// SEAM: have commands/setup/install.ts import load-hooks.ts, and delete this file.
-export { loadHooks } from "./load-hooks.js";
