@@ -15,8 +15,6 @@ export interface ConfigRules {
   namedFiles: { folder: string | undefined; extension: string | undefined };
   /** Whether its JSON may hold comments and trailing commas. */
   takesComments: boolean;
-  /** A parsed file as `{ hooks: { EVENT: [{ matcher, hooks: [HANDLER] }] } }`, with its other settings. */
-  inCommonShape(data: JsonObject): JsonObject;
   /** Whether its config may give an event by the common name. */
   takesCommonEventNames: boolean;
 
@@ -27,8 +25,6 @@ export interface ConfigRules {
   matchers: Matchers;
   /** Whether it runs a group's hooks after those before them, not beside them. */
   runsInOrder(group: JsonObject): boolean;
-  /** Whether it takes a command for a path beside its config file, so that copies in two folders differ. */
-  startsAtConfigFolder(command: string): boolean;
 
   /** What it calls the hook at a position, if it has names of its own. */
   nativeName(position: Position, inProject: boolean): string | undefined;
@@ -93,3 +89,14 @@ export function namesBetweenBars(matcher: string): string[] | undefined {
 export function disableAllHooks(data: JsonObject): string | undefined {
   return data.disableAllHooks === true ? '"disableAllHooks"' : undefined;
 }
+
+/** What holds for an agent unless its profile says otherwise. */
+export const USUAL_CONFIG = {
+  takesComments: false,
+  takesCommonEventNames: true,
+  ignoredFields: [],
+  runsInOrder: () => false,
+  nativeName: () => undefined,
+  disabledList: undefined,
+  httpPolicy: undefined,
+} satisfies Partial<ConfigRules>;

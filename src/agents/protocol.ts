@@ -1,7 +1,9 @@
 import type { JsonObject, Received, ToolCall, ToolResult } from "../event/event.js";
 import type { Outcome, RunResult } from "../event/outcome.js";
 import type { Reply } from "../event/verdict.js";
+import { asString } from "../system/json.js";
 import type { Environment } from "../system/user-folders.js";
+import { denyShape } from "./reply.js";
 
 /**
  * An agent's events, tools and answers. Every translation passes through the "common" spelling of events, fields and
@@ -75,4 +77,39 @@ export interface ToolSpelling {
 export interface McpTool {
   server: string;
   tool: string;
+}
+
+/** What holds for an agent unless its profile says otherwise. */
+export const USUAL_PROTOCOL = {
+  eventIn: (payload) => asString(payload.hook_event_name),
+  eventName: (own) => own,
+  matchSubjects: (value) => [value],
+  readFields: (payload) => payload,
+  withToolInput: (payload, tool_input) => ({ ...payload, tool_input }),
+  cutShort: () => undefined,
+  editsByPatch: false,
+  patchesInShell: false,
+  matchesCommonMcpNames: true,
+  denyShape,
+} satisfies Partial<Protocol>;
+
+const MATCHED: Record<string, string[]> = {
+  tool_name: ["PreToolUse", "PostToolUse", "PostToolUseFailure", "PermissionRequest", "PermissionDenied"],
+  agent_type: ["SubagentStart", "SubagentStop"],
+  source: ["SessionStart", "ConfigChange", "DirectoryAdded"],
+  reason: ["SessionEnd", "StopCancelled"],
+  trigger: ["Setup", "PreCompact", "PostCompact"],
+  notification_type: ["Notification"],
+  command_name: ["UserPromptExpansion"],
+  error: ["StopFailure"],
+  to_model: ["PreModelSwitch", "PostModelSwitch"],
+  mcp_server_name: ["Elicitation", "ElicitationResult"],
+  load_reason: ["InstructionsLoaded"],
+  file_path: ["FileChanged"],
+};
+
+/** `matchFields` for an agent that matches on these events. Agents agree on each event's field. */
+export function matchFieldsOf(events: readonly string[]): Map<string, string> {
+  const all = Object.entries(MATCHED).flatMap(([field, names]) => names.map((name) => [name, field] as const));
+  return new Map(all.filter(([name]) => events.includes(name)));
 }

@@ -1,7 +1,7 @@
 import type { ToolAction } from "../event/event.js";
 import type { Environment } from "../system/user-folders.js";
 
-/** What a hook that was written for an agent expects when it runs. Every field must be given, so none is inherited. */
+/** What a hook that was written for an agent expects when it runs. */
 export interface RunningRules {
   /** What a hook is told through its environment, by the variable's name. None of it may be a secret. */
   variables: Readonly<Record<string, Folder | ((run: HookRun) => string)>>;
@@ -83,3 +83,16 @@ export interface SessionRules {
   /** Whether the work that a Stop hook asks for is announced as a prompt, which then starts no new turn. */
   promptsAfterStop: boolean;
 }
+
+/** What holds for an agent unless its profile says otherwise. */
+export const USUAL_RUNNING = {
+  passedVariables: [],
+  steeringVariables: [],
+  chain: { endsAtDeny: false, passesRewritesOn: false },
+  http: { expandsUrl: false, needsHttps: false, ignoresPlainText: false, objectsOnAnyStatus: false },
+  session: { dropsContextOn: [], subagents: "named", promptsAfterStop: false },
+  testedTools: ["shell", "edit", "read", "mcp"],
+} satisfies Partial<RunningRules>;
+
+/** In a command line: an escape, a quoted text, or a variable outside quotes. */
+export const LINE_PIECE: RegExp = /\\.|"(?:\\.|[^"\\])*"|'[^']*'|\$\{\w+\}|\$\w+/gs;

@@ -1,4 +1,4 @@
-import { type ConfigRules, disableAllHooks, type HookFiles, namesBetweenBars } from "../config-rules.js";
+import { type ConfigRules, disableAllHooks, type HookFiles, namesBetweenBars, USUAL_CONFIG } from "../config-rules.js";
 
 const SETTINGS: HookFiles = { path: "settings.json", kind: "json" };
 const SUBAGENTS: HookFiles = { path: "agents", kind: "subagents" };
@@ -8,6 +8,7 @@ const SKILLS: HookFiles[] = [
 ];
 
 export const config: ConfigRules = {
+  ...USUAL_CONFIG,
   homeFolder: ".claude",
   homeVariable: { name: "CLAUDE_CONFIG_DIR", suffix: "" },
   projectFolder: ".claude",
@@ -19,12 +20,8 @@ export const config: ConfigRules = {
   },
   // Barbless's own rules take in all of these, so a file that the user names needs no others.
   namedFiles: { folder: undefined, extension: undefined },
-  takesComments: false,
-  inCommonShape: (data) => data,
-  takesCommonEventNames: true,
 
   handlerTypes: ["command", "http", "prompt", "agent"],
-  ignoredFields: [],
   timeouts: {
     unit: "seconds",
     usualMs: 600_000,
@@ -48,11 +45,7 @@ export const config: ConfigRules = {
       ...["WebFetch", "WebSearch", "Agent", "Task", "Skill", "TodoWrite"],
     ],
   },
-  runsInOrder: () => false,
-  startsAtConfigFolder: () => false,
 
-  nativeName: () => undefined,
-  disabledList: undefined,
   // A project's local settings outrank its shared ones.
   switchIn: (data, _hook, later) => (later?.disableAllHooks === false ? undefined : disableAllHooks(data)),
   httpPolicy: { urls: "allowedHttpHookUrls", variables: "httpHookAllowedEnvVars" },

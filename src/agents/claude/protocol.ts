@@ -1,25 +1,9 @@
 import type { JsonObject, ToolCall, ToolResult } from "../../event/event.js";
 import { asObject, asString } from "../../system/json.js";
-import type { McpTool, Protocol } from "../protocol.js";
-import { denyShape } from "../reply.js";
+import { type McpTool, matchFieldsOf, type Protocol, USUAL_PROTOCOL } from "../protocol.js";
 import { textOf } from "../values.js";
 import { answer } from "./answer.js";
 import { readReply } from "./read-reply.js";
-
-const MATCHED: Record<string, string[]> = {
-  tool_name: ["PreToolUse", "PostToolUse", "PostToolUseFailure", "PermissionRequest", "PermissionDenied"],
-  agent_type: ["SubagentStart", "SubagentStop"],
-  source: ["SessionStart", "ConfigChange", "DirectoryAdded"],
-  reason: ["SessionEnd"],
-  trigger: ["Setup", "PreCompact", "PostCompact"],
-  notification_type: ["Notification"],
-  command_name: ["UserPromptExpansion"],
-  error: ["StopFailure"],
-  to_model: ["PreModelSwitch", "PostModelSwitch"],
-  mcp_server_name: ["Elicitation", "ElicitationResult"],
-  load_reason: ["InstructionsLoaded"],
-  file_path: ["FileChanged"],
-};
 
 const ONLY_OBSERVED = new Set([
   "PermissionDenied",
@@ -39,42 +23,36 @@ const ONLY_OBSERVED = new Set([
   "MessageDisplay",
 ]);
 
+const EVENTS = [
+  ...["PreToolUse", "PostToolUse", "UserPromptSubmit", "Stop", "SessionStart", "SessionEnd", "PreCompact"],
+  ...["SubagentStart", "SubagentStop", "PermissionRequest", "PermissionDenied", "PostToolUseFailure"],
+  ...["PostToolBatch", "PreSkillShellCommand", "UserPromptExpansion", "StopFailure", "Interrupt", "Setup"],
+  ...["Notification", "PostCompact", "PreModelSwitch", "PostModelSwitch", "TaskCreated", "TaskCompleted"],
+  ...["TeammateIdle", "Elicitation", "ElicitationResult", "ConfigChange", "InstructionsLoaded", "CwdChanged"],
+  ...["FileChanged", "DirectoryAdded", "WorktreeCreate", "WorktreeRemove", "MessageDisplay"],
+];
+
 export const protocol: Protocol = {
+  ...USUAL_PROTOCOL,
   title: "Claude Code",
   // Its payloads are the common ones, and have no sign of their own.
   recognize: () => undefined,
-  events: [
-    ...["PreToolUse", "PostToolUse", "UserPromptSubmit", "Stop", "SessionStart", "SessionEnd", "PreCompact"],
-    ...["SubagentStart", "SubagentStop", "PermissionRequest", "PermissionDenied", "PostToolUseFailure"],
-    ...["PostToolBatch", "PreSkillShellCommand", "UserPromptExpansion", "StopFailure", "Interrupt", "Setup"],
-    ...["Notification", "PostCompact", "PreModelSwitch", "PostModelSwitch", "TaskCreated", "TaskCompleted"],
-    ...["TeammateIdle", "Elicitation", "ElicitationResult", "ConfigChange", "InstructionsLoaded", "CwdChanged"],
-    ...["FileChanged", "DirectoryAdded", "WorktreeCreate", "WorktreeRemove", "MessageDisplay"],
-  ],
-  eventIn: (payload) => asString(payload.hook_event_name),
-  eventName: (own) => own,
-  matchFields: new Map(Object.entries(MATCHED).flatMap(([field, events]) => events.map((name) => [name, field]))),
+  events: EVENTS,
+  matchFields: matchFieldsOf(EVENTS),
   matchSubjects: (value, name) => [name === "FileChanged" ? value.slice(value.lastIndexOf("/") + 1) : value],
-  readFields: (payload) => payload,
   writeFields: (fields, { name }) => ({ session_id: "", transcript_path: "", ...fields, hook_event_name: name }),
-  withToolInput: (payload, tool_input) => ({ ...payload, tool_input }),
-  cutShort: () => undefined,
 
   tools: [],
   aliases: new Map([
     ["Agent", ["Task"]],
     ["Task", ["Agent"]],
   ]),
-  editsByPatch: false,
-  patchesInShell: false,
-  matchesCommonMcpNames: true,
   readMcpName,
   writeMcpName: ({ server, tool }) => `mcp__${server}__${tool}`,
   readResult,
   writeResult,
 
   readReply,
-  denyShape,
   continuesOnContext: true,
   canBlock: (name) => !ONLY_OBSERVED.has(name),
   contextEvents: new Set([

@@ -1,5 +1,4 @@
-import { LINE_PIECE } from "../line-pieces.js";
-import type { RunningRules } from "../running-rules.js";
+import { LINE_PIECE, type RunningRules, USUAL_RUNNING } from "../running-rules.js";
 import { modelMaker } from "./models.js";
 
 /** Other agents set these too, so that Claude Code's hooks and plugins run under them. */
@@ -12,6 +11,7 @@ export const FOLDER_VARIABLES: RunningRules["variables"] = {
 const QUOTED_FOLDER = new RegExp(`^'(\\$\\{(?:${Object.keys(FOLDER_VARIABLES).join("|")})\\})`);
 
 export const running: RunningRules = {
+  ...USUAL_RUNNING,
   variables: { ...FOLDER_VARIABLES, CLAUDECODE: () => "1", CLAUDE_CODE_SESSION_ID: ({ sessionId }) => sessionId },
   passedVariables: [/^CLAUDE_(CODE_\w+|PLUGIN_OPTION_\w+|EFFORT|CONFIG_DIR)$/],
   steeringVariables: ["CLAUDE_ENV_FILE"],
@@ -24,11 +24,7 @@ export const running: RunningRules = {
     startsInProject: false,
     inherits: (variable) => !variable.startsWith("OTEL_"),
   },
-  chain: { endsAtDeny: false, passesRewritesOn: false },
-  http: { expandsUrl: false, needsHttps: false, ignoresPlainText: false, objectsOnAnyStatus: false },
   modelMaker,
-  session: { dropsContextOn: [], subagents: "named", promptsAfterStop: false },
-  testedTools: ["shell", "edit", "read", "mcp"],
 };
 
 /** Claude Code fills in its folders even between single quotes, where a review sees no script. */

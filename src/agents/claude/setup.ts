@@ -13,7 +13,6 @@ const installation = hookEntries({
   file: "settings.json",
   // It accepts no more while it shuts down.
   fields: (seconds, event) => ({ timeout: event === "SessionEnd" ? 60 : seconds }),
-  isLeftover: () => false,
   obstacleIn: (text) => commentsIn(text) ?? faultyHandlerIn(text, ["PreToolUse"], HANDLERS),
   turnsHooksOff: (text) => settingAt(text, "disableAllHooks") === true,
 });

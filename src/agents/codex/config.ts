@@ -1,6 +1,6 @@
 import { valueAt } from "../../system/json.js";
 import { config as claude } from "../claude/config.js";
-import { type ConfigRules, type HookFiles, namesBetweenBars } from "../config-rules.js";
+import { type ConfigRules, type HookFiles, namesBetweenBars, USUAL_CONFIG } from "../config-rules.js";
 
 const FILES: HookFiles[] = [
   { path: "hooks.json", kind: "json" },
@@ -8,18 +8,15 @@ const FILES: HookFiles[] = [
 ];
 
 export const config: ConfigRules = {
+  ...USUAL_CONFIG,
   homeFolder: ".codex",
   homeVariable: { name: "CODEX_HOME", suffix: "" },
   projectFolder: ".codex",
   projectVariable: undefined,
   files: { user: FILES, project: FILES, plugin: [] },
   namedFiles: { folder: ".codex", extension: undefined },
-  takesComments: false,
-  inCommonShape: (data) => data,
-  takesCommonEventNames: true,
 
   handlerTypes: ["command"],
-  ignoredFields: [],
   timeouts: {
     unit: "seconds",
     usualMs: 600_000,
@@ -29,16 +26,11 @@ export const config: ConfigRules = {
     ]),
   },
   matchers: { trims: false, namesIn: namesBetweenBars, regexFlavor: "rust", moreTools: claude.matchers.moreTools },
-  runsInOrder: () => false,
-  startsAtConfigFolder: () => false,
 
-  nativeName: () => undefined,
-  disabledList: undefined,
   switchIn(data, { position: { file, event, group, index } }) {
     const feature = valueAt(data, "features", "hooks") ?? valueAt(data, "features", "codex_hooks");
     if (feature === false) return "[features] hooks = false";
     const enabled = valueAt(data, "hooks", "state", `${file}:${event}:${group}:${index}`, "enabled");
     return enabled === false ? "[hooks.state] enabled = false" : undefined;
   },
-  httpPolicy: undefined,
 };

@@ -1,8 +1,7 @@
 import type { JsonObject, ToolResult } from "../../event/event.js";
 import { asString } from "../../system/json.js";
 import { protocol as claude } from "../claude/protocol.js";
-import type { Protocol } from "../protocol.js";
-import { denyShape } from "../reply.js";
+import { matchFieldsOf, type Protocol, USUAL_PROTOCOL } from "../protocol.js";
 import { textOf } from "../values.js";
 import { answer } from "./answer.js";
 import { readReply } from "./read-reply.js";
@@ -16,28 +15,17 @@ const BLOCKING = new Set([
   "SubagentStop",
 ]);
 
+const EVENTS = [
+  ...["PreToolUse", "PostToolUse", "UserPromptSubmit", "Stop", "SessionStart", "SessionEnd", "PreCompact"],
+  ...["SubagentStart", "SubagentStop", "PermissionRequest", "PostCompact", "Interrupt"],
+];
+
 export const protocol: Protocol = {
+  ...USUAL_PROTOCOL,
   title: "Codex",
   recognize: (payload) => (looksOwn(payload) ? "likely" : undefined),
-  events: [
-    ...["PreToolUse", "PostToolUse", "UserPromptSubmit", "Stop", "SessionStart", "SessionEnd", "PreCompact"],
-    ...["SubagentStart", "SubagentStop", "PermissionRequest", "PostCompact", "Interrupt"],
-  ],
-  eventIn: (payload) => asString(payload.hook_event_name),
-  eventName: (own) => own,
-  matchFields: new Map([
-    ["PreToolUse", "tool_name"],
-    ["PermissionRequest", "tool_name"],
-    ["PostToolUse", "tool_name"],
-    ["SubagentStart", "agent_type"],
-    ["SubagentStop", "agent_type"],
-    ["SessionStart", "source"],
-    ["SessionEnd", "reason"],
-    ["PreCompact", "trigger"],
-    ["PostCompact", "trigger"],
-  ]),
-  matchSubjects: (value) => [value],
-  readFields: (payload) => payload,
+  events: EVENTS,
+  matchFields: matchFieldsOf(EVENTS),
   writeFields: (fields, { name }) => ({
     session_id: "",
     transcript_path: null,
@@ -46,8 +34,6 @@ export const protocol: Protocol = {
     ...fields,
     hook_event_name: name,
   }),
-  withToolInput: (payload, tool_input) => ({ ...payload, tool_input }),
-  cutShort: () => undefined,
 
   tools: [
     { name: "Bash", common: "Bash" },
@@ -62,7 +48,6 @@ export const protocol: Protocol = {
   ]),
   editsByPatch: true,
   patchesInShell: true,
-  matchesCommonMcpNames: true,
   readMcpName: claude.readMcpName,
   writeMcpName: claude.writeMcpName,
   readResult(response, tool): ToolResult {
@@ -74,7 +59,6 @@ export const protocol: Protocol = {
   writeResult: ({ text }) => text,
 
   readReply,
-  denyShape,
   continuesOnContext: false,
   canBlock: (name) => BLOCKING.has(name),
   contextEvents: new Set(["PreToolUse", "PostToolUse", "UserPromptSubmit", "SessionStart", "SubagentStart"]),

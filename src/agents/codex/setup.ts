@@ -11,10 +11,8 @@ export const setup: SetupRules = {
     file: "hooks.json",
     // It accepts no more while it shuts down.
     fields: (seconds, event) => ({ timeout: event === "SessionEnd" || event === "Interrupt" ? 3 : seconds }),
-    isLeftover: () => false,
     obstacleIn: (text) =>
       byteOrderMarkIn(text) ?? commentsIn(text) ?? faultyHandlerIn(text, protocol.events, HANDLERS) ?? otherKeyIn(text),
-    turnsHooksOff: () => false,
   }),
   onDemandEvents: [],
   advice: ["Codex runs no hook until you approve it: start codex, and do so in /hooks."],

@@ -1,9 +1,10 @@
 import { valueAt } from "../../system/json.js";
-import type { ConfigRules, HookFiles } from "../config-rules.js";
+import { type ConfigRules, type HookFiles, USUAL_CONFIG } from "../config-rules.js";
 
 const FILES: HookFiles[] = [{ path: "settings.json", kind: "json" }];
 
 export const config: ConfigRules = {
+  ...USUAL_CONFIG,
   homeFolder: ".gemini",
   homeVariable: { name: "GEMINI_CLI_HOME", suffix: ".gemini" },
   projectFolder: ".gemini",
@@ -11,11 +12,9 @@ export const config: ConfigRules = {
   files: { user: FILES, project: FILES, plugin: [] },
   namedFiles: { folder: ".gemini", extension: undefined },
   takesComments: true,
-  inCommonShape: (data) => data,
   takesCommonEventNames: false,
 
   handlerTypes: ["command"],
-  ignoredFields: [],
   timeouts: { unit: "milliseconds", usualMs: 60_000, byEvent: new Map() },
   matchers: {
     trims: true,
@@ -24,15 +23,11 @@ export const config: ConfigRules = {
     moreTools: [],
   },
   runsInOrder: (group) => group.sequential === true,
-  startsAtConfigFolder: () => false,
 
-  nativeName: () => undefined,
-  disabledList: undefined,
   switchIn(data, { name, command = name }) {
     if (valueAt(data, "hooksConfig", "enabled") === false) return '"hooksConfig.enabled"';
     const disabled = valueAt(data, "hooksConfig", "disabled");
     const isNamed = Array.isArray(disabled) && (disabled.includes(name) || disabled.includes(command));
     return isNamed ? '"hooksConfig.disabled"' : undefined;
   },
-  httpPolicy: undefined,
 };

@@ -1,6 +1,6 @@
 import type { JsonObject, Received, ToolCall, ToolResult } from "../../event/event.js";
 import { asObject, asString } from "../../system/json.js";
-import type { McpTool, Protocol } from "../protocol.js";
+import { type McpTool, matchFieldsOf, type Protocol, USUAL_PROTOCOL } from "../protocol.js";
 import { textOf } from "../values.js";
 import { answer } from "./answer.js";
 import { COMMON_NAMES, ownEventName } from "./event-names.js";
@@ -13,6 +13,7 @@ const SHARED_EVENTS = ["SessionStart", "SessionEnd", "Notification"];
 const BLOCKING = new Set(["PreToolUse", "PostToolUse", "UserPromptSubmit", "Stop", "BeforeModel", "AfterModel"]);
 
 export const protocol: Protocol = {
+  ...USUAL_PROTOCOL,
   title: "Gemini CLI",
   recognize({ hook_event_name: name, timestamp }) {
     if (OWN_EVENTS.includes(name as string)) return "sure";
@@ -22,20 +23,10 @@ export const protocol: Protocol = {
     ...["BeforeTool", "AfterTool", "BeforeAgent", "AfterAgent", "BeforeModel", "AfterModel", "BeforeToolSelection"],
     ...["SessionStart", "SessionEnd", "PreCompress", "Notification"],
   ],
-  eventIn: (payload) => asString(payload.hook_event_name),
   eventName: (own) => COMMON_NAMES.get(own) ?? own,
-  matchFields: new Map([
-    ["PreToolUse", "tool_name"],
-    ["PostToolUse", "tool_name"],
-    ["SessionStart", "source"],
-    ["SessionEnd", "reason"],
-    ["PreCompact", "trigger"],
-  ]),
-  matchSubjects: (value) => [value],
+  matchFields: matchFieldsOf(["PreToolUse", "PostToolUse", "SessionStart", "SessionEnd", "PreCompact"]),
   readFields,
   writeFields,
-  withToolInput: (payload, tool_input) => ({ ...payload, tool_input }),
-  cutShort: () => undefined,
 
   tools: [
     { name: "run_shell_command", common: "Bash", keys: { is_background: "run_in_background" } },
@@ -56,8 +47,6 @@ export const protocol: Protocol = {
     { name: "exit_plan_mode", common: "ExitPlanMode" },
   ],
   aliases: new Map(),
-  editsByPatch: false,
-  patchesInShell: false,
   matchesCommonMcpNames: false,
   readMcpName,
   writeMcpName: ({ server, tool }) => `mcp_${server}_${tool}`,

@@ -7,7 +7,6 @@ export const setup: SetupRules = {
   installation: hookEntries({
     file: "settings.json",
     fields: (seconds) => ({ name: "barbless", timeout: seconds * 1000 }),
-    isLeftover: () => false,
     // It skips a bad entry alone.
     obstacleIn: byteOrderMarkIn,
     turnsHooksOff: (text) => settingAt(text, "hooksConfig", "enabled") === false,

@@ -1,11 +1,12 @@
 import { basename, extname } from "node:path";
 import { config as claude } from "../claude/config.js";
-import { type ConfigRules, disableAllHooks, type HookFiles, namesBetweenBars } from "../config-rules.js";
+import { type ConfigRules, disableAllHooks, type HookFiles, namesBetweenBars, USUAL_CONFIG } from "../config-rules.js";
 
 const HOOKS: HookFiles = { path: "hooks", kind: "json-folder" };
 const SUBAGENTS: HookFiles = { path: "agents", kind: "subagents" };
 
 export const config: ConfigRules = {
+  ...USUAL_CONFIG,
   homeFolder: ".grok",
   homeVariable: { name: "GROK_HOME", suffix: "" },
   projectFolder: ".grok",
@@ -16,9 +17,6 @@ export const config: ConfigRules = {
     plugin: [],
   },
   namedFiles: { folder: ".grok/hooks", extension: ".toml" },
-  takesComments: false,
-  inCommonShape: (data) => data,
-  takesCommonEventNames: true,
 
   handlerTypes: ["command", "http"],
   ignoredFields: ["args", "if", "async", "headers", "onFailure", "once"],
@@ -40,11 +38,9 @@ export const config: ConfigRules = {
     moreTools: [...claude.matchers.moreTools, "task"],
   },
   runsInOrder: () => true,
-  startsAtConfigFolder: (command) => !/[ |&;><$]|^[~/]/.test(command),
 
   nativeName: ({ file = "", event, group, index }, inProject) =>
     `${inProject ? "project" : "global"}/${basename(file, extname(file))}:${event}[${group}].hooks[${index}]`,
   disabledList: "disabled-hooks",
   switchIn: disableAllHooks,
-  httpPolicy: undefined,
 };

@@ -1,10 +1,10 @@
 import type { Environment } from "../../system/user-folders.js";
 import { FOLDER_VARIABLES } from "../claude/running.js";
-import { LINE_PIECE } from "../line-pieces.js";
-import type { RunningRules } from "../running-rules.js";
+import { LINE_PIECE, type RunningRules, USUAL_RUNNING } from "../running-rules.js";
 import { snakeCase } from "./events.js";
 
 export const running: RunningRules = {
+  ...USUAL_RUNNING,
   variables: {
     ...FOLDER_VARIABLES,
     GROK_WORKSPACE_ROOT: "project",
@@ -14,8 +14,6 @@ export const running: RunningRules = {
     GROK_HOOK_NAME: ({ hookName }) => hookName,
     GROK_SESSION_ID: ({ sessionId }) => sessionId,
   },
-  passedVariables: [],
-  steeringVariables: [],
   command: {
     shell: ["/bin/sh", "-c"],
     requote: (line) => line,
@@ -36,7 +34,6 @@ export const running: RunningRules = {
     cloudOf: () => undefined,
   },
   session: { dropsContextOn: ["SessionStart", "UserPromptSubmit"], subagents: "ownSession", promptsAfterStop: false },
-  testedTools: ["shell", "edit", "read", "mcp"],
 };
 
 const SET_BY_SHELL = new Set(["PWD", "OLDPWD", "PPID", "IFS", "OPTARG", "OPTIND", "LINENO", "RANDOM", "REPLY", "UID"]);

@@ -15,7 +15,6 @@ export const setup: SetupRules = {
     fields: (seconds, event) => ({ timeout: event === "SessionEnd" ? 60 : seconds }),
     isLeftover: (text) => text.trim() === "{}",
     obstacleIn: (text) => byteOrderMarkIn(text) ?? commentsIn(text),
-    turnsHooksOff: () => false,
   }),
   onDemandEvents: [],
   advice: [],

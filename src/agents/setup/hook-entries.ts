@@ -2,14 +2,18 @@ import type { JsonObject } from "../../event/event.js";
 import type { Client, Installation } from "../setup-rules.js";
 import { entriesIn, faultIn, withEntries } from "./settings-text.js";
 
-interface EntryRules extends Pick<Installation, "file" | "isLeftover" | "obstacleIn" | "turnsHooksOff"> {
+interface EntryRules extends Pick<Installation, "file" | "obstacleIn"> {
   /** An entry's fields beside its type and its command. */
   fields(seconds: number, event: string): JsonObject;
+  isLeftover?: Installation["isLeftover"];
+  turnsHooksOff?: Installation["turnsHooksOff"];
 }
 
 /** The installation for an agent that takes `{"hooks": {EVENT: [{"hooks": [HANDLER]}]}}`. */
 export function hookEntries({ fields, ...rules }: EntryRules): Installation {
   return {
+    isLeftover: () => false,
+    turnsHooksOff: () => false,
     ...rules,
     faultIn,
     add(text, client) {

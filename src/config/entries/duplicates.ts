@@ -10,7 +10,8 @@ export function identityOf(hook: Hook, givenName: string | undefined): string {
 }
 
 export function startsAtConfigFolder({ dialect, handler }: Hook): boolean {
-  return handler.type === "command" && PROFILES[dialect].config.startsAtConfigFolder(handler.command);
+  const { isPathFromConfig } = PROFILES[dialect].running.command;
+  return handler.type === "command" && !handler.command.startsWith("/") && isPathFromConfig(handler.command, false);
 }
 
 /**

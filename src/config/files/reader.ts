@@ -16,7 +16,7 @@ import {
   MAX_PROJECT_TOML_BYTES,
   MAX_PROJECT_YAML_TOKENS,
 } from "../limits.js";
-import { dialectOf, rulesOf } from "../sources.js";
+import { dialectOf } from "../sources.js";
 import { type ConfigFile, type Format, ParseFailure, requireUtf8 } from "./config-file.js";
 import { readFrontmatter } from "./frontmatter.js";
 
@@ -55,9 +55,8 @@ export class ConfigReader {
         const { countTokens } = await import("./parse-yaml.js");
         if (!this.#afford("yaml", countTokens(text), file)) return undefined;
       }
-      const parsed = await parse(text, format);
-      if (!isObject(parsed)) return this.report(file, 'It must hold an object, such as {"hooks": {}}.');
-      const data = rulesOf(source).inCommonShape(parsed);
+      const data = await parse(text, format);
+      if (!isObject(data)) return this.report(file, 'It must hold an object, such as {"hooks": {}}.');
       const owner = this.#project === undefined ? "user" : "project";
       return { source, owner, file, folder: dirname(file), dialect: dialectOf(source), format, data, text };
     } catch (error) {
