@@ -1,16 +1,24 @@
-import { runCommandLine } from "./program.js";
+import { Command } from "commander";
+import { InputError } from "../system/errors.js";
+import { packageVersion } from "../system/package-files.js";
+import { plainText } from "../system/plain-text.js";
+import * as authoring from "./authoring/commands.js";
+import * as inspection from "./inspection/commands.js";
+import * as publishing from "./publishing/commands.js";
+import * as serving from "./serving/commands.js";
+import * as setup from "./setup/commands.js";
 
-/** The commands by task, in the order of the help. Each is the file `TASK/NAME.command.ts`. */
-const TASKS = {
-  setup: ["install", "uninstall", "exec", "trust"],
-  inspection: ["list", "check", "log"],
-  authoring: ["new", "build", "test"],
-  publishing: ["inspect", "keygen", "publish", "add", "fetch"],
-  serving: ["dispatch", "serve", "status", "stop"],
-};
+const program = new Command("barbless")
+  .description("Runs coding agents' hooks as sandboxed WebAssembly, and classic hooks too.")
+  .version(packageVersion())
+  .enablePositionalOptions();
+// In the order of the help.
+for (const task of [setup, inspection, authoring, publishing, serving]) task.register(program);
 
-const all = Object.entries(TASKS).flatMap(([task, names]) => names.map((name) => ({ task, name })));
-// Only the command that was asked for is loaded.
-const asked = all.filter(({ name }) => name === process.argv[2]);
-const loading = (asked.length > 0 ? asked : all).map(({ task, name }) => import(`./${task}/${name}.command.ts`));
-await runCommandLine(await Promise.all(loading));
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (!(error instanceof InputError)) throw error;
+  console.error(plainText(`barbless: ${error.message}`));
+  process.exitCode = 1;
+}

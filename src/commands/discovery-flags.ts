@@ -30,6 +30,7 @@ export function parseSources(list: string): Source[] {
   return names as Source[];
 }
 
-function append(value: string, earlier: string[] = []): string[] {
+/** Gathers the values of a flag that may be repeated. */
+export function append(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
 }

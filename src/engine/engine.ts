@@ -70,7 +70,7 @@ export async function createHostEngine(options: HostOptions): Promise<Engine> {
 const RECHECK_MS = 20;
 const MAX_REMEMBERED_MESSAGES = 10_000;
 
-interface Prepared extends LoadedHooks {
+interface Prepared extends Pick<LoadedHooks, "hooks" | "stamps"> {
   select: (received: Received) => readonly AdmittedHook[];
   surroundings: Surroundings;
   /** The problems, as messages for the user. */
@@ -171,7 +171,7 @@ class LiveEngine implements Engine {
     const surroundings = { project, folders, settings, stamps, model, onProgress, oneShot, lifetime: this.#lifetime };
     const mistakes = loaded.problems.map((problem) => plainText(`Barbless: ${describeProblem(problem)}`));
     const notices = capNotices(mistakes, "`barbless check` shows the other mistakes.");
-    return { ...loaded, hooks, select: createSelector(hooks, { home: folders.home, project }), surroundings, notices };
+    return { hooks, stamps, select: createSelector(hooks, { home: folders.home, project }), surroundings, notices };
   }
 
   /** A skipped hook or a broken config is mentioned once in each session. */

@@ -1,21 +1,21 @@
-import type { Problem, Settings } from "../config/hook.js";
-import { loadConfig } from "../config/load.js";
+import type { Hook } from "../config/hook.js";
+import { type LoadedConfig, loadConfig } from "../config/load.js";
 import type { DiscoveryOptions, Place } from "../config/place.js";
 import { FileStamps } from "../system/file-stamps.js";
 import { type AdmittedHook, admit } from "../trust/admit.js";
 
-/** The hooks in force at one moment, and the files that they came from. */
-export interface LoadedHooks {
+/** The configs at one moment. `hooks` are those in force, and `declared` the same before the trust rules. */
+export interface LoadedHooks extends LoadedConfig {
   hooks: AdmittedHook[];
-  settings: Settings;
-  problems: Problem[];
+  declared: Hook[];
   stamps: FileStamps;
 }
 
 /** Reads the configs, and applies the trust rules to their hooks. */
 export async function loadHooks(place: Place, { config, sources, plugins }: DiscoveryOptions): Promise<LoadedHooks> {
   const stamps = new FileStamps();
-  const { hooks, settings, problems } = await loadConfig({ ...place, config, sources, plugins, stamps });
+  const loaded = await loadConfig({ ...place, config, sources, plugins, stamps });
+  const { hooks, settings, problems } = loaded;
   const admitted = await admit(hooks, { project: place.project, folders: place.folders, settings, stamps, problems });
-  return { hooks: admitted, settings, problems, stamps };
+  return { ...loaded, hooks: admitted, declared: hooks, stamps };
 }

@@ -1,10 +1,9 @@
 import type { ConfigFile } from "../../config/files/config-file.js";
 import type { Hook, Problem } from "../../config/hook.js";
-import { loadConfig } from "../../config/load.js";
 import { refusedPatterns } from "../../config/matching/untrusted-patterns.js";
 import { type DiscoveryOptions, locate, type Place } from "../../config/place.js";
-import { FileStamps } from "../../system/file-stamps.js";
-import { type AdmittedHook, admit } from "../../trust/admit.js";
+import { loadHooks } from "../../engine/load-hooks.js";
+import type { AdmittedHook } from "../../trust/admit.js";
 
 /** One declared handler, and what becomes of it. */
 export interface Item {
@@ -30,20 +29,11 @@ export interface Inventory {
 
 export async function takeInventory(options: DiscoveryOptions): Promise<Inventory> {
   const place = locate(options);
-  const { config, sources, plugins } = options;
-  const stamps = new FileStamps();
-  const { hooks, inactive, settings, problems, files } = await loadConfig({
-    ...place,
-    config,
-    sources,
-    plugins,
-    stamps,
-  });
-  const admitted = await admit(hooks, { project: place.project, folders: place.folders, settings, stamps, problems });
+  const { hooks: admitted, declared, inactive, problems, files } = await loadHooks(place, options);
   const refused = refusedPatterns(admitted);
   const byOrigin = new Map(admitted.map((hook) => [hook.origin, hook]));
 
-  const judged = hooks.map((hook) => {
+  const judged = declared.map((hook) => {
     const each = byOrigin.get(hook.origin);
     const unsupported = hook.handler.type === "unsupported" ? hook.handler.why : undefined;
     return { hook, admitted: each, whyNot: unsupported ?? each?.skipped ?? (each && refused.get(each)) };

@@ -1,5 +1,6 @@
-import { attempt, codeOf, InputError, messageOf } from "../../system/errors.js";
+import { codeOf, InputError, messageOf } from "../../system/errors.js";
 import { plainLine } from "../../system/plain-text.js";
+import { readUpTo } from "../../system/read-stream.js";
 import { MIB } from "../../system/units.js";
 
 export const DOWNLOAD_TIMEOUT_MS: number = 120_000;
@@ -61,25 +62,12 @@ export async function readBody(response: Response, maxBytes: number, what: strin
     await response.body?.cancel();
     throw tooLarge;
   }
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  try {
-    for await (const chunk of (response.body ?? []) as AsyncIterable<Uint8Array>) {
-      size += chunk.length;
-      if (size > maxBytes) throw tooLarge;
-      chunks.push(chunk);
-    }
-  } catch (error) {
-    throw error === tooLarge
-      ? error
-      : new InputError(`The download of ${what} broke off (${causeOf(error)}). Try again.`);
-  }
-  return Buffer.concat(chunks);
-}
-
-/** A small body as JSON; `undefined` if it is none. */
-export function jsonOf(body: Buffer): unknown {
-  return attempt(() => JSON.parse(body.toString()));
+  if (!response.body) return Buffer.of();
+  const body = await readUpTo(response.body as AsyncIterable<Uint8Array>, maxBytes).catch((error: unknown) => {
+    throw new InputError(`The download of ${what} broke off (${causeOf(error)}). Try again.`);
+  });
+  if (body.length > maxBytes) throw tooLarge;
+  return body;
 }
 
 function causeOf(error: unknown): string {

@@ -16,12 +16,6 @@ export const LAUNCHABLE: string = AGENTS.filter((agent) => !("refusal" in PROFIL
   .join(", ")
   .replace(/, (?!.*,)/, " or ");
 
-/** Runs an agent so that it leaves the project's hooks to Barbless. Resolves to its exit code. */
-export async function execAgent(program: string, args: readonly string[], env: Environment): Promise<number> {
-  const guarded = guardedLaunch(program, args, locate({ cwd: ".", env }));
-  return run(program, guarded.args, guarded.env);
-}
-
 /** What to start an agent with. It throws an `InputError` if there is no safe way. */
 export function guardedLaunch(
   program: string,
@@ -53,7 +47,9 @@ function pathOutside({ project, env }: Place): string {
   return folders.join(delimiter) || "/usr/bin:/bin";
 }
 
-async function run(program: string, args: readonly string[], env: Environment): Promise<number> {
+/** Runs an agent so that it leaves the project's hooks to Barbless. Resolves to its exit code. */
+export async function execAgent(program: string, given: readonly string[]): Promise<number> {
+  const { args, env } = guardedLaunch(program, given, locate({ cwd: "." }));
   const child = spawn(program, args, { env, stdio: "inherit" });
   // The terminal sends these two to the agent as well.
   for (const signal of ["SIGINT", "SIGQUIT"]) process.on(signal, () => {});

@@ -2,6 +2,7 @@ import { lookup } from "node:dns";
 import { type ClientRequest, request as httpRequest, type IncomingMessage } from "node:http";
 import type { LookupFunction } from "node:net";
 import { codeOf, messageOf } from "../errors.js";
+import { readUpTo } from "../read-stream.js";
 import { MIB } from "../units.js";
 import { type AddressPolicy, kindOf, mayConnect } from "./address-rule.js";
 import { destinationOf, literalAddress } from "./host-pattern.js";
@@ -88,20 +89,15 @@ function exchange(outgoing: ClientRequest, request: HttpRequest): Promise<HttpRe
 }
 
 async function readResponse(incoming: IncomingMessage, { url, maxResponseBytes }: HttpRequest): Promise<HttpResponse> {
-  const chunks: Buffer[] = [];
-  let size = 0;
-  for await (const chunk of incoming) {
-    size += chunk.length;
-    if (size > maxResponseBytes) {
-      throw new NetError("size", `The answer from ${url.origin} is over the limit of ${maxResponseBytes / MIB} MiB.`);
-    }
-    chunks.push(chunk);
+  const body = await readUpTo(incoming, maxResponseBytes);
+  if (body.length > maxResponseBytes) {
+    throw new NetError("size", `The answer from ${url.origin} is over the limit of ${maxResponseBytes / MIB} MiB.`);
   }
   const headers = Object.entries(incoming.headersDistinct).flatMap(([name, values = []]) =>
     values.map((value): Header => [name, value]),
   );
   // Buffer.concat may hand out a part of a shared pool, all of which would be copied to a worker.
-  return { status: incoming.statusCode ?? 0, headers, body: new Uint8Array(Buffer.concat(chunks)) };
+  return { status: incoming.statusCode ?? 0, headers, body: new Uint8Array(body) };
 }
 
 /** The socket gets only addresses that have passed the rule, so a second DNS answer can't differ from the checked one. */

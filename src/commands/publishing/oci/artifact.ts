@@ -2,9 +2,10 @@ import * as z from "zod/mini";
 import { MAX_MODULE_BYTES } from "../../../event/limits.js";
 import { sha256 } from "../../../system/digest.js";
 import { InputError } from "../../../system/errors.js";
+import { parseObject } from "../../../system/json.js";
 import { MIB } from "../../../system/units.js";
 import type { Environment } from "../../../system/user-folders.js";
-import { checkedUrl, jsonOf, readBody } from "../http.js";
+import { checkedUrl, readBody } from "../http.js";
 import { checkDigest, type Inspection } from "../inspect.js";
 import { formatReference, type Reference } from "./reference.js";
 import { Repository } from "./registry.js";
@@ -71,7 +72,8 @@ async function findLayer(repository: Repository, origin: string): Promise<Descri
   const body = await readBody(response, 4 * MIB, `The image manifest of ${origin}`);
   if (digest) checkDigest(body, digest, `The image manifest of ${origin}`);
 
-  const layers = z.safeParse(z.object({ layers: z.array(layerSchema) }), jsonOf(body)).data?.layers ?? [];
+  const layers =
+    z.safeParse(z.object({ layers: z.array(layerSchema) }), parseObject(body.toString())).data?.layers ?? [];
   // `oras push` gives a file a generic type unless told otherwise, so a lone layer is judged by its bytes.
   const [layer, second] = layers.length === 1 ? layers : layers.filter(({ mediaType }) => mediaType === WASM_LAYER);
   if (!layer || second) throw new InputError(`${origin} is no Wasm artifact with one layer. Check the reference.`);

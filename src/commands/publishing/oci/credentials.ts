@@ -2,10 +2,10 @@ import { join } from "node:path";
 import * as z from "zod/mini";
 import { MAX_CONFIG_BYTES } from "../../../event/limits.js";
 import { InputError } from "../../../system/errors.js";
+import { parseObject } from "../../../system/json.js";
 import { plainLine } from "../../../system/plain-text.js";
 import { readText } from "../../../system/read-file.js";
 import { type Environment, userFolders } from "../../../system/user-folders.js";
-import { jsonOf } from "../http.js";
 import { checked, parseChecked } from "../parse-json.js";
 import { runTool } from "../run-tool.js";
 import { isDockerHub } from "./reference.js";
@@ -48,7 +48,7 @@ async function askHelper(program: string, server: string, cwd: string, env: Envi
   if (!ok) throw new InputError(`${program} failed for ${server}: ${plainLine(stderr || stdout, 200)}`);
   const { Username, Secret } = checked(
     z.object({ Username: z.string(), Secret: z.string() }),
-    jsonOf(Buffer.from(stdout)),
+    parseObject(stdout),
     () => new InputError(`${program} gave no credentials for ${server}. Log in again.`),
   );
   if (!Secret) return {};

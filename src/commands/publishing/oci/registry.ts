@@ -1,9 +1,10 @@
 import * as z from "zod/mini";
 import { InputError } from "../../../system/errors.js";
+import { parseObject } from "../../../system/json.js";
 import { plainLine } from "../../../system/plain-text.js";
 import { MIB } from "../../../system/units.js";
 import type { Environment } from "../../../system/user-folders.js";
-import { checkedUrl, isLoopback, jsonOf, type Request, readBody, send } from "../http.js";
+import { checkedUrl, isLoopback, type Request, readBody, send } from "../http.js";
 import { type Credentials, findCredentials } from "./credentials.js";
 import { formatReference, isDockerHub, type Reference } from "./reference.js";
 
@@ -57,7 +58,7 @@ export class Repository {
     const scope = `repository:${this.reference.repository}:${this.actions}`;
     const response = await requestToken(realm, { service: parameter("service") ?? "", scope }, credentials);
     if (!response.ok) throw await this.#failure(response);
-    const answer = z.safeParse(tokenAnswer, jsonOf(await readBody(response, MIB, "a token"))).data;
+    const answer = z.safeParse(tokenAnswer, parseObject(String(await readBody(response, MIB, "a token")))).data;
     const bearer = answer?.token || answer?.access_token;
     if (!bearer) throw new InputError(`${realm.host} gave no token for ${this.reference.host}. Ask who runs it.`);
     return `Bearer ${bearer}`;
@@ -66,7 +67,7 @@ export class Repository {
   async #failure(response: Response): Promise<InputError> {
     const { status } = response;
     const body = await readBody(response, MIB, "an error").catch(() => Buffer.alloc(0));
-    const said = z.safeParse(errorAnswer, jsonOf(body)).data?.errors[0]?.message;
+    const said = z.safeParse(errorAnswer, parseObject(body.toString())).data?.errors[0]?.message;
     const cause = `${new URL(response.url).host} answered ${status}${said ? ` (${plainLine(said, 200)})` : ""}`;
     const cure =
       status === 401 || status === 403

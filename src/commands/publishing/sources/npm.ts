@@ -5,12 +5,12 @@ import { gunzipSync } from "node:zlib";
 import * as z from "zod/mini";
 import { MAX_MODULE_BYTES } from "../../../event/limits.js";
 import { codeOf, InputError } from "../../../system/errors.js";
+import { parseObject } from "../../../system/json.js";
 import { plainLine } from "../../../system/plain-text.js";
 import { readBytes } from "../../../system/read-file.js";
 import { saveFile } from "../../../system/save-file.js";
 import { MIB } from "../../../system/units.js";
 import type { Environment } from "../../../system/user-folders.js";
-import { jsonOf } from "../http.js";
 import { runTool } from "../run-tool.js";
 import type { Obtained } from "./obtain.js";
 
@@ -39,7 +39,10 @@ export async function downloadPackage(name: string, range: string | undefined, e
       const said = stderr.replace(/^npm (error|ERR!) ?/gm, "").replace(/A complete log.*/s, "");
       throw new InputError(`npm could not get ${spec}: ${plainLine(said, 300)}`);
     }
-    const { binary, version } = await unpack(readBytes(join(folder, file), MAX_MODULE_BYTES) as Buffer, `npm:${spec}`);
+    const { binary, version } = await hookInTarball(
+      readBytes(join(folder, file), MAX_MODULE_BYTES) as Buffer,
+      `npm:${spec}`,
+    );
     return { binary, from: version ? `npm:${name}@${version}` : `npm:${spec}` };
   } finally {
     rmSync(folder, { recursive: true, force: true });
@@ -47,13 +50,12 @@ export async function downloadPackage(name: string, range: string | undefined, e
 }
 
 /** The hook in a package's tarball. */
-export async function hookInTarball(tarball: Uint8Array, origin: string): Promise<Uint8Array> {
-  return (await unpack(tarball, origin)).binary;
-}
-
-async function unpack(tarball: Uint8Array, origin: string): Promise<{ binary: Buffer; version?: string }> {
+export async function hookInTarball(
+  tarball: Uint8Array,
+  origin: string,
+): Promise<{ binary: Buffer; version?: string }> {
   const files = await readTar(tarball, origin);
-  const { version, barbless } = z.safeParse(packageJson, jsonOf(files.get("package.json") ?? Buffer.of())).data ?? {};
+  const { version, barbless } = z.safeParse(packageJson, parseObject(String(files.get("package.json")))).data ?? {};
   const modules = barbless ? [posix.normalize(barbless)] : [...files.keys()].filter((path) => path.endsWith(".wasm"));
   const binary = modules.length === 1 ? files.get(modules[0] as string) : undefined;
   if (!binary) {

@@ -40,14 +40,14 @@ async function download(url: URL): Promise<Uint8Array> {
     throw new InputError(`${url.href} answered ${response.status}. Check the address.`);
   }
   const body = await readBody(response, MAX_MODULE_BYTES, url.href);
-  return isTarball(url.pathname) ? hookInTarball(body, url.href) : body;
+  return isTarball(url.pathname) ? (await hookInTarball(body, url.href)).binary : body;
 }
 
 async function readPath(path: string, env: Environment): Promise<Uint8Array> {
   if (!isTarball(path)) return readLocalHook(path, env);
   const tarball = readBytes(path, MAX_MODULE_BYTES);
   if (!tarball) throw new InputError(`${path} does not exist. Check the path.`);
-  return hookInTarball(tarball, path);
+  return (await hookInTarball(tarball, path)).binary;
 }
 
 /** The package ships them built. A checkout has only their sources, until `npm run build`. */

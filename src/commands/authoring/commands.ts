@@ -3,7 +3,9 @@ import { dirname, join } from "node:path";
 import { type Command, Option } from "commander";
 import { locate } from "../../config/place.js";
 import { AGENTS, type Agent } from "../../event/agent.js";
+import { InputError, messageOf } from "../../system/errors.js";
 import { plainText } from "../../system/plain-text.js";
+import { userFolders } from "../../system/user-folders.js";
 import { parseJson } from "../publishing/parse-json.js";
 import { hookFileAt } from "../publishing/sources/local.js";
 import { readCases } from "./cases.js";
@@ -11,8 +13,14 @@ import { HookUnderTest } from "./hook-under-test.js";
 import { readLoggedSession, readRecordings, replay } from "./replay.js";
 import { describeResult, describeTotals, limitsOf } from "./report.js";
 import { type CaseResult, runCase } from "./run-cases.js";
+import { scaffold } from "./scaffold.js";
 
-interface Flags {
+interface BuildFlags {
+  output?: string;
+  watch?: boolean;
+}
+
+interface TestFlags {
   cases?: string;
   agent?: Agent;
   replay?: string[];
@@ -22,6 +30,23 @@ interface Flags {
 }
 
 export function register(program: Command): void {
+  program
+    .command("new")
+    .description("make a folder with a hook and its test")
+    .argument("<name>", "the hook's name, which is also its folder")
+    .action((name: string) => {
+      const files = scaffold(name);
+      console.log(plainText(`Made ${name}, with ${files.join(", ")}.\nIn that folder, run \`barbless test\`.`));
+    });
+
+  program
+    .command("build")
+    .description("compile a typed hook or a Node script to one .wasm file")
+    .argument("<source>", "a TypeScript or JavaScript file")
+    .option("-o, --output <file>", "where to write it (default: beside the source)")
+    .option("--watch", "build again whenever the source or one of its imports changes")
+    .action(runBuild);
+
   program
     .command("test")
     .description("run a hook's cases in the real sandbox, under every agent's dialect")
@@ -36,10 +61,29 @@ export function register(program: Command): void {
     )
     .option("--hook-config <json>", "the hook's `config` in a replay", (text) => parseJson(text, "--hook-config"))
     .option("--json", "print JSON")
-    .action(run);
+    .action(runTest);
 }
 
-async function run(path: string, flags: Flags): Promise<void> {
+async function runBuild(
+  source: string,
+  { output = `${source.replace(/\.[^./]+$/, "")}.wasm`, watch }: BuildFlags,
+): Promise<void> {
+  const { watchHook, writeHook } = await import("./write-hook.js");
+  const options = { cacheFolder: userFolders().cache };
+  if (!watch) {
+    const report = await writeHook(source, output, options).catch((error) => {
+      throw new InputError(messageOf(error));
+    });
+    console.log(plainText(report));
+    return;
+  }
+  for await (const report of watchHook(source, output, options)) {
+    if (typeof report === "string") console.log(plainText(`${report} Watching for changes.`));
+    else console.error(plainText(`barbless: ${report.message}`));
+  }
+}
+
+async function runTest(path: string, flags: TestFlags): Promise<void> {
   const place = locate({});
   const recorded = flags.replayLog
     ? readLoggedSession(flags.replayLog === true ? undefined : flags.replayLog, place)

@@ -1,10 +1,16 @@
-import { type Command, Option } from "commander";
+import { Argument, type Command, Option } from "commander";
 import { PROFILES } from "../../agents/profiles.js";
+import type { Source } from "../../config/hook.js";
+import { AGENTS, type Agent } from "../../event/agent.js";
 import { InputError } from "../../system/errors.js";
+import { plainText } from "../../system/plain-text.js";
 import { describeReview, reviewTrust, reviewTrustImport, revokeTrust, type TrustReview } from "../../trust/index.js";
 import { confirm } from "../confirm.js";
+import { parseSources } from "../discovery-flags.js";
+import { execAgent, LAUNCHABLE } from "./exec.js";
+import { install, uninstall } from "./install.js";
 
-interface Flags {
+interface TrustFlags {
   yes?: boolean;
   jailed?: boolean;
   revoke?: boolean;
@@ -13,6 +19,38 @@ interface Flags {
 }
 
 export function register(program: Command): void {
+  program
+    .command("install")
+    .description("make an agent call Barbless, by adding to its user settings")
+    .addArgument(new Argument("<agent>").choices(AGENTS))
+    .option("--sources <list>", "also run the hooks written for these other agents", parseSources)
+    .option("--dry-run", "show the change instead of making it")
+    .action(async (agent: Agent, flags: { sources?: Source[]; dryRun?: boolean }) => {
+      for (const line of await install(agent, { ...flags, env: process.env })) console.log(plainText(line));
+    });
+
+  program
+    .command("uninstall")
+    .description("take Barbless out of an agent's user settings")
+    .addArgument(new Argument("[agent]", "by default, all").choices(AGENTS))
+    .option("--dry-run", "show the change instead of making it")
+    .action((agent: Agent | undefined, flags: { dryRun?: boolean }) => {
+      for (const each of agent ? [agent] : AGENTS) {
+        for (const line of uninstall(each, { ...flags, env: process.env })) console.log(plainText(line));
+      }
+    });
+
+  program
+    .command("exec")
+    .description("start an agent so that Barbless, not the agent, runs the project's hooks")
+    .usage("-- <agent> [args...]")
+    .argument("<agent>", `${LAUNCHABLE}, or the path of one`)
+    .argument("[args...]", "the agent's own arguments")
+    .passThroughOptions()
+    .action(async (agent: string, args: string[]) => {
+      process.exitCode = await execAgent(agent, args);
+    });
+
   const importable = Object.values(PROFILES).flatMap(({ protocol, setup }) =>
     setup.trustFile ? [protocol.title] : [],
   );
@@ -24,10 +62,10 @@ export function register(program: Command): void {
     .addOption(new Option("--revoke", "forget this project's approvals").conflicts(["jailed", "import"]))
     .option("--import", `do this for the folders that you trust in ${importable.join(" or ")}`)
     .option("--plugin <folder...>", "include the hooks of plugins inside the project")
-    .action(run);
+    .action(runTrust);
 }
 
-async function run({ yes, jailed, revoke, import: fromAgents, plugin: plugins }: Flags): Promise<void> {
+async function runTrust({ yes, jailed, revoke, import: fromAgents, plugin: plugins }: TrustFlags): Promise<void> {
   if (revoke) {
     return console.log(
       (await revokeTrust()) ? "This project's hooks are untrusted again." : "Nothing was approved here.",
