@@ -35,8 +35,7 @@ const typedEvents = new WeakMap<Received, EventInput>();
 
 /** Throws if `value` is no `EventInput`. Classic hooks get the JSON that the session's agent would have sent. */
 export function receiveTyped(value: JsonObject, options: ReceiveOptions): Received {
-  schema ??= makeSchema();
-  const parsed = schema.safeParse(value);
+  const parsed = eventSchema.safeParse(value);
   if (!parsed.success) throw new InputError(`its ${parsed.error.issues[0]?.path.join(".")} is missing or not valid`);
   const { result, session: given, ...occurrence } = parsed.data as EventInput;
   const agent = given?.agent ?? options.agent ?? COMMON;
@@ -92,59 +91,54 @@ function completeTool(given: ToolInput, { agent, cwd }: Session): ToolCall {
   return { ...tool, name: given.name ?? spelled.name, input: given.input ?? spelled.input };
 }
 
-// Built on first use: an agent's own JSON never needs it.
-let schema: z.ZodMiniType | undefined;
-
-function makeSchema(): z.ZodMiniType {
-  const text = z.string();
-  const maybe = z.optional(text);
-  const kinds = (shared: z.core.$ZodShape, shapes: Record<string, z.core.$ZodShape>): z.ZodMiniType => {
-    const options = Object.entries(shapes).map(([kind, own]) => z.object({ ...shared, ...own, kind: z.literal(kind) }));
-    return z.discriminatedUnion("kind", options as [(typeof options)[number]]);
-  };
-  const kind = z.enum(["create", "update", "delete", "move"]);
-  const tool = kinds(
-    { name: maybe, id: maybe, input: z.optional(z.record(text, z.unknown())) },
-    {
-      shell: { command: text },
-      edit: { changes: z.array(z.object({ kind, path: text, oldText: maybe, newText: text, movedTo: maybe })) },
-      read: { path: text },
-      search: { pattern: text, path: maybe },
-      listFiles: { pattern: text, path: maybe },
-      fetch: { url: text },
-      webSearch: { query: text },
-      subagent: { prompt: text, agentType: maybe },
-      mcp: { server: text, tool: text },
-      other: { name: text },
-    },
-  );
-  const subagent = z.object({ id: text, agentType: text });
-  const stopping = { alreadyContinued: z._default(z.boolean(), false), lastMessage: maybe };
-  const session = z.object({
-    agent: z.optional(z.enum(AGENTS)),
-    id: maybe,
-    cwd: maybe,
-    transcriptPath: maybe,
-    permissionMode: maybe,
-    model: maybe,
-    subagent: z.optional(z.object({ id: maybe, agentType: text })),
-  });
-  return kinds(
-    { session: z.optional(session), result: z.optional(z.object({ text, exitCode: z.optional(z.int()) })) },
-    {
-      preToolUse: { tool },
-      postToolUse: { tool },
-      postToolUseFailure: { tool, error: text, interrupted: z._default(z.boolean(), false) },
-      permissionRequest: { tool },
-      userPromptSubmit: { prompt: text },
-      stop: stopping,
-      subagentStart: { subagent },
-      subagentStop: { subagent, ...stopping },
-      sessionStart: { source: text },
-      sessionEnd: { reason: text },
-      notification: { notificationType: text, message: text, title: maybe },
-      preCompact: { trigger: text, instructions: maybe },
-      other: { name: text.check(z.minLength(1)), tool: z.optional(tool) },
-    },
-  );
-}
+const text = z.string();
+const maybe = z.optional(text);
+const kinds = (shared: z.core.$ZodShape, shapes: Record<string, z.core.$ZodShape>): z.ZodMiniType => {
+  const options = Object.entries(shapes).map(([kind, own]) => z.object({ ...shared, ...own, kind: z.literal(kind) }));
+  return z.discriminatedUnion("kind", options as [(typeof options)[number]]);
+};
+const kind = z.enum(["create", "update", "delete", "move"]);
+const toolSchema = kinds(
+  { name: maybe, id: maybe, input: z.optional(z.record(text, z.unknown())) },
+  {
+    shell: { command: text },
+    edit: { changes: z.array(z.object({ kind, path: text, oldText: maybe, newText: text, movedTo: maybe })) },
+    read: { path: text },
+    search: { pattern: text, path: maybe },
+    listFiles: { pattern: text, path: maybe },
+    fetch: { url: text },
+    webSearch: { query: text },
+    subagent: { prompt: text, agentType: maybe },
+    mcp: { server: text, tool: text },
+    other: { name: text },
+  },
+);
+const subagent = z.object({ id: text, agentType: text });
+const stopping = { alreadyContinued: z._default(z.boolean(), false), lastMessage: maybe };
+const sessionSchema = z.object({
+  agent: z.optional(z.enum(AGENTS)),
+  id: maybe,
+  cwd: maybe,
+  transcriptPath: maybe,
+  permissionMode: maybe,
+  model: maybe,
+  subagent: z.optional(z.object({ id: maybe, agentType: text })),
+});
+const eventSchema = kinds(
+  { session: z.optional(sessionSchema), result: z.optional(z.object({ text, exitCode: z.optional(z.int()) })) },
+  {
+    preToolUse: { tool: toolSchema },
+    postToolUse: { tool: toolSchema },
+    postToolUseFailure: { tool: toolSchema, error: text, interrupted: z._default(z.boolean(), false) },
+    permissionRequest: { tool: toolSchema },
+    userPromptSubmit: { prompt: text },
+    stop: stopping,
+    subagentStart: { subagent },
+    subagentStop: { subagent, ...stopping },
+    sessionStart: { source: text },
+    sessionEnd: { reason: text },
+    notification: { notificationType: text, message: text, title: maybe },
+    preCompact: { trigger: text, instructions: maybe },
+    other: { name: text.check(z.minLength(1)), tool: z.optional(toolSchema) },
+  },
+);

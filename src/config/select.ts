@@ -114,7 +114,7 @@ function match<H extends Selectable>(all: readonly Candidate<H>[], subjects: Sub
 }
 
 /** `true` if any name matches, else why one could not be judged, else `false`. */
-export function matchAny(test: Test, names: readonly string[]): boolean | string {
+function matchAny(test: Test, names: readonly string[]): boolean | string {
   let doubt: string | false = false;
   for (const name of names) {
     const result = test(name);
@@ -131,11 +131,7 @@ function withoutCopies<H extends Selectable>(hooks: readonly H[]): readonly H[] 
   return hooks.filter((hook) => {
     if (hook.identity === undefined) return true;
     const first = running.get(hook.identity);
-    if (
-      first?.event === hook.event &&
-      (first.origin.owner === "user" || first.policy?.precedence === hook.policy?.precedence)
-    )
-      return false;
+    if (first?.event === hook.event && (first.policy?.precedence ?? 0) >= (hook.policy?.precedence ?? 0)) return false;
     if (!hook.skipped) running.set(hook.identity, hook);
     return true;
   });

@@ -18,7 +18,7 @@ import { type Dispatched, dispatch, emptyOutcome } from "./dispatch.js";
 import { capNotices } from "./fail-open.js";
 import type { Guards } from "./judge-rewrite.js";
 import { type LoadedHooks, loadHooks } from "./load-hooks.js";
-import { type Exposure, LogWriter } from "./log/writer.js";
+import { LogWriter } from "./log/writer.js";
 import { Sessions } from "./sessions/index.js";
 
 export interface EngineOptions extends DiscoveryOptions {
@@ -120,7 +120,7 @@ class LiveEngine implements Engine {
   async #judge(received: Received, { cwd, env, signal }: DispatchOptions): Promise<Outcome> {
     if (!this.#lifetime.enter()) throw new Error("The engine is closed. Make another with createEngine.");
     try {
-      if (!this.#options.oneShot) this.#noticeEdits();
+      this.#noticeEdits();
       if (this.#reloading) await this.#reloading;
       const { hooks, notices, select, surroundings } = this.#prepared;
       const call: Call = { received, cwd: cwd ?? this.#place.cwd, env: env ?? this.#place.env, signal, surroundings };
@@ -141,8 +141,10 @@ class LiveEngine implements Engine {
         outcome.messages.push(plainText(`Barbless: ${received.incomplete}`));
       }
       for (const notice of notices) if (isUntold(notice)) outcome.messages.push(notice);
-      if (outcome.runs.length > 0)
-        this.#report(received, outcome, surroundings.settings.logEvents, { env: call.env, ran });
+      if (ran.length > 0) this.#log.record(received, outcome, surroundings.settings.logEvents, { env: call.env, ran });
+      const { onRun } = this.#options;
+      // An embedder's telemetry must not cost a verdict.
+      if (onRun) for (const run of outcome.runs) attempt(() => onRun(run, received.name));
       return outcome;
     } finally {
       this.#lifetime.leave();
@@ -181,12 +183,5 @@ class LiveEngine implements Engine {
     if (this.#told.size >= MAX_REMEMBERED_MESSAGES) this.#told.clear();
     this.#told.add(key);
     return true;
-  }
-
-  #report(received: Received, outcome: Outcome, withEvent: boolean, exposure: Exposure): void {
-    this.#log.record(received, outcome, withEvent, exposure);
-    const { onRun } = this.#options;
-    // An embedder's telemetry must not cost a verdict.
-    if (onRun) for (const run of outcome.runs) attempt(() => onRun(run, received.name));
   }
 }

@@ -24,16 +24,10 @@ export interface RunResult {
 export const CANCELLED = { status: "skipped", detail: "The caller cancelled the event." } as const satisfies RunResult;
 
 /** One hook's part in an outcome. */
-export interface Run {
+export interface Run extends Pick<RunResult, "status" | "detail" | "warnings" | "fuel" | "memoryBytes" | "log"> {
   hook: string;
-  status: RunStatus;
   ms: number;
-  detail?: string;
   decision?: Decision;
-  warnings?: string[];
-  fuel?: number;
-  memoryBytes?: number;
-  log?: string;
 }
 
 /** All hooks' answers to one event, merged. */

@@ -1,4 +1,4 @@
-import type { Hook } from "../config/hook.js";
+import { type Hook, rankOf } from "../config/hook.js";
 import type { HostOptions } from "../engine/engine.js";
 import type { Assignment } from "./assignment.js";
 
@@ -25,7 +25,7 @@ export function hostOptions({ project, asked, native, takesOverProject, env }: A
 function standsFor(copy: Hook, hook: Hook): boolean {
   return (
     hook.origin.source !== "barbless" &&
-    (copy.origin.owner === "user" || hook.origin.owner === "project") &&
+    rankOf(copy.origin) <= rankOf(hook.origin) &&
     copy.identity === hook.identity &&
     copy.event === hook.event &&
     (copy.matcher || "*") === (hook.matcher || "*") &&

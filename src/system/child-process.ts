@@ -5,7 +5,7 @@ import { codeOf, messageOf } from "./errors.js";
 import { openStdio } from "./reopenable-stdio.js";
 import { MAX_TIMER_MS } from "./units.js";
 import type { Environment } from "./user-folders.js";
-import { startWatchdog, unwatch, watch } from "./watchdog.js";
+import { signalGroup, startWatchdog, unwatch, watch } from "./watchdog.js";
 
 export interface ProgramOptions {
   /** A path, or a name that is looked up in `env.PATH`. No shell is involved. */
@@ -158,14 +158,6 @@ function capture(
       return text;
     },
   };
-}
-
-function signalGroup(group: number, signal: NodeJS.Signals): void {
-  try {
-    process.kill(-group, signal);
-  } catch {
-    // The group is gone already.
-  }
 }
 
 function whyUnstarted(error: unknown, { program, cwd }: ProgramOptions): string {

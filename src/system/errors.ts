@@ -12,6 +12,11 @@ export function codeOf(error: unknown): string | undefined {
   return (error as NodeJS.ErrnoException | undefined)?.code;
 }
 
+/** An error's cause, to stand in brackets in a sentence. */
+export function causeOf(error: unknown): string {
+  return codeOf(error) ?? messageOf(error);
+}
+
 /** The result, or `undefined` in place of any error. */
 export function attempt<Result>(act: () => Result): Result | undefined {
   try {

@@ -1,5 +1,6 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
+import { attempt } from "./errors.js";
 import { readText } from "./read-file.js";
 
 const MAX_POINTER_BYTES = 8_192;
@@ -27,11 +28,7 @@ export function checkoutOf(dotGit: string): Checkout | undefined {
 
 /** Whether the repository says that this worktree is one of its own. A project can name any folder in its `.git`. */
 export function isAcknowledged({ tree, own, store }: Checkout): boolean {
-  try {
-    return own !== store && dirname(pointedAt(join(own, "gitdir"), "")) === tree;
-  } catch {
-    return false;
-  }
+  return own !== store && attempt(() => dirname(pointedAt(join(own, "gitdir"), ""))) === tree;
 }
 
 function pointedAt(file: string, prefix: string): string {

@@ -1,5 +1,5 @@
 import { closeSync, constants, fstatSync, openSync, readFileSync } from "node:fs";
-import { codeOf, InputError, messageOf } from "./errors.js";
+import { causeOf, codeOf, InputError } from "./errors.js";
 import { MIB } from "./units.js";
 
 /** Reads a regular file of at most `maxBytes`; `undefined` if there is none. A pipe or a device can't make it wait. */
@@ -9,7 +9,7 @@ export function readBytes(path: string, maxBytes: number): Buffer | undefined {
     descriptor = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
   } catch (error) {
     if (codeOf(error) === "ENOENT" || codeOf(error) === "ENOTDIR") return undefined;
-    throw new InputError(`${path} can't be opened (${codeOf(error) ?? messageOf(error)}). Check its permissions.`);
+    throw new InputError(`${path} can't be opened (${causeOf(error)}). Check its permissions.`);
   }
   try {
     const stats = fstatSync(descriptor);

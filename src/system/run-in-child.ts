@@ -4,6 +4,7 @@ import { availableParallelism, tmpdir } from "node:os";
 import { join } from "node:path";
 import { Line } from "./line.js";
 import { packageFile } from "./package-files.js";
+import { signalGroup } from "./watchdog.js";
 
 export interface ChildOptions {
   untrusted: boolean;
@@ -48,7 +49,7 @@ export function runInChild<Answer>(
     try {
       return await answerOf<Answer>(child, job, DEADLINE_MS[program], signal);
     } finally {
-      killGroup(child);
+      if (child.pid) signalGroup(child.pid, "SIGKILL");
       await rm(folder, { recursive: true, force: true, maxRetries: 3 });
     }
   });
@@ -79,12 +80,4 @@ function answerOf<Answer>(child: ChildProcess, job: object, deadlineMs: number, 
     clearTimeout(timer);
     signal?.removeEventListener("abort", cancel);
   });
-}
-
-function killGroup({ pid }: ChildProcess): void {
-  try {
-    if (pid) process.kill(-pid, "SIGKILL");
-  } catch {
-    // It has ended by itself.
-  }
 }

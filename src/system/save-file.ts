@@ -1,4 +1,4 @@
-import { codeOf, InputError, messageOf } from "./errors.js";
+import { causeOf, InputError } from "./errors.js";
 import { type ReplaceOptions, replaceFile } from "./replace-file.js";
 
 /** As `replaceFile`, with an error for the user. */
@@ -11,6 +11,5 @@ export function saveFile(path: string, content: string | Uint8Array, options?: R
 }
 
 export function unwritable(path: string, error: unknown): InputError {
-  const cause = codeOf(error) ?? messageOf(error);
-  return new InputError(`${path} can't be written (${cause}). Check its folder's permissions and free space.`);
+  return new InputError(`${path} can't be written (${causeOf(error)}). Check its folder's permissions and free space.`);
 }

@@ -1,7 +1,9 @@
 // A process group of its own would outlive this process, with nobody left to enforce its timeout. No handler runs on
 // SIGKILL, so a shell waits beside this process, and ends those groups when its input ends.
+
 import { spawn } from "node:child_process";
 import type { Socket } from "node:net";
+import { attempt } from "./errors.js";
 
 /** It keeps the set of groups as variables' names, where adding and removing one costs the same however many there are. */
 const SCRIPT = `
@@ -43,4 +45,9 @@ export function watch(group: number): void {
 export function unwatch(group: number): boolean {
   watchdog?.write(`unset ${group}\n`);
   return groups.delete(group);
+}
+
+/** The group may be gone already. */
+export function signalGroup(group: number, signal: NodeJS.Signals): void {
+  attempt(() => process.kill(-group, signal));
 }

@@ -4,7 +4,7 @@ import { PROFILES } from "../../agents/profiles.js";
 import { SETTING_KEYS } from "../../config/entries/settings.js";
 import { commonEventsOf } from "../../config/events.js";
 import type { ConfigFile } from "../../config/files/config-file.js";
-import { lineAt } from "../../config/files/lines.js";
+import { lineAt } from "../../config/files/parse.js";
 import { rulesOf, titleOfSource } from "../../config/sources.js";
 import { AGENTS } from "../../event/agent.js";
 import { isObject, parseObject } from "../../system/json.js";

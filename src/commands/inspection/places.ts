@@ -1,8 +1,9 @@
 import { findNodeAtLocation, type Node, parseTree } from "jsonc-parser";
 import { type Document, isNode } from "yaml";
 import type { ConfigFile } from "../../config/files/config-file.js";
-import { lineAt } from "../../config/files/lines.js";
+import { lineAt } from "../../config/files/parse.js";
 import { yamlDocument } from "../../config/files/parse-yaml.js";
+import { attempt } from "../../system/errors.js";
 
 type Path = (string | number)[];
 
@@ -29,11 +30,11 @@ const documents = new WeakMap<ConfigFile, Document>();
 
 /** `undefined` for a file that is nested deeper than this parser goes. */
 export function jsonTree(file: ConfigFile): Node | undefined {
-  try {
-    if (!trees.has(file)) trees.set(file, parseTree(file.text ?? ""));
-  } catch {
-    trees.set(file, undefined);
-  }
+  if (!trees.has(file))
+    trees.set(
+      file,
+      attempt(() => parseTree(file.text ?? "")),
+    );
   return trees.get(file);
 }
 

@@ -29,7 +29,7 @@ export async function send(start: URL, { method = "GET", headers, body, authoriz
       redirect: "manual",
       signal,
     }).catch((error: unknown) => {
-      throw new InputError(`${url.host} can't be reached (${causeOf(error)}). Check the address and the network.`);
+      throw new InputError(`${url.host} can't be reached (${networkCause(error)}). Check the address and the network.`);
     });
     const location = response.headers.get("location");
     if (!location || !REDIRECTS.includes(response.status)) return response;
@@ -64,13 +64,13 @@ export async function readBody(response: Response, maxBytes: number, what: strin
   }
   if (!response.body) return Buffer.of();
   const body = await readUpTo(response.body as AsyncIterable<Uint8Array>, maxBytes).catch((error: unknown) => {
-    throw new InputError(`The download of ${what} broke off (${causeOf(error)}). Try again.`);
+    throw new InputError(`The download of ${what} broke off (${networkCause(error)}). Try again.`);
   });
   if (body.length > maxBytes) throw tooLarge;
   return body;
 }
 
-function causeOf(error: unknown): string {
+function networkCause(error: unknown): string {
   const cause = (error as Error).cause ?? error;
   return plainLine(messageOf(cause) || (codeOf(cause) ?? "no answer"), 200);
 }

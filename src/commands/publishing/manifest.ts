@@ -11,7 +11,7 @@ import { readText } from "../../system/read-file.js";
 import { appendSection, customSections, withoutSections } from "./custom-section.js";
 import { checked, parseChecked } from "./parse-json.js";
 
-export const MANIFEST_SECTION: string = "barbless-manifest";
+const MANIFEST_SECTION = "barbless-manifest";
 export const SIGNATURE_SECTION: string = "barbless-signature";
 
 const FORMAT = 1;

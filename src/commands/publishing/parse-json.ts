@@ -2,7 +2,7 @@ import * as z from "zod/mini";
 import { toDotPath } from "zod/v4/core";
 import en from "zod/v4/locales/en.js";
 import { ParseFailure } from "../../config/files/config-file.js";
-import { parseLenientJson } from "../../config/files/parse-json.js";
+import { parseLenientJson } from "../../config/files/parse.js";
 import { InputError } from "../../system/errors.js";
 import { plainLine } from "../../system/plain-text.js";
 

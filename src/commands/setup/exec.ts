@@ -6,7 +6,7 @@ import { PROFILES } from "../../agents/profiles.js";
 import { clientFor, EXEC_VARIABLE, installedText, isInstalled, userOf } from "../../agents/setup/index.js";
 import { locate, type Place } from "../../config/place.js";
 import { AGENTS } from "../../event/agent.js";
-import { codeOf, InputError, messageOf } from "../../system/errors.js";
+import { causeOf, InputError } from "../../system/errors.js";
 import { isInside, realPath } from "../../system/project.js";
 import type { Environment } from "../../system/user-folders.js";
 
@@ -58,7 +58,8 @@ export async function execAgent(program: string, given: readonly string[]): Prom
     const [code, signal] = await once(child, "exit");
     return code ?? 128 + constants.signals[signal as NodeJS.Signals];
   } catch (error) {
-    const cause = codeOf(error) ?? messageOf(error);
-    throw new InputError(`${program} can't be started (${cause}). Install it outside the project, on your PATH.`);
+    throw new InputError(
+      `${program} can't be started (${causeOf(error)}). Install it outside the project, on your PATH.`,
+    );
   }
 }

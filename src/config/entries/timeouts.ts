@@ -1,11 +1,9 @@
 import { COMMON, PROFILES } from "../../agents/profiles.js";
 import type { Agent } from "../../event/agent.js";
 import { DEFAULT_WASM_TIMEOUT_MS } from "../../event/limits.js";
+import { MAX_TIMER_MS } from "../../system/units.js";
 import type { Environment } from "../../system/user-folders.js";
 import { type Handler, isAsync } from "../hook.js";
-
-/** A timer set for longer fires at once. */
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 const BY_TYPE: Partial<Record<Handler["type"], number>> = {
   wasm: DEFAULT_WASM_TIMEOUT_MS,
@@ -22,7 +20,7 @@ export function timeoutOf(
   const { unit, usualMs, byEvent } = PROFILES[dialect].config.timeouts;
   // Nobody waits for an async hook, so the short times of some events don't bind it.
   const waited = !isAsync(handler);
-  const { ms = usualMs, maxMs = LONGEST_TIMER_MS, variable } = (waited && byEvent.get(event)) || {};
+  const { ms = usualMs, maxMs = MAX_TIMER_MS, variable } = (waited && byEvent.get(event)) || {};
   if (declared !== undefined) return Math.min(Math.ceil(declared * (unit === "seconds" ? 1000 : 1)), maxMs);
   if (!waited) return PROFILES[COMMON].config.timeouts.usualMs;
 

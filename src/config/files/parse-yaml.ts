@@ -1,6 +1,6 @@
 import { type Document, Lexer, parseDocument } from "yaml";
 import { ParseFailure } from "./config-file.js";
-import { lineAt } from "./lines.js";
+import { lineAt } from "./parse.js";
 
 export function parseYaml(text: string): unknown {
   const document = yamlDocument(text);

@@ -1,9 +1,9 @@
 import { opendirSync, realpathSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { MAX_CONFIG_BYTES } from "../../event/limits.js";
-import { codeOf, InputError, messageOf } from "../../system/errors.js";
+import { causeOf, codeOf, InputError, messageOf } from "../../system/errors.js";
 import type { FileStamps } from "../../system/file-stamps.js";
-import { isObject } from "../../system/json.js";
+import { isObject, parseObject } from "../../system/json.js";
 import { plainLine } from "../../system/plain-text.js";
 import { isInside } from "../../system/project.js";
 import { readText } from "../../system/read-file.js";
@@ -19,6 +19,7 @@ import {
 import { dialectOf } from "../sources.js";
 import { type ConfigFile, type Format, ParseFailure, requireUtf8 } from "./config-file.js";
 import { readFrontmatter } from "./frontmatter.js";
+import { parseLenientJson, parseToml } from "./parse.js";
 
 const LANGUAGES: Record<Format, string> = { json: "JSON", toml: "TOML", frontmatter: "YAML" };
 
@@ -116,10 +117,7 @@ export class ConfigReader {
     } catch (error) {
       if (codeOf(error) === "ENOTDIR") return undefined;
       if (error instanceof InputError) return this.report(path, error.message.replace(path, "It"));
-      return this.report(
-        path,
-        `It can't be read (${codeOf(error) ?? messageOf(error)}). Check its permissions and links.`,
-      );
+      return this.report(path, `It can't be read (${causeOf(error)}). Check its permissions and links.`);
     }
   }
 
@@ -136,13 +134,9 @@ export class ConfigReader {
   }
 }
 
-/** Each library is loaded by the first file that needs it. */
 async function parse(text: string, format: Format): Promise<unknown> {
-  if (format === "toml") return (await import("./parse-toml.js")).parseToml(text);
+  if (format === "toml") return parseToml(text);
+  // The library is large, and few users have hooks in frontmatter.
   if (format === "frontmatter") return (await import("./parse-yaml.js")).parseYaml(text);
-  try {
-    return JSON.parse(text);
-  } catch {
-    return (await import("./parse-json.js")).parseLenientJson(text);
-  }
+  return parseObject(text) ?? parseLenientJson(text);
 }

@@ -1,6 +1,6 @@
 import { appendFileSync, existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { attempt, codeOf, messageOf } from "../../system/errors.js";
+import { attempt, causeOf } from "../../system/errors.js";
 import { discard, makeSessionFolder, safeName, sessionFolder } from "../../system/session-folder.js";
 import type { UserFolders } from "../../system/user-folders.js";
 
@@ -37,7 +37,7 @@ export class SessionStore {
     } catch (error) {
       if (this.#unsaved.size >= MAX_UNSAVED) this.#unsaved.clear();
       this.#unsaved.set(path, (readIfPresent(path) ?? "") + text);
-      return `Barbless: ${this.#folders.state} can't be written (${codeOf(error) ?? messageOf(error)}), so skills' hooks, "once" and the cap on Stop loops are forgotten when this process ends. Free some space, or check its permissions.`;
+      return `Barbless: ${this.#folders.state} can't be written (${causeOf(error)}), so skills' hooks, "once" and the cap on Stop loops are forgotten when this process ends. Free some space, or check its permissions.`;
     }
   }
 

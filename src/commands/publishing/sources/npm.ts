@@ -4,7 +4,7 @@ import { join, posix } from "node:path";
 import { gunzipSync } from "node:zlib";
 import * as z from "zod/mini";
 import { MAX_MODULE_BYTES } from "../../../event/limits.js";
-import { codeOf, InputError } from "../../../system/errors.js";
+import { codeOf, InputError, messageOf } from "../../../system/errors.js";
 import { parseObject } from "../../../system/json.js";
 import { plainLine } from "../../../system/plain-text.js";
 import { readBytes } from "../../../system/read-file.js";
@@ -74,7 +74,7 @@ async function readTar(tarball: Uint8Array, origin: string): Promise<Map<string,
   try {
     const tar = gunzipSync(tarball, { maxOutputLength: MAX_UNPACKED_BYTES });
     // The parser would unpack a second layer of compression, without a limit.
-    if (tar.toString("latin1", 257, 262) !== "ustar" || tar[0] === 0x1f) throw new Error("no tar");
+    if (tar.toString("latin1", 257, 262) !== "ustar" || tar[0] === 0x1f) throw new Error("it holds no tar archive");
     await new Promise((resolve, reject) => {
       const parser = new Parser({
         strict: true,
@@ -95,7 +95,7 @@ async function readTar(tarball: Uint8Array, origin: string): Promise<Map<string,
     const isHuge = codeOf(error) === "ERR_BUFFER_TOO_LARGE";
     const fault = isHuge
       ? `unpacks to more than the limit of ${MAX_UNPACKED_BYTES / MIB} MiB`
-      : "is no whole npm tarball";
+      : `is no whole npm tarball (${plainLine(messageOf(error), 100)})`;
     throw new InputError(`${origin} ${fault}. Ask its publisher.`);
   }
   return files;
