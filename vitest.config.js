@@ -3,6 +3,7 @@ import { defineConfig } from "vitest/config";
 /** Tests that need a program beside Node and a POSIX system with bash: an agent, git, the jail, another toolchain. */
 const SYSTEM = [
   "{real-agents,soak,portable,hooks}/**/*",
+  "agents/grok-trust",
   "commands/publishing/{registry,downloads}",
   "docs/pages",
   "runners/command/{everyday-hooks,faults}",

@@ -9,7 +9,6 @@ import { userFolders } from "../../system/user-folders.js";
 import { parseJson } from "../publishing/parse-json.js";
 import { hookFileAt } from "../publishing/sources/local.js";
 import { readCases } from "./cases.js";
-import { HookUnderTest } from "./hook-under-test.js";
 import { readLoggedSession, readRecordings, replay } from "./replay.js";
 import { describeResult, describeTotals, limitsOf } from "./report.js";
 import { type CaseResult, runCase } from "./run-cases.js";
@@ -92,6 +91,8 @@ async function runTest(path: string, flags: TestFlags): Promise<void> {
   const cases = recorded ? [] : readCases(flags.cases ?? casesFileOf(file));
   const print = flags.json ? () => {} : console.log;
 
+  // It brings the pool of workers, which most commands never need.
+  const { HookUnderTest } = await import("./hook-under-test.js");
   const report = await HookUnderTest.during(file, place.env, async (hook) => {
     const results: CaseResult[] = [];
     const note = (result: CaseResult): void => {
