@@ -1,8 +1,6 @@
 import type { Effort } from "./effort.js";
+import type { Piece } from "./syntax.js";
 import type { ShellWord } from "./types.js";
-
-/** A piece of a word. An unquoted brace or comma is a piece of its own, and the only kind that is a string. */
-export type Piece = ShellWord | "{" | "," | "}";
 
 /** The words that `a{b,c}` stands for. A range such as `{1..9}` stays as written, and counts as an expansion. */
 export function expandBraces(pieces: Piece[], effort: Effort): ShellWord[] {

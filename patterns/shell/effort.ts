@@ -8,14 +8,27 @@ const MAX_DEPTH = 32;
 /** Ends the reading of a script. Its message is the line's `problem`. */
 export class Unreadable extends Error {}
 
+/** The text may be sound, but it is too long or too deep to be read whole. */
+export class OverLimit extends Unreadable {}
+
 /** Bounds the work on one line, with all the scripts inside it, so that no line can use up a hook's fuel or stack. */
 export class Effort {
-  #steps = 0;
-  #depth = 0;
+  #steps: number;
+  #depth: number;
+
+  constructor(steps: number = MAX_STEPS, depth: number = MAX_DEPTH) {
+    this.#steps = steps;
+    this.#depth = depth;
+  }
+
+  /** For one of many texts that nobody trusts yet. Only one that multiplies itself, as braces do, needs more. */
+  static inProportionTo(text: string): Effort {
+    return new Effort(100 + 8 * text.length);
+  }
 
   spend(steps: number, characters: number = 0): void {
-    this.#steps += steps + characters / CHARACTERS_PER_STEP;
-    if (this.#steps > MAX_STEPS) throw new Unreadable("it is too long");
+    this.#steps -= steps + characters / CHARACTERS_PER_STEP;
+    if (this.#steps < 0) throw new OverLimit("it is too long");
   }
 
   /** Whoever reads `-abc` with `parseFlags` does a word's work for each letter. */
@@ -25,10 +38,10 @@ export class Effort {
 
   deeper<Result>(read: () => Result): Result {
     try {
-      if (++this.#depth > MAX_DEPTH) throw new Unreadable("it is nested too deeply");
+      if (--this.#depth < 0) throw new OverLimit("it is nested too deeply");
       return read();
     } finally {
-      this.#depth--;
+      this.#depth++;
     }
   }
 }

@@ -5,6 +5,11 @@ const ESCAPE =
 const LETTERS = "abeEfnrtv";
 const MEANINGS = "\x07\b\x1b\x1b\f\n\r\t\v";
 
+/** One word that stands for just this text. It has no backslash of its own, so a grant reads it as a shell does. */
+export function inQuotes(text: string): string {
+  return `'${text.replaceAll("'", `'"'"'`)}'`;
+}
+
 /** The backslash escapes of `$'…'` and `printf`. */
 export function unescaped(text: string, effort: Effort): string {
   return text.replace(ESCAPE, (_, octal, byte, short, long, control, letter) => {

@@ -1,6 +1,6 @@
 import { Effort, Unreadable } from "./effort.js";
 import { inputOf, isOfInput } from "./input.js";
-import { commandOf, directoryAfter, ScriptReader } from "./script-reader.js";
+import { commandOf, directoryAfter, ScriptReader, topScope } from "./script-reader.js";
 import type { ShellCommand, ShellLine } from "./types.js";
 import { type Started, startedBy } from "./wrappers.js";
 
@@ -11,9 +11,13 @@ const MAX_LENGTH = 1024 * 1024;
  * in the text of `bash -c` or `eval`. A substitution comes before its command, and a wrapper before what it starts.
  */
 export function parseShell(line: string): ShellLine {
+  return parseWith(new Effort(), line);
+}
+
+export function parseWith(effort: Effort, line: string): ShellLine {
   if (line.length > MAX_LENGTH) return { ok: false, problem: "it is too long", partial: [] };
-  const search = new Search();
-  search.script(line, commandOf([], [], [], { via: [], pipedFrom: [], directory: "." }));
+  const search = new Search(effort);
+  search.script(line, commandOf([], [], [], topScope()));
   const { commands, problem } = search;
   return problem === undefined ? { ok: true, commands } : { ok: false, problem, partial: commands };
 }
@@ -21,9 +25,13 @@ export function parseShell(line: string): ShellLine {
 class Search {
   readonly commands: ShellCommand[] = [];
   problem?: string;
-  readonly #effort = new Effort();
+  readonly #effort: Effort;
   /** For each command that has been looked into: itself, and all that it starts. */
   readonly #families = new Map<ShellCommand, ShellCommand[]>();
+
+  constructor(effort: Effort) {
+    this.#effort = effort;
+  }
 
   /** Bash runs the lines before a mistake, so the commands that were read up to it count. */
   script(text: string, outer: ShellCommand): void {

@@ -1,7 +1,8 @@
 import { expandBraces, joined } from "./braces.js";
-import { type Effort, Unreadable } from "./effort.js";
+import { type Effort, OverLimit, Unreadable } from "./effort.js";
 import { parseFlags } from "./flags.js";
 import { isOfInput } from "./input.js";
+import type { Assignment, Part, Script, SimpleCommand, Syntax, Word } from "./syntax.js";
 import type { ShellCommand, ShellRedirect, ShellWord } from "./types.js";
 import { WordReader } from "./word-reader.js";
 
@@ -12,12 +13,16 @@ const KEYWORD =
   /(?:if|then|elif|else|fi|for|select|while|until|do|done|case|esac|function|coproc|\{|\}|\[\[)(?=(?:\\\n){0,99}(?:[ \t\n;&|()<>]|$))/y;
 const CLOSERS = /^(?:then|elif|else|fi|do|done|esac|\})$/;
 const PIPELINE_PREFIX = /(?:!|time(?:[ \t]+-p)?(?=[ \t]+(?:[({!]|(?:if|for|while|until|case|\[\[) )))(?=[ \t(]|\\\n)/y;
+/** Before a simple command, `parseShell` lists `time` as the wrapper that it also is. */
+const TIME = /time(?:[ \t]+-p)?(?:[ \t]+--)?(?=[ \t])/y;
 const REDIRECT = /(?:\d{1,9}|\{\w{1,99}\})?(?:<<<|<<-?|<>|<&|>&|>>|>\||[<>](?!\())|&>>?/y;
 const ASSIGNMENT = /^[A-Za-z_]\w*(?:\[.*\])?\+?=/s;
+const DECLARES = /^(?:alias|declare|export|local|readonly|typeset)$/;
 const FUNCTION_BRACKETS = /\([ \t]*\)/y;
 
 /** What a command takes over from its surroundings. */
 export type Scope = Pick<ShellCommand, "via" | "pipedFrom" | "directory">;
+export const topScope = (): Scope => ({ via: [], pipedFrom: [], directory: "." });
 
 interface HereDocument {
   redirect: ShellRedirect;
@@ -26,52 +31,79 @@ interface HereDocument {
   stripsTabs: boolean;
 }
 
-/** Reads bash's grammar, and adds each simple command to `commands`. It doesn't look into a program's arguments. */
+/**
+ * Reads bash's grammar. It adds each simple command to `commands`, or, as it is written, to `syntax` if that is given.
+ * It doesn't look into a program's arguments.
+ */
 export class ScriptReader extends WordReader {
   readonly #commands: ShellCommand[];
   #scope: Scope;
   #awaited: HereDocument[] = [];
   #isSubstitution = false;
   #earlierDirectory?: string;
+  #script: Script = { commands: [], joints: [] };
+  #jointStart = 0;
 
-  constructor(text: string, scope: Scope, commands: ShellCommand[], effort: Effort) {
-    super(text, effort);
+  constructor(text: string, scope: Scope, commands: ShellCommand[], effort: Effort, syntax?: Syntax) {
+    super(text, effort, syntax);
     this.#scope = scope;
     this.#commands = commands;
   }
 
-  read(): void {
-    this.#list();
-    if (this.at < this.text.length) throw this.#unexpected();
+  read(): Script {
+    while (this.at < this.text.length) {
+      const start = this.at;
+      try {
+        this.#list();
+        if (this.at < this.text.length) throw this.#unexpected();
+      } catch (error) {
+        if (!this.syntax || !(error instanceof Unreadable) || error instanceof OverLimit) throw error;
+        // Another shell may run what bash can't read, so the commands after it count too.
+        this.syntax.problem ??= error.message;
+        this.effort.spend(20);
+        if (this.at === start) this.take(/.[^;\n]*;?/sy);
+      }
+    }
+    return this.#endJoint(this.at);
   }
 
-  protected substitution(closer: string): void {
-    const outer = [this.#scope, this.#awaited, this.#isSubstitution] as const;
+  protected substitution(closer: string): Script {
+    const outer = [this.#scope, this.#awaited, this.#isSubstitution, this.#script, this.#jointStart] as const;
     [this.#awaited, this.#isSubstitution] = [[], true];
-    this.#list();
-    if (this.text[this.at] !== closer) throw this.#unexpected();
-    if (this.#awaited.length > 0) throw new Unreadable("a here-document has no text");
-    this.at++;
-    [this.#scope, this.#awaited, this.#isSubstitution] = outer;
+    [this.#script, this.#jointStart] = [{ commands: [], joints: [] }, this.at];
+    try {
+      this.#list();
+      if (this.text[this.at] !== closer) throw this.#unexpected();
+      if (this.#awaited.length > 0) throw new Unreadable("a here-document has no text");
+      return this.#endJoint(this.at++);
+    } finally {
+      [this.#scope, this.#awaited, this.#isSubstitution, this.#script, this.#jointStart] = outer;
+    }
+  }
+
+  #endJoint(end: number): Script {
+    if (this.syntax) this.#script.joints.push(this.text.slice(this.#jointStart, end));
+    return this.#script;
   }
 
   protected arithmetic(): boolean {
     if (!this.text.startsWith("((", this.at)) return false;
-    const [start, found] = [this.at, this.#commands.length];
+    const list = this.syntax?.nodes ?? this.#commands;
+    const [start, found] = [this.at, list.length];
     this.at += 2;
     this.enclosed(")", true);
     if (this.text[this.at++] === ")") return true;
     this.effort.spend(0, this.at - start);
-    [this.at, this.#commands.length] = [start, found];
+    [this.at, list.length] = [start, found];
     return false;
   }
 
-  protected backquoted(script: string): void {
-    new ScriptReader(script, this.#scope, this.#commands, this.effort).read();
+  protected backquoted(script: string): Script {
+    return new ScriptReader(script, this.#scope, this.#commands, this.effort, this.syntax).read();
   }
 
-  protected expanded(text: string): ShellWord {
-    return new ScriptReader(text, this.#scope, this.#commands, this.effort).quoted();
+  protected expanded(text: string): Part[] {
+    return new ScriptReader(text, this.#scope, this.#commands, this.effort, this.syntax).quoted();
   }
 
   /** Stops before whatever can't start a command. */
@@ -81,6 +113,7 @@ export class ScriptReader extends WordReader {
         this.#skipLines();
         const char = this.text[this.at];
         if (char === undefined || char === ")" || char === ";" || CLOSERS.test(this.#keywordAhead())) return;
+        if (char === "}" && this.#isSubstitution) return;
         const scope = this.#scope;
         this.#pipeline();
         while (this.take(/&&|\|\|/y)) {
@@ -94,7 +127,7 @@ export class ScriptReader extends WordReader {
   }
 
   #pipeline(): void {
-    while (this.take(PIPELINE_PREFIX)) this.#skipBlanks();
+    while (this.take(PIPELINE_PREFIX) ?? (this.syntax && this.take(TIME))) this.#skipBlanks();
     const scope = this.#scope;
     let start = this.#commands.length;
     this.#command();
@@ -111,7 +144,19 @@ export class ScriptReader extends WordReader {
   #command(): void {
     const start = this.#commands.length;
     if (!this.#compound()) {
-      this.#simple();
+      const simple: SimpleCommand | undefined = this.syntax && {
+        kind: "command",
+        assignments: [],
+        words: [],
+        redirects: [],
+      };
+      try {
+        this.#simple(simple);
+      } catch (error) {
+        // The words before a mistake count.
+        if (simple) this.syntax?.nodes.push(simple);
+        throw error;
+      }
       return;
     }
     const inside = this.#commands.slice(start);
@@ -180,6 +225,7 @@ export class ScriptReader extends WordReader {
     if (this.text[this.at] === "(") this.#compound();
     else {
       const name = this.#word().text;
+      this.syntax?.nodes.push({ kind: "assignment", name });
       this.#skipLines();
       const values = this.take(/in(?=[ \t\n;\\])/y) ? this.#words(false) : [{ text: "$@", expands: true }];
       this.#add(
@@ -229,36 +275,58 @@ export class ScriptReader extends WordReader {
     this.#scope = scope;
   }
 
-  #simple(): void {
+  #simple(simple?: SimpleCommand): void {
     const words: ShellWord[] = [];
     const assignments: ShellWord[] = [];
     const redirects: ShellRedirect[] = [];
     const first = this.at;
-    for (; ; this.#skipBlanks()) {
+    let end = first;
+    for (; ; end = this.at, this.#skipBlanks()) {
       const plain = this.take(PLAIN_WORD);
       if (plain !== undefined) {
         this.effort.spend(0.5, plain.length / 2);
         words.push({ text: plain, expands: false });
+        simple?.words.push([{ kind: "bare", text: plain, expands: false }]);
         continue;
       }
-      if (this.#redirect(redirects)) continue;
+      if (this.#redirect(redirects, simple)) continue;
       const start = this.at;
       const pieces = this.pieces();
       if (pieces.length === 0) break;
       const written = this.text.slice(start, Math.min(this.at, start + 4096)).replaceAll("\\\n", "");
       const assigns = ASSIGNMENT.test(written);
-      if (assigns && written.endsWith("=") && this.take(/\(/y)) {
+      const isArray = assigns && written.endsWith("=") && this.take(/\(/y) !== undefined;
+      if (simple) this.#note(simple, pieces, assigns ? assignmentOf(written, isArray ? [] : pieces) : undefined);
+      if (isArray) {
         const values = this.#words(true).map(({ text }) => text);
         if (!this.take(/\)/y)) throw this.#unexpected();
         (words.length > 0 ? words : assignments).push({ text: `${written}(${values.join(" ")})`, expands: true });
-      } else if (words.length > 0) for (const word of expandBraces(pieces, this.effort)) words.push(word);
-      else if (assigns) assignments.push(joined(pieces));
-      else if (/^\w+\[[^\]]*$/.test(written)) throw new Unreadable("an array's index has a space in it");
-      else for (const word of expandBraces(pieces, this.effort)) words.push(word);
+      } else if (words.length === 0 && assigns) assignments.push(joined(pieces));
+      else if (words.length === 0 && !simple && /^\w+\[[^\]]*$/.test(written))
+        throw new Unreadable("an array's index has a space in it");
+      else for (const word of this.#expand(pieces)) words.push(word);
     }
     if (this.at === first) throw this.#unexpected();
     if (words.length === 1 && this.take(FUNCTION_BRACKETS)) this.#function(words[0] as ShellWord);
-    else this.#followCd(this.#add(words, assignments, redirects));
+    else if (simple) {
+      this.syntax?.nodes.push(simple);
+      this.#endJoint(first).commands.push(simple);
+      this.#jointStart = end;
+    } else this.#followCd(this.#add(words, assignments, redirects));
+  }
+
+  /** A word that looks like an assignment is one before the program, and after `export` and its kin. */
+  #note({ assignments, words }: SimpleCommand, word: Word, assignment?: Assignment): void {
+    const [program] = words;
+    if (assignment && (!program || DECLARES.test(joined(program).text))) {
+      this.syntax?.nodes.push(assignment);
+      if (program) words.push([{ kind: "expansion", text: assignment.name, expands: true }]);
+      else assignments.push(assignment);
+    } else words.push(word);
+  }
+
+  #expand(word: Word): ShellWord[] {
+    return this.syntax ? [joined(word)] : expandBraces(word, this.effort);
   }
 
   #followCd({ program, args }: ShellCommand): void {
@@ -272,7 +340,7 @@ export class ScriptReader extends WordReader {
     this.#scope = { ...this.#scope, directory: next };
   }
 
-  #redirect(redirects: ShellRedirect[]): boolean {
+  #redirect(redirects: ShellRedirect[], simple?: SimpleCommand): boolean {
     const whole = this.take(REDIRECT);
     if (whole === undefined) return false;
     const written = whole.replace(/^[^<>&]+/, "");
@@ -281,13 +349,12 @@ export class ScriptReader extends WordReader {
     const pieces = this.pieces();
     if (pieces.length === 0) throw this.#unexpected();
     const operator = written === "<<-" ? "<<" : written;
-    const target = operator.startsWith("<<")
-      ? joined(pieces)
-      : (expandBraces(pieces, this.effort)[0] ?? joined(pieces));
+    const target = operator.startsWith("<<") ? joined(pieces) : (this.#expand(pieces)[0] ?? joined(pieces));
     const writes = operator.includes(">") && !(operator === ">&" && /^(?:\d+-?|-)$/.test(target.text));
     const redirect: ShellRedirect = { operator, target, writes };
     if (whole !== written) redirect.descriptor = whole.slice(0, -written.length);
     redirects.push(redirect);
+    simple?.redirects.push({ ...redirect, word: pieces });
     if (operator === "<<") {
       const isQuoted = /['"]|\\[^\n]/.test(this.text.slice(start, this.at));
       this.#awaited.push({ redirect, delimiter: target.text, isQuoted, stripsTabs: written === "<<-" });
@@ -316,7 +383,7 @@ export class ScriptReader extends WordReader {
       lines.push(line);
     }
     const text = [...lines, ""].join("\n");
-    redirect.target = isQuoted ? { text, expands: false } : this.expanded(text);
+    redirect.target = isQuoted ? { text, expands: false } : joined(this.expanded(text));
   }
 
   #endsInEscape(line: string): boolean {
@@ -347,7 +414,7 @@ export class ScriptReader extends WordReader {
       else this.#skipBlanks();
       const pieces = this.pieces();
       if (pieces.length === 0) return words;
-      for (const word of expandBraces(pieces, this.effort)) words.push(word);
+      for (const word of this.#expand(pieces)) words.push(word);
     }
   }
 
@@ -386,6 +453,16 @@ export class ScriptReader extends WordReader {
     const char = this.text[this.at];
     return new Unreadable(char ? `${JSON.stringify(char)} is out of place` : "it ends too soon");
   }
+}
+
+function assignmentOf(written: string, word: Word): Assignment {
+  const name = written.split(/\W/, 1)[0] as string;
+  const index = word.findIndex(
+    (piece) => typeof piece !== "string" && piece.kind === "bare" && piece.text.includes("="),
+  );
+  if (index < 0) return { kind: "assignment", name };
+  const [first, ...rest] = word.slice(index) as [Part, ...Word];
+  return { kind: "assignment", name, value: [{ ...first, text: first.text.replace(/^[^=]*=/, "") }, ...rest] };
 }
 
 export function commandOf(

@@ -1,7 +1,7 @@
-import { joined, type Piece } from "./braces.js";
+import { joined } from "./braces.js";
 import { type Effort, Unreadable } from "./effort.js";
 import { unescaped } from "./escapes.js";
-import type { ShellWord } from "./types.js";
+import type { Part, Piece, Script, Syntax } from "./syntax.js";
 
 // Each run has a bound, since a regex keeps a place to go back to for every character.
 const UNQUOTED_RUN = /[^ \t\n|&;()<>'"\\$`{},]{1,4096}/y;
@@ -11,27 +11,29 @@ const ESCAPED_RUN = /[^\\'`]{1,4096}|\\?[\s\S]/y;
 const VARIABLE = /\$(?:[A-Za-z_]\w{0,255}|[\d@*#?$!-])/y;
 const OPENERS: Record<string, string> = { ")": "(", "]": "[" };
 
-const literal = (text: string): ShellWord => ({ text, expands: false });
+const literal = (text: string): Part => ({ text, expands: false });
 
 /** Reads bash's words: quotes, escapes and expansions. The commands inside them are the subclass's job. */
 export abstract class WordReader {
   protected at = 0;
   protected readonly text: string;
   protected readonly effort: Effort;
+  protected readonly syntax?: Syntax;
 
-  constructor(text: string, effort: Effort) {
+  constructor(text: string, effort: Effort, syntax?: Syntax) {
     effort.spend(1, text.length / 2);
     this.text = text;
     this.effort = effort;
+    this.syntax = syntax;
   }
 
   /** Reads commands up to and with the closer. */
-  protected abstract substitution(closer: ")" | "}"): void;
+  protected abstract substitution(closer: ")" | "}"): Script;
   /** Reads `(( … ))` from its first bracket, unless it turns out to be two subshells. */
   protected abstract arithmetic(): boolean;
-  protected abstract backquoted(script: string): void;
+  protected abstract backquoted(script: string): Script;
   /** Reads a text in which only expansions count, as in a here-document. */
-  protected abstract expanded(text: string): ShellWord;
+  protected abstract expanded(text: string): Part[];
 
   protected take(pattern: RegExp): string | undefined {
     pattern.lastIndex = this.at;
@@ -60,7 +62,8 @@ export abstract class WordReader {
     const run = this.take(UNQUOTED_RUN);
     if (run !== undefined) {
       if (this.text[this.at] !== "(" || !"?*+@!".includes(run.at(-1) as string)) {
-        return { text: run, expands: /[*?]|^~|[=:]~/.test(run) || (run.includes("]") && opensClass(before, run)) };
+        const expands = /[*?]|^~|[=:]~/.test(run) || (run.includes("]") && opensClass(before, run));
+        return { kind: "bare", text: run, expands };
       }
       this.at++;
       this.enclosed(")", false);
@@ -79,15 +82,15 @@ export abstract class WordReader {
     if (char === "$" && this.text[start + 1] === "'") return literal(this.#ansiQuoted());
     if (char === '"' || (char === "$" && this.text[start + 1] === '"')) {
       this.at += char === "$" ? 2 : 1;
-      return this.quoted('"');
+      return inDoubleQuotes(this.quoted('"'));
     }
     if (char === "$" || char === "`") return this.#expansion(false);
     return this.#processSubstitution() ? this.#since(start) : undefined;
   }
 
   /** Up to and with the closing quote; with none, to the end of the text. */
-  protected quoted(closer?: '"'): ShellWord {
-    const pieces: Piece[] = [];
+  protected quoted(closer?: '"'): Part[] {
+    const pieces: Part[] = [];
     for (;;) {
       this.effort.spend(0.5);
       const run = this.take(QUOTED_RUN);
@@ -104,41 +107,44 @@ export abstract class WordReader {
       } else pieces.push(literal(this.text[this.at++] as string));
     }
     this.at++;
-    return joined(pieces);
+    return pieces;
   }
 
-  /** Passes over the inside of `${…}`, arithmetic or an extended glob, up to and with the closer. */
-  protected enclosed(closer: string, isQuoted: boolean): void {
-    this.effort.deeper(() => {
-      for (let open = 1; open > 0; ) {
+  /** Reads the inside of `${…}`, arithmetic or an extended glob, and passes over the closer. */
+  protected enclosed(closer: string, isQuoted: boolean): Part[] {
+    return this.effort.deeper(() => {
+      const parts: Part[] = [];
+      const kind = isQuoted ? undefined : "bare";
+      for (let open = 1; ; ) {
         this.effort.spend(1);
-        this.take(ENCLOSED_RUN);
-        const char = this.text[this.at];
+        const run = this.take(ENCLOSED_RUN);
+        if (run) parts.push({ kind, text: run, expands: false });
+        const start = this.at;
+        const char = this.text[start];
         if (char === undefined) throw new Unreadable(`a "${closer}" is missing`);
-        if (char === "$" && this.text[this.at + 1] === "'") this.#mayExpand(this.#ansiQuoted(), isQuoted);
-        else if (char === "'") this.#mayExpand(this.#singleQuoted(), isQuoted);
-        else if (char === "$" || char === "`") this.#expansion(isQuoted);
-        else if (isQuoted || !this.#processSubstitution()) {
+        if (char === "'" || (char === "$" && this.text[start + 1] === "'")) {
+          const text = char === "$" ? this.#ansiQuoted() : this.#singleQuoted();
+          // In `"${x:-'$(this)'}"` the single quotes don't keep `this` from running.
+          parts.push(isQuoted ? inDoubleQuotes([literal("'"), ...this.expanded(text), literal("'")]) : literal(text));
+        } else if (char === "$" || char === "`") parts.push(this.#expansion(isQuoted));
+        else if (!isQuoted && this.#processSubstitution()) parts.push(this.#since(start));
+        else {
           this.at += char === "\\" ? 2 : 1;
-          if (char === '"') this.quoted('"');
-          else if (char === closer) open--;
-          else if (char === OPENERS[closer]) open++;
+          if (char === OPENERS[closer]) open++;
+          else if (char === closer && --open === 0) return parts;
+          if (char === '"') parts.push(inDoubleQuotes(this.quoted('"')));
+          else if (char !== "\\") parts.push({ kind, text: char, expands: false });
+          else parts.push(literal(this.text.slice(start, this.at).replace(isQuoted ? /^\\(?=[$`"\\}])/ : "\\", "")));
         }
       }
     });
   }
 
-  /** In `"${x:-'$(this)'}"` the single quotes don't keep `this` from running. */
-  #mayExpand(text: string, isQuoted: boolean): void {
-    if (isQuoted) this.expanded(text);
-  }
-
-  #expansion(isQuoted: boolean, quote?: '"'): ShellWord {
+  #expansion(isQuoted: boolean, quote?: '"'): Part {
     const start = this.at;
     if (this.text[start] === "`") {
-      const script = this.#escapedUpTo("`");
-      this.backquoted(script.replace(quote ? /\\([$`\\"])/g : /\\([$`\\])/g, "$1"));
-      return this.#since(start);
+      const script = this.#escapedUpTo("`").replace(quote ? /\\([$`\\"])/g : /\\([$`\\])/g, "$1");
+      return this.#since(start, this.backquoted(script));
     }
     if (this.take(VARIABLE)) return this.#since(start);
     const opener = this.text[++this.at];
@@ -146,11 +152,10 @@ export abstract class WordReader {
     if (opener !== "(" && opener !== "{" && opener !== "[") return literal("$");
     if (opener === "(" && this.arithmetic()) return this.#since(start);
     this.at++;
-    if (opener === "(") this.substitution(")");
-    else if (opener === "[") this.enclosed("]", true);
-    else if (this.take(/[ \t\n|]/y)) this.substitution("}");
-    else this.enclosed("}", isQuoted);
-    return this.#since(start);
+    if (opener === "(") return this.#since(start, this.substitution(")"));
+    if (opener === "[") return this.#since(start, undefined, this.enclosed("]", true));
+    if (this.take(/[ \t\n|]/y)) return this.#since(start, this.substitution("}"));
+    return this.#since(start, undefined, this.enclosed("}", isQuoted));
   }
 
   #processSubstitution(): boolean {
@@ -183,10 +188,17 @@ export abstract class WordReader {
     return this.text.slice(start, this.at++);
   }
 
-  #since(start: number): ShellWord {
+  #since(start: number, script?: Script, inside?: Part[]): Part {
     this.effort.spend(0, (this.at - start) / 8);
-    return { text: this.text.slice(start, this.at), expands: true };
+    const part: Part = { kind: "expansion", text: this.text.slice(start, this.at), expands: true, script, inside };
+    this.syntax?.nodes.push(part);
+    return part;
   }
+}
+
+function inDoubleQuotes(inside: Part[]): Part {
+  const { text, expands } = joined(inside);
+  return { kind: "quoted", text, expands, inside };
 }
 
 /** Whether a `]` in this run may close a glob's `[`. With several pieces it is not worth finding out. */

@@ -1,4 +1,5 @@
-import type { Effort } from "./effort.js";
+import { Effort } from "./effort.js";
+import { inQuotes } from "./escapes.js";
 import { type Flags, parseFlags } from "./flags.js";
 import type { ShellCommand, ShellWord } from "./types.js";
 
@@ -54,6 +55,30 @@ const RUNNERS = /^(?:(?:uv|poetry|pipenv|pdm) run|(?:npm|pnpm|yarn|bundle) exec|
 const RUNNER_FLAGS = ["-p", "--python", "--with", "--project", "--directory", "--extra", "--group", "--package"];
 const SHELLS = /^(?:ba|z|da|k|mk|a|fi)?sh$/;
 const STDIN = /^(?:-|\/dev\/stdin|\/dev\/fd\/0|\/proc\/self\/fd\/0)$/;
+/** Stands for a command's input. No line can hold it. */
+const INPUT = "\0";
+
+/** Whether a command's own flags are followed by another command. */
+export function isWrapper({ program, args }: ShellCommand): boolean {
+  return WRAPPERS.has(program) || RUNNERS.test(`${program} ${args[0]}`);
+}
+
+/** Whether a command runs shell text that the line doesn't spell out: `curl x | sh`, `eval "ls $X"`, `sh <(curl x)`. */
+export function runsUnknownScript(command: ShellCommand): boolean {
+  const { words, input, pipedFrom } = command;
+  const expands = ({ words, redirects }: ShellCommand): boolean =>
+    words.some((word) => word.expands) || redirects.some(({ target }) => target.expands);
+  const args = command.args.map((arg) => (arg.startsWith("<(") ? "/dev/stdin" : arg));
+  return scriptsRunBy({ ...command, args, input: INPUT }).some((script) => {
+    if (script !== INPUT) return words.some((word) => word.expands);
+    return (input === undefined && pipedFrom.length > 0) || expands(command) || pipedFrom.some(expands);
+  });
+}
+
+/** For a command whose size is already bounded. */
+export function scriptsRunBy(command: ShellCommand): string[] {
+  return startedBy(command, new Effort(Infinity)).flatMap((started) => ("script" in started ? started.script : []));
+}
 
 export function startedBy(command: ShellCommand, effort: Effort): Started[] {
   const { program, args, input } = command;
@@ -106,8 +131,9 @@ function wrapped(command: ShellCommand, flags: Flags, ownOperands: number = 0, e
     case "env": {
       const directory = flags.values("-C", "--chdir").at(-1);
       const split = flags.values("-S", "--split-string");
-      if (split.length > 0) return [{ script: ["env", ...split, ...words.map(quoted)].join(" "), directory }];
-      return [{ words: texts[0] === "-" ? words.slice(1) : words, directory }];
+      if (split.length === 0) return [{ words: texts[0] === "-" ? words.slice(1) : words, directory }];
+      const written = words.map(({ text, expands }) => (expands ? text : inQuotes(text)));
+      return [{ script: ["env", ...split, ...written].join(" "), directory }];
     }
     case "flock":
       return texts[0] === "-c" || texts[0] === "--command" ? scripts(texts[1]) : [{ words }];
@@ -178,8 +204,4 @@ function lastWords({ words }: ShellCommand, count: number): ShellWord[] {
 
 function scripts(script: string | undefined): Started[] {
   return script ? [{ script }] : [];
-}
-
-function quoted({ text, expands }: ShellWord): string {
-  return expands ? text : `'${text.replaceAll("'", "'\\''")}'`;
 }

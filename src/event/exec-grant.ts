@@ -1,3 +1,5 @@
+import { inQuotes } from "../../patterns/shell/escapes.js";
+
 const WORD = /(?:"[^"]*"|'[^']*'|\S)+/g;
 const PIECE = /"([^"]*)"|'([^']*)'|(.)/gs;
 
@@ -8,6 +10,7 @@ type Word = string[];
  * Matches a program and its arguments against a grant such as `prettier --write *`. The result lists the text that
  * wildcards stand for, which the caller must still check; `undefined` if the grant doesn't match.
  *
+ * A grant is not shell: only spaces, quotes and `*` mean anything in it.
  * A plain word matches itself. A word with one `*` matches one argument. A lone `*` at the end matches any number.
  */
 export function matchGrant(grant: string, program: string, args: readonly string[]): string[] | undefined {
@@ -28,8 +31,7 @@ export function matchGrant(grant: string, program: string, args: readonly string
 
 /** The grant that matches just this invocation. */
 export function exactGrant(program: string, args: readonly string[]): string {
-  const quote = (word: string): string => `'${word.replaceAll("'", `'"'"'`)}'`;
-  return [program, ...args].map((word) => (/^[^\s"'*]+$/.test(word) ? word : quote(word))).join(" ");
+  return [program, ...args].map((word) => (/^[^\s"'*]+$/.test(word) ? word : inQuotes(word))).join(" ");
 }
 
 function matchWord([before = "", after, ...more]: Word, arg: string): string[] | undefined {

@@ -1,20 +1,12 @@
 import { closeSync, constants, openSync, readSync, realpathSync, statSync } from "node:fs";
 import { basename } from "node:path";
+import { Effort } from "../../patterns/shell/effort.js";
+import { readSyntax, sequenceOf } from "../../patterns/shell/read-syntax.js";
 import type { CommandHandler, Hook } from "../config/hook.js";
 import type { FileStamps } from "../system/file-stamps.js";
 import { plainLine } from "../system/plain-text.js";
 import { isInside } from "../system/project.js";
-import {
-  directWords,
-  type HookPlace,
-  parseShell,
-  pathIn,
-  type ShellState,
-  shellOf,
-  simpleCommands,
-  valueOfWord,
-  wordsOf,
-} from "./shell-words.js";
+import { directWords, type HookPlace, pathIn, type ShellState, shellOf, valueOfWord, wordsOf } from "./shell-words.js";
 
 export interface NodeScript {
   /** The script's real path. */
@@ -35,7 +27,7 @@ export interface NodeScriptOptions extends HookPlace {
 }
 
 const MAX_COMMAND_LENGTH = 4096;
-/** The parser reads a substitution again at each depth, and each variable multiplies the text. */
+/** Each substitution is worked out again at each depth, and each variable multiplies the text. */
 const MAX_SUBSTITUTIONS = 6;
 const MAX_EXPANSIONS = 32;
 const TOO_LARGE: NotNodeScript = { whyNot: "its command is too long or too deeply nested" };
@@ -90,7 +82,9 @@ function onlyCommand(
   env: Record<string, string>,
   isInner: boolean = false,
 ): string[] | NotNodeScript {
-  const commands = simpleCommands(parseShell(text)) ?? [];
+  const script = readSyntax(text, Effort.inProportionTo(text));
+  if (!script) return TOO_LARGE;
+  const commands = (script.problem === undefined && sequenceOf(script)) || [];
   const command = commands.pop();
   const staysInProject = commands.every((each) => {
     const [name, folder] = wordsOf(each, shell);
@@ -101,9 +95,8 @@ function onlyCommand(
   }
 
   const unknown = { whyNot: "its command holds a variable, a pattern or a substitution that only a shell can fill in" };
-  for (const each of command.prefix) {
-    if (each.type !== "Assignment" || each.value.type !== "Word") return unknown;
-    const value = valueOfWord(each.value, shell);
+  for (const each of command.assignments) {
+    const value = each.value && valueOfWord(each.value, shell);
     if (value === undefined) return unknown;
     env[each.name] = value;
   }

@@ -1,6 +1,8 @@
 import { realpathSync, statSync } from "node:fs";
 import { basename, extname, join, resolve } from "node:path";
-import { type Command, forEachChild, parse, type SyntaxNode } from "unbash";
+import { Effort } from "../../patterns/shell/effort.js";
+import { readSyntax } from "../../patterns/shell/read-syntax.js";
+import type { SimpleCommand } from "../../patterns/shell/syntax.js";
 import type { CommandHandler, Hook } from "../config/hook.js";
 import { InputError } from "../system/errors.js";
 import { isInside } from "../system/project.js";
@@ -24,10 +26,13 @@ const EXTENSIONS: [RegExp, Language][] = [
   [/^\.[cm]?[jt]s$/, "node"],
   [/^\.(rb|pl|php|lua|ps1|fish|awk|jq|sed|jar|wasm|go)$/, "other"],
 ];
+/** What may stand before a program. An approval lists the files that were found, so a word more here would void some. */
+const BEFORE_PROGRAM = /^(exec|env|command|nohup|timeout|\d+s?|\w+=.*)$/;
 const MAX_FILES = 5_000;
 const MAX_SEARCHED_BYTES = 8 * MIB;
-/** The parser reads a substitution again at each depth, so each counts. */
-const MAX_PARSED_CHARACTERS = 16 * MIB;
+/** For all of one hook's shell code. */
+const MAX_STEPS = 4_000_000;
+const MAX_DEPTH = 256;
 const MAX_PATH_LENGTH = 1_024;
 
 /**
@@ -48,31 +53,26 @@ export function scriptFilesOf(hook: Hook<CommandHandler>, project: string, home:
 class Finder {
   readonly found = new Set<string>();
   readonly #searched = new Set<string>();
-  #parsed = 0;
+  readonly #effort = new Effort(MAX_STEPS, MAX_DEPTH);
 
   constructor(readonly project: string) {}
 
   /** In the hook's own command, any word that looks like a script counts. In a script, only what is run does. */
   inShell(text: string, outer: ShellState, isCommand: boolean): void {
     const shell = { ...outer, variables: new Map(outer.variables) };
-    const visit = (node: SyntaxNode): void => {
-      if (node.type === "Script") this.#parsed += node.end - node.pos;
-      if (this.#parsed > MAX_PARSED_CHARACTERS)
-        throw new InputError("Its shell code is too large to search. Simplify it.");
-      forEachChild(node, visit);
-      if (node.type === "Command") this.#inCommand(node, shell, isCommand);
-      if (node.type === "Assignment" && node.value.type === "Word") {
-        shell.variables.set(node.name, valueOfWord(node.value, shell));
-      }
-    };
-    visit(parse(text));
+    const syntax = readSyntax(text, this.#effort);
+    if (!syntax) throw new InputError("Its shell code is too long or too deeply nested to be read whole. Simplify it.");
+    for (const node of syntax.nodes) {
+      if (node.kind === "command") this.#inCommand(node, shell, isCommand);
+      if (node.kind === "assignment" && node.value) shell.variables.set(node.name, valueOfWord(node.value, shell));
+    }
   }
 
-  #inCommand(command: Command, shell: ShellState, isCommand: boolean): void {
+  #inCommand(command: SimpleCommand, shell: ShellState, isCommand: boolean): void {
     const words = wordsOf(command, shell);
-    const inputs = command.redirects.flatMap((each) =>
-      each.operator === "<" && each.target ? [valueOfWord(each.target, shell)] : [],
-    );
+    const inputs = command.redirects
+      .filter(({ operator }) => operator === "<")
+      .map(({ word }) => valueOfWord(word, shell));
     const last = words.at(-1);
     if (words[0] === "cd" && last) shell.cwd = resolve(shell.cwd ?? this.project, last);
     else this.inWords([...words, ...inputs], shell, isCommand);
@@ -98,7 +98,7 @@ class Finder {
         }
       }
       if (!word?.startsWith("-")) interpreter = word === "." && index > 0 ? undefined : languageOfProgram(word);
-      isProgram &&= /^(exec|env|command|nohup|timeout|\d+s?|\w+=.*)$/.test(word ?? "");
+      isProgram &&= BEFORE_PROGRAM.test(word ?? "");
     }
   }
 

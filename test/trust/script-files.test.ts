@@ -56,6 +56,14 @@ test.each([
   ["node js/b", "js/b js/b/index.js"],
   ["node js/app", "js/app js/app/package.json js/app/start.js"],
   ["python3 py/app", "py/app py/app/__main__.py"],
+  ['sh "$(git rev-parse --show-toplevel || (cd .. && pwd))/noext"', "noext"],
+  ['sh "$(git rev-parse --show-toplevel || { echo no; exit 1; })/noext"', "noext"],
+  ['sh "$(git rev-parse --show-toplevel || true; ls)/noext"', ""],
+  ['sh "${ pwd; }/noext"', "noext"],
+  ['export F=noext; time sh "$F"', "noext"],
+  ["sh noext it's", "noext"],
+  ["if (Test-Path x) { ./noext }", "noext"],
+  ["echo (x); sh noext", "noext"],
   ["cat README.md; sh ~/own.sh", ""],
 ])("%s covers %s", (command, files) => {
   expect(existing(filesOf(command)).join(" ")).toBe(files);
@@ -79,6 +87,10 @@ test.each([
   ["node js/main.mjs", "js/b.js"],
 ])("%s covers the place where %s could be planted", (command, file) => {
   expect(filesOf(command)).toContain(`${project}/${file}`);
+});
+
+test("shell code that is too deep to read is refused, not passed over", () => {
+  expect(() => filesOf(`${"$(".repeat(9000)}sh noext${")".repeat(9000)}`)).toThrow("too deeply nested");
 });
 
 test("variables that double themselves don't fill the memory", () => {

@@ -2,7 +2,6 @@ import { expect, test, vi } from "vitest";
 import { admit } from "../../src/trust/admit.js";
 
 const loaded = vi.hoisted((): string[] => []);
-vi.mock("unbash", (original) => loaded.push("unbash") && original());
 vi.mock("zod/mini", (original) => loaded.push("zod") && original());
 
 test("the user's own hooks load no library, and a project's load them on need", async () => {
@@ -11,5 +10,5 @@ test("the user's own hooks load no library, and a project's load them on need", 
   await admit([hook("user")], options);
   expect(loaded).toEqual([]);
   await admit([hook("project")], options);
-  expect(loaded).toEqual(["zod", "unbash"]);
+  expect(loaded).toEqual(["zod"]);
 });

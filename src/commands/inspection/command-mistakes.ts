@@ -1,9 +1,11 @@
 import { accessSync, constants, existsSync } from "node:fs";
 import { basename, delimiter, isAbsolute, join, resolve } from "node:path";
-import { type Command, forEachChild, parse, type SyntaxNode } from "unbash";
+import { Effort } from "../../../patterns/shell/effort.js";
+import { readSyntax } from "../../../patterns/shell/read-syntax.js";
+import { variablesNaming } from "../../agents/hook-variables.js";
+import { PROFILES } from "../../agents/profiles.js";
 import { startsAtConfigFolder } from "../../config/entries/duplicates.js";
 import type { CommandHandler, Hook } from "../../config/hook.js";
-import { parsingCost } from "../../config/matching/shell-commands.js";
 import type { Place } from "../../config/place.js";
 import { plainLine } from "../../system/plain-text.js";
 import { directWords, shellOf, wordsOf } from "../../trust/shell-words.js";
@@ -14,7 +16,7 @@ type CommandHook = Hook<CommandHandler>;
 /** Each is `undefined` if only running the shell would tell. */
 type Words = (string | undefined)[];
 
-const MAX_CHECKED_COST = 32 * 1024;
+const MAX_CHECKED_LENGTH = 32 * 1024;
 const INTERPRETER = /^(node(js)?|python[\d.]*|(ba|z|da)?sh|ruby|perl|php|bun|deno|tsx|uv|npx|exec|source|\.)$/;
 const SCRIPT = /\.([cm]?[jt]s|py|(ba|z)?sh|rb|pl|php)$/;
 const BUILTIN =
@@ -24,7 +26,7 @@ const SOMEBODYS_PATH = /^(\/(Users|home)\/[^/]+|[A-Za-z]:[\\/])/;
 /** What would keep a command from starting, here or on another machine. Nothing of it is run. */
 export function* commandMistakes(hook: CommandHook, place: Place): Generator<Remark> {
   const { command, shell: language } = hook.handler;
-  if (language === "powershell" || parsingCost(command) > MAX_CHECKED_COST) return;
+  if (language === "powershell" || command.length > MAX_CHECKED_LENGTH) return;
   if (command.includes("permissionDecision") && !command.includes("hookSpecificOutput")) {
     const shape = '{"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDecision": "deny"}}';
     yield mistake("command", `"permissionDecision" at the top level of the output decides nothing. Print ${shape}.`);
@@ -34,19 +36,16 @@ export function* commandMistakes(hook: CommandHook, place: Place): Generator<Rem
   const direct = directWords(hook, shell);
   if (direct) return yield* pathMistakes([direct.map((word) => (word.includes("${") ? undefined : word))], hook, place);
 
-  const script = parse(command);
-  const [error] = script.errors ?? [];
-  if (error) {
-    return yield mistake("command", `The shell can't read it (${plainLine(error.message, 80)}). Correct the command.`);
-  }
-  const nodes = descendants(script);
+  const syntax = readSyntax(command, Effort.inProportionTo(command));
+  if (!syntax) return;
+  const { nodes, problem } = syntax;
+  if (problem)
+    return yield mistake("command", `The shell can't read it (${plainLine(problem, 80)}). Correct the command.`);
   yield* variableMistakes(nodes, hook, place);
-  const commands = nodes.filter((node): node is Command => node.type === "Command" && node.name !== undefined);
-  yield* pathMistakes(
-    commands.map((each) => wordsOf(each, shell)),
-    hook,
-    place,
+  const commands = nodes.flatMap((node) =>
+    node.kind === "command" && node.words.length > 0 ? [wordsOf(node, shell)] : [],
   );
+  yield* pathMistakes(commands, hook, place);
 }
 
 function* pathMistakes(commands: Words[], hook: CommandHook, place: Place): Generator<Remark> {
@@ -77,7 +76,7 @@ function* pathMistakes(commands: Words[], hook: CommandHook, place: Place): Gene
       }
     } else if (isAbsolute(script)) {
       if (isOnly) yield* fileMistakes(script, script === program, hook);
-    } else if (!moved && hook.dialect !== "grok") {
+    } else if (!moved && !PROFILES[hook.dialect].running.command.startsInProject) {
       const path = plainLine(script.replace(/^\.\//, ""), 100);
       const cure = hook.handler.args ? `\${${root.slice(1)}}/${path}` : `"${root}"/${path}`;
       const message = `${shown(script)} is relative to the agent's working directory, and is not found after a cd.`;
@@ -92,8 +91,7 @@ function* fileMistakes(path: string, isProgram: boolean, hook: CommandHook): Gen
   if (!existsSync(path)) {
     let cure = "Correct the path. If it is from its author's machine, name a program on PATH.";
     if (startsAtConfigFolder(hook)) {
-      cure =
-        'Grok looks for a bare path beside the config file. For one in the project, start with "$GROK_WORKSPACE_ROOT"/.';
+      cure = `${PROFILES[hook.dialect].protocol.title} looks for a bare path beside the config file. For one in the project, start with "${rootVariable(hook)}"/.`;
     }
     yield mistake("command", `${shown(path)} does not exist. ${cure}`);
   } else if (isProgram && !isExecutable(path)) {
@@ -115,9 +113,8 @@ function scriptOf([program, ...args]: Words): string | undefined {
 }
 
 function rootVariable({ origin, dialect }: Hook): string {
-  if (origin.pluginRoot) return "$CLAUDE_PLUGIN_ROOT";
-  const project = { claude: "$CLAUDE_PROJECT_DIR", grok: "$GROK_WORKSPACE_ROOT", gemini: "$GEMINI_PROJECT_DIR" };
-  return dialect === "codex" ? "$(git rev-parse --show-toplevel)" : project[dialect];
+  const name = origin.pluginRoot ? variablesNaming("pluginRoot")[0] : PROFILES[dialect].config.projectVariable;
+  return name ? `$${name}` : "$(git rev-parse --show-toplevel)";
 }
 
 function isOnPath(program: string, { handler }: CommandHook, { env }: Place): boolean {
@@ -132,18 +129,6 @@ function isExecutable(path: string): boolean {
   } catch {
     return false;
   }
-}
-
-/** In the order of the text. */
-function descendants(root: SyntaxNode): SyntaxNode[] {
-  const nodes: SyntaxNode[] = [];
-  for (let waiting = [root], node = waiting.pop(); node; node = waiting.pop()) {
-    nodes.push(node);
-    const children: SyntaxNode[] = [];
-    forEachChild(node, (child) => children.push(child));
-    waiting.push(...children.reverse());
-  }
-  return nodes;
 }
 
 function shown(word: string): string {

@@ -1,54 +1,60 @@
-import type { SyntaxNode } from "unbash";
+import { joined } from "../../../patterns/shell/braces.js";
+import { variableOf } from "../../../patterns/shell/read-syntax.js";
+import type { Syntax } from "../../../patterns/shell/syntax.js";
+import { isSetByAnAgent, variablesNaming } from "../../agents/hook-variables.js";
+import { PROFILES } from "../../agents/profiles.js";
 import type { CommandHandler, Hook } from "../../config/hook.js";
 import type { Place } from "../../config/place.js";
+import { AGENTS } from "../../event/agent.js";
 import { plainLine } from "../../system/plain-text.js";
 import { mistake, type Remark } from "./finding.js";
 
-const ROOT = /^((CLAUDE|GEMINI)_PROJECT_DIR|GROK_WORKSPACE_ROOT|GEMINI_CWD|((CLAUDE|GROK)_)?PLUGIN_(ROOT|DATA))$/;
-const OF_A_PLUGIN = /^((CLAUDE|GROK)_)?PLUGIN_(ROOT|DATA)$/;
+type Node = Syntax["nodes"][number];
+
+const FOLDERS = variablesNaming("project", "cwd", "pluginRoot", "pluginData");
+const OF_A_PLUGIN = variablesNaming("pluginRoot", "pluginData");
 /** Names that authors expect an agent to set. */
-const EXPECTED = /^((CLAUDE|GROK|CODEX|GEMINI)_|TOOL_(NAME|INPUT|OUTPUT|RESULT|RESPONSE)|FILE_PATHS?$)/;
-const SET_BY_AN_AGENT =
-  /^(CLAUDE_(CODE_\w+|PLUGIN_OPTION_\w+|ENV_FILE|EFFORT|CONFIG_DIR)|GROK_(HOOK_EVENT|HOOK_NAME|SESSION_ID)|GEMINI_(SESSION_ID|PLANS_DIR|CLI_HOME)|\w+_(HOME|API_KEY))$/;
+const EXPECTED = new RegExp(
+  `^((${AGENTS.join("|").toUpperCase()})_|TOOL_(NAME|INPUT|OUTPUT|RESULT|RESPONSE)|FILE_PATHS?$)`,
+);
+const SET_BY_THE_USER = /_(HOME|API_KEY)$/;
 
 /** Mistakes in how a shell command, given as all its nodes, uses variables. */
-export function* variableMistakes(nodes: SyntaxNode[], hook: Hook<CommandHandler>, { env }: Place): Generator<Remark> {
-  // Gemini CLI puts its variables into the command already quoted.
-  const unquoted = hook.dialect === "gemini" ? [] : nodes.flatMap(unquotedIn).filter((name) => ROOT.test(name));
+export function* variableMistakes(nodes: Node[], hook: Hook<CommandHandler>, { env }: Place): Generator<Remark> {
+  const { quotesVariables } = PROFILES[hook.dialect].running.command;
+  const unquoted = quotesVariables ? [] : nodes.flatMap(unquotedIn).filter((name) => FOLDERS.includes(name));
   for (const name of new Set(unquoted)) {
     const message = `$${name} has no quotes, so the command breaks in a folder with a space in its path.`;
     yield mistake("command", `${message} Write "\${${name}}".`);
   }
 
   const assigned = new Set(nodes.flatMap(assignedBy));
-  const used = nodes.flatMap((node) => (node.type === "ParameterExpansion" && node.operation ? [] : nameOf(node)));
+  const used = nodes.flatMap((node) => {
+    const variable = node.kind === "expansion" ? variableOf(node) : undefined;
+    return variable && !variable.operator ? variable.name : [];
+  });
   for (const name of new Set(used)) {
     if (assigned.has(name) || hook.handler.env?.[name] !== undefined) continue;
-    if (OF_A_PLUGIN.test(name)) {
+    if (OF_A_PLUGIN.includes(name)) {
       if (hook.origin.pluginRoot) continue;
       yield mistake("command", `$${name} is set only for a plugin's hooks. Load it with --plugin, or write the path.`);
-    } else if (EXPECTED.test(name) && !ROOT.test(name) && !SET_BY_AN_AGENT.test(name) && env[name] === undefined) {
+    } else if (EXPECTED.test(name) && !isSetByAnAgent(name) && !SET_BY_THE_USER.test(name) && env[name] === undefined) {
       const cure = "The event comes as JSON on stdin: read it there, such as with jq -r .tool_input.file_path.";
       yield mistake("command", `No agent sets $${plainLine(name, 60)}, so it is empty. ${cure}`);
     }
   }
 }
 
-function unquotedIn(node: SyntaxNode): string[] {
-  if (node.type !== "Command") return [];
-  const targets = node.redirects.map((redirect) => (redirect.type === "Redirect" ? redirect.target : undefined));
-  return [node.name, ...node.args, ...targets].flatMap((word) =>
-    word?.type === "Word" ? (word.parts ?? []).flatMap(nameOf) : [],
+function unquotedIn(node: Node): string[] {
+  if (node.kind !== "command") return [];
+  const targets = node.redirects.flatMap(({ operator, word }) => (operator.startsWith("<<") ? [] : word));
+  return [...node.words.flat(), ...targets].flatMap(
+    (piece) => (typeof piece === "object" && variableOf(piece)?.name) || [],
   );
 }
 
-function nameOf(node: SyntaxNode): string[] {
-  if (node.type === "SimpleExpansion") return [node.text.slice(1)];
-  return node.type === "ParameterExpansion" ? [node.parameter] : [];
-}
-
-function assignedBy(node: SyntaxNode): string[] {
-  if (node.type === "Assignment") return [node.name];
-  if (node.type === "For") return [node.name.value];
-  return node.type === "Command" && node.name?.value === "read" ? node.args.map(({ text }) => text) : [];
+function assignedBy(node: Node): string[] {
+  if (node.kind === "assignment") return [node.name];
+  const [program, ...args] = node.kind === "command" ? node.words.map((word) => joined(word).text) : [];
+  return program === "read" ? args : [];
 }

@@ -1,7 +1,9 @@
 import { basename } from "node:path";
+import { Effort } from "../../../patterns/shell/effort.js";
+import { inQuotes } from "../../../patterns/shell/escapes.js";
+import { parseWith } from "../../../patterns/shell/parse.js";
 import { packageFile } from "../../system/package-files.js";
 import type { CommandHandler } from "../hook.js";
-import { commandsRunBy, parsingCost, shellCommands } from "../matching/shell-commands.js";
 
 /** Programs that run a script or a package named among their arguments. */
 const LAUNCHERS = /^(node(js)?|npx|npm|pnpx?|pnpm|yarn|bunx?|(ba|z|da)?sh)$/;
@@ -12,14 +14,17 @@ const MAX_WORDS = 16;
 export function isBarblessItself(handler: CommandHandler): boolean {
   if (costOfTelling(handler) === 0) return false;
   const { command, args } = handler;
-  const commands = args ? commandsRunBy([command, ...args].map((text) => ({ text }))) : shellCommands(command);
-  return (commands ?? []).some((words) => startsBarbless(words.slice(0, MAX_WORDS).map((word) => word.text)));
+  const line = args ? [command, ...args].map(inQuotes).join(" ") : command;
+  const read = parseWith(Effort.inProportionTo(line), line);
+  return (
+    read.ok && read.commands.some(({ words }) => startsBarbless(words.slice(0, MAX_WORDS).map(({ text }) => text)))
+  );
 }
 
-/** The parsing that `isBarblessItself` needs: none, unless the command mentions Barbless. */
+/** The characters that `isBarblessItself` parses: none, unless the command mentions Barbless. */
 export function costOfTelling({ command, args = [] }: CommandHandler): number {
   const text = [command, ...args].join(" ");
-  return /barbless|cli\.cjs/i.test(text) && /client|dispatch/.test(text) ? parsingCost(text) : 0;
+  return /barbless|cli\.cjs/i.test(text) && /client|dispatch/.test(text) ? text.length : 0;
 }
 
 function startsBarbless([program = "", ...args]: string[]): boolean {
