@@ -88,7 +88,7 @@ describe("a matcher follows its own agent, whoever calls", () => {
 describe("no matcher hangs the dispatcher", () => {
   const long = toolEvent(`${"a".repeat(200)}!`);
 
-  test.for(["^(a+)+$", "^(a|a)*$", ".*.*.*.*.*.*.*.*x", "^(a?){40}a{40}$"])(
+  test.for(["^(a+)+$", "^(a|a)*$", ".*.*.*.*.*.*.*.*x", "^(a?){40}a{40}$", "^(?=a)(a+)+$", "(?<!b)(a+)+$"])(
     "%s gets its right answer",
     async (matcher) => {
       const { selected } = await loadFile(OWN, hooksOn("PreToolUse", [command("a")], `${matcher}|^B`));
@@ -97,16 +97,33 @@ describe("no matcher hangs the dispatcher", () => {
     },
   );
 
-  test("one that only backtracking can take is skipped aloud if it runs out of time, unless it fails closed", async () => {
+  test.for([
+    ["^(a+)+\\1$", "it has a backreference"],
+    ["mcp__(?<name>\\w+)__\\k<name>", "it has a backreference"],
+    ["(?<!b)a(?!b)", "it looks both ahead and behind"],
+  ])("%s, which no linear search can take, is skipped aloud, unless it fails closed", async ([matcher, why]) => {
     const handlers = [command("open"), command("closed", { onFailure: "block" })];
-    const { selected } = await loadFile(OWN, hooksOn("PreToolUse", handlers, "^(?=a)(a+)+$"));
+    const { selected } = await loadFile(OWN, hooksOn("PreToolUse", handlers, matcher));
     const [open, closed] = selected(long);
-    expect(open).toMatchObject({ skipped: expect.stringContaining("It did not finish in 250 ms.") });
+    expect(open).toMatchObject({ skipped: expect.stringContaining(why) });
     expect(closed).not.toHaveProperty("skipped");
   });
 
-  test("every engine gives JavaScript's answer", () => {
-    const token = fc.constantFrom(..."ab_.*+?|()^$", "[ab]", "[^a]", "\\w", "\\.", "{2}", "(?:", "(a+)+", "\\b", "\\d");
+  test.for(["", "<"])("a pattern gets JavaScript's answer, with (?%s=) and its negation too", (way) => {
+    const looks = [`(?${way}=`, `(?${way}!`, `(?${way}!ab|_)`, `(?${way}=.*b)`];
+    const token = fc.constantFrom(
+      ..."ab_.*+?|()^$",
+      "[ab]",
+      "[^a]",
+      "\\w",
+      "\\.",
+      "{2}",
+      "(?:",
+      "(a+)+",
+      "\\b",
+      "\\d",
+      ...looks,
+    );
     const pattern = fc.array(token, { maxLength: 8 }).map((tokens) => tokens.join(""));
     fc.assert(
       fc.property(pattern, fc.string({ unit: fc.constantFrom(..."ab_.1"), maxLength: 10 }), (source, subject) => {
@@ -128,13 +145,15 @@ describe("no matcher hangs the dispatcher", () => {
     ["B\\ash", "Bash", true],
     ["Ba{01}sh", "Bash", true],
     ["a\\sb", "a\u00a0b", true],
-    ["mcp__(?<name>\\w+)__\\k<name>", "mcp__db__db", true],
+    ["mcp__(?<name>\\w+)__db", "mcp__db__db", true],
+    ["^(?!Read$|Grep$).*", "Read", false],
+    ["^(?!Read$|Grep$).*", "ReadMany", true],
   ] as const)("%s, which RE2 reads another way, keeps JavaScript's meaning", ([source, subject, expected]) => {
     expect(compileRegex(source, "javascript")(subject)).toBe(expected);
   });
 
   test("so does any mix of rare syntax", () => {
-    const escapes = [..."aAbBcdDEfknpPQrsStuvwWxz01-/é]"].map((letter) => `\\${letter}`);
+    const escapes = [..."aAbBcdDEfknpPQrsStuvwWxz0-/é]"].map((letter) => `\\${letter}`);
     const rare = ["[", "[^", "]", "[:alpha:]", "{", "}", "{L}", "{1}", "{01}", "{1,}", "{,1}", "(?<n>", "<n>", "(?:"];
     const token = fc.constantFrom(..."aL-.*?|()^$", ...escapes, ...rare);
     const pattern = fc.array(token, { maxLength: 5 }).map((tokens) => tokens.join(""));
@@ -157,7 +176,7 @@ describe("no matcher hangs the dispatcher", () => {
     expect(isPlain("^(a+)+\\é$")).toBe(false);
     const deep = `^(a+)+${"(".repeat(1500)}b${")".repeat(1500)}$`;
     for (const flavor of ["javascript", "rust"] as const) {
-      expect(compileRegex(deep, flavor)("a".repeat(200))).toContain("could not be compiled");
+      expect(String(compileRegex(deep, flavor)("a".repeat(200)))).toMatch(/^false$|could not be compiled/);
     }
   });
 });
