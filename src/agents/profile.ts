@@ -1,3 +1,4 @@
+import type { AgentFiles } from "./agent-files.js";
 import type { ConfigRules } from "./config-rules.js";
 import type { Protocol } from "./protocol.js";
 import type { RunningRules } from "./running-rules.js";
@@ -13,4 +14,6 @@ export interface Profile {
   running: RunningRules;
   /** How Barbless is installed in it and launches it, and what it trusts by itself. */
   setup: SetupRules;
+  /** The files that steer it, and those that hold its keys. */
+  files: AgentFiles;
 }

@@ -1,0 +1,10 @@
+// Written from src/agents/ by `npx vitest run agent-files -u`. Don't edit it.
+
+// biome-ignore format: one line for each list
+export const AGENT_FILES = {
+  steering: [".claude",".claude-plugin",".claude.json",".grok",".codex",".gemini"],
+  hookSettings: [".claude/settings*.json",".grok/hooks",".codex/config.toml",".codex/hooks.json",".gemini/settings.json"],
+  settingsWithKeys: [".claude/settings.local.json","claude_desktop_config.json",".grok/config.toml",".codex/config.toml",".gemini/settings.json"],
+  credentials: [".claude.json",".claude/.credentials.json",".grok/auth.json",".codex/auth.json","oauth_creds.json","mcp-oauth-tokens.json"],
+  projectVariables: ["CLAUDE_PROJECT_DIR","GROK_WORKSPACE_ROOT","GEMINI_PROJECT_DIR"],
+};

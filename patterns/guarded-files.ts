@@ -1,0 +1,89 @@
+// The files that are special, by name alone. A sandboxed hook has no need of them, so the sandbox is strict. An agent's
+// ordinary work touches many of them, so the `guard` column says which ones protected-files keeps from the agent too.
+import { AGENT_FILES } from "./agent-files.generated.js";
+
+export interface Entry {
+  /** Whole names in a folded path. All that is in such a folder counts too. */
+  names: RegExp;
+  /** Where the guard holds it: at any depth, in a home folder itself, or at the top of the project. By default nowhere. */
+  guard?: "anywhere" | "home" | "top";
+  /** What the guard lets through all the same, from the first of the names on. */
+  guardSpares?: RegExp;
+  /** The sandbox leaves it to the grants. */
+  onlyGuard?: true;
+  /** The guard takes a shell's glob for any of these names that it fits. A common word here would refuse `cat s*`. */
+  typical?: string;
+}
+
+/** Not to be read. */
+// biome-ignore format: a table
+export const SECRETS: readonly Entry[] = [
+  // Variables
+  { names: /[^/]*\.env/, guard: "anywhere", guardSpares: /(?:example|sample|template|process|import\.meta)\.env/, typical: ".env" },
+  { names: /\.env[._-](?!(?:[^/]*\.)?(?:example|sample|template|dist)(?:\/|$))[^/]+/, guard: "anywhere", guardSpares: /\.env\.defaults/, typical: ".env.x" },
+  { names: /\.env\.[^/]*\.(?:example|sample|template|dist)/, guard: "anywhere", onlyGuard: true },
+  { names: /\.envrc|\.dev\.vars/, guard: "anywhere", typical: ".envrc .dev.vars" },
+  { names: /\.direnv/ },
+  // Keys
+  { names: /\.ssh/, guard: "anywhere", guardSpares: /\.ssh\/(?:[^/]*\.pub|known_hosts|config)/, typical: ".ssh" },
+  { names: /\.gnupg|\.password-store|id_(?:rsa|dsa|ecdsa|ed25519)(?![^/]*\.pub$)[^/]*/, guard: "anywhere", typical: ".gnupg id_rsa id_ecdsa id_ed25519" },
+  { names: /[^/]*\.(?:pem|key|p8|p12|pfx|ppk|jks|keystore|kdbx|keytab|ovpn)/, guard: "anywhere", typical: "x.pem x.key x.p12 x.pfx x.keystore" },
+  // Credentials
+  { names: /[._]netrc|\.(?:pypirc|pgpass|my\.cnf|htpasswd|vault-token|s3cfg|dockercfg|terraformrc|git-credentials)/, guard: "anywhere", typical: ".netrc .pypirc .pgpass .git-credentials" },
+  { names: /\.docker\/config\.json|\.secrets?|\.[a-z]*_history|(?:service[_-]?account|client_secret)[^/]*\.json/, guard: "anywhere", typical: "config.json" },
+  { names: /(?:[^/]*[._-])?(?:credentials|secrets?)\.(?:json|toml|ini|xml|txt|properties)|(?:[^/]*[._-])?credentials\.ya?ml|secrets\.yml/, guard: "anywhere" },
+  { names: /[^/]*\.(?:tfvars|tfstate)(?:\.json|\.backup)?/, guard: "anywhere", guardSpares: /(?:example|sample|template)\.tfvars/, typical: "x.tfstate" },
+  // In a project these are usually committed settings.
+  { names: /\.npmrc|\.yarnrc\.yml|\.aws|\.azure|\.kube|\.config\/(?:gh|gcloud)/, guard: "home", typical: ".npmrc .aws config hosts.yml" },
+  // These also name source folders, translations and Kubernetes's manifests, but not in a tool's dot folder.
+  { names: /credentials$|auth\.json|kubeconfig|(?:[^/]*[._-])?secrets?\.ya?ml/ },
+  { names: /\.[^/]+\/(?:(?:git\/)?credentials$|auth\.json)|kubeconfig$/, guard: "anywhere" },
+  // Git's config holds the tokens in remotes' addresses.
+  { names: /[^/]*\.git\/(?:(?:modules|worktrees)\/.*\/)?config(?:\.[^/]*)?|\.gitconfig|\.config\/git/ },
+  // Agents' settings hold API keys, and the variables and headers of MCP servers.
+  { ...listed(AGENT_FILES.credentials), guard: "anywhere", typical: undefined },
+  listed(AGENT_FILES.settingsWithKeys),
+  { names: /\.?mcp(?:[._-](?:config|settings|servers|local))?\.jsonc?|\.[^/]+\/settings\.local\.json/ },
+  // Those of agents that have no profile
+  { names: /cline_mcp_settings\.json|\.continue\/(?:mcpservers|config\.(?:json|ya?ml))|\.(?:qwen|zed)\/settings\.json/ },
+  { names: /\.?(?:opencode|crush)\.jsonc?|\.aider\.conf\.yml/ },
+];
+
+/** What git keeps of files that were staged, stashed or merged, of addresses that were pulled, and git-crypt's keys. */
+export const GIT_STORE: readonly Entry[] = [
+  { names: /\.git\/(?:(?:modules|worktrees)\/.*\/)?(?:objects|lfs|annex|rr-cache|lost-found|logs|git-crypt)/ },
+  { names: /\.git\/(?:(?:modules|worktrees)\/.*\/)?(?:commit_editmsg|[^/]*\.(?:patch|diff))/ },
+];
+
+/** Not to be changed. Most make a program of the user's run code. */
+// biome-ignore format: a table
+export const PROTECTED: readonly Entry[] = [
+  // Hooks and agents
+  { names: /\.barbless/, guard: "anywhere", typical: ".barbless" },
+  { names: /\.config\/barbless|\.ssh/, guard: "home", typical: "barbless .ssh" },
+  { ...listed(AGENT_FILES.hookSettings), guard: "anywhere" },
+  listed(AGENT_FILES.steering),
+  { names: /\.(?:agents|cursor|windsurf|continue|opencode|kiro|roo)|\.mcp\.json|opencode\.jsonc?|\.aider\.conf\.yml/ },
+  // Git, and what installs its hooks. Git takes any folder with a HEAD for a repository, and obeys the config in it.
+  { names: /\.git/, guard: "top", guardSpares: /\.git\/(?:[^/]*\.lock|info\/exclude)/, typical: ".git" },
+  { names: /head$|\.git(?:config|modules|attributes|hooks)|\.husky|\.huskyrc[^/]*|\.hg|\.jj/ },
+  { names: /\.pre-commit-config\.ya?ml|\.?lefthook(?:-local)?(?:\.[a-z]+)?|\.lintstagedrc[^/]*|lint-staged\.config\.[a-z]+/ },
+  { names: /\.github\/(?:workflows|actions|hooks)|\.gitlab-ci\.yml/ },
+  // Editors
+  { names: /\.(?:vscode|idea|zed|helix|devcontainer|vim|emacs\.d)|\.devcontainer\.json|[^/]*\.code-workspace/ },
+  { names: /\.(?:exrc|l?vimrc|nvimrc|nvim\.lua|lazy\.lua|emacs|dir-locals(?:-2)?\.el)/ },
+  // Shells, and what they load on entering a folder
+  { names: /\.(?:bashrc|bash_(?:profile|login|logout|aliases)|profile|zshrc|zshenv|zprofile|zlogin|zlogout|kshrc|t?cshrc)/ },
+  { names: /\.envrc|\.direnv|\.?mise(?:\.[a-z]+)?\.toml|\.mise|\.config/ },
+  // Tools that agents and editors start unasked
+  { names: /\.(?:npmrc|yarnrc|yarnrc\.yml|yarn|pnpmfile\.cjs|cargo|ripgreprc|gdbinit|lldbinit|venv)|node_modules/ },
+  // Lock files run nothing, but only their package manager should write them.
+  { ...listed("package-lock.json pnpm-lock.yaml yarn.lock bun.lock cargo.lock poetry.lock uv.lock gemfile.lock composer.lock go.sum".split(" ")), guard: "anywhere", onlyGuard: true },
+];
+
+/** The entry for paths in which only `*` is special. */
+function listed(paths: readonly string[]): Entry {
+  const sources = paths.map((path) => path.replace(/[^\w/*-]/g, "\\$&").replaceAll("*", "[^/]*"));
+  const typical = paths.map((path) => path.replace(/^.*\//, "").replaceAll("*", "x")).join(" ");
+  return { names: new RegExp(sources.join("|")), typical };
+}

@@ -1,0 +1,20 @@
+import { expect, test } from "vitest";
+import { PROFILES } from "../../src/agents/profiles.js";
+
+// Guests share patterns/, which may import nothing from src/. `npx vitest run agent-files -u` writes the copy anew.
+test("patterns/ has a current copy of what the profiles say of agents' files", async () => {
+  const lists: Record<string, string[]> = {};
+  for (const { files, config } of Object.values(PROFILES)) {
+    const projectVariables = config.projectVariable ? [config.projectVariable] : [];
+    for (const [kind, names] of Object.entries({ ...files, projectVariables })) {
+      lists[kind] = [...(lists[kind] ?? []), ...names];
+    }
+  }
+  const lines = Object.entries(lists).map(([kind, names]) => `  ${kind}: ${JSON.stringify(names)},\n`);
+  await expect(`// Written from src/agents/ by \`npx vitest run agent-files -u\`. Don't edit it.
+
+// biome-ignore format: one line for each list
+export const AGENT_FILES = {
+${lines.join("")}};
+`).toMatchFileSnapshot("../../patterns/agent-files.generated.ts");
+});
