@@ -1,6 +1,8 @@
 import { context, defineHook, files } from "barbless/guest";
+import { isProtectedPath } from "../../patterns/guarded-paths.js";
+import { isInside } from "../../patterns/paths.js";
 import { flag, list, settingsOf, table } from "../shared/config.js";
-import { globThatFits, isGlob, isWithin } from "../shared/globs.js";
+import { globThatFits, isGlob } from "../shared/globs.js";
 import { isPlainCommand, outputOf, run } from "../shared/run.js";
 import { formatterOf } from "./formatters.js";
 
@@ -13,8 +15,7 @@ const FIELDS = {
   ignorePaths: list("generated/", [], isGlob),
 };
 
-/** The sandbox gives no hook a path in the agents' or git's own folders to pass on. */
-const NEVER = ["{node_modules,vendor,.git,.github,.claude,.grok,.codex,.gemini,.barbless,.vscode,.husky,.mcp.json}"];
+const NEVER = /\/(?:vendor|\.github)(?:\/|$)/i;
 const FILES_PER_RUN = 100;
 const MAX_COMPARED_BYTES = 512 * 1024;
 
@@ -29,7 +30,9 @@ export default defineHook({
       tool.changes.filter(({ kind }) => kind !== "delete").map((each) => each.movedTo ?? each.path),
     )) {
       const relative = path.slice(root.length);
-      if (!isWithin(path, root) || globThatFits(NEVER, relative, "") || globThatFits(ignorePaths, path, root)) continue;
+      // The sandbox lets no hook pass a protected path on.
+      if (!isInside(root, path) || isProtectedPath(relative)) continue;
+      if (NEVER.test(relative) || globThatFits(ignorePaths, path, root)) continue;
       const glob = globThatFits(Object.keys(formatters), path, root);
       const command = glob ? formatters[glob] : detect ? formatterOf(path, root) : undefined;
       if (command && files.exists(path)) byCommand.set(command, [...(byCommand.get(command) ?? []), `.${relative}`]);

@@ -1,9 +1,10 @@
 import { allow, defineHook, git, type Session, type ShellCommand, type Tool } from "barbless/guest";
+import { isInside } from "../../patterns/paths.js";
+import { fitsWildcard } from "../../patterns/wildcard.js";
 import { Allowance } from "../shared/allowance.js";
 import { forEachCommand, shown, unreadable } from "../shared/commands.js";
 import { choice, flag, guard, list, type Settings } from "../shared/config.js";
 import { asGit, type GitCommand, isDryRun } from "../shared/git-command.js";
-import { fitsWildcard, isWithin } from "../shared/globs.js";
 import { brief, Objections, type Response } from "../shared/objections.js";
 import { Places } from "../shared/places.js";
 import { onlyReads } from "./read-only.js";
@@ -142,7 +143,7 @@ class Policy {
     let folder = places.resolve(".", directory);
     for (const step of global.values("-C")) folder &&= places.resolve(step, folder);
     return (
-      folder !== undefined && isWithin(folder, places.root) && !/worktrees?\//.test(folder.slice(places.root.length))
+      folder !== undefined && isInside(places.root, folder) && !/worktrees?\//.test(folder.slice(places.root.length))
     );
   }
 

@@ -1,30 +1,14 @@
 import { defineHook, type Tool } from "barbless/guest";
+import { isInside } from "../../patterns/paths.js";
+import { fitsWildcard } from "../../patterns/wildcard.js";
 import { Allowance } from "../shared/allowance.js";
 import { forEachCommand, unreadable } from "../shared/commands.js";
 import { choice, flag, guard, list } from "../shared/config.js";
 import { type FileUse, fileUses } from "../shared/file-uses.js";
-import { compileGlob, fitsWildcard, globThatFits, isFromRoot, isGlob, isWithin } from "../shared/globs.js";
+import { isFromRoot, isGlob, lastGlobThatFits } from "../shared/globs.js";
 import { brief, Objections } from "../shared/objections.js";
 import { Places } from "../shared/places.js";
-
-const SECRET = [
-  ".env",
-  ".env.*",
-  "!.env.{example,sample,template,dist,defaults}",
-  "*.{pem,key,p12,pfx,keystore,tfstate}",
-  "id_{rsa,ecdsa,ed25519}",
-  "{.netrc,.git-credentials,.pgpass}",
-  "~/{.ssh,.aws,.gnupg,.npmrc,.pypirc,.kube/config,.docker/config.json,.config/gh/hosts.yml}",
-  "!~/.ssh/{*.pub,known_hosts,config}",
-];
-const READ_ONLY = [
-  "./.git",
-  "!.git/{*.lock,info/exclude}",
-  "{package-lock.json,pnpm-lock.yaml,yarn.lock,bun.lock,Cargo.lock,poetry.lock,uv.lock,Gemfile.lock,composer.lock,go.sum}",
-  "**/{.barbless,.claude/settings*.json,.gemini/settings.json,.codex/config.toml,.codex/hooks.json,.grok/hooks}",
-  "~/{.config/barbless,.ssh}",
-];
-for (const glob of [...SECRET, ...READ_ONLY]) compileGlob(glob);
+import { type BuiltIn, READ_ONLY, SECRET } from "./built-in.js";
 
 const FIELDS = {
   secret: list("secrets/", [], isGlob),
@@ -36,8 +20,6 @@ const FIELDS = {
 export default defineHook({
   preToolUse: ({ tool, session, config }) =>
     guard(FIELDS, config, ({ secret, readOnly, defaults, decision }) => {
-      const secrets = defaults ? [...SECRET, ...secret] : secret;
-      const fixed = defaults ? [...READ_ONLY, ...readOnly] : readOnly;
       const objections = new Objections();
       const allowance = new Allowance();
       const places = new Places(session, allowance);
@@ -45,14 +27,12 @@ export default defineHook({
       const check = ({ path: written, use }: FileUse, directory?: string): void => {
         // Whatever folder a variable holds, `$DIR/.env` is a `.env`.
         const path = places.resolve(written, directory) ?? (places.resolve(`/unknown/${written}`) as string);
-        const covers = (globs: string[]): boolean =>
-          pathsMeant(path, use, globs, places).some((each) => globThatFits(globs, each, places.root));
-        if (covers(secrets)) {
+        if (covers(path, use, secret, defaults ? SECRET : undefined, places)) {
           objections.add(
             decision,
             `${brief(written)} holds secrets, and is not to be read or changed. Ask the user for what you need.`,
           );
-        } else if (use !== "read" && covers(fixed)) {
+        } else if (use !== "read" && covers(path, use, readOnly, defaults ? READ_ONLY : undefined, places)) {
           objections.add(
             decision,
             `${brief(written)} is protected from changes. Use the tool that owns it, or ask the user.`,
@@ -84,27 +64,56 @@ function* usesOf(tool: Tool): Iterable<FileUse> {
   }
 }
 
+/** A user's glob has the last word, so that it can make an exception to the built-in list. */
+function covers(
+  path: string,
+  use: FileUse["use"],
+  globs: string[],
+  builtIn: BuiltIn | undefined,
+  places: Places,
+): boolean {
+  const { root, allowance } = places;
+  return pathsMeant(path, use, globs, builtIn, places).some((each) => {
+    const glob = lastGlobThatFits(globs, each, root, allowance);
+    return glob === undefined ? builtIn?.has(each, root) : !glob.startsWith("!");
+  });
+}
+
 /** The path, the protected names that it may stand for as a shell's glob, and the protected paths that go with it. */
-function pathsMeant(path: string, use: FileUse["use"], globs: string[], { root, allowance }: Places): string[] {
-  const paths = [path];
+function pathsMeant(
+  path: string,
+  use: FileUse["use"],
+  globs: string[],
+  builtIn: BuiltIn | undefined,
+  { root, allowance }: Places,
+): string[] {
   const folder = path.slice(0, path.lastIndexOf("/") + 1);
-  const name = path.slice(folder.length);
+  const name = path.slice(folder.length, folder.length + 255).toLowerCase();
   // `*` alone would fit a name in every list, whether or not there is such a file.
-  const pattern = /^[^*].*[*?[]/.test(name.slice(0, 255)) && name.slice(0, 255).replace(/\[[^\]]*\]/g, "?");
+  const pattern = /^[^*].*[*?[]/.test(name) && name.replace(/\[[^\]]*\]/g, "?");
+  const paths = [path];
   if (!pattern && use !== "remove") return paths;
-  for (const glob of globs) {
-    if (glob[0] === "!") continue;
-    const example = glob.replace(/^\.\/|\/$/g, "").replaceAll("*", "x");
-    if (use === "remove" && isFromRoot(glob) && isWithin(`${root}/${example}`, path)) paths.push(`${root}/${example}`);
-    if (!pattern) continue;
-    const [, before = example, choices = "", after = ""] = /^([^{]*)\{([^}]*)\}(.*)/.exec(example) ?? [];
-    for (const choice of choices.split(",")) {
-      const candidate = `${before}${choice}${after}`.replace(/^.*\//, "");
-      if (!fitsWildcard(pattern, candidate)) continue;
-      allowance.spend(folder.length);
-      paths.push(folder + candidate);
-    }
-    allowance.spend(pattern.length);
+  const own = globs.filter((glob) => glob[0] !== "!");
+  allowance.spendOnMatching(own.length * 8);
+  if (use === "remove") {
+    const below = [...(builtIn?.atTop ?? []), ...own.filter(isFromRoot).map(exampleOf)];
+    paths.push(...below.map((each) => `${root}/${each}`).filter((each) => isInside(path, each)));
+  }
+  for (const candidate of pattern ? [...(builtIn?.typical ?? []), ...own.flatMap(namesOf)] : []) {
+    allowance.spendOnMatching(2 + name.length / 2);
+    if (!fitsWildcard(pattern as string, candidate)) continue;
+    allowance.spend(folder.length);
+    paths.push(folder + candidate);
   }
   return paths;
+}
+
+function exampleOf(glob: string): string {
+  return glob.replace(/^\.\/|\/$/g, "").replaceAll("*", "x");
+}
+
+function namesOf(glob: string): string[] {
+  const example = exampleOf(glob).toLowerCase();
+  const [, before = example, choices = "", after = ""] = /^([^{]*)\{([^}]*)\}(.*)/.exec(example) ?? [];
+  return choices.split(",").map((choice) => `${before}${choice}${after}`.replace(/^.*\//, ""));
 }

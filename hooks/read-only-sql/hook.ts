@@ -1,8 +1,8 @@
 import { defineHook, type ShellCommand, type Tool } from "barbless/guest";
+import { fitsWildcard } from "../../patterns/wildcard.js";
 import { Allowance } from "../shared/allowance.js";
 import { forEachCommand, unreadable } from "../shared/commands.js";
 import { choice, guard, list, type Settings } from "../shared/config.js";
-import { fitsWildcard } from "../shared/globs.js";
 import { brief, Objections } from "../shared/objections.js";
 import { clientRun, inContainer, isClient, WRITING_TOOLS } from "./clients.js";
 import { type Dialect, findWrite } from "./sql.js";

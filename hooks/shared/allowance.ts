@@ -1,5 +1,6 @@
 const STEPS = 4000;
 const CHARACTERS_PER_STEP = 32;
+const MATCHING_PER_STEP = 16;
 
 class TooMuch extends Error {}
 
@@ -9,8 +10,12 @@ export class Allowance {
 
   /** One step, and more for a long text. */
   spend(characters: number = 0): void {
-    this.#left -= 1 + characters / CHARACTERS_PER_STEP;
-    if (this.#left < 0) throw new TooMuch();
+    this.#take(1 + characters / CHARACTERS_PER_STEP);
+  }
+
+  /** For the places in a path that a pattern was tried at. */
+  spendOnMatching(places: number): void {
+    this.#take(places / MATCHING_PER_STEP);
   }
 
   /** Whether the work was finished. */
@@ -22,5 +27,10 @@ export class Allowance {
       if (error instanceof TooMuch) return false;
       throw error;
     }
+  }
+
+  #take(steps: number): void {
+    this.#left -= steps;
+    if (this.#left < 0) throw new TooMuch();
   }
 }

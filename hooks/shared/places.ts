@@ -1,9 +1,13 @@
 import type { Session } from "barbless/guest";
+import { AGENT_FILES } from "../../patterns/agent-files.generated.js";
+import { normalPath } from "../../patterns/paths.js";
 import type { Allowance } from "./allowance.js";
 
 const HOME = /^(?:~|\$HOME|\$\{HOME(?::?[-?][^}]*)?\})(?=\/|$)/;
 const HERE = /^(?:~\+|\$PWD|\$\{PWD(?::?\?)?\}|\$\(pwd(?: -[LP])?\)|`pwd`)(?=\/|$)/;
-const PROJECT = /^(?:\$\(git rev-parse --show-toplevel\)|\$\{?CLAUDE_PROJECT_DIR\}?)(?=\/|$)/;
+const PROJECT = new RegExp(
+  String.raw`^(?:\$\(git rev-parse --show-toplevel\)|\$\{?(?:${AGENT_FILES.projectVariables.join("|")})\}?)(?=/|$)`,
+);
 const TEMPORARY = /^\$\{?TMPDIR\}?(?=\/|$)|^(\$\(mktemp[^)]*\)|`mktemp[^`]*`)/;
 
 /** Turns the paths in a command into absolute ones. It looks at no file, and so follows no link. */
@@ -33,12 +37,6 @@ export class Places {
       .replace(/^~(?=\w)/, "/home/");
     if (/^[$`]/.test(start)) return undefined;
     const base = start[0] === "/" ? "" : directory === "." ? this.#cwd : this.resolve(directory);
-    if (base === undefined) return undefined;
-    const names: string[] = [];
-    for (const name of `${base}/${start}`.split("/")) {
-      if (name === "..") names.pop();
-      else if (name !== "" && name !== ".") names.push(name);
-    }
-    return `/${names.join("/")}`;
+    return base === undefined ? undefined : normalPath(`${base}/${start}`);
   }
 }

@@ -1,6 +1,8 @@
 import { parseFlags, type ShellCommand } from "barbless/guest";
+import { isInside } from "../../patterns/paths.js";
+import { fitsWildcard } from "../../patterns/wildcard.js";
 import { fileUses } from "../shared/file-uses.js";
-import { fitsWildcard, globThatFits, isWithin } from "../shared/globs.js";
+import { globThatFits } from "../shared/globs.js";
 import { brief } from "../shared/objections.js";
 import type { Places } from "../shared/places.js";
 import type { Report } from "./rules.js";
@@ -97,7 +99,7 @@ export class FileRules {
     const flags = parseFlags(args);
     for (const written of flags.operands) {
       const path = this.#places.resolve(written, directory)?.replace(EVERYTHING, "");
-      if (path === undefined || isWithin(path, this.#places.root) || this.#isSafe(path)) continue;
+      if (path === undefined || isInside(this.#places.root, path) || this.#isSafe(path)) continue;
       const vital = (flags.has("-R", "--recursive") || path.length < 2) && this.#vital(path || "/");
       if (vital) report("permissions", `would change who may use ${vital}`);
     }
@@ -117,18 +119,18 @@ export class FileRules {
     if (takes(root)) return "the whole project";
     if ((takes(`${root}/.git`) && !path.startsWith(`${root}/*`)) || path === `${root}/.git/objects`)
       return "the project's history";
-    if (isWithin(root, path)) return `${brief(path)}, which holds the project`;
+    if (isInside(path, root)) return `${brief(path)}, which holds the project`;
     return VITAL.test(path) ? `the system folder ${brief(path)}` : undefined;
   }
 
   #isOutside(path: string): boolean {
     const { root, home } = this.#places;
     // An agent that was started in the home folder or in `/` has no project.
-    if (root !== home && root !== "/" && isWithin(path, root)) return false;
-    return !SCRATCH.test(path) && !(isWithin(path, home) && CACHE.test(path.slice(home.length)));
+    if (root !== home && root !== "/" && isInside(root, path)) return false;
+    return !SCRATCH.test(path) && !(isInside(home, path) && CACHE.test(path.slice(home.length)));
   }
 
   #isSafe(path: string): boolean {
-    return globThatFits(this.#safePaths, path, this.#places.root) !== undefined;
+    return globThatFits(this.#safePaths, path, this.#places.root, this.#places.allowance) !== undefined;
   }
 }

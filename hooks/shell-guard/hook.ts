@@ -1,8 +1,9 @@
 import { defineHook, parseFlags, type ShellCommand } from "barbless/guest";
+import { fitsWildcard } from "../../patterns/wildcard.js";
 import { Allowance } from "../shared/allowance.js";
 import { forEachCommand, shown, unreadable, withWords } from "../shared/commands.js";
 import { guard, list, table } from "../shared/config.js";
-import { fitsWildcard, isGlob } from "../shared/globs.js";
+import { isGlob } from "../shared/globs.js";
 import { Objections, type Response } from "../shared/objections.js";
 import { Places } from "../shared/places.js";
 import { FileRules } from "./files.js";

@@ -1,9 +1,10 @@
 import { defineHook, deny, files, message, type Session, state, type Tool } from "barbless/guest";
+import { isInside } from "../../patterns/paths.js";
 import { Allowance } from "../shared/allowance.js";
 import { forEachCommand } from "../shared/commands.js";
 import { count, flag, list, settingsOf, text } from "../shared/config.js";
 import { fileUses } from "../shared/file-uses.js";
-import { globThatFits, isGlob, isWithin } from "../shared/globs.js";
+import { globThatFits, isGlob } from "../shared/globs.js";
 import { Places } from "../shared/places.js";
 import { makeTargets, packageManager, packageScripts, smallText } from "../shared/project-files.js";
 import { isPlainCommand, outputOf, run } from "../shared/run.js";
@@ -49,7 +50,7 @@ export default defineHook({
 function changesProject(tool: Tool, session: Session, ignorePaths: string[]): boolean {
   const places = new Places(session, new Allowance());
   const counts = (path: string | undefined): boolean =>
-    path !== undefined && isWithin(path, places.root) && !globThatFits(ignorePaths, path, places.root);
+    path !== undefined && isInside(places.root, path) && !globThatFits(ignorePaths, path, places.root);
   if (tool.kind === "edit") return tool.changes.some(({ path, movedTo }) => counts(path) || counts(movedTo));
   if (tool.kind !== "shell") return false;
   let changes = false;

@@ -1,5 +1,5 @@
 import { existsSync, realpathSync } from "node:fs";
-import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { dirname, join, resolve } from "node:path";
 
 /** The real path of the project: the named folder, else the git root around `cwd`, else `cwd`. Never home or `/`. */
 export function findProject(cwd: string, home: string, named?: string): string | undefined {
@@ -11,12 +11,6 @@ export function findProject(cwd: string, home: string, named?: string): string |
     }
   }
   return isProject(start) ? start : undefined;
-}
-
-/** Whether `path` is `folder` or lies under it, by name alone: resolve links first. */
-export function isInside(folder: string, path: string): boolean {
-  const way = relative(folder, path);
-  return way !== ".." && !way.startsWith(`..${sep}`) && !isAbsolute(way);
 }
 
 /** A path that is not there stays as it is. */

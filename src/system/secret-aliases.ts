@@ -1,10 +1,10 @@
 import { lstatSync, readdirSync, type Stats, statSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
 import { holdsSecrets } from "../../patterns/guarded-paths.js";
+import { isInside } from "../../patterns/paths.js";
 import { destinationOf, MAX_LINKS_IN_A_PATH } from "./destination.js";
 import { attempt } from "./errors.js";
 import { checkoutOf } from "./git-folders.js";
-import { isInside } from "./project.js";
 import { isInPackages, type Steps, type Walk } from "./workspace-walk.js";
 
 /** A path with more is taken for a secret unexamined, so that no heap of links can make the search slow. */

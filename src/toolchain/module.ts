@@ -1,11 +1,11 @@
 import { existsSync, realpathSync } from "node:fs";
 import { resolve } from "node:path";
+import { isInside } from "../../patterns/paths.js";
 import { MAX_MODULE_BYTES } from "../event/limits.js";
 import type { HookModule } from "../sandbox/load/hook-module.js";
 import { sha256 } from "../system/digest.js";
 import { InputError } from "../system/errors.js";
 import type { FileStamps } from "../system/file-stamps.js";
-import { isInside } from "../system/project.js";
 import { readBytes } from "../system/read-file.js";
 
 export interface ReadModuleOptions {

@@ -1,10 +1,10 @@
 import { realpathSync, statSync } from "node:fs";
 import { join, relative } from "node:path";
 import { holdsSecrets } from "../../patterns/guarded-paths.js";
+import { isInside } from "../../patterns/paths.js";
 import { sha256 } from "../system/digest.js";
 import { InputError } from "../system/errors.js";
 import { stampOf } from "../system/file-stamps.js";
-import { isInside } from "../system/project.js";
 import { readBytes } from "../system/read-file.js";
 import { SecretFinder } from "../system/secret-finder.js";
 import { MIB } from "../system/units.js";

@@ -1,10 +1,10 @@
 import { realpathSync, statSync } from "node:fs";
 import { join, relative } from "node:path";
+import { isInside } from "../../patterns/paths.js";
 import { MAX_MODULE_BYTES } from "../event/limits.js";
 import { sha256 } from "../system/digest.js";
 import { codeOf } from "../system/errors.js";
 import type { FileStamps } from "../system/file-stamps.js";
-import { isInside } from "../system/project.js";
 import { readBytes } from "../system/read-file.js";
 
 export const ABSENT: string = "absent";

@@ -1,9 +1,9 @@
 import { closeSync, constants, openSync, readSync, realpathSync, statSync } from "node:fs";
 import { basename } from "node:path";
+import { isInside } from "../../patterns/paths.js";
 import type { CommandHandler, Hook } from "../config/hook.js";
 import type { FileStamps } from "../system/file-stamps.js";
 import { plainLine } from "../system/plain-text.js";
-import { isInside } from "../system/project.js";
 import {
   directWords,
   type HookPlace,

@@ -1,9 +1,9 @@
 import { realpathSync, statSync } from "node:fs";
 import { basename, extname, join, resolve } from "node:path";
 import { type Command, forEachChild, parse, type SyntaxNode } from "unbash";
+import { isInside } from "../../patterns/paths.js";
 import type { CommandHandler, Hook } from "../config/hook.js";
 import { InputError } from "../system/errors.js";
-import { isInside } from "../system/project.js";
 import { readText } from "../system/read-file.js";
 import { MIB } from "../system/units.js";
 import { isFile, nodeImports, nodeModule, pythonImports, pythonModule } from "./local-imports.js";

@@ -1,9 +1,9 @@
 import { relative } from "node:path";
+import { isInside } from "../../patterns/paths.js";
 import { COMMON } from "../agents/profiles.js";
 import type { CommandHandler, Hook } from "../config/hook.js";
 import { MAX_MODULE_BYTES } from "../event/limits.js";
 import { InputError } from "../system/errors.js";
-import { isInside } from "../system/project.js";
 import { MIB } from "../system/units.js";
 import type { UserFolders } from "../system/user-folders.js";
 import { readModule } from "../toolchain/module.js";

@@ -1,10 +1,11 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
+import { isInside } from "../../patterns/paths.js";
 import { sha256 } from "../system/digest.js";
 import { codeOf, InputError, messageOf } from "../system/errors.js";
 import type { FileStamps } from "../system/file-stamps.js";
-import { isInside, realPath } from "../system/project.js";
+import { realPath } from "../system/project.js";
 import { readText } from "../system/read-file.js";
 import { MIB } from "../system/units.js";
 import type { UserFolders } from "../system/user-folders.js";

@@ -2,12 +2,13 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { constants } from "node:os";
 import { basename, delimiter, isAbsolute } from "node:path";
+import { isInside } from "../../../patterns/paths.js";
 import { PROFILES } from "../../agents/profiles.js";
 import { clientFor, EXEC_VARIABLE, installedText, isInstalled, userOf } from "../../agents/setup/index.js";
 import { locate, type Place } from "../../config/place.js";
 import { AGENTS } from "../../event/agent.js";
 import { codeOf, InputError, messageOf } from "../../system/errors.js";
-import { isInside, realPath } from "../../system/project.js";
+import { realPath } from "../../system/project.js";
 import type { Environment } from "../../system/user-folders.js";
 
 /** The agents that `exec` can start, as a phrase. */

@@ -1,7 +1,7 @@
+import { wildcard } from "../../../patterns/wildcard.js";
 import { PROFILES } from "../../agents/profiles.js";
 import { AGENTS } from "../../event/agent.js";
 import type { ConfigFile } from "../files/config-file.js";
-import { wildcard } from "../matching/wildcard.js";
 import type { Entry } from "./declared-hooks.js";
 
 /** The user's settings for an agent may limit where its http hooks post, and which variables they send. */

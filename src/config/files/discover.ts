@@ -1,9 +1,10 @@
 import { existsSync } from "node:fs";
 import { dirname, extname, join, resolve } from "node:path";
+import { isInside } from "../../../patterns/paths.js";
 import { agentHome, COMMON, PROFILES } from "../../agents/profiles.js";
 import { AGENTS } from "../../event/agent.js";
 import { isObject } from "../../system/json.js";
-import { findProject, isInside, realPath } from "../../system/project.js";
+import { findProject, realPath } from "../../system/project.js";
 import { userFolders } from "../../system/user-folders.js";
 import { rankOf, type Source } from "../hook.js";
 import { CONFIG_VERSION } from "../limits.js";

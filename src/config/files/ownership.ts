@@ -1,8 +1,8 @@
 import { lstatSync, readlinkSync } from "node:fs";
 import { dirname, isAbsolute, join } from "node:path";
+import { isInside } from "../../../patterns/paths.js";
 import { MAX_LINKS_IN_A_PATH } from "../../system/destination.js";
 import { attempt } from "../../system/errors.js";
-import { isInside } from "../../system/project.js";
 import type { Reader } from "./reader.js";
 
 /** Gives each file to the reader of its owner. */

@@ -1,11 +1,11 @@
 import { opendirSync, realpathSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { isInside } from "../../../patterns/paths.js";
 import { MAX_CONFIG_BYTES } from "../../event/limits.js";
 import { codeOf, InputError, messageOf } from "../../system/errors.js";
 import type { FileStamps } from "../../system/file-stamps.js";
 import { isObject } from "../../system/json.js";
 import { plainLine } from "../../system/plain-text.js";
-import { isInside } from "../../system/project.js";
 import { readText } from "../../system/read-file.js";
 import { MIB } from "../../system/units.js";
 import type { Problem, Source } from "../hook.js";

@@ -1,11 +1,11 @@
 import { basename } from "node:path";
+import { wildcard } from "../../../patterns/wildcard.js";
 import { matchSubjects } from "../../agents/index.js";
 import { type Received, type ToolCall, toolOf } from "../../event/event.js";
 import { plainLine } from "../../system/plain-text.js";
 import { MAX_PATTERN_LENGTH } from "../limits.js";
 import { type Anchors, compilePathRule } from "./path-rule.js";
 import { shellCommands, type Word } from "./shell-commands.js";
-import { wildcard } from "./wildcard.js";
 
 const RULE = /^([\w.*-]+)(?:\((.*)\))?$/s;
 

@@ -1,6 +1,7 @@
 import { relative, resolve } from "node:path";
-import { isInside } from "../../system/project.js";
-import { compileRegex } from "./regex.js";
+import { Glob } from "../../../patterns/glob.js";
+import { isInside } from "../../../patterns/paths.js";
+import { attempt } from "../../system/errors.js";
 
 /** The folders that a rule's path may start from, besides the event's working directory. */
 export interface Anchors {
@@ -15,8 +16,12 @@ export interface Anchors {
 export function compilePathRule(rule: string, { home, project }: Anchors): (path: string, cwd: string) => boolean {
   const [start = ""] = /^(\/\/|\/|~\/|\.\/)?/.exec(rule) ?? [];
   const glob = rule.slice(start.length).replace(/\/$/, "");
-  const test = compileRegex(`^${globToRegex(onOneLine(glob))}$`, "javascript");
-  const fits = (text: string): boolean => test(onOneLine(text)) !== false;
+  const readings = [...new Set([glob, withPlainBrackets(glob)])].flatMap(
+    (each) => attempt(() => new Glob(each, "wide")) ?? [],
+  );
+  // A brace that stands alone is part of a name.
+  if (readings.length === 0) readings.push(new Glob(glob.replace(/[[\]{}\\]/g, "\\$&"), "wide"));
+  const fits = (text: string): boolean => readings.some((each) => each.covers(text));
 
   if (start === "" && !glob.includes("/") && glob !== "**") return (path) => resolve(path).split("/").some(fits);
   return (path, cwd) => {
@@ -25,28 +30,16 @@ export function compilePathRule(rule: string, { home, project }: Anchors): (path
     let bases = start === "/" || glob.startsWith("**/") ? [...near, "/"] : near;
     if (start === "//") bases = ["/"];
     if (start === "~/") bases = [home];
-    return [...new Set(bases)].some((base) => {
-      if (!isInside(base, path) && !glob.startsWith("../")) return false;
-      const segments = relative(base, path).split("/");
-      return segments.some((_, index) => fits(segments.slice(0, segments.length - index).join("/")));
-    });
+    return [...new Set(bases)].some(
+      (base) => (isInside(resolve(base), resolve(path)) || glob.startsWith("../")) && fits(relative(base, path)),
+    );
   };
 }
 
-/** A file's name may hold a line break, which "." doesn't match. No name holds a NUL. */
-function onOneLine(text: string): string {
-  return text.replace(/[\n\r\u2028\u2029]/g, "\0");
-}
-
-// Glob libraries make regexes with lookahead, which no linear engine takes, and a repository chooses these patterns.
-function globToRegex(glob: string): string {
-  return glob.replace(/\*\*\/|\*\*|\*|\?|\[[!^]?[\w.-]+\]|\{[^{}]*,[^{}]*\}|[$()+.[\\\]^{|}]/g, (token) => {
-    if (token === "**/") return "(.*/)?";
-    if (token === "**") return ".*";
-    if (token === "*") return "[^/]*";
-    if (token === "?") return "[^/]";
+/** The other way to read `app/[*]/*.[jt]s`: only a simple class is one, and a backslash escapes nothing. */
+function withPlainBrackets(glob: string): string {
+  return glob.replace(/\[[!^]?[\w.-]+\]|[[\]\\]/g, (token) => {
     if (token.length === 1) return `\\${token}`;
-    if (token.startsWith("[")) return token.replace("[!", "[^");
-    return `(${token.slice(1, -1).split(",").map(globToRegex).join("|")})`;
+    return /^\[[!^]/.test(token) ? `{${token},/}` : token;
   });
 }

@@ -1,6 +1,6 @@
 import { accessSync, constants, realpathSync, statSync } from "node:fs";
 import { delimiter, isAbsolute, join } from "node:path";
-import { isInside } from "../../system/project.js";
+import { isInside } from "../../../patterns/paths.js";
 import type { Environment } from "../../system/user-folders.js";
 
 const SYSTEM_PATH = ["/usr/local/bin", "/usr/bin", "/bin"];

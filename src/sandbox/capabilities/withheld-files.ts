@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { basename, join, relative, resolve } from "node:path";
-import { isInside } from "../../system/project.js";
+import { isInside } from "../../../patterns/paths.js";
 import { userFolders } from "../../system/user-folders.js";
 import { GUEST_HOME, GUEST_TMP } from "../guest-call.js";
 import type { CapabilityScope } from "./scope.js";

@@ -1,8 +1,8 @@
 import { lstatSync, realpathSync } from "node:fs";
 import { relative } from "node:path";
 import { isProtectedPath, isSecretPath } from "../../../patterns/guarded-paths.js";
+import { isInside } from "../../../patterns/paths.js";
 import type { Event } from "../../event/event.js";
-import { isInside } from "../../system/project.js";
 
 const MAX_CHANGED_FILES = 200;
 

@@ -1,7 +1,7 @@
 import { dirname, join } from "node:path";
+import { isInside } from "../../../patterns/paths.js";
 import type { Grants } from "../../event/grants.js";
 import { MAX_JAIL_MOUNTS } from "../../event/limits.js";
-import { isInside } from "../../system/project.js";
 import type { UserFolders } from "../../system/user-folders.js";
 import { gitMounts } from "./git/index.js";
 import { isUnder, scanWorkspace } from "./scan.js";

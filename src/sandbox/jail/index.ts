@@ -1,8 +1,8 @@
 import { mkdirSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { isInside } from "../../../patterns/paths.js";
 import type { Jail } from "../../event/policy.js";
 import { messageOf } from "../../system/errors.js";
-import { isInside } from "../../system/project.js";
 import type { Environment } from "../../system/user-folders.js";
 import { GUEST_HOME, GUEST_TMP } from "../guest-call.js";
 import type { HookCall } from "../hook-call.js";

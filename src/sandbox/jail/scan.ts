@@ -15,7 +15,7 @@ export interface Scan {
   hiddenFolders: string[];
   /** All with a secret's name, hidden or not. */
   judged: string[];
-  /** Links such as `.claude`, which make whatever they lead to a protected file. */
+  /** Links such as `.husky`, which make whatever they lead to a protected file. */
   protectedLinks: string[];
   /** Each `.git`. What it leads to needs more than hiding. */
   gits: string[];
@@ -43,6 +43,7 @@ function* scanInSteps(project: string, grants: Grants, personal: readonly string
   if (misspelt) throw new Error(`the name of ${misspelt} is not UTF-8. Rename it.`);
   const aliases = yield* SecretAliases.find(project, walk);
   const named = new Globs(grants.read, (glob) => globNames(glob, holdsSecrets));
+  if (named.fault && !named.isEmpty) throw new Error(named.fault);
   const isHidden = (name: string, isFolder = false): boolean => {
     const others = aliases.of(name, isFolder);
     const isSecret = others.length > 0 || isSecretPath(isFolder ? `${name}/` : name);

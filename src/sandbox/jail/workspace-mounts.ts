@@ -1,5 +1,5 @@
 import { dirname } from "node:path";
-import { isInside } from "../../system/project.js";
+import { isInside } from "../../../patterns/paths.js";
 import type { HookCall } from "../hook-call.js";
 import { changedFiles } from "./changed-files.js";
 import { type Hiding, hideSecrets } from "./hiding.js";

@@ -73,7 +73,7 @@ export async function runTools(
   for (const { id, name, input } of calls) {
     try {
       if (results.length >= MAX_CALLS_PER_TURN) throw new Error(`A turn has at most ${MAX_CALLS_PER_TURN} calls.`);
-      // Prompts that were written for Claude Code speak of Read, Glob and Grep.
+      // Prompts often spell these as an agent does: Read, Glob and Grep.
       const tool = ALL.find((known) => known.name === name.toLowerCase());
       if (!tool) throw new Error("There is no such tool. Use read, glob or grep.");
       results.push({ id, text: await collect(tool.run(input, new Workspace(surroundings, signal))), isError: false });

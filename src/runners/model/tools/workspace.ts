@@ -2,7 +2,7 @@ import { readdir, realpath, stat } from "node:fs/promises";
 import { join, relative, resolve } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { holdsSecrets } from "../../../../patterns/guarded-paths.js";
-import { isInside } from "../../../system/project.js";
+import { isInside } from "../../../../patterns/paths.js";
 import { readText } from "../../../system/read-file.js";
 import { SecretFinder } from "../../../system/secret-finder.js";
 import { MIB } from "../../../system/units.js";

@@ -1,6 +1,6 @@
 import { basename, dirname, join, resolve } from "node:path";
+import { isInside } from "../../../../patterns/paths.js";
 import { destinationOf } from "../../../system/destination.js";
-import { isInside } from "../../../system/project.js";
 import type { Environment } from "../../../system/user-folders.js";
 import { findIn, searchPath } from "../programs.js";
 import type { Place } from "./operands.js";

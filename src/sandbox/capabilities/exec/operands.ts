@@ -1,8 +1,8 @@
 import { lstat, realpath } from "node:fs/promises";
 import { basename, dirname, join, relative, resolve } from "node:path";
 import { holdsSecrets, isProtectedPath } from "../../../../patterns/guarded-paths.js";
+import { isInside } from "../../../../patterns/paths.js";
 import { codeOf } from "../../../system/errors.js";
-import { isInside } from "../../../system/project.js";
 import type { SecretFinder } from "../../../system/secret-finder.js";
 import type { UserFolders } from "../../../system/user-folders.js";
 

@@ -1,10 +1,10 @@
 import { dirname, join } from "node:path";
 import { foldPath } from "../../../../patterns/guarded-paths.js";
+import { isInside } from "../../../../patterns/paths.js";
 import type { GuestCall } from "../../guest-call.js";
 import { FileError, refuse } from "./file-error.js";
 import type { FileKind } from "./file-stat.js";
 import { GuestTree, type Place } from "./guest-tree.js";
-import { isWithin } from "./host-paths.js";
 import { MAX_LINKS_FOLLOWED, MAX_NAME_LENGTH, MAX_PATH_LENGTH } from "./limits.js";
 import { linkedCode } from "./linked-code.js";
 import { type Access, never, runsCode, WorkspaceRules } from "./workspace-rules.js";
@@ -79,7 +79,7 @@ export class FilePolicy {
     if (place.zone !== "workspace") return;
     this.#linkedCode ??= linkedCode(this.#call, this.#call.spec.workspace as string);
     const folded = foldPath(place.host);
-    if (this.#linkedCode.some((code) => isWithin(code, folded))) this.#refuseIf(runsCode(place.inner));
+    if (this.#linkedCode.some((code) => isInside(code, folded))) this.#refuseIf(runsCode(place.inner));
   }
 
   get #rules(): WorkspaceRules {

@@ -1,32 +1,57 @@
-import picomatch from "picomatch";
+import { Glob } from "../../../../patterns/glob.js";
 import { foldPath } from "../../../../patterns/guarded-paths.js";
-
-/** The `s` flag lets `**` match a name with a line break in it. */
-const OPTIONS: picomatch.PicomatchOptions = { dot: true, nonegate: true, flags: "s" };
+import { messageOf } from "../../../system/errors.js";
+import { plainLine } from "../../../system/plain-text.js";
 
 const GLOB_SYNTAX = /[\\*?[\]{}()!+@|"]/g;
 
+/** Matchers differ on these, and a grant must not give other files than its author meant. */
+const AMBIGUOUS: [RegExp, string][] = [
+  [/[|"]|[?*+@!]\(|[\]})]\+/, 'Write "{a,b}" for a choice, and escape a (, |, + or " that is part of a name.'],
+  [/\[!/, 'Write "[^a]" for any other character.'],
+  [/\\/, "Only a mark can be escaped. Write a class such as [0-9]."],
+  [/\{[^}]*\.\./, "Write a range as a class such as [0-9], or list its members."],
+];
+
 /** The paths that the globs of one grant give. A glob that starts with `!` takes paths away again. */
 export class Globs {
-  readonly isEmpty: boolean;
-  readonly #includes: (path: string) => boolean;
-  readonly #excludes: (path: string) => boolean;
-  readonly #leadsOn: (path: string) => boolean;
+  /** Why one of the globs can't be read. If it is one that takes away, no path is given. */
+  readonly fault: string | undefined;
+  readonly #giving: Glob[] = [];
+  readonly #taking: Glob[] = [];
 
   /** `keeps` chooses among the globs that give. */
   constructor(globs: readonly string[], keeps: (glob: string) => boolean = () => true) {
-    const giving = globs.filter((glob) => !glob.startsWith("!")).map(normalize);
-    const kept = giving.filter(keeps);
-    const taking = globs.filter((glob) => glob.startsWith("!")).map((glob) => foldPath(normalize(glob.slice(1))));
-    this.isEmpty = kept.length === 0;
-    this.#includes = matcher(kept);
-    this.#excludes = matcher(taking.flatMap((glob) => [glob, `${glob}/**`]));
-    this.#leadsOn = matcher(kept.flatMap(foldersOnTheWay));
+    for (const written of globs) {
+      const takes = written.startsWith("!");
+      const glob = (takes ? written.slice(1) : written).replace(/^(\.\/)+/, "").replace(/^\.?$|(?<=\/)$/, "**");
+      if (!takes && !keeps(glob)) continue;
+      try {
+        const cure = AMBIGUOUS.find(([form]) => form.test(glob.replace(/\\[\W_]/g, "x")))?.[1];
+        if (cure) throw new SyntaxError(cure);
+        // A path such as `app/[...slug]/page.tsx` also stands for itself.
+        for (const each of /^[^*?]*[[{][^*?]*$/.test(glob) ? [glob, literalGlob(glob)] : [glob]) {
+          if (takes) this.#taking.push(new Glob(foldPath(each), "wide"));
+          else this.#giving.push(new Glob(each, "narrow"));
+        }
+      } catch (error) {
+        this.fault ??= `The glob "${plainLine(written, 80)}" in its grants can't be read. ${messageOf(error)}`;
+        if (takes) this.#taking.push(new Glob("**"));
+      }
+    }
+  }
+
+  get isEmpty(): boolean {
+    return this.#giving.length === 0;
   }
 
   /** Whether the path is given, or, if it may be a folder, could hold something that is. */
   reach(path: string, mayBeFolder: boolean): boolean {
-    return (this.#includes(path) || (mayBeFolder && this.#leadsOn(path))) && !this.#excludes(foldPath(path));
+    // `*.*` wants something after the dot.
+    const gives = (glob: Glob): boolean => glob.matches(path) && !(path.endsWith(".") && glob.source.includes(".*"));
+    if (path === "" || !this.#giving.some((glob) => gives(glob) || (mayBeFolder && glob.leadsInto(path)))) return false;
+    const folded = this.#taking.length > 0 ? foldPath(path) : path;
+    return !this.#taking.some((glob) => glob.covers(folded));
   }
 }
 
@@ -42,25 +67,4 @@ export function literalGlob(path: string): string {
 export function globNames(glob: string, isOfKind: (path: string) => boolean): boolean {
   const syntax = glob.replace(/\\./g, "").match(GLOB_SYNTAX);
   return !syntax || (syntax.every((mark) => mark === "*") && isOfKind(glob.replaceAll("*", "")));
-}
-
-function normalize(glob: string): string {
-  return glob.replace(/^(\.\/)+/, "").replace(/^\.?$|(?<=\/)$/, "**");
-}
-
-function matcher(globs: string[]): (path: string) => boolean {
-  return picomatch(globs, OPTIONS);
-}
-
-/** Globs for the folders above what a glob matches. */
-function foldersOnTheWay(glob: string): string[] {
-  const folders: string[] = [];
-  let prefix = "";
-  for (const part of glob.split("/").slice(0, -1)) {
-    const opensGroup = part.split(/(?<!\\)[{(]/).length > part.split(/(?<!\\)[})]/).length;
-    if (opensGroup) return [...folders, `${prefix}**`];
-    if (part) folders.push(prefix + part);
-    prefix += `${part}/`;
-  }
-  return folders;
 }

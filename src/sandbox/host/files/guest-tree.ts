@@ -1,10 +1,10 @@
 import { mkdirSync, readlinkSync, realpathSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
+import { isInside } from "../../../../patterns/paths.js";
 import { attempt } from "../../../system/errors.js";
 import { GUEST_HOME, GUEST_TMP, type GuestCall } from "../../guest-call.js";
 import { FileError } from "./file-error.js";
 import { type FileStat, statIfThere } from "./file-stat.js";
-import { isWithin } from "./host-paths.js";
 import { SYSTEM_CALL_FUEL } from "./limits.js";
 
 /** What lies at an absolute path of the guest's that has no link on the way. */
@@ -45,14 +45,14 @@ export class GuestTree {
   at(path: string): Place {
     const { workspace } = this.#call.spec;
     for (const [index, root] of PRIVATE_ROOTS.entries()) {
-      if (isWithin(root, path)) return this.#onDisk("private", path, root, this.privateFolders[index] as string);
+      if (isInside(root, path)) return this.#onDisk("private", path, root, this.privateFolders[index] as string);
     }
-    if (workspace && isWithin(workspace, path)) return this.#onDisk("workspace", path, workspace, workspace);
-    if (isWithin(path, GUEST_HOME) || (workspace && isWithin(path, workspace))) return above(path);
+    if (workspace && isInside(workspace, path)) return this.#onDisk("workspace", path, workspace, workspace);
+    if (isInside(path, GUEST_HOME) || (workspace && isInside(path, workspace))) return above(path);
 
     const alias = this.#workspaceAlias();
     if (workspace && alias === path) return this.at(workspace);
-    return alias && isWithin(path, alias) ? above(path) : { path, zone: "outside", host: "", inner: "" };
+    return alias && isInside(path, alias) ? above(path) : { path, zone: "outside", host: "", inner: "" };
   }
 
   targetOf(link: Place): string {

@@ -29,11 +29,6 @@ export function atEntry<Result>(path: string, act: (pinnedPath: string) => Resul
   return inFolder(dirname(path), (folder) => act(join(folder, basename(path))));
 }
 
-/** Whether `path` is `folder` or lies in it. Both must be absolute and normal. */
-export function isWithin(folder: string, path: string): boolean {
-  return folder === "/" || path === folder || (path.startsWith(folder) && path[folder.length] === "/");
-}
-
 function expectUnmoved(actual: string, expected: string): void {
   if (actual !== expected && foldPath(actual) !== foldPath(expected)) throw new FileError("EACCES");
 }

@@ -1,10 +1,10 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { foldPath, isProtectedPath } from "../../../../patterns/guarded-paths.js";
+import { isInside } from "../../../../patterns/paths.js";
 import { destinationOf } from "../../../system/destination.js";
 import { attempt } from "../../../system/errors.js";
 import type { GuestCall } from "../../guest-call.js";
-import { isWithin } from "./host-paths.js";
 import { SYSTEM_CALL_FUEL } from "./limits.js";
 
 const MAX_DEPTH = 3;
@@ -14,8 +14,8 @@ const FUEL_PER_ENTRY = 100;
 const UNSEARCHED = new Set(["node_modules", ".venv", ".yarn", ".direnv", "objects", "refs", "logs", "worktrees"]);
 
 /**
- * Where the protected files at the top of the workspace really are, as folded paths. If `.claude` is a link to
- * `shared/claude`, writing there changes the agent's settings all the same.
+ * Where the protected files at the top of the workspace really are, as folded paths. If `.husky` is a link to
+ * `shared/husky`, writing there changes git's hooks all the same.
  */
 export function linkedCode(call: GuestCall, workspace: string): string[] {
   const found: string[] = [];
@@ -28,7 +28,7 @@ export function linkedCode(call: GuestCall, workspace: string): string[] {
       if (entry.isSymbolicLink()) {
         call.charge(SYSTEM_CALL_FUEL);
         path = destinationOf(path);
-        if (path === workspace || !isWithin(workspace, path)) continue;
+        if (path === workspace || !isInside(workspace, path)) continue;
         found.push(foldPath(path));
       }
       if (!entry.isFile() && depth < MAX_DEPTH && !UNSEARCHED.has(entry.name)) search(path, depth + 1);

@@ -1,5 +1,6 @@
 import { basename } from "node:path";
 import { foldPath, holdsSecrets, isProtectedPath } from "../../../../patterns/guarded-paths.js";
+import { isInside } from "../../../../patterns/paths.js";
 import { refusal } from "../../../event/grants.js";
 import { destinationOf } from "../../../system/destination.js";
 import { plainLine } from "../../../system/plain-text.js";
@@ -7,7 +8,6 @@ import { SecretFinder } from "../../../system/secret-finder.js";
 import type { GuestCall, GuestSpec } from "../../guest-call.js";
 import type { FileKind, FileStat } from "./file-stat.js";
 import { Globs, globNames, literalGlob } from "./globs.js";
-import { isWithin } from "./host-paths.js";
 
 export type Access = "read" | "write";
 
@@ -41,6 +41,7 @@ export class WorkspaceRules {
     this.#workspace = workspace;
     this.#globs = fixed.globs;
     this.#offLimits = fixed.offLimits;
+    for (const { all } of Object.values(fixed.globs)) if (all.fault) call.warn(all.fault);
     // The search takes time but no fuel, so that the size of a project doesn't use up a guard's.
     this.#secrets = new SecretFinder(workspace, { onStep: () => call.charge(0), sparesPackages: true });
   }
@@ -115,7 +116,7 @@ export class WorkspaceRules {
   }
 
   #isOffLimits(path: string): boolean {
-    return this.#offLimits.some((folder) => isWithin(folder, foldPath(`${this.#workspace}/${path}`)));
+    return this.#offLimits.some((folder) => isInside(folder, foldPath(`${this.#workspace}/${path}`)));
   }
 }
 
@@ -129,8 +130,8 @@ function fixedFor(workspace: string, { grants, userHome, ownFolders, privateFold
   return {
     globs: { read: globsOf(grants.read), write: globsOf(grants.write) },
     offLimits: [
-      ...[locate(userHome)].filter((home) => isWithin(folded, home)),
-      ...[...ownFolders, privateFolder].map(locate).filter((own) => isWithin(folded, own) || isWithin(own, folded)),
+      ...[locate(userHome)].filter((home) => isInside(folded, home)),
+      ...[...ownFolders, privateFolder].map(locate).filter((own) => isInside(folded, own) || isInside(own, folded)),
     ],
   };
 }

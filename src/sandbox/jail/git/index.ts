@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { isInside } from "../../../../patterns/paths.js";
 import { messageOf } from "../../../system/errors.js";
 import { type Checkout, checkoutOf, isAcknowledged } from "../../../system/git-folders.js";
-import { isInside } from "../../../system/project.js";
 import { BorrowedObjects } from "./make-view.js";
 import { findGit } from "./run-git.js";
 import { type Viewer, viewOf } from "./views.js";
