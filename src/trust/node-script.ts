@@ -1,11 +1,11 @@
 import { closeSync, constants, openSync, readSync, realpathSync, statSync } from "node:fs";
 import { basename } from "node:path";
+import { isInside } from "../../patterns/paths.js";
 import { Effort } from "../../patterns/shell/effort.js";
 import { readSyntax, sequenceOf } from "../../patterns/shell/read-syntax.js";
 import type { CommandHandler, Hook } from "../config/hook.js";
 import type { FileStamps } from "../system/file-stamps.js";
 import { plainLine } from "../system/plain-text.js";
-import { isInside } from "../system/project.js";
 import { directWords, type HookPlace, pathIn, type ShellState, shellOf, valueOfWord, wordsOf } from "./shell-words.js";
 
 export interface NodeScript {

@@ -2,13 +2,13 @@ import { parseShell } from "../../../patterns/shell/parse.js";
 import { commandOf, topScope } from "../../../patterns/shell/script-reader.js";
 import type { ShellCommand, ShellWord } from "../../../patterns/shell/types.js";
 import { isWrapper, runsUnknownScript, scriptsRunBy } from "../../../patterns/shell/wrappers.js";
+import { wildcard } from "../../../patterns/wildcard.js";
 import { matchSubjects } from "../../agents/index.js";
 import { COMMON } from "../../agents/profiles.js";
 import { type Received, type ToolCall, toolOf } from "../../event/event.js";
 import { plainLine } from "../../system/plain-text.js";
 import { MAX_PATTERN_LENGTH } from "../limits.js";
 import { type Anchors, compilePathRule } from "./path-rule.js";
-import { wildcard } from "./wildcard.js";
 
 const RULE = /^([\w.*-]+)(?:\((.*)\))?$/s;
 /** Parsing holds up the dispatcher. */
