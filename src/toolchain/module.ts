@@ -7,6 +7,7 @@ import { InputError } from "../system/errors.js";
 import type { FileStamps } from "../system/file-stamps.js";
 import { isInside } from "../system/project.js";
 import { readBytes } from "../system/read-file.js";
+import { readSource } from "./read-source.js";
 
 export interface ReadModuleOptions {
   cacheFolder: string;
@@ -38,7 +39,6 @@ export async function readModule(path: string, options: ReadModuleOptions): Prom
       return { digest, cacheKey: digest, files: [path], size: bytes.length, bytes: async () => bytes };
     }
   }
-  const { readSource } = await import("./read-source.js");
   const { digest, cacheKey, files, size, build } = await readSource(resolve(path), options);
   return { digest, cacheKey, files, size, bytes: async (signal) => (await build(signal)).component };
 }
