@@ -10,6 +10,7 @@ export { git } from "./git.js";
 export { HostError } from "./host-error.js";
 export type { FileInfo, FileStatus } from "./host-types.js";
 export { state } from "./state.js";
-export { callHook, type HookSetting, type TestEvent, testEvents } from "./testing/index.js";
+export { callHook, type HookSetting } from "./testing/call-hook.js";
+export { type TestEvent, testEvents } from "./testing/test-events.js";
 export { transcript } from "./transcript.js";
 export { allow, ask, context, deny, halt, message, pass, rewrite, type Verdict } from "./verdicts.js";

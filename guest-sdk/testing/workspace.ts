@@ -1,17 +1,13 @@
 import { HostError } from "../host-error.js";
 import type { Host } from "../host-types.js";
+import { normalized } from "../runtime/computed-imports.js";
 import { decodeUtf8, encodeUtf8 } from "../utf8.js";
 
 export const WORKSPACE: string = "/workspace";
 
 /** The absolute path, without `.` and `..`. */
 export function inWorkspace(path: string): string {
-  const parts: string[] = [];
-  for (const part of (path.startsWith("/") ? path : `${WORKSPACE}/${path}`).split("/")) {
-    if (part === "..") parts.pop();
-    else if (part !== "" && part !== ".") parts.push(part);
-  }
-  return `/${parts.join("/")}`;
+  return normalized(path, WORKSPACE);
 }
 
 type FileHost = Pick<Host, "readFile" | "fileInfo" | "listFolder" | "writeFile" | "removeFile">;

@@ -1,7 +1,6 @@
+import type { Completion, FileStatus, Invocation, SessionInfo } from "../../guest-sdk/wit.generated.js";
 import type { ToolResult } from "../event/event.js";
 import type { HttpResponse } from "../system/net/client.js";
-import type { Completion, Invocation } from "./capabilities/exec/index.js";
-import type { FileStatus } from "./capabilities/git/index.js";
 import type { GuestRequest, RequestFailure } from "./capabilities/net.js";
 import type { WithheldFile } from "./capabilities/withheld-files.js";
 import type { Guest } from "./protocol.js";
@@ -34,14 +33,3 @@ interface Requests {
 export type RequestName = keyof Requests;
 export type Arguments<Name extends RequestName> = Parameters<Requests[Name]>;
 export type AnswerTo<Name extends RequestName> = ReturnType<Requests[Name]>;
-
-/** The WIT's `session-info`. */
-interface SessionInfo {
-  agent: string;
-  id: string;
-  cwd: string;
-  workspace?: string;
-  permissionMode?: string;
-  model?: string;
-  subagentType?: string;
-}

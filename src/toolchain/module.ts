@@ -4,25 +4,15 @@ import { MAX_MODULE_BYTES } from "../event/limits.js";
 import type { HookModule } from "../sandbox/load/hook-module.js";
 import { sha256 } from "../system/digest.js";
 import { InputError } from "../system/errors.js";
-import type { FileStamps } from "../system/file-stamps.js";
 import { isInside } from "../system/project.js";
 import { readBytes } from "../system/read-file.js";
-import { readSource } from "./read-source.js";
-
-export interface ReadModuleOptions {
-  cacheFolder: string;
-  /** For a project's module: the real path of the folder outside which nothing may be read. */
-  confineTo?: string;
-  stamps?: FileStamps;
-  /** Ends the bundling of a source, and its build. */
-  signal?: AbortSignal;
-}
+import { readSource, type SourceOptions } from "./read-source.js";
 
 const SOURCE_NAME = /\.[cm]?[jt]s$/;
 const WASM_MAGIC = "\0asm";
 
 /** Runs none of the module's code. Throws an `InputError` if the module can't be read. */
-export async function readModule(path: string, options: ReadModuleOptions): Promise<HookModule> {
+export async function readModule(path: string, options: SourceOptions): Promise<HookModule> {
   const { confineTo, stamps } = options;
   stamps?.watch(path);
   const absent = (): Error => new InputError(`${path} does not exist. Build it, or correct "module".`);

@@ -1,5 +1,6 @@
 import { setImmediate } from "node:timers/promises";
 import { CACHE_VERSIONS, CompiledCache } from "../sandbox/load/cache.js";
+import type { HookModule } from "../sandbox/load/hook-module.js";
 import { sha256 } from "../system/digest.js";
 import { InputError, messageOf } from "../system/errors.js";
 import { type FileStamps, stampOf } from "../system/file-stamps.js";
@@ -32,14 +33,9 @@ export interface SourceOptions {
   limits?: SnapshotLimits;
 }
 
-export interface Source {
+export interface Source extends Omit<HookModule, "bytes"> {
   kind: SourceKind;
-  digest: string;
-  cacheKey: string;
-  files: string[];
   needs: Needs;
-  /** Of its bundle, in characters. */
-  size: number;
   /** Builds what was read, whatever has happened to the files since. `events` are those that it has handlers for. */
   build(signal?: AbortSignal): Promise<{ component: Uint8Array; events: string[] }>;
 }

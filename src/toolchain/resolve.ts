@@ -2,7 +2,7 @@
 import { basename, dirname, isAbsolute, join, relative, resolve } from "node:path";
 import { exports as exportTargets, imports as importTargets, type Package } from "resolve.exports";
 import * as z from "zod/mini";
-import { InputError } from "../system/errors.js";
+import { attempt, InputError, messageOf } from "../system/errors.js";
 import { outsideProject, type ProjectFiles } from "./project-files.js";
 
 const ENDINGS = ["", ".js", ".ts", ".json", ".mjs", ".cjs", ".mts", ".cts"];
@@ -45,16 +45,10 @@ export class Resolver {
   /** Relative specifiers for the modules that lie at `tail` from the importer's folder, or from one above it. */
   endingIn(tail: string, importer: string, isRequire: boolean): string[] {
     const paths = Array.from(this.#foldersAbove(dirname(importer)), (folder) => join(folder, resolve(tail)));
+    // A guess must not fail the build. Should the script ask for this file, that is reported then.
     return paths
       .map((path) => `./${relative(dirname(importer), path)}`)
-      .filter((specifier) => {
-        try {
-          return MODULE_NAME.test(this.resolve(specifier, importer, isRequire) ?? "");
-        } catch {
-          // A guess must not fail the build. Should the script ask for this file, that is reported then.
-          return false;
-        }
-      });
+      .filter((specifier) => MODULE_NAME.test(attempt(() => this.resolve(specifier, importer, isRequire)) ?? ""));
   }
 
   /** Whether an installed package says that its unused files can be left out. */
@@ -138,7 +132,8 @@ export class Resolver {
 function parsePackage(path: string, text: string): PackageJson {
   try {
     return packageJson.parse(JSON.parse(text));
-  } catch {
-    throw new InputError(`${path} is not a JSON object. Correct it.`);
+  } catch (error) {
+    const cause = error instanceof SyntaxError ? ` (${messageOf(error)})` : "";
+    throw new InputError(`${path} is not a JSON object${cause}. Correct it.`);
   }
 }

@@ -1,5 +1,5 @@
 import type { Agent } from "../event/agent.js";
-import type { Event, JsonObject } from "../event/event.js";
+import type { Event } from "../event/event.js";
 import { refusal } from "../event/grants.js";
 import type { RunResult } from "../event/outcome.js";
 import type { NativeFields, Verdict } from "../event/verdict.js";
@@ -51,16 +51,10 @@ const HARMLESS_FIELDS = new Set([
 function harmlessNative(native: NativeFields, taken: string[]): NativeFields | undefined {
   const kept: NativeFields = {};
   for (const agent of Object.keys(native) as Agent[]) {
-    const fields = harmlessFields(native[agent] ?? {}, taken);
-    if (fields) kept[agent] = fields;
+    for (const [name, value] of Object.entries(native[agent] ?? {})) {
+      if (HARMLESS_FIELDS.has(name)) kept[agent] = { ...kept[agent], [name]: value };
+      else taken.push(name);
+    }
   }
   return Object.keys(kept).length > 0 ? kept : undefined;
-}
-
-function harmlessFields(fields: JsonObject, taken: string[]): JsonObject | undefined {
-  const entries = Object.entries(fields).filter(([name]) => {
-    if (!HARMLESS_FIELDS.has(name)) taken.push(name);
-    return HARMLESS_FIELDS.has(name);
-  });
-  return entries.length > 0 ? Object.fromEntries(entries) : undefined;
 }

@@ -13,15 +13,16 @@ export const STORE_VERSION: number = 1;
 export const MAX_STORE_BYTES: number = 32 * MIB;
 
 /** One hook as the user saw it. */
-export interface Approval {
-  standing: "trusted" | "jailed";
+const Approval = z.object({
+  standing: z.enum(["trusted", "jailed"]),
   /** From `definitionOf`. */
-  definition: string;
+  definition: z.string(),
   /** Paths from the project's root, each with its `fileState`. */
-  files: [path: string, state: string][];
+  files: z.array(z.tuple([z.string(), z.string()])),
   /** A Wasm hook's module, with all that it imports. */
-  digest?: string;
-}
+  digest: z.optional(z.string()),
+});
+export type Approval = z.output<typeof Approval>;
 
 export interface StoreFault {
   file: string;
@@ -39,18 +40,7 @@ export interface StoredTrust {
 }
 
 const Versioned = z.object({ version: z.number() });
-const Stored = z.object({
-  version: z.literal(STORE_VERSION),
-  project: z.string(),
-  approvals: z.array(
-    z.object({
-      standing: z.enum(["trusted", "jailed"]),
-      definition: z.string(),
-      files: z.array(z.tuple([z.string(), z.string()])),
-      digest: z.optional(z.string()),
-    }),
-  ),
-});
+const Stored = z.object({ version: z.literal(STORE_VERSION), project: z.string(), approvals: z.array(Approval) });
 
 /** Each project has a file of its own, so that start-up reads little and damage stays small. */
 export function storeFileOf(project: string, folders: UserFolders): string {

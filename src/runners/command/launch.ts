@@ -7,9 +7,10 @@ import type { RunResult } from "../../event/outcome.js";
 import type { Launch } from "../../sandbox/jail/index.js";
 import { sha256 } from "../../system/digest.js";
 import { attempt } from "../../system/errors.js";
+import { DEPTH_VARIABLE, depthOf } from "../../system/hook-depth.js";
 import type { Call } from "../runner.js";
 import type { CommandHook } from "./index.js";
-import { agentVariables, DEPTH_VARIABLE, depthOf, projectFolder } from "./variables.js";
+import { agentVariables, projectFolder } from "./variables.js";
 
 /** The process that a hook's own agent would start, or why it would start none. */
 export function launchOf(hook: CommandHook, call: Call): Launch | RunResult {

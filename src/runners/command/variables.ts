@@ -1,7 +1,6 @@
 import { agentProjectFolder, PROFILES } from "../../agents/profiles.js";
 import type { Folder } from "../../agents/running-rules.js";
 import type { Hook } from "../../config/hook.js";
-import type { Environment } from "../../system/user-folders.js";
 import type { Call } from "../runner.js";
 
 /** What a hook's own agent tells it through the environment. None of it is a secret. */
@@ -27,12 +26,4 @@ export function agentVariables(
 
 export function projectFolder({ surroundings, env, cwd }: Call): string {
   return surroundings.project ?? agentProjectFolder(env) ?? cwd;
-}
-
-/** How many hooks stand between the user's agent and a process. */
-export const DEPTH_VARIABLE: string = "BARBLESS_HOOK_DEPTH";
-export const MAX_DEPTH: number = 3;
-
-export function depthOf(env: Environment): number {
-  return Math.max(0, Number.parseInt(env[DEPTH_VARIABLE] ?? "", 10) || 0);
 }

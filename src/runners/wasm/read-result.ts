@@ -1,4 +1,3 @@
-import * as z from "zod/mini";
 import type { EveryField } from "../../../guest-sdk/shapes.js";
 import type { Rewrite } from "../../../guest-sdk/wit.generated.js";
 import { readReply } from "../../agents/index.js";
@@ -8,6 +7,7 @@ import type { RunResult } from "../../event/outcome.js";
 import type { CopiedFields, Verdict } from "../../event/verdict.js";
 import type { GuestResult } from "../../sandbox/protocol.js";
 import type { WitVerdict } from "../../sandbox/wit-values.js";
+import { parseObject } from "../../system/json.js";
 
 const PASS: Verdict = Object.freeze({ decision: "pass" });
 
@@ -39,15 +39,9 @@ function toVerdict(answer: WitVerdict, { event }: Received, result: RunResult): 
   return decision === "allow" ? { ...verdict, decision: "pass" } : verdict;
 }
 
-const jsonObject = z.record(z.string(), z.unknown());
-
 /** The tool's new input, or why there is none. */
 function rewrittenInput({ tag, val }: Rewrite, tool: ToolCall): JsonObject | string {
   if (tag === "command") return tool.kind === "shell" ? { ...tool.input, command: val } : `${tool.name} is no shell`;
   tag satisfies "input";
-  try {
-    return jsonObject.parse(JSON.parse(val));
-  } catch {
-    return "it is not a JSON object";
-  }
+  return parseObject(val) ?? "it is not a JSON object";
 }

@@ -1,8 +1,7 @@
+import { randomFillSync } from "node:crypto";
 import { MAX_RANDOM_BYTES } from "../../event/limits.js";
 import { MIB } from "../../system/units.js";
 import type { GuestCall } from "../guest-call.js";
-
-const MAX_BYTES_PER_DRAW = 65_536;
 
 /** Fresh from the system's generator. Neither WASI version has a way to give fewer bytes than were asked for. */
 export function randomBytes(call: GuestCall, count: number): Uint8Array {
@@ -10,9 +9,5 @@ export function randomBytes(call: GuestCall, count: number): Uint8Array {
     throw new RangeError(`it asked for over ${MAX_RANDOM_BYTES / MIB} MiB of random bytes at once`);
   }
   call.chargeBytes(count);
-  const bytes = new Uint8Array(count);
-  for (let at = 0; at < count; at += MAX_BYTES_PER_DRAW) {
-    crypto.getRandomValues(bytes.subarray(at, at + MAX_BYTES_PER_DRAW));
-  }
-  return bytes;
+  return randomFillSync(new Uint8Array(count));
 }

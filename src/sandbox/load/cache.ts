@@ -3,6 +3,7 @@ import { readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { pack } from "msgpackr/pack";
 import { unpack } from "msgpackr/unpack";
+import { attempt } from "../../system/errors.js";
 import { packageFile } from "../../system/package-files.js";
 import { replaceFile } from "../../system/replace-file.js";
 import { MIB } from "../../system/units.js";
@@ -29,25 +30,23 @@ export class CompiledCache {
 
   read<Shelf extends keyof Shelves>(shelf: Shelf, key: string): Shelves[Shelf] | undefined {
     const name = `${shelf}-${this.#version}-${key}`;
-    try {
+    return attempt(() => {
       const file = readFileSync(join(this.#folder, name));
       const record = file.subarray(CHECKSUM_BYTES);
       return checksum(name, record).equals(file.subarray(0, CHECKSUM_BYTES)) ? unpack(record) : undefined;
-    } catch {
-      return undefined;
-    }
+    });
   }
 
   write<Shelf extends keyof Shelves>(shelf: Shelf, key: string, value: Shelves[Shelf]): void {
     const name = `${shelf}-${this.#version}-${key}`;
     const record = pack(value);
     const entry = Buffer.concat([checksum(name, record), record]);
-    bestEffort(() => replaceFile(join(this.#folder, name), entry, { private: true, durable: false }));
+    attempt(() => replaceFile(join(this.#folder, name), entry, { private: true, durable: false }));
   }
 
   /** Removes the oldest entries past the size limit, whichever version of Barbless or of Node made them. */
   prune(): void {
-    bestEffort(() => {
+    attempt(() => {
       const inside = (folder: string): string[] => readdirSync(folder).map((name) => join(folder, name));
       const entries = inside(dirname(this.#folder))
         .filter((folder) => basename(folder).startsWith("compiled-"))
@@ -66,10 +65,4 @@ export class CompiledCache {
 /** It covers the entry's name too, so that a whole entry under another's name counts as damaged. */
 function checksum(name: string, record: Uint8Array): Buffer {
   return createHash("sha256").update(name).update(record).digest();
-}
-
-function bestEffort(work: () => void): void {
-  try {
-    work();
-  } catch {}
 }

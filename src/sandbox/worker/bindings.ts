@@ -2,7 +2,7 @@ import { compileFunction } from "node:vm";
 import { WeakCache } from "../../system/weak-cache.js";
 import type { HostImports } from "../guest-call.js";
 import { SUPPLIED_HELPERS } from "../load/bindings-source.js";
-import type { Artifact, Bindings, Core } from "../load/load.js";
+import type { Bindings, Core } from "../load/load.js";
 import type { MeteredMemory } from "./guest-memory.js";
 import type { RunningCall } from "./running-call.js";
 import type { Store } from "./store.js";
@@ -10,7 +10,7 @@ import type { Store } from "./store.js";
 /** A component's exports, by interface. */
 export type ComponentExports = Record<string, Record<string, ((...args: unknown[]) => unknown) | undefined>>;
 
-export type Instantiate = (
+type Instantiate = (
   getCoreModule: (name: string) => Core,
   imports: HostImports,
   instantiateCore: (core: Core, imports?: WebAssembly.Imports) => WebAssembly.Instance,
@@ -30,46 +30,39 @@ const WASM_WITHOUT_JSPI: object = Object.create(WebAssembly, {
 
 const SILENT = { debug(): void {}, log(): void {}, warn(): void {}, error(): void {} };
 
-/** Evaluates jco's JavaScript, once for all guests that share it. */
-export class BindingsLoader {
-  readonly #loaded = new WeakCache<Instantiate>();
-  readonly #globals: Record<string, unknown>;
-
-  constructor(current: () => RunningCall) {
-    class MeteredDecoder extends TextDecoder {
-      override decode(bytes: ArrayBufferView): string {
-        current().copyOut(bytes.byteLength);
-        return super.decode(bytes);
-      }
-    }
-    this.#globals = {
-      globalThis: { WebAssembly: WASM_WITHOUT_JSPI },
-      TextDecoder: MeteredDecoder,
-      console: SILENT,
-      process: undefined,
-      [SUPPLIED_HELPERS.dataView]: (_cache: unknown, memory: MeteredMemory): DataView => memory.view,
-      [SUPPLIED_HELPERS.utf8Size]: (text: string): { len: number } => ({ len: Buffer.byteLength(text) }),
-    };
-  }
-
-  load({ key, source }: Bindings): Instantiate {
-    return this.#loaded.obtain(key, () =>
-      compileFunction(source, Object.keys(this.#globals), { filename: "bindings.js" })(...Object.values(this.#globals)),
-    );
-  }
-}
-
-export function instantiateComponent(
-  instantiate: Instantiate,
-  { cores, bindings }: Artifact,
+/** Evaluates jco's JavaScript, once for all guests that share it. The result prepares one guest. */
+export function componentLoader(
+  current: () => RunningCall,
   imports: HostImports,
-  store: Store,
-): ComponentExports {
-  const coreNamed = (name: string): Core => {
-    const part = bindings?.modules[name];
-    const core = typeof part === "number" ? cores[part] : part;
-    if (!core) throw new Error(`The bindings ask for the unknown module ${name}.`);
-    return core;
+): (bindings: Bindings, cores: Core[]) => (store: Store) => ComponentExports {
+  class MeteredDecoder extends TextDecoder {
+    override decode(bytes: ArrayBufferView): string {
+      current().copyOut(bytes.byteLength);
+      return super.decode(bytes);
+    }
+  }
+  const globals = {
+    globalThis: { WebAssembly: WASM_WITHOUT_JSPI },
+    TextDecoder: MeteredDecoder,
+    console: SILENT,
+    process: undefined,
+    [SUPPLIED_HELPERS.dataView]: (_cache: unknown, memory: MeteredMemory): DataView => memory.view,
+    [SUPPLIED_HELPERS.utf8Size]: (text: string): { len: number } => ({ len: Buffer.byteLength(text) }),
   };
-  return instantiate(coreNamed, imports, (core, coreImports) => store.instantiate(core, coreImports));
+  const loaded = new WeakCache<Instantiate>();
+
+  return (bindings, cores) => {
+    const instantiate: Instantiate = loaded.obtain(bindings.key, () =>
+      compileFunction(bindings.source, Object.keys(globals), { filename: "bindings.js" })(...Object.values(globals)),
+    );
+    // Each guest came with a copy, which is as large as its heap.
+    bindings.source = "";
+    const coreNamed = (name: string): Core => {
+      const part = bindings.modules[name];
+      const core = typeof part === "number" ? cores[part] : part;
+      if (!core) throw new Error(`The bindings ask for the unknown module ${name}.`);
+      return core;
+    };
+    return (store) => instantiate(coreNamed, imports, (core, coreImports) => store.instantiate(core, coreImports));
+  };
 }

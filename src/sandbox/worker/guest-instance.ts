@@ -7,7 +7,7 @@ import type { Core } from "../load/load.js";
 import { METER_EXPORTS } from "../meter/abi.js";
 import type { Guest } from "../protocol.js";
 import type { WitEvent } from "../wit-values.js";
-import { BindingsLoader, type ComponentExports, instantiateComponent } from "./bindings.js";
+import { type ComponentExports, componentLoader } from "./bindings.js";
 import type { RunningCall } from "./running-call.js";
 import type { Store } from "./store.js";
 
@@ -19,16 +19,14 @@ export type Linker = (store: Store) => Entry;
 
 /** Makes the host interfaces, once for a worker. The result prepares a guest, running none of its code. */
 export function createLinkers(current: () => RunningCall): (guest: Guest) => Linker {
-  const loader = new BindingsLoader(current);
   const imports: HostImports = { ...wasiImports(current), ...wasiHttpImports(current), ...barblessImports(current) };
+  const load = componentLoader(current, imports);
 
   return ({ artifact }) => {
     if (!artifact.bindings) return (store) => linkPreview1(artifact.cores[0] as Core, store, current);
-    const instantiate = loader.load(artifact.bindings);
-    // Each guest came with a copy, which is as large as its heap.
-    artifact.bindings.source = "";
+    const instantiate = load(artifact.bindings, artifact.cores);
     return (store) => {
-      const exports = instantiateComponent(instantiate, artifact, imports, store);
+      const exports = instantiate(store);
       store.save();
       if (artifact.kind === "typed") return exported(exports, "barbless:hook/handler@", "handle");
       return asCommand(exported(exports, "wasi:cli/run@", "run"), current);

@@ -2,7 +2,7 @@ import { MAX_OUTPUT_BYTES } from "../../event/limits.js";
 import { messageOf } from "../../system/errors.js";
 import { MIB } from "../../system/units.js";
 import type { GuestResult } from "../protocol.js";
-import { isWitVerdict, type WitVerdict } from "../wit-values.js";
+import { isWitVerdict, VERDICT_TEXTS, type WitVerdict } from "../wit-values.js";
 import { isReturnedError } from "./guest-instance.js";
 import type { RunningCall } from "./running-call.js";
 
@@ -50,7 +50,7 @@ function addVerdict(result: GuestResult, verdict: unknown, call: RunningCall): v
 }
 
 function withinOutputLimit(verdict: WitVerdict, call: RunningCall): WitVerdict {
-  for (const field of ["reason", "context", "message", "halt"] as const) {
+  for (const field of VERDICT_TEXTS) {
     const text = verdict[field];
     if (text === undefined || Buffer.byteLength(text) <= MAX_OUTPUT_BYTES) continue;
     verdict[field] = Buffer.from(text.slice(0, MAX_OUTPUT_BYTES)).toString("utf8", 0, MAX_OUTPUT_BYTES);

@@ -1,5 +1,7 @@
 // A worker's work. It keeps one instance of each guest, and puts it back to its snapshot between calls.
+
 import { workerData } from "node:worker_threads";
+import { attempt } from "../../system/errors.js";
 import { MIB } from "../../system/units.js";
 import { BATCH_MS, type Guest, type GuestResult, type Task } from "../protocol.js";
 import { createLinkers, type Entry, type Linker } from "./guest-instance.js";
@@ -59,7 +61,8 @@ function runGuest(resident: Resident, index: number, { event, eventBytes }: Task
     store.settleFuel();
   } catch (thrown) {
     ending = { thrown };
-    settleAfterFailure(store);
+    // If the fuel is past its limit, the budget notes that.
+    attempt(() => store.settleFuel());
   }
 
   // Bindings are poisoned by a trap, and a handle left open would outlive the snapshot.
@@ -70,14 +73,6 @@ function runGuest(resident: Resident, index: number, { event, eventBytes }: Task
     if (!instance) evict();
   }
   return resultOf(running, guest.artifact.kind === "typed", ending);
-}
-
-function settleAfterFailure(store: Store): void {
-  try {
-    store.settleFuel();
-  } catch {
-    // The budget has noted it.
-  }
 }
 
 function admit(index: number): Resident {

@@ -1,6 +1,7 @@
 import { realpath } from "node:fs/promises";
 import { constants } from "node:os";
 import { delimiter, resolve } from "node:path";
+import type { Completion, Invocation } from "../../../../guest-sdk/wit.generated.js";
 import { exactGrant, matchGrant } from "../../../event/exec-grant.js";
 import { refusal } from "../../../event/grants.js";
 import { HostError } from "../../../event/host-error.js";
@@ -16,21 +17,6 @@ import { searchPath } from "../programs.js";
 import type { CapabilityScope } from "../scope.js";
 import { locateProgram } from "./locate.js";
 import { overreach, type Place } from "./operands.js";
-
-/** The WIT's `invocation`. */
-export interface Invocation {
-  program: string;
-  args: string[];
-  stdin?: Uint8Array;
-  cwd?: string;
-}
-
-/** The WIT's `completion`. */
-export interface Completion {
-  exitCode: number;
-  stdout: Uint8Array;
-  stderr: Uint8Array;
-}
 
 const MAX_SHOWN_LENGTH = 160;
 

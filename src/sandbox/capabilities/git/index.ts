@@ -1,16 +1,11 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import type { FileStatus } from "../../../../guest-sdk/wit.generated.js";
 import { refusal } from "../../../event/grants.js";
 import { HostError } from "../../../event/host-error.js";
 import { findProject } from "../../../system/project.js";
 import type { CapabilityScope } from "../scope.js";
-import { filtersOff, git } from "./inert-git.js";
-
-/** The WIT's `file-status`. */
-export interface FileStatus {
-  path: string;
-  code: string;
-}
+import { filtersOff, git, recordsOf } from "./inert-git.js";
 
 /** To see changes inside a submodule, git would run itself there, under that repository's config. */
 const SUBMODULES_SHALLOW = "--ignore-submodules=dirty";
@@ -50,8 +45,4 @@ export async function gitStaged(scope: CapabilityScope): Promise<string[]> {
   const plain = ["--no-renames", "--no-ext-diff", "--no-textconv", "--no-relative", SUBMODULES_SHALLOW];
   const args = [...(await filtersOff(root, scope)), "diff", "--cached", "--name-only", "-z", ...plain];
   return recordsOf(await git(args, root, scope));
-}
-
-function recordsOf(output: Buffer): string[] {
-  return output.toString().split("\0").slice(0, -1);
 }

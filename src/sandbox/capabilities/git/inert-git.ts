@@ -67,11 +67,16 @@ export async function git(
  */
 export async function filtersOff(root: string, scope: CapabilityScope): Promise<string[]> {
   const names = await git(["config", "-z", "--name-only", "--get-regexp", "^filter\\."], root, scope);
-  const settings = new Set(names.toString().split("\0").slice(0, -1));
+  const settings = new Set(recordsOf(names));
   // A name that can't be spelt in an argument would stay on.
   if (!isUtf8(names) || settings.size > MAX_FILTER_SETTINGS) {
     throw new HostError("failed", "The repository has filters that can't be turned off. Check its .git/config.");
   }
   // Unlike -c, this takes a name with "=" in it.
   return [...settings].map((setting) => `--config-env=${setting}=EMPTY`);
+}
+
+/** Splits the output of a command that was given `-z`. */
+export function recordsOf(output: Buffer): string[] {
+  return output.toString().split("\0").slice(0, -1);
 }

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { mkdir, readdir, readFile, rename, stat, unlink, writeFile } from "node:fs/promises";
+import { mkdir, readdir, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import * as z from "zod/mini";
@@ -77,7 +77,7 @@ async function attempt(folder: string, change: Change): Promise<boolean | undefi
   const draft = join(folder, `${randomUUID()}${DRAFT_SUFFIX}`);
   try {
     await writeFile(draft, "", { mode: 0o600 });
-    for (const other of await draftsIn(folder)) if (other !== draft) await remove(other);
+    for (const other of await draftsIn(folder)) if (other !== draft) await rm(other, { force: true });
     const entries = await readEntries(folder);
     if (!change(entries)) return false;
     await writeFile(draft, serialize(entries), { flag: "r+", flush: true });
@@ -87,7 +87,7 @@ async function attempt(folder: string, change: Change): Promise<boolean | undefi
     if (codeOf(error) === "ENOENT") return undefined;
     throw error;
   } finally {
-    await remove(draft).catch(() => {});
+    await rm(draft, { force: true }).catch(() => {});
   }
 }
 
@@ -99,12 +99,6 @@ async function isBeingWritten(folder: string): Promise<boolean> {
 
 async function draftsIn(folder: string): Promise<string[]> {
   return (await readdir(folder)).filter((name) => name.endsWith(DRAFT_SUFFIX)).map((name) => join(folder, name));
-}
-
-async function remove(draft: string): Promise<void> {
-  await unlink(draft).catch((error) => {
-    if (codeOf(error) !== "ENOENT") throw error;
-  });
 }
 
 function serialize(entries: Entries): Buffer {

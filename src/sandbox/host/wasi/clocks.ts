@@ -1,11 +1,7 @@
+import type { Datetime } from "../../../../guest-sdk/wasi.generated.js";
 import type { CurrentCall, HostImports } from "../../guest-call.js";
 import { MONOTONIC_RESOLUTION, monotonicNow, NS_PER_MS, NS_PER_SECOND, wallNow } from "../time.js";
 import { Pollable } from "./io-poll.js";
-
-export interface Datetime {
-  seconds: bigint;
-  nanoseconds: number;
-}
 
 /** `wasi:clocks`. The time zone is always UTC. */
 export function clockImports(current: CurrentCall): HostImports {

@@ -1,3 +1,4 @@
+import type { DescriptorStat } from "../../../../guest-sdk/wasi.generated.js";
 import type { GuestCall } from "../../guest-call.js";
 import { FileError } from "../files/file-error.js";
 import type { GuestPath } from "../files/file-policy.js";
@@ -96,7 +97,7 @@ export class Descriptor extends Resource {
     else this.setTimesAt({ symlinkFollow: false }, ".", accessed, modified);
   }
 
-  stat(): wit.DescriptorStat {
+  stat(): DescriptorStat {
     return wit.toDescriptorStat(this.#stat());
   }
 
@@ -119,7 +120,7 @@ export class Descriptor extends Resource {
     return new Descriptor(this.call, opened);
   }
 
-  statAt(how: wit.PathFlags, path: string): wit.DescriptorStat {
+  statAt(how: wit.PathFlags, path: string): DescriptorStat {
     return wit.toDescriptorStat(this.#at(path, (files, at) => files.stat(at, how.symlinkFollow)));
   }
 

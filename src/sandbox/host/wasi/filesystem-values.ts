@@ -1,7 +1,8 @@
 // The values of wasi:filesystem/types, as jco's bindings spell them.
+import type { Datetime, DescriptorStat, DescriptorType } from "../../../../guest-sdk/wasi.generated.js";
 import type { FileKind, FileStat, NewTimes } from "../files/file-stat.js";
 import { NS_PER_SECOND, wallNow } from "../time.js";
-import { type Datetime, toDatetime } from "./clocks.js";
+import { toDatetime } from "./clocks.js";
 
 export interface PathFlags {
   symlinkFollow: boolean;
@@ -13,21 +14,12 @@ export type DescriptorFlags = Record<"read" | "write" | "mutateDirectory", boole
 
 export type NewTimestamp = { tag: "no-change" | "now" } | { tag: "timestamp"; val: Datetime };
 
-export interface DescriptorStat {
-  type: string;
-  linkCount: bigint;
-  size: bigint;
-  dataAccessTimestamp: Datetime;
-  dataModificationTimestamp: Datetime;
-  statusChangeTimestamp: Datetime;
-}
-
 export interface MetadataHash {
   lower: bigint;
   upper: bigint;
 }
 
-export const DESCRIPTOR_TYPES: Record<FileKind, string> = {
+export const DESCRIPTOR_TYPES: Record<FileKind, DescriptorType> = {
   file: "regular-file",
   folder: "directory",
   link: "symbolic-link",
