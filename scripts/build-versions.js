@@ -1,4 +1,4 @@
-// The versions under which src/sandbox/load/cache.ts keeps its entries.
+// The versions under which src/sandbox/load/cache.ts and src/sandbox/jail/git/views.ts keep their entries.
 import { createHash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
@@ -9,6 +9,7 @@ const PROGRAMS = {
   bundler: { entries: ["src/toolchain/bundler.entry.ts", "guest-sdk/index.ts", "guest-sdk/runtime/**/*.ts"] },
   snapshotter: { entries: ["src/toolchain/snapshotter.entry.ts"], wit: "wit" },
   compiler: { entries: ["src/sandbox/load/*.entry.ts", "src/sandbox/load/compiler-thread.ts"], wit: "wit" },
+  gitViews: { entries: ["src/sandbox/jail/scan.ts", "src/sandbox/jail/git/index.ts"] },
 };
 
 /** A hash of the code that each program can reach, without comments, and of the versions of the packages it imports. */

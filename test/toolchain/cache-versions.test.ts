@@ -33,6 +33,8 @@ test("an edit changes the versions of just the programs that it shapes", async (
   expect(await appending("guest-sdk/runtime/web/intl.ts")).toEqual(["bundler"]);
   expect(await appending("src/toolchain/snapshotter.entry.ts")).toEqual(["snapshotter"]);
   expect(await appending("wit/world.wit", "interface more {}")).toEqual(["snapshotter", "compiler"]);
+  expect(await appending("patterns/guarded-paths.ts")).toEqual(["bundler", "gitViews"]);
+  expect(await appending("src/sandbox/jail/git/records.ts")).toEqual(["gitViews"]);
   expect(await installing("commander")).toEqual([]);
   expect(await installing("esbuild")).toEqual(["bundler"]);
   expect(await installing("whatwg-url")).toEqual(["bundler"]);

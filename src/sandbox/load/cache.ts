@@ -10,7 +10,7 @@ import { MIB } from "../../system/units.js";
 import type { Shelves } from "./records.js";
 
 /** For each program whose results are kept, a hash of all that shapes them. scripts/build-versions.js makes it. */
-export const CACHE_VERSIONS: Record<"bundler" | "snapshotter" | "compiler", string> = JSON.parse(
+export const CACHE_VERSIONS: Record<"bundler" | "snapshotter" | "compiler" | "gitViews", string> = JSON.parse(
   readFileSync(packageFile("dist/cache-versions.json"), "utf8"),
 );
 /** A trial speaks only for the compilers that it tried, and a build takes its list of Node's modules from this Node. */

@@ -2,6 +2,8 @@ import { execFileSync } from "node:child_process";
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, type TestContext, test } from "vitest";
+import { gitMounts } from "../../../src/sandbox/jail/git/index.js";
+import { CACHE_VERSIONS } from "../../../src/sandbox/load/cache.js";
 import { needProgram } from "../../support/programs.js";
 import { CANARY } from "../../trust/projects.js";
 import { jailProject, runJailed } from "./jailed.js";
@@ -175,4 +177,19 @@ test("a broken repository is reported if it is the project's, and else hidden", 
     runs: [{ status: "skipped" }],
     messages: [expect.stringContaining("can't be copied without its secrets")],
   });
+});
+
+test("a view that an earlier Barbless made is not shown, since more may count as secret now", async (context) => {
+  const { project, root, sh } = repository(context);
+  sh("cp .env b.txt; git add b.txt");
+  const stagedIn = async (isSecret: (path: string) => boolean) => {
+    const viewer = { cacheFolder: join(root, "views"), scope: [], isSecret };
+    const { stores } = await gitMounts(project, [join(project, ".git")], viewer);
+    return execFileSync("git", [`--git-dir=${stores[0].view}`, "show", ":b.txt"], { encoding: "utf8" });
+  };
+  const { gitViews } = CACHE_VERSIONS;
+  CACHE_VERSIONS.gitViews = "earlier";
+  const before = await stagedIn(() => false).finally(() => Object.assign(CACHE_VERSIONS, { gitViews }));
+  expect(before).toContain(CANARY);
+  expect(await stagedIn((path) => path.endsWith("b.txt"))).toContain("Barbless withholds this file");
 });

@@ -1,4 +1,5 @@
 // Keeps the views of git's stores in the user's cache. A view never changes once it is made, so jails can share it.
+
 import { existsSync, lstatSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, utimesSync } from "node:fs";
 import { dirname, join } from "node:path";
 import * as z from "zod/mini";
@@ -7,6 +8,7 @@ import { attempt } from "../../../system/errors.js";
 import { stampOf } from "../../../system/file-stamps.js";
 import { Line } from "../../../system/line.js";
 import { replaceFile } from "../../../system/replace-file.js";
+import { CACHE_VERSIONS } from "../../load/cache.js";
 import { type Making, makeView, type Repository, type View } from "./make-view.js";
 import { listRecords } from "./records.js";
 
@@ -50,7 +52,9 @@ async function currentView(folder: string, repository: Repository, viewer: Viewe
   const packs = attempt(() => readdirSync(join(store, "objects/pack"))) ?? [];
   const depth = sha256(`${stampOf(join(store, "shallow"))} ${packs.filter((name) => name.endsWith(".promisor"))}`);
   const state = sha256(JSON.stringify([depth, records.map((record) => [record, stampOf(join(store, record))])]));
-  const noteFile = join(folder, `${sha256(JSON.stringify([repository, viewer.scope])).slice(0, 32)}.json`);
+  // A view that an earlier Barbless made may hold a file that now counts as a secret.
+  const key = sha256(JSON.stringify([repository, viewer.scope, CACHE_VERSIONS.gitViews]));
+  const noteFile = join(folder, `${key.slice(0, 32)}.json`);
   const known = readNote(noteFile);
   if (known?.state === state && known.stamps.every(([path, stamp]) => stampOf(path) === stamp)) {
     for (const path of [folder, noteFile, known.view]) utimesSync(path, new Date(), new Date());
