@@ -5,23 +5,14 @@ import { MAX_MODULE_BYTES } from "../event/limits.js";
 import type { HookModule } from "../sandbox/load/hook-module.js";
 import { sha256 } from "../system/digest.js";
 import { InputError } from "../system/errors.js";
-import type { FileStamps } from "../system/file-stamps.js";
 import { readBytes } from "../system/read-file.js";
-
-export interface ReadModuleOptions {
-  cacheFolder: string;
-  /** For a project's module: the real path of the folder outside which nothing may be read. */
-  confineTo?: string;
-  stamps?: FileStamps;
-  /** Ends the bundling of a source, and its build. */
-  signal?: AbortSignal;
-}
+import { readSource, type SourceOptions } from "./read-source.js";
 
 const SOURCE_NAME = /\.[cm]?[jt]s$/;
 const WASM_MAGIC = "\0asm";
 
 /** Runs none of the module's code. Throws an `InputError` if the module can't be read. */
-export async function readModule(path: string, options: ReadModuleOptions): Promise<HookModule> {
+export async function readModule(path: string, options: SourceOptions): Promise<HookModule> {
   const { confineTo, stamps } = options;
   stamps?.watch(path);
   const absent = (): Error => new InputError(`${path} does not exist. Build it, or correct "module".`);
@@ -38,7 +29,6 @@ export async function readModule(path: string, options: ReadModuleOptions): Prom
       return { digest, cacheKey: digest, files: [path], size: bytes.length, bytes: async () => bytes };
     }
   }
-  const { readSource } = await import("./read-source.js");
   const { digest, cacheKey, files, size, build } = await readSource(resolve(path), options);
   return { digest, cacheKey, files, size, bytes: async (signal) => (await build(signal)).component };
 }
