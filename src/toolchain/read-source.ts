@@ -5,7 +5,6 @@ import { sha256 } from "../system/digest.js";
 import { InputError, messageOf } from "../system/errors.js";
 import { type FileStamps, stampOf } from "../system/file-stamps.js";
 import { packageFile } from "../system/package-files.js";
-import { runInChild } from "../system/run-in-child.js";
 import type {
   BuildRecord,
   BundleJob,
@@ -99,6 +98,7 @@ async function currentRecord(entry: string, options: SourceOptions): Promise<Sou
 }
 
 async function inChild<Answer>(program: Program, job: object, entry: string, options: SourceOptions) {
+  const { runInChild } = await import("../system/run-in-child.js");
   try {
     return await runInChild<Answer>(program, job, {
       untrusted: options.confineTo !== undefined,

@@ -1,7 +1,6 @@
 import { join } from "node:path";
 import type { Hook } from "../config/hook.js";
 import { messageOf } from "../system/errors.js";
-import { readModule } from "../toolchain/module.js";
 import type { AdmitOptions, AdmittedHook } from "./admit.js";
 import { definitionOf } from "./definition.js";
 import { fileState } from "./file-state.js";
@@ -61,6 +60,7 @@ async function admitApproved(
   }
 
   if (handler.type === "wasm") {
+    const { readModule } = await import("../toolchain/module.js");
     const reading = readModule(handler.module, { cacheFolder: folders.cache, confineTo: project, stamps });
     // The runner reads it again, as an untrusted hook's, and reports the fault.
     const module = await reading.catch(() => undefined);

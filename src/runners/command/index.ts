@@ -10,7 +10,6 @@ import type { AdmittedHook } from "../../trust/admit.js";
 import { privateFolderOf } from "../../trust/private-folder.js";
 import { hookCallOf } from "../hook-call.js";
 import type { Call, Runner } from "../runner.js";
-import { startInBackground } from "./background.js";
 import { Clock, execute, type Job } from "./execute.js";
 import { launchOf } from "./launch.js";
 
@@ -46,6 +45,7 @@ async function runInBackground(hook: CommandHook, call: Call): Promise<RunResult
     events.push(payloadFor(hook.dialect, part));
     return { status: "ok", verdict: { decision: "pass" } };
   });
+  const { startInBackground } = await import("./background.js");
   return (await startInBackground(job, events, hook.name, call)) ?? noOpinion;
 }
 

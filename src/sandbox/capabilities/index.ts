@@ -1,15 +1,14 @@
 import { toolOf } from "../../event/event.js";
 import type { AnswerTo, Arguments, RequestName } from "../requests.js";
 import { environment, withheldVariables } from "./environment.js";
-import { exec } from "./exec/index.js";
-import { gitBranch, gitRoot, gitStaged, gitStatus } from "./git/index.js";
-import { request } from "./net.js";
 import type { CapabilityScope } from "./scope.js";
-import { stateGet, stateKeys, stateSet, stateSwap } from "./state/index.js";
-import { transcriptTail } from "./transcript.js";
 import { withheldFiles } from "./withheld-files.js";
 
 type Served<Name extends RequestName> = AnswerTo<Name> | Promise<AnswerTo<Name>>;
+
+// Most hooks use none of these, and a one-shot dispatch pays for each module that it loads.
+const state = () => import("./state/index.js");
+const git = () => import("./git/index.js");
 
 /** Each checks its own grant and its arguments, and refuses by throwing a `HostError`. */
 const CAPABILITIES: { [Name in RequestName]: (scope: CapabilityScope, ...args: Arguments<Name>) => Served<Name> } = {
@@ -25,17 +24,17 @@ const CAPABILITIES: { [Name in RequestName]: (scope: CapabilityScope, ...args: A
   environment,
   withheldVariables,
   withheldFiles,
-  stateGet,
-  stateSet,
-  stateSwap,
-  stateKeys,
-  transcriptTail,
-  gitRoot,
-  gitBranch,
-  gitStatus,
-  gitStaged,
-  exec,
-  request,
+  stateGet: async (...all) => (await state()).stateGet(...all),
+  stateSet: async (...all) => (await state()).stateSet(...all),
+  stateSwap: async (...all) => (await state()).stateSwap(...all),
+  stateKeys: async (scope) => (await state()).stateKeys(scope),
+  transcriptTail: async (...all) => (await import("./transcript.js")).transcriptTail(...all),
+  gitRoot: async (scope) => (await git()).gitRoot(scope),
+  gitBranch: async (scope) => (await git()).gitBranch(scope),
+  gitStatus: async (scope) => (await git()).gitStatus(scope),
+  gitStaged: async (scope) => (await git()).gitStaged(scope),
+  exec: async (...all) => (await import("./exec/index.js")).exec(...all),
+  request: async (...all) => (await import("./net.js")).request(...all),
 };
 
 /** Does on the main thread what a guest asks. An answer that needs no waiting is not a promise. */

@@ -1,5 +1,4 @@
-// Starts a process as a hook's policy says. The jail's code is loaded only for a hook that needs it,
-// since its library for locks adds signal handlers to an embedder's process.
+// Starts a process as a hook's policy says. The jail's code is loaded only for a hook that needs it.
 import type { Event } from "../../event/event.js";
 import { type ProgramOptions, runProgram } from "../../system/child-process.js";
 import type { HookCall } from "../hook-call.js";

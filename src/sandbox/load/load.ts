@@ -5,7 +5,6 @@ import type { Footprint } from "../meter/abi.js";
 import { RefusedBinary } from "../meter/binary.js";
 import type { MeteredModule } from "../meter/meter-module.js";
 import { CompiledCache } from "./cache.js";
-import { compileInThread } from "./compiler-thread.js";
 import type { HookModule } from "./hook-module.js";
 import type { GuestKind } from "./outline.js";
 import type { ArtifactRecord, BindingsRecord, Compiled } from "./records.js";
@@ -57,6 +56,7 @@ export async function loadArtifact(module: HookModule, options: LoadArtifactOpti
 
   options.onMiss();
   const job = { binary: await module.bytes(signal), cacheKey: module.cacheKey, cacheFolder };
+  const { compileInThread } = await import("./compiler-thread.js");
   let compiled: Compiled;
   try {
     compiled = await compileInThread(job, untrusted, signal);
