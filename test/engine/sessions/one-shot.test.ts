@@ -39,7 +39,7 @@ test("an async hook's output reaches a later process", async () => {
   expect(context).toEqual(["Tests pass."]);
 });
 
-test("a dispatch with plain JSON configs loads no package beside its bundle", async () => {
+test("a dispatch that only reads configs loads no package beside its bundle", async () => {
   const world = makeWorld();
   const log = world.inHome("loaded.txt", "");
   const spy = world.inHome(
@@ -61,5 +61,5 @@ test("a dispatch with plain JSON configs loads no package beside its bundle", as
   world.inHome(".codex/config.toml", 'model = "x"\n');
   expect(await loadedFor(command("b", { if: "Bash(git *)" }))).toEqual([]);
   world.inHome(".claude/skills/plain/SKILL.md", markdown("plain", "Stop", "c"));
-  expect(await loadedFor(command("b", { if: "Bash(git *)" }))).toEqual(["yaml"]);
+  expect(await loadedFor(command("b", { if: "Bash(git *)" }))).toEqual([]);
 });
