@@ -1,7 +1,7 @@
 import { mkdtempSync, openSync, readdirSync, rmSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { lock } from "proper-lockfile";
 import gt from "semver/functions/gt.js";
+import { lock } from "../system/lock.js";
 import { packageVersion } from "../system/package-files.js";
 import { askStatus } from "./call.js";
 import { CURRENT, ELECTED_PREFIX, electedLinks, linkTo, PARENT_PREFIX, PIPES_PREFIX } from "./folder.js";

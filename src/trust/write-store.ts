@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
-import lockfile from "proper-lockfile";
 import { InputError, messageOf } from "../system/errors.js";
+import { lock } from "../system/lock.js";
 import { replaceFile } from "../system/replace-file.js";
 import { MIB } from "../system/units.js";
 import type { UserFolders } from "../system/user-folders.js";
@@ -48,7 +48,7 @@ async function whileLocked(
   try {
     mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
     // Each write is whole and atomic, so a lock that was lost can do no harm.
-    const release = await lockfile.lock(file, { ...LOCK, onCompromised: () => {} });
+    const release = await lock(file, { ...LOCK, onCompromised: () => {} });
     await change(file).finally(() => release().catch(() => {}));
   } catch (error) {
     if (error instanceof InputError) throw error;

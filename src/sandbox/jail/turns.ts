@@ -3,9 +3,9 @@
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { lock } from "proper-lockfile";
 import { sha256 } from "../../system/digest.js";
 import { attempt, codeOf } from "../../system/errors.js";
+import { lock } from "../../system/lock.js";
 
 /** How much longer a hook will wait for others. All its runs on one event share it. */
 export interface WaitAllowance {

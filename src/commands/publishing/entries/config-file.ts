@@ -1,10 +1,10 @@
 import { lstatSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { lock } from "proper-lockfile";
 import type { Place } from "../../../config/place.js";
 import { MAX_CONFIG_BYTES } from "../../../event/limits.js";
 import { InputError } from "../../../system/errors.js";
 import { readExactText } from "../../../system/json-edits.js";
+import { lock } from "../../../system/lock.js";
 import { unwritable } from "../../../system/save-file.js";
 
 /** A `hooks.json` that `add` and `fetch` work on. */
