@@ -17,7 +17,7 @@ interface Options {
   timeout?: number;
 }
 
-const CODES: Record<string, string> = { "connection-refused": "ECONNREFUSED", "DNS-error": "ENOTFOUND" };
+const CODES: Record<string, string> = { "connection-refused": "ECONNREFUSED", "destination-not-found": "ENOTFOUND" };
 
 /** The client half of `http` or `https`. A request leaves when it is ended. */
 export function httpClient(protocol: string): object {
