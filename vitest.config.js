@@ -1,18 +1,20 @@
 import { defineConfig } from "vitest/config";
 
-/** Tests that need a program beside Node and a POSIX system with bash: an agent, git, the jail, another toolchain. */
+/**
+ * Tests that need a program beside Node and a POSIX system with bash (an agent, git, the jail, another toolchain),
+ * and those that drive the product from end to end, which take minutes.
+ */
 const SYSTEM = [
-  "{real-agents,soak,portable,hooks}/**/*",
+  "{real-agents,soak,portable,hooks,server,released}/**/*",
   "agents/grok-trust",
-  "commands/publishing/{registry,downloads}",
+  "commands/publishing/{add,registry,downloads}",
   "docs/pages",
   "runners/command/{everyday-hooks,faults}",
   "runners/http/http",
   "sandbox/capabilities/{exec,git,useful-hook}",
   "sandbox/host/files/rewrites",
   "sandbox/jail/**/*",
-  "server/{crowd,surroundings}",
-  "toolchain/{node-scripts,moved-scripts}",
+  "toolchain/{node-scripts,moved-scripts,typed-builds}",
   "trust/granted",
 ];
 
