@@ -8,6 +8,7 @@ const SYSTEM = [
   "{real-agents,soak,portable,hooks,server,released}/**/*",
   "agents/grok-trust",
   "commands/publishing/{add,registry,downloads}",
+  "commands/authoring/test-command",
   "docs/pages",
   "runners/command/{everyday-hooks,faults}",
   "runners/http/http",
@@ -15,7 +16,7 @@ const SYSTEM = [
   "sandbox/host/files/rewrites",
   "sandbox/jail/**/*",
   "toolchain/{node-scripts,moved-scripts,typed-builds}",
-  "trust/granted",
+  "trust/{granted,untrusted}",
 ];
 
 /** Tests of the host's own logic, which take seconds together. The rest are the `sandbox` suite. */
