@@ -1,6 +1,7 @@
 import type { Agent } from "../event/agent.js";
 import type { JsonObject } from "../event/event.js";
 import type { Environment } from "../system/user-folders.js";
+import type { JudgedPart, KeptFile, ProjectSource } from "./project-sources.js";
 
 export interface SetupRules {
   installation: Installation;
@@ -18,10 +19,7 @@ export interface SetupRules {
   /** What `barbless trust --import` reads, or `null` to import nothing from it. */
   trustFile: TrustFile | null;
 
-  /** How `barbless exec` starts it, or why that can't be done safely. */
-  launch: Launch | { refusal: string };
-  /** How to keep a strange repository's hooks from it. */
-  safeWay: string;
+  launch: Launch;
 }
 
 /** One user's setup of one agent. */
@@ -30,7 +28,7 @@ export interface AgentUser {
   home: string;
   /** The folder of the user's own settings for the agent. */
   folder: string;
-  /** Whether `barbless exec` started it. */
+  /** Whether the launcher started it. */
   isLaunched: boolean;
 }
 
@@ -81,22 +79,59 @@ export interface TrustDecisions {
   decisionOn(project: string): boolean | undefined;
 }
 
+/** How the launcher starts an agent, so that nothing of a project's runs unapproved. */
 export interface Launch {
-  /** Flags that would turn the project's hooks back on, or take the agent to a folder that was not checked. */
-  undoingFlags: RegExp;
-  variables: Readonly<Record<string, string>>;
-  /** Whether Barbless would hear nothing, with these arguments, unless it is installed. */
-  needsInstall(args: readonly string[]): boolean;
-  /** What goes before the user's arguments. It throws an `InputError` if no flag makes this start safe. */
-  flags(start: Start): string[];
+  /** All that it takes from a repository. */
+  sources: readonly ProjectSource[];
+  /** Flags whose value is the folder that it works in. */
+  folderFlags: readonly string[];
+  /** False for what only manages it, such as `--version` or `mcp add`. Nothing is then asked or told. */
+  isSession(args: readonly string[]): boolean;
+  /** Whether it works on one prompt and ends, and so shows no hook's message. */
+  isHeadless(args: readonly string[]): boolean;
+  /** Whether Barbless hears nothing from it unless it is installed. */
+  needsInstall: boolean;
+  /** Present if `start` can't keep the project from it at no cost. It is asked only if something is held back. */
+  obstacle?(start: Start): Obstacle | undefined;
+  /** It throws an `InputError` if the arguments leave no safe way. */
+  start(start: Start): Started;
+  /** Whether it writes such a part itself, when the user answers one of its questions. */
+  isUsersAnswer?(part: JudgedPart): boolean;
+  /** Instructions that it would load on reading a file, and doesn't as it was started. */
+  lateSources?: readonly ProjectSource[];
 }
 
 export interface Start {
   user: AgentUser;
   args: readonly string[];
+  isSession: boolean;
+  /** A real path. */
   cwd: string;
   project?: string;
   client: Client;
   /** The text of the installation's file. */
   installed: string;
+  parts: readonly JudgedPart[];
+  /** Those of the parts that the agent must not load: all but the trusted ones. */
+  held: readonly JudgedPart[];
+  /** In the order of the sources, and for each from the outermost folder in. */
+  kept: readonly KeptFile[];
+  /** Puts these files, by their relative paths, in a private folder that lasts. Returns that folder. */
+  store(files: Readonly<Record<string, string>>): string;
+}
+
+export interface Started {
+  args: readonly string[];
+  variables?: Readonly<Record<string, string>>;
+  /** What the user must know of this start. */
+  notes?: readonly string[];
+}
+
+/** Without a terminal, the launcher refuses to go past one. */
+export interface Obstacle {
+  why: string;
+  /** What it takes to start without trusting the project. */
+  cost: string;
+  /** Does that, if it is a lasting change. The user has agreed. */
+  remove?(): void;
 }

@@ -116,6 +116,8 @@ export interface InactiveHook {
 export interface Settings {
   /** Whether an untrusted project's Wasm hooks run. */
   runUntrustedWasm: boolean;
+  /** Whether every project's unapproved commands run in the jail, with no grants. */
+  jailAllProjects: boolean;
   /** Whether the user's own Node scripts run as Wasm. */
   nodeScriptsAsWasm: boolean;
   /** Hosts that http hooks and `net` may reach although their addresses are private. */

@@ -3,11 +3,12 @@ import { describeProblem, type Scope } from "../config/hook.js";
 import { type DiscoveryOptions, locate, type Place } from "../config/place.js";
 import { createSelector } from "../config/select.js";
 import type { Agent } from "../event/agent.js";
-import type { Received } from "../event/event.js";
+import type { Event, Received } from "../event/event.js";
 import type { Outcome, Run } from "../event/outcome.js";
 import type { Reply } from "../event/verdict.js";
 import type { ModelFunction } from "../runners/model/model-function.js";
 import type { Call, Surroundings } from "../runners/runner.js";
+import { sha256 } from "../system/digest.js";
 import { attempt } from "../system/errors.js";
 import { Lifetime } from "../system/lifetime.js";
 import { plainText } from "../system/plain-text.js";
@@ -55,7 +56,11 @@ export interface Engine {
 export interface HostOptions extends EngineOptions {
   oneShot?: boolean;
   leaveToAgent?: LeftToAgent;
+  remarksOn?: (event: Event, place: Place) => Promise<Remarks> | undefined;
 }
+
+/** What the host itself has to say on an event. Each text is given once to a session, and to each of its sub-agents. */
+export type Remarks = Partial<Pick<Outcome, "messages" | "context">>;
 
 export function createEngine(options: EngineOptions = {}): Promise<Engine> {
   return createHostEngine(options);
@@ -136,6 +141,14 @@ class LiveEngine implements Engine {
       this.#sessions.leave(received, ran, outcome);
       const following = this.#agentsGuards?.follow(received, outcome);
       if (following) await following;
+      const remarks = this.#options.remarksOn?.(received.event, { ...this.#place, cwd: call.cwd, env: call.env });
+      if (remarks) {
+        const { messages = [], context = [] } = await remarks.catch((): Remarks => ({}));
+        outcome.messages.push(...messages.filter(isUntold));
+        outcome.context.push(
+          ...context.filter((text) => isUntold(`${received.event.session.subagent?.id} ${sha256(text)}`)),
+        );
+      }
 
       if (received.incomplete && !ran.some(({ result }) => result.status === "failed")) {
         outcome.messages.push(plainText(`Barbless: ${received.incomplete}`));

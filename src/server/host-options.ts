@@ -1,9 +1,10 @@
 import { type Hook, rankOf } from "../config/hook.js";
 import type { HostOptions } from "../engine/engine.js";
 import type { Assignment } from "./assignment.js";
+import { remarksOn } from "./remarks.js";
 
 /** The engine for an assignment: what the calling agent runs by itself, it runs only on a rewritten input. */
-export function hostOptions({ project, asked, native, takesOverProject, env }: Assignment): HostOptions {
+export function hostOptions({ agent, project, asked, native, takesOverProject, env }: Assignment): HostOptions {
   // The agent's own configs are read only to take over the project's part, or to recognise copies.
   const sources = [
     ...new Set(["barbless" as const, ...(takesOverProject || asked.length > 0 ? native : []), ...asked]),
@@ -17,6 +18,7 @@ export function hostOptions({ project, asked, native, takesOverProject, env }: A
     project,
     env,
     sources,
+    remarksOn: agent && ((event, place) => remarksOn(agent, event, place)),
     leaveToAgent: native.length > 0 ? { sources: native, runs } : undefined,
   };
 }

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import type { Hook } from "../config/hook.js";
+import { NO_GRANTS } from "../event/grants.js";
 import { messageOf } from "../system/errors.js";
 import type { AdmitOptions, AdmittedHook } from "./admit.js";
 import { definitionOf } from "./definition.js";
@@ -28,6 +29,8 @@ export async function admitProject(hooks: readonly Hook[], options: AdmitOptions
       const approved = approval && project && (await admitApproved(hook, approval, project, options));
       if (approved) {
         admitted.set(hook, approved);
+      } else if (options.settings.jailAllProjects && hook.handler.type === "command") {
+        admitted.set(hook, withPolicy({ ...hook, handler: { ...hook.handler, grants: NO_GRANTS } }, "jailed"));
       } else {
         const why = approval ? CHANGED : approvals.size > 0 ? NEW : unknown;
         const each = await untrusted.admit(hook, why);

@@ -44,6 +44,10 @@ export function needsApproval(hook: Hook): boolean {
   return standingOf(hook) === "untrusted";
 }
 
+export function isApprovable(hook: Hook): boolean {
+  return needsApproval(hook) && hook.handler.type !== "unsupported";
+}
+
 async function admitOwn(hook: Hook, options: AdmitOptions): Promise<AdmittedHook> {
   const { handler } = hook;
   if (handler.type !== "command" || !options.settings.nodeScriptsAsWasm) return withPolicy(hook, standingOf(hook));

@@ -10,6 +10,8 @@ export type { HookReview, TrustReview } from "./review.js";
 export interface TrustOptions extends Pick<DiscoveryOptions, "cwd" | "project" | "env" | "plugins"> {
   /** Approve commands, and the programs that Wasm hooks run, for the jail only. */
   jailed?: boolean;
+  /** Also review what else the installed agents would start or obey, such as MCP servers, as `barbless trust` does. */
+  parts?: boolean;
 }
 
 export interface TrustImport {
@@ -21,7 +23,15 @@ export interface TrustImport {
 
 /** What a project's hooks are and ask for. Nothing is recorded until the result's `approve` is called. */
 export async function reviewTrust(options: TrustOptions = {}): Promise<TrustReview> {
-  return (await import("./review.js")).reviewProject(inProject(options), options);
+  return reviewAt(inProject(options), options);
+}
+
+async function reviewAt(
+  place: Place & { project: string },
+  { jailed, plugins, parts }: TrustOptions,
+): Promise<TrustReview> {
+  const found = parts ? await (await import("./parts/state.js")).partsOfAllAgents(place) : [];
+  return (await import("./review.js")).reviewProject(place, { jailed, plugins, parts: found });
 }
 
 /** Forgets a project's approvals, and says whether it had any. */
@@ -32,9 +42,8 @@ export async function revokeTrust(options: TrustOptions = {}): Promise<boolean> 
 
 /** As `reviewTrust`, for each folder that the user already trusts in one of their agents. */
 export async function reviewTrustImport(options: TrustOptions = {}): Promise<TrustImport> {
-  const [{ trustedByAgents }, { reviewProject }, { storeFileOf }, { shown }] = await Promise.all([
+  const [{ trustedByAgents }, { storeFileOf }, { shown }] = await Promise.all([
     import("./agents-trust.js"),
-    import("./review.js"),
     import("./store.js"),
     import("./wording.js"),
   ]);
@@ -47,8 +56,8 @@ export async function reviewTrustImport(options: TrustOptions = {}): Promise<Tru
       notes.push(`${project} keeps the approvals that it has. Run \`barbless trust\` there to change them.`);
       continue;
     }
-    const review = await reviewProject({ ...place, cwd: project, project }, { jailed: options.jailed });
-    if (review.hooks.length > 0) reviews.push(review);
+    const review = await reviewAt({ ...place, cwd: project, project }, { ...options, plugins: undefined });
+    if (review.hooks.length + review.parts.length > 0) reviews.push(review);
   }
   return { reviews, notes: notes.map(shown) };
 }

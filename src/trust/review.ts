@@ -1,12 +1,16 @@
 import { relative } from "node:path";
+import type { JudgedPart } from "../agents/project-sources.js";
 import { describeProblem, type Hook } from "../config/hook.js";
 import { loadConfig } from "../config/load.js";
 import type { Place } from "../config/place.js";
+import { sha256 } from "../system/digest.js";
 import { messageOf } from "../system/errors.js";
 import { FileStamps } from "../system/file-stamps.js";
-import { needsApproval } from "./admit.js";
+import { isApprovable } from "./admit.js";
 import { changesBetween, fieldsOf, pairWithEarlier } from "./changes.js";
+import { definitionOf } from "./definition.js";
 import { ABSENT } from "./file-state.js";
+import { type PartReview, reviewParts } from "./parts/review.js";
 import { snapshotOf } from "./snapshot.js";
 import { type Approval, readApprovals } from "./store.js";
 import { describeHook, shown } from "./wording.js";
@@ -35,6 +39,8 @@ export interface TrustReview {
   project: string;
   jailed: boolean;
   hooks: HookReview[];
+  /** What else in the project can start a program, if the review was asked to cover that. */
+  parts: PartReview[];
   /** The names of approved hooks that are gone. */
   removed: string[];
   /** Faults in the configs, the trust store or the jail. */
@@ -43,13 +49,22 @@ export interface TrustReview {
   approve(): Promise<void>;
 }
 
+export interface ReviewOptions {
+  jailed?: boolean;
+  plugins?: readonly string[];
+  /** To review beside the hooks. The jail can't hold them, so with `jailed` they stay held back. */
+  parts?: readonly JudgedPart[];
+  /** Reviews only the hooks with these definitions, and keeps the other approvals. */
+  only?: ReadonlySet<string>;
+}
+
 export async function reviewProject(
   place: Place & { project: string },
-  { jailed = false, plugins }: { jailed?: boolean; plugins?: readonly string[] },
+  { jailed = false, plugins, parts = [], only }: ReviewOptions,
 ): Promise<TrustReview> {
   const { project, folders } = place;
   const config = await loadConfig({ ...place, plugins, stamps: new FileStamps() });
-  const hooks = config.hooks.filter((hook) => needsApproval(hook) && hook.handler.type !== "unsupported");
+  const hooks = config.hooks.filter((hook) => isApprovable(hook) && (only?.has(definitionOf(hook)) ?? true));
   const snapshots: (Approval | string)[] = [];
   for (const hook of hooks) {
     snapshots.push(await snapshotOf(hook, jailed ? "jailed" : "trusted", project, folders).catch(messageOf));
@@ -65,16 +80,23 @@ export async function reviewProject(
   }
 
   const approvals = snapshots.filter((each) => typeof each !== "string");
+  const approved = new Set(definitions.map((definition) => sha256(definition)));
+  const others = reviewParts(parts, { project, home: folders.home, jailed, isWhole: !only });
   return {
     project,
     jailed,
+    parts: others.reviews,
     hooks: hooks.map((hook, index) => ({
       ...introduce(hook, project, jailed),
       ...compare(snapshots[index] as Approval | string, paired[index]),
     })),
-    removed: removed.map(({ definition }) => shown(String(fieldsOf(definition).name))),
+    removed: (only ? [] : removed).map(({ definition }) => shown(String(fieldsOf(definition).name))),
     problems: problems.map(shown),
-    approve: () => writeApprovals(project, folders, approvals),
+    approve: () =>
+      writeApprovals(project, folders, (old) => ({
+        approvals: [...old.approvals.filter(({ definition }) => only && !only.has(definition)), ...approvals],
+        ...others.recordIn({ ...old, declined: old.declined.filter((digest) => !approved.has(digest)) }),
+      })),
   };
 }
 

@@ -25,6 +25,16 @@ const Approval = z.object({
 });
 export type Approval = z.output<typeof Approval>;
 
+/** One part of a project's settings, other than a hook, that the user trusts. Its value may be a key, and is not kept. */
+const PartApproval = z.object({
+  file: z.string(),
+  place: z.string(),
+  digest: z.string(),
+  /** The scripts that it names, as in an `Approval`. */
+  files: z.array(z.tuple([z.string(), z.string()])),
+});
+export type PartApproval = z.output<typeof PartApproval>;
+
 export interface StoreFault {
   file: string;
   /** Such as "is damaged". */
@@ -37,11 +47,20 @@ export interface StoreFault {
 
 export interface StoredTrust {
   approvals: Approval[];
+  parts?: PartApproval[];
+  /** Digests of the hooks and parts that the user has seen and left unapproved, so as not to ask again. */
+  declined?: string[];
   fault?: StoreFault;
 }
 
 const Versioned = z.object({ version: z.number() });
-const Stored = z.object({ version: z.literal(STORE_VERSION), project: z.string(), approvals: z.array(Approval) });
+const Stored = z.object({
+  version: z.literal(STORE_VERSION),
+  project: z.string(),
+  approvals: z.array(Approval),
+  parts: z.optional(z.array(PartApproval)),
+  declined: z.optional(z.array(z.string())),
+});
 
 /** Each project has a file of its own, so that start-up reads little and damage stays small. */
 export function storeFileOf(project: string, folders: UserFolders): string {

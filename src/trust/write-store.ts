@@ -6,25 +6,27 @@ import { replaceFile } from "../system/replace-file.js";
 import { MIB } from "../system/units.js";
 import type { UserFolders } from "../system/user-folders.js";
 import {
-  type Approval,
   isShipped,
   MAX_STORE_BYTES,
   MOVE_STORE,
   readApprovals,
   STORE_VERSION,
+  type StoredTrust,
   storeFileOf,
 } from "./store.js";
 
 /** Long enough to outlast the lock of a writer that was killed. */
 const LOCK = { realpath: false, stale: 5_000, retries: { retries: 80, minTimeout: 20, maxTimeout: 200 } };
 
-/** Puts `approvals` in the place of all that the project had. */
-export function writeApprovals(project: string, folders: UserFolders, approvals: readonly Approval[]): Promise<void> {
+type Lists = Required<Omit<StoredTrust, "fault">>;
+
+/** Puts the lists that `change` gives in the place of those that the project had. */
+export function writeApprovals(project: string, folders: UserFolders, change: (old: Lists) => Lists): Promise<void> {
   return whileLocked(project, folders, async (file) => {
-    const { fault } = readApprovals(project, folders);
+    const { fault, approvals, parts = [], declined = [] } = readApprovals(project, folders);
     if (fault && !fault.replaceable) throw new InputError(`${file}: ${fault.message}`);
     if (isShipped(project, folders)) throw new InputError(`The trust store lies inside the project. ${MOVE_STORE}`);
-    const text = `${JSON.stringify({ version: STORE_VERSION, project, approvals }, null, 2)}\n`;
+    const text = `${JSON.stringify({ version: STORE_VERSION, project, ...change({ approvals, parts, declined }) }, null, 2)}\n`;
     if (Buffer.byteLength(text) > MAX_STORE_BYTES) {
       throw new InputError(`The approvals of ${project} pass the limit of ${MAX_STORE_BYTES / MIB} MiB. Remove hooks.`);
     }

@@ -29,17 +29,19 @@ export async function agentWorld(context: TestContext, agent: keyof typeof RECIP
     ...recipe,
     agents,
     underExec: [process.execPath, repoFile("dist/cli.cjs"), "exec", "--", agent, ...recipe.args],
+    /** By its plain name, in a new shell. */
+    byName: ["bash", "-ic", `${agent} "$@"`, "bash", ...recipe.args],
     /** The project's files whose names start so. */
     filesLike: (prefix: string) => readdirSync(world.project).filter((name) => name.startsWith(prefix)),
     /** One whole session, in which the model makes these tool calls. */
-    async session(script: object[], command = plain) {
+    async session(script: object[], command = plain, { cwd = world.project, exitCode = 0 } = {}) {
       const env = { ...world.env, ...agentVariables };
-      const job = { ip, port: MODEL_PORT, command, cwd: world.project, env, script, serverCard: world.serverCard };
+      const job = { ip, port: MODEL_PORT, command, cwd, env, script, serverCard: world.serverCard };
       const driver = [offline, process.execPath, repoFile("test/real-agents/offline-session.js")];
       const { stdout, stderr } = await run(unshare, driver, { stdin: job, env: {} });
       expect(stderr).toBe("");
       const report = JSON.parse(stdout);
-      expect(report.exitCode, report.stderr + report.stdout).toBe(0);
+      expect(report.exitCode, report.stderr + report.stdout).toBe(exitCode);
       return report;
     },
   };

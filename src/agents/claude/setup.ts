@@ -1,11 +1,13 @@
-import { isAbsolute, join } from "node:path";
+import { isAbsolute } from "node:path";
 import { InputError } from "../../system/errors.js";
 import { asObject, isObject } from "../../system/json.js";
 import { realPath } from "../../system/project.js";
 import { hookEntries } from "../setup/hook-entries.js";
 import { commentsIn, faultyHandlerIn } from "../setup/ignored-settings.js";
-import { entriesIn, settingAt, withEntries } from "../setup/settings-text.js";
+import { settingAt } from "../setup/settings-text.js";
 import type { SetupRules } from "../setup-rules.js";
+import { stateFile } from "./kept-settings.js";
+import { launchWith } from "./launch.js";
 
 const HANDLERS = { otherTypes: ["http", "prompt", "agent", "mcp_tool"], isTimeout: Number.isFinite };
 
@@ -17,11 +19,6 @@ const installation = hookEntries({
   turnsHooksOff: (text) => settingAt(text, "disableAllHooks") === true,
 });
 
-/** It takes only the last --settings. */
-function hasOwnSettings(args: readonly string[]): boolean {
-  return args.some((arg) => /^--settings(=|$)/.test(arg));
-}
-
 export const setup: SetupRules = {
   installation,
   onDemandEvents: ["MessageDisplay", "WorktreeCreate", "WorktreeRemove"],
@@ -31,7 +28,7 @@ export const setup: SetupRules = {
   isCallingThrough: () => false,
   waitsForTrust: false,
   trustFile: {
-    path: ({ env: { CLAUDE_CONFIG_DIR: named = "" }, home }) => join(isAbsolute(named) ? named : home, ".claude.json"),
+    path: stateFile,
     parse(text) {
       const { projects = {} } = JSON.parse(text);
       if (!isObject(projects)) throw new InputError('Its "projects" must be an object.');
@@ -43,15 +40,5 @@ export const setup: SetupRules = {
     },
   },
 
-  launch: {
-    undoingFlags: /^--setting-sources(=|$)/,
-    variables: {},
-    needsInstall: hasOwnSettings,
-    flags({ args, client, installed }) {
-      // One invalid setting makes it drop the user's file, so the entries are given again. It runs equal ones once.
-      const entries = new Map([...entriesIn(installation.add("", client)), ...entriesIn(installed)]);
-      return ["--setting-sources=user", ...(hasOwnSettings(args) ? [] : ["--settings", withEntries("", entries)])];
-    },
-  },
-  safeWay: "In a repository that you don't trust, start it with: barbless exec -- claude",
+  launch: launchWith(installation),
 };

@@ -2,6 +2,7 @@ import { hookEntries } from "../setup/hook-entries.js";
 import { byteOrderMarkIn } from "../setup/ignored-settings.js";
 import { settingAt } from "../setup/settings-text.js";
 import type { SetupRules } from "../setup-rules.js";
+import { launch } from "./launch.js";
 
 export const setup: SetupRules = {
   installation: hookEntries({
@@ -19,11 +20,5 @@ export const setup: SetupRules = {
   waitsForTrust: true,
   trustFile: null,
 
-  launch: {
-    refusal:
-      "Gemini CLI can't be told to drop a project's hooks and keep yours, so exec won't start it. " +
-      "Don't trust a strange folder in it, or open that folder with another agent.",
-  },
-  safeWay:
-    "It can't be told to leave them to Barbless, so barbless exec refuses it: don't trust a strange folder in it.",
+  launch,
 };

@@ -1,11 +1,12 @@
 import { join } from "node:path";
 import { parse } from "smol-toml";
 import { MAX_CONFIG_BYTES } from "../../event/limits.js";
-import { attempt, InputError } from "../../system/errors.js";
+import { attempt } from "../../system/errors.js";
 import { readText } from "../../system/read-file.js";
 import { hookEntries } from "../setup/hook-entries.js";
 import { byteOrderMarkIn, commentsIn } from "../setup/ignored-settings.js";
 import type { AgentUser, NativeHooks, SetupRules } from "../setup-rules.js";
+import { launch } from "./launch.js";
 import { repositoryOf, trustFile, trusts } from "./trust.js";
 
 export const setup: SetupRules = {
@@ -25,20 +26,7 @@ export const setup: SetupRules = {
   waitsForTrust: true,
   trustFile,
 
-  launch: {
-    undoingFlags: /^(--(trust|cwd|worktree)(=|$)|-w)/,
-    variables: { GROK_FOLDER_TRUST: "1" },
-    needsInstall: () => true,
-    flags({ user, project }) {
-      if (project === undefined || !trusts(user, project)) return [];
-      throw new InputError(
-        `Grok trusts ${project}, and has no flag to undo that for one run. ` +
-          `Set trusted = false for it in ${trustFile.path(user)}.`,
-      );
-    },
-  },
-  safeWay:
-    "Leave a strange repository untrusted in Grok, and Barbless runs its hooks instead; barbless exec -- grok checks that.",
+  launch,
 };
 
 interface Switches {
@@ -55,7 +43,8 @@ function nativeHooks(user: AgentUser, project: string | undefined): NativeHooks 
     sources: readsClaude === false ? ["grok"] : ["grok", "claude"],
     // It looks for a project's hooks only in a repository.
     includesProject:
-      project === undefined || (!!repositoryOf(project, user.home) && (asks === false || trusts(user, project))),
+      project === undefined ||
+      (!!repositoryOf(project, user.home) && (asks === false || trusts(user, project) === true)),
   };
 }
 

@@ -1,13 +1,16 @@
 // test/real-agents/grok-trust.test.ts tries the rules for repositories under Grok itself.
 import { existsSync } from "node:fs";
 import { basename, dirname, isAbsolute, join } from "node:path";
-import { parse } from "smol-toml";
-import { MAX_CONFIG_BYTES } from "../../event/limits.js";
+import { parse, stringify } from "smol-toml";
 import { attempt, InputError } from "../../system/errors.js";
 import { checkoutOf } from "../../system/git-folders.js";
 import { asObject, isObject } from "../../system/json.js";
 import { readText } from "../../system/read-file.js";
+import { saveFile } from "../../system/save-file.js";
+import { MIB } from "../../system/units.js";
 import type { AgentUser, TrustFile } from "../setup-rules.js";
+
+const MAX_FILE_BYTES = 16 * MIB;
 
 export const trustFile: TrustFile = {
   path: ({ folder }) => join(folder, "trusted_folders.toml"),
@@ -26,10 +29,24 @@ export const trustFile: TrustFile = {
   },
 };
 
-/** A file that can't be read trusts nothing. */
-export function trusts(user: AgentUser, project: string): boolean {
-  const decisions = attempt(() => trustFile.parse(readText(trustFile.path(user), MAX_CONFIG_BYTES) ?? "", user));
-  return decisions?.decisionOn(project) === true;
+/** `undefined` if the file can't be read or parsed here, which doesn't show that Grok takes nothing from it. */
+export function trusts(user: AgentUser, project: string): boolean | undefined {
+  return attempt(() => trustFile.parse(readTrustFile(user), user).decisionOn(project) === true);
+}
+
+/** Records in Grok's own file, as its `/hooks-untrust` would, that the project is not trusted. */
+export function distrust(user: AgentUser, project: string): void {
+  const content = parse(readTrustFile(user));
+  const repository = repositoryOf(project, user.home);
+  const folders = {
+    ...asObject(content.folders),
+    [repository ? mainCheckoutOf(repository) : project]: { trusted: false },
+  };
+  saveFile(trustFile.path(user), `${stringify({ ...content, folders })}\n`);
+}
+
+function readTrustFile(user: AgentUser): string {
+  return readText(trustFile.path(user), MAX_FILE_BYTES) ?? "";
 }
 
 /** The root of the repository that a project is in. One at the home folder or above it doesn't count. */

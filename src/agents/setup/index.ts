@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { Agent } from "../../event/agent.js";
+import { AGENTS, type Agent } from "../../event/agent.js";
 import { MAX_CONFIG_BYTES } from "../../event/limits.js";
 import { attempt, InputError } from "../../system/errors.js";
 import { readExactText } from "../../system/json-edits.js";
@@ -8,7 +8,7 @@ import { type Environment, userFolders } from "../../system/user-folders.js";
 import { agentHome, PROFILES } from "../profiles.js";
 import type { AgentUser, Client, NativeHooks } from "../setup-rules.js";
 
-/** `barbless exec` sets this to the agent whose running of project hooks it has turned off. */
+/** The launcher sets this to the agent that it starts. */
 export const EXEC_VARIABLE = "BARBLESS_EXEC";
 
 /** The longest that Barbless gives a hook by default, and the time that it may need around the hooks. */
@@ -65,4 +65,10 @@ export function isInstalled(agent: Agent, env: Environment): boolean {
   const text = installedText(agent, env);
   const hasEntry = setup.installation.eventsIn(text).some((event) => protocol.eventName(event) === "PreToolUse");
   return hasEntry && setup.installation.obstacleIn(text) === undefined;
+}
+
+/** The other agents whose hooks `install --sources` has this one run. */
+export function installedSources(text: string): Agent[] {
+  const listed = /--agent \w+ --sources ([\w,]+)/.exec(text)?.[1]?.split(",") ?? [];
+  return AGENTS.filter((agent) => listed.includes(agent));
 }

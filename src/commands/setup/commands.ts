@@ -5,6 +5,7 @@ import { AGENTS, type Agent } from "../../event/agent.js";
 import { InputError } from "../../system/errors.js";
 import { plainText } from "../../system/plain-text.js";
 import { describeReview, reviewTrust, reviewTrustImport, revokeTrust, type TrustReview } from "../../trust/index.js";
+import { counted } from "../../trust/parts/wording.js";
 import { confirm } from "../confirm.js";
 import { parseSources } from "../discovery-flags.js";
 import { execAgent, LAUNCHABLE } from "./exec.js";
@@ -21,17 +22,18 @@ interface TrustFlags {
 export function register(program: Command): void {
   program
     .command("install")
-    .description("make an agent call Barbless, by adding to its user settings")
+    .description("make an agent call Barbless, and put a launcher of its name first on your PATH")
     .addArgument(new Argument("<agent>").choices(AGENTS))
     .option("--sources <list>", "also run the hooks written for these other agents", parseSources)
+    .option("--no-launcher", "leave your PATH alone, so that the agent runs a project's programs by itself")
     .option("--dry-run", "show the change instead of making it")
-    .action(async (agent: Agent, flags: { sources?: Source[]; dryRun?: boolean }) => {
+    .action(async (agent: Agent, flags: { sources?: Source[]; launcher: boolean; dryRun?: boolean }) => {
       for (const line of await install(agent, { ...flags, env: process.env })) console.log(plainText(line));
     });
 
   program
     .command("uninstall")
-    .description("take Barbless out of an agent's user settings")
+    .description("take Barbless out of an agent's user settings, and remove its launcher")
     .addArgument(new Argument("[agent]", "by default, all").choices(AGENTS))
     .option("--dry-run", "show the change instead of making it")
     .action((agent: Agent | undefined, flags: { dryRun?: boolean }) => {
@@ -42,13 +44,13 @@ export function register(program: Command): void {
 
   program
     .command("exec")
-    .description("start an agent so that Barbless, not the agent, runs the project's hooks")
+    .description("start an agent as its launcher does, so that nothing of the project's runs unapproved")
     .usage("-- <agent> [args...]")
     .argument("<agent>", `${LAUNCHABLE}, or the path of one`)
     .argument("[args...]", "the agent's own arguments")
     .passThroughOptions()
     .action(async (agent: string, args: string[]) => {
-      process.exitCode = await execAgent(agent, args);
+      await execAgent(agent, args);
     });
 
   const importable = Object.values(PROFILES).flatMap(({ protocol, setup }) =>
@@ -56,7 +58,7 @@ export function register(program: Command): void {
   );
   program
     .command("trust")
-    .description("show this project's hooks and what they ask for, and approve them")
+    .description("show this project's hooks and all else that it would start, and approve them")
     .option("-y, --yes", "approve without asking")
     .option("--jailed", "let commands run only in the jail")
     .addOption(new Option("--revoke", "forget this project's approvals").conflicts(["jailed", "import"]))
@@ -72,17 +74,20 @@ async function runTrust({ yes, jailed, revoke, import: fromAgents, plugin: plugi
     );
   }
   const { reviews, notes } = fromAgents
-    ? await reviewTrustImport({ jailed })
-    : { reviews: [await reviewTrust({ jailed, plugins })], notes: [] };
+    ? await reviewTrustImport({ jailed, parts: true })
+    : { reviews: [await reviewTrust({ jailed, plugins, parts: true })], notes: [] };
   for (const text of [...reviews.map(describeReview), ...notes]) console.log(`${text}\n`);
   await approve(reviews, yes, jailed ? ", with commands in the jail" : "");
 }
 
 async function approve(reviews: readonly TrustReview[], yes: boolean | undefined, how: string): Promise<void> {
-  const hooks = reviews.flatMap((review) => review.hooks);
-  const count = hooks.filter(({ status }) => status !== "unreadable").length;
-  const these = `${count} ${count === 1 ? "hook" : "hooks"}${how}`;
-  if (hooks.length === 0) return console.log("There is nothing to approve.");
+  const isReadable = ({ status }: { status: string }): boolean => status !== "unreadable";
+  const [hooks, parts] = [reviews.flatMap((review) => review.hooks), reviews.flatMap((review) => review.parts)];
+  const [hookCount, partCount] = [hooks.filter(isReadable).length, parts.filter(isReadable).length];
+  const [count, total] = [hookCount + partCount, hooks.length + parts.length];
+  const others = partCount > 0 ? ` ${how ? "but not" : "and"} ${counted(partCount, "other item")}` : "";
+  const these = `${counted(hookCount, "hook")}${others}${how}`;
+  if (total === 0) return console.log("There is nothing to approve.");
   if (count > 0) {
     if (!yes && !(await confirm(`Approve ${these}?`))) {
       throw new InputError("Nothing was approved. Answer y, or give --yes, to approve.");
@@ -90,7 +95,7 @@ async function approve(reviews: readonly TrustReview[], yes: boolean | undefined
     for (const review of reviews) await review.approve();
     console.log(`Approved ${these}. A hook that changes is untrusted again.`);
   }
-  if (count < hooks.length) {
-    throw new InputError(`${hooks.length - count} of ${hooks.length} can't be approved, for the reasons above.`);
+  if (count < total) {
+    throw new InputError(`${total - count} of ${total} can't be approved, for the reasons above.`);
   }
 }

@@ -1,66 +1,116 @@
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-import { constants } from "node:os";
-import { basename, delimiter, isAbsolute } from "node:path";
-import { isInside } from "../../../patterns/paths.js";
-import { PROFILES } from "../../agents/profiles.js";
+import { basename, resolve } from "node:path";
+import { PROFILES, titleOf } from "../../agents/profiles.js";
+import { takeFlag } from "../../agents/setup/arguments.js";
 import { clientFor, EXEC_VARIABLE, installedText, isInstalled, userOf } from "../../agents/setup/index.js";
+import type { Start } from "../../agents/setup-rules.js";
 import { locate, type Place } from "../../config/place.js";
-import { AGENTS } from "../../event/agent.js";
-import { causeOf, InputError } from "../../system/errors.js";
+import { AGENTS, type Agent } from "../../event/agent.js";
+import { InputError } from "../../system/errors.js";
+import { plainText } from "../../system/plain-text.js";
 import { realPath } from "../../system/project.js";
 import type { Environment } from "../../system/user-folders.js";
+import { isUnanswered, type ProjectState, projectState } from "../../trust/parts/state.js";
+import { summaryOf } from "../../trust/parts/wording.js";
+import { findAgent, pathOutside } from "./find-agent.js";
+import { storeKeptFiles } from "./kept-files.js";
+import { endAs, isAtTerminal, runAgent } from "./run-agent.js";
 
 /** The agents that `exec` can start, as a phrase. */
-export const LAUNCHABLE: string = AGENTS.filter((agent) => !("refusal" in PROFILES[agent].setup.launch))
-  .sort()
+export const LAUNCHABLE: string = AGENTS.toSorted()
   .join(", ")
   .replace(/, (?!.*,)/, " or ");
 
-/** What to start an agent with. It throws an `InputError` if there is no safe way. */
-export function guardedLaunch(
-  program: string,
+export interface GuardedLaunch {
+  args: readonly string[];
+  env: Environment;
+  /** What to tell the user first. */
+  notes: string[];
+  state: ProjectState;
+}
+
+/** Runs an agent so that nothing of the project's starts unapproved, and ends this process as the agent ended. */
+export async function execAgent(named: string, given: readonly string[]): Promise<void> {
+  const agent = AGENTS.find((name) => name === basename(named));
+  if (!agent) throw new InputError(`exec can't keep a project's programs from ${named}. It starts ${LAUNCHABLE}.`);
+  const { launch } = PROFILES[agent].setup;
+  const place = locate({ cwd: resolve(takeFlag(given, ...launch.folderFlags).value ?? ".") });
+  const found = findAgent(named, place);
+  const canAsk = isAtTerminal();
+  const { args, env, notes, state } = await guardedLaunch(agent, given, place, canAsk);
+  for (const note of notes) console.error(plainText(`Barbless: ${note}`));
+
+  const ending = await runAgent(found.program, args, { ...env, ...found.variables });
+  if (canAsk && launch.isUsersAnswer && launch.isSession(given)) {
+    await (await import("./users-answers.js")).keepUsersAnswers(agent, place, state);
+  }
+  endAs(ending);
+}
+
+/** What to start an agent with. It asks the user if it must and may, and throws an `InputError` if there is no safe way. */
+export async function guardedLaunch(
+  agent: Agent,
   args: readonly string[],
   place: Place,
-): { args: string[]; env: Environment } {
-  const agent = AGENTS.find((name) => name === basename(program));
-  if (!agent) throw new InputError(`exec can't turn off the project hooks of ${program}. It starts ${LAUNCHABLE}.`);
+  canAsk = false,
+): Promise<GuardedLaunch> {
   const { launch } = PROFILES[agent].setup;
-  if ("refusal" in launch) throw new InputError(launch.refusal);
-  const undoing = args.find((arg) => launch.undoingFlags.test(arg));
-  if (undoing) throw new InputError(`${undoing} could let ${agent} run a project's hooks by itself. Leave it out.`);
-  if (launch.needsInstall(args) && !isInstalled(agent, place.env)) {
+  const isSession = launch.isSession(args);
+  if (isSession && launch.needsInstall && !isInstalled(agent, place.env)) {
     throw new InputError(`Barbless would not hear from ${agent}. First run: barbless install ${agent}`);
   }
+  const env = { ...place.env, PATH: pathOutside(place), [EXEC_VARIABLE]: agent };
+  const startWith = ({ parts, kept }: ProjectState): Start => ({
+    user: userOf(agent, env),
+    args,
+    isSession,
+    cwd: realPath(place.cwd),
+    project: place.project,
+    client: clientFor(agent),
+    installed: installedText(agent, env),
+    parts,
+    held: parts.filter(({ status }) => status !== "trusted"),
+    kept,
+    store: (files) => storeKeptFiles(files, place.folders),
+  });
 
-  const { cwd, project } = place;
-  const env = { ...place.env, ...launch.variables, PATH: pathOutside(place), [EXEC_VARIABLE]: agent };
-  const start = { args, cwd, project, user: userOf(agent, env), installed: installedText(agent, env) };
-  return { args: [...launch.flags({ ...start, client: clientFor(agent) }), ...args], env };
-}
-
-/** Without this, the repository could supply the agent or `git`: npx, for one, puts its node_modules/.bin first. */
-function pathOutside({ project, env }: Place): string {
-  const isProjects = (folder: string): boolean =>
-    project !== undefined && [folder, realPath(folder)].some((path) => isInside(project, path));
-  const folders = (env.PATH ?? "").split(delimiter).filter((folder) => isAbsolute(folder) && !isProjects(folder));
-  // An empty PATH means the working directory.
-  return folders.join(delimiter) || "/usr/bin:/bin";
-}
-
-/** Runs an agent so that it leaves the project's hooks to Barbless. Resolves to its exit code. */
-export async function execAgent(program: string, given: readonly string[]): Promise<number> {
-  const { args, env } = guardedLaunch(program, given, locate({ cwd: "." }));
-  const child = spawn(program, args, { env, stdio: "inherit" });
-  // The terminal sends these two to the agent as well.
-  for (const signal of ["SIGINT", "SIGQUIT"]) process.on(signal, () => {});
-  for (const signal of ["SIGTERM", "SIGHUP"] as const) process.on(signal, () => child.kill(signal));
-  try {
-    const [code, signal] = await once(child, "exit");
-    return code ?? 128 + constants.signals[signal as NodeJS.Signals];
-  } catch (error) {
-    throw new InputError(
-      `${program} can't be started (${causeOf(error)}). Install it outside the project, on your PATH.`,
+  let state = await projectState(agent, place);
+  const notes: string[] = [];
+  const { project } = place;
+  if (isSession && project !== undefined) {
+    const start = startWith(state);
+    const obstacle = start.held.length > 0 ? launch.obstacle?.(start) : undefined;
+    // A lasting change is made only on a fresh answer.
+    const isOpen =
+      obstacle && (obstacle.remove || !canAsk)
+        ? ({ status }: { status: string }) => status !== "trusted"
+        : isUnanswered;
+    const open = { hooks: state.hooks.filter(isOpen), parts: state.others.filter(isOpen) };
+    const summary = summaryOf(
+      open.hooks.map(({ hook }) => hook),
+      open.parts,
     );
+    if (summary.length > 0 && canAsk) {
+      const { ask } = await import("./question.js");
+      await ask({ ...place, project }, { ...open, summary, title: titleOf(agent), cost: obstacle?.cost });
+      state = await projectState(agent, place);
+      if (startWith(state).held.length > 0) obstacle?.remove?.();
+    } else if (obstacle && !canAsk) {
+      throw new InputError(
+        `${titleOf(agent)} was not started, since it would load what you have not trusted: ${summary.join("; ")}. ` +
+          `${obstacle.why} Review the project with \`barbless trust\`, or start ${agent} at a terminal.`,
+      );
+    } else if (summary.length > 0) {
+      notes.push(
+        `Not approved, so held back or confined to Wasm: ${summary.join("; ")}. Review them with \`barbless trust\`.`,
+      );
+    }
   }
+
+  const started = launch.start(startWith(state));
+  return {
+    args: started.args,
+    env: { ...env, ...started.variables },
+    notes: [...notes, ...(started.notes ?? [])],
+    state,
+  };
 }

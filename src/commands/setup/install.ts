@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, rmSync } from "node:fs";
 import { createPatch } from "diff";
-import { PROFILES } from "../../agents/profiles.js";
-import { clientFor, readInstallation } from "../../agents/setup/index.js";
+import { PROFILES, titleOf } from "../../agents/profiles.js";
+import { clientFor, installedSources, installedText, isInstalled, readInstallation } from "../../agents/setup/index.js";
 import type { Source } from "../../config/hook.js";
 import { locate } from "../../config/place.js";
 import { loadHooks } from "../../engine/load-hooks.js";
@@ -9,6 +9,7 @@ import type { Agent } from "../../event/agent.js";
 import { InputError } from "../../system/errors.js";
 import { saveFile } from "../../system/save-file.js";
 import type { Environment } from "../../system/user-folders.js";
+import { installLauncher, uninstallLauncher, writeLauncher } from "./install-launcher.js";
 
 export interface InstallOptions {
   env: Environment;
@@ -16,10 +17,33 @@ export interface InstallOptions {
   dryRun?: boolean;
   /** Other agents whose hooks should run too. */
   sources?: readonly Source[];
+  /** False to leave the launcher out, and take out one that is there. */
+  launcher?: boolean;
 }
 
-/** Makes an agent call Barbless. Returns what to tell the user. */
-export async function install(agent: Agent, { env, dryRun, sources = [] }: InstallOptions): Promise<string[]> {
+/** Makes an agent call Barbless, and its name start the launcher. Returns what to tell the user. */
+export async function install(agent: Agent, options: InstallOptions): Promise<string[]> {
+  const { env, dryRun, launcher = true } = options;
+  const said = await installEntries(agent, options);
+  if (launcher) return [...said, ...installLauncher(agent, env, dryRun)];
+  const when = PROFILES[agent].setup.waitsForTrust ? ", once you trust the project there" : "";
+  return [
+    ...said,
+    ...uninstallLauncher(agent, env, dryRun),
+    `With no launcher, ${titleOf(agent)} runs a project's hooks, MCP servers and other programs by itself, unsandboxed${when}.`,
+    `A project can also turn your guards off. In one that you don't trust, start it with: barbless exec -- ${agent}`,
+  ];
+}
+
+/** Points an agent's launcher and entries at this Barbless and this Node. Returns what to tell the user. */
+export async function mendPaths(agent: Agent, env: Environment): Promise<string[]> {
+  writeLauncher(agent, env);
+  const sources = installedSources(installedText(agent, env));
+  const said = isInstalled(agent, env) ? await installEntries(agent, { env, sources }) : [];
+  return [`Node.js or Barbless has moved. The launcher now uses ${process.execPath}.`, ...said];
+}
+
+async function installEntries(agent: Agent, { env, dryRun, sources = [] }: InstallOptions): Promise<string[]> {
   if (!existsSync("/bin/bash")) throw new InputError("The client that agents spawn needs /bin/bash. Install bash.");
   const others = sources.filter((source) => source !== "barbless");
   // From `/`, so that no project has a say in the user's settings.
@@ -35,8 +59,12 @@ export async function install(agent: Agent, { env, dryRun, sources = [] }: Insta
   return [`Installed Barbless in ${title}: ${file}`, `Restart any ${title} session that is open.`, ...advice];
 }
 
-/** Takes Barbless out of an agent's settings. Returns what to tell the user. */
-export function uninstall(agent: Agent, { env, dryRun }: InstallOptions): string[] {
+/** Takes Barbless out of an agent's settings, and removes the launcher. Returns what to tell the user. */
+export function uninstall(agent: Agent, options: InstallOptions): string[] {
+  return [...uninstallEntries(agent, options), ...uninstallLauncher(agent, options.env, options.dryRun)];
+}
+
+function uninstallEntries(agent: Agent, { env, dryRun }: InstallOptions): string[] {
   const { installation } = PROFILES[agent].setup;
   const { file, text: before } = readInstallation(agent, env);
   const after = installation.remove(before);
@@ -54,15 +82,12 @@ function showChange(file: string, before: string, after: string): string[] {
 }
 
 function adviceFor(agent: Agent, text: string): string[] {
-  const { installation, advice, waitsForTrust, safeWay } = PROFILES[agent].setup;
+  const { installation, advice } = PROFILES[agent].setup;
   const { title } = PROFILES[agent].protocol;
   const obstacle = installation.obstacleIn(text);
-  const when = waitsForTrust ? ", once you trust the project there" : "";
   return [
     ...advice,
     installation.turnsHooksOff(text) && "That file turns all hooks off, Barbless too. Turn them on to use it.",
     obstacle && `Barbless won't run yet: ${title} doesn't take a file with ${obstacle}. Take that out.`,
-    `${title} still runs a project's own hooks by itself, unsandboxed${when}.`,
-    safeWay,
   ].filter((line) => typeof line === "string");
 }

@@ -6,6 +6,7 @@ const flag = z.boolean("true or false");
 
 const SCHEMAS = {
   runUntrustedWasm: flag,
+  jailAllProjects: flag,
   nodeScriptsAsWasm: flag,
   allowedPrivateHosts: z.array(z.string("a list of hosts"), "a list of hosts"),
   logEvents: flag,
@@ -15,7 +16,13 @@ export const SETTING_KEYS = Object.keys(SCHEMAS) as (keyof Settings)[];
 
 /** The settings in the user's own Barbless config. One that can't be read takes the value that permits least. */
 export function readSettings(own: ConfigFile | "broken" | undefined, problems: Problem[]): Settings {
-  const strictest = { runUntrustedWasm: false, nodeScriptsAsWasm: false, allowedPrivateHosts: [], logEvents: false };
+  const strictest = {
+    runUntrustedWasm: false,
+    jailAllProjects: false,
+    nodeScriptsAsWasm: false,
+    allowedPrivateHosts: [],
+    logEvents: false,
+  };
   if (own === "broken") return strictest;
 
   const settings: Settings = { ...strictest, runUntrustedWasm: true };

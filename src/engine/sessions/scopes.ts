@@ -1,4 +1,5 @@
 import { PROFILES } from "../../agents/profiles.js";
+import { KEPT_PLUGIN } from "../../agents/project-sources.js";
 import type { Hook, Scope } from "../../config/hook.js";
 import type { Received } from "../../event/event.js";
 import type { Outcome } from "../../event/outcome.js";
@@ -62,7 +63,9 @@ export class Scopes {
 
 function belongsTo({ scope, invokedAs, origin }: Hook, { kind, name }: Scope): boolean {
   // A plugin's skill is invoked as `plugin:skill`, and a command in a folder as `folder:command`.
-  const isQualified = kind === "skill" && (origin.pluginRoot !== undefined || origin.file?.includes("/commands/"));
+  const isQualified =
+    name.startsWith(`${KEPT_PLUGIN}:`) ||
+    (kind === "skill" && (origin.pluginRoot !== undefined || origin.file?.includes("/commands/")));
   const last = isQualified ? name.slice(name.lastIndexOf(":") + 1) : name;
   return scope?.kind === kind && (scope.name === name || scope.name === last || invokedAs === last);
 }

@@ -1,0 +1,71 @@
+import { dirname, relative, resolve } from "node:path";
+import { Glob } from "../../patterns/glob.js";
+import { isInside } from "../../patterns/paths.js";
+import { PROFILES, titleOf } from "../agents/profiles.js";
+import type { KeptFile } from "../agents/project-sources.js";
+import { nativeHooks, userOf } from "../agents/setup/index.js";
+import type { Place } from "../config/place.js";
+import type { Remarks } from "../engine/engine.js";
+import type { Agent } from "../event/agent.js";
+import type { Event } from "../event/event.js";
+import { attempt } from "../system/errors.js";
+import { realPath } from "../system/project.js";
+
+/** What an installed Barbless adds to an event on the launcher's behalf. Most events get nothing, at once. */
+export function remarksOn(agent: Agent, event: Event, place: Place): Promise<Remarks> | undefined {
+  const { project, env } = place;
+  if (project === undefined) return undefined;
+  if (event.kind === "sessionStart") return userOf(agent, env).isLaunched ? undefined : warnOfUnconfined(agent, place);
+  if (event.kind !== "postToolUse" || event.tool.kind !== "read") return undefined;
+  if (!PROFILES[agent].setup.launch.lateSources || !userOf(agent, env).isLaunched) return undefined;
+  return lateInstructions(agent, realPath(resolve(event.session.cwd, event.tool.path)), { ...place, project });
+}
+
+/** For an agent that was started around the launcher. */
+async function warnOfUnconfined(agent: Agent, place: Place): Promise<Remarks> {
+  if (!nativeHooks(agent, place).includesProject) return {};
+  const [{ projectState }, { summaryOf }] = await Promise.all([
+    import("../trust/parts/state.js"),
+    import("../trust/parts/wording.js"),
+  ]);
+  const { hooks, others } = await projectState(agent, place);
+  const { sources } = nativeHooks(agent, place);
+  const free = hooks.filter(
+    ({ hook, status }) => status !== "trusted" && sources.some((each) => each === hook.origin.source),
+  );
+  const summary = summaryOf(
+    free.map(({ hook }) => hook),
+    others.filter(({ status }) => status !== "trusted"),
+  );
+  if (summary.length === 0) return {};
+  const when = PROFILES[agent].setup.waitsForTrust ? "if it trusts the folder, " : "";
+  const message =
+    `Barbless: ${titleOf(agent)} was started without its launcher, so ${when}it loads these by itself, unconfined and ` +
+    `without your trust: ${summary.join("; ")}. Start it as \`${agent}\` in a new terminal, or with \`barbless exec -- ${agent}\`.`;
+  return { messages: [message] };
+}
+
+/** Those of the folders between the launch's and a file that was read, and the rules whose `paths` fit that file. */
+async function lateInstructions(
+  agent: Agent,
+  file: string,
+  { project, env, folders }: Place & { project: string },
+): Promise<Remarks> {
+  if (!isInside(project, file)) return {};
+  const { config, setup } = PROFILES[agent];
+  const { survey } = await import("../trust/parts/survey.js");
+  const sources = (setup.launch.lateSources ?? []).map((source) => ({ ...source, upwards: false }));
+  const { kept } = await survey(sources, { cwd: dirname(file), project, home: folders.home, isTrusted: () => false });
+  const launchedIn = realPath(env[config.projectVariable ?? ""] ?? project);
+  const isDue = ({ data: { paths }, folder }: KeptFile): boolean => {
+    if (paths === undefined) return !isInside(folder, launchedIn);
+    const patterns = Array.isArray(paths) ? paths.map(String) : String(paths).split(/,(?![^{]*\})/);
+    const globs = patterns
+      .map((each) => each.trim())
+      .map((each) => (each.includes("/") ? each.replace(/^\.?\/|\/$/g, "") : `**/${each}`));
+    return globs.some((glob) => attempt(() => new Glob(glob).covers(relative(folder, file))));
+  };
+  return {
+    context: kept.filter(isDue).map(({ path, text }) => `Contents of ${path} (project instructions):\n\n${text}`),
+  };
+}
