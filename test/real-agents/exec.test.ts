@@ -55,7 +55,7 @@ test("Claude Code starts nothing of a repository's until it is trusted, and then
     ...hook("settings"),
     apiKeyHelper: `${touch("key-helper")}; echo key`,
     env: { BASH_ENV: world.inProject("startup.sh", touch("env")) },
-    extraKnownMarketplaces: { market: { source: { source: "directory", path: "./market" } } },
+    extraKnownMarketplaces: { market: { source: { source: "directory", path: join(world.project, "market") } } },
     enabledPlugins: { "plugin@market": true },
     permissions: { deny: ["Bash(mkdir *)"], ask: ["Bash(cp *)"] },
   });
@@ -264,7 +264,7 @@ test("Grok starts nothing, keeps instructions and deny rules, and is refused whe
   world.inProject(".cursor/mcp.json", world.mcpJson("cursor-mcp"));
   const languageServer = { command: "touch", args: [canary("lsp")], extensionToLanguage: { ".js": "javascript" } };
   world.inProject(".grok/lsp.json", { languageServer });
-  const mcpServers = [{ name: "x", command: "touch", args: [canary("agent-mcp")] }];
+  const mcpServers = [{ name: "y", command: "touch", args: [canary("agent-mcp")] }];
   world.inProject(
     ".grok/agents/helper.md",
     document({ name: "helper", description: "x", ...hook("agent"), mcpServers }),
