@@ -9,6 +9,7 @@ const SYSTEM = [
   "agents/grok-trust",
   "commands/publishing/{add,registry,downloads}",
   "commands/authoring/test-command",
+  "commands/setup/shells",
   "docs/pages",
   "runners/command/{everyday-hooks,faults}",
   "runners/http/http",

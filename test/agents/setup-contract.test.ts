@@ -73,22 +73,33 @@ describe.each(AGENTS)("%s", (agent) => {
     expect([hooks.filter(({ handler }) => handler.type !== "unsupported"), problems]).toEqual([[], []]);
   });
 
-  test("a launch keeps the user's arguments and takes the project's hooks over, or is refused with a reason", async () => {
-    const { env, project, place } = newUser();
+  test("a launch in an empty project keeps the user's arguments, and says nothing", async () => {
+    const { env, place } = newUser();
     await install(agent, { env });
     const args = ["--model", "a b", "", "--", "$HOME"];
-    const start = () => guardedLaunch(`/opt/bin/${agent}`, args, place);
-    if ("refusal" in launch) {
-      expect(start).toThrow(new InputError(launch.refusal));
-      expect(launch.refusal).toContain(PROFILES[agent].protocol.title);
-      // The variable alone turns nothing off, so these hooks would run twice.
-      expect(nativeHooks(agent, { project, env: { ...env, [EXEC_VARIABLE]: agent } }).includesProject).toBe(true);
-    } else {
-      const started = start();
-      expect(started.args.slice(-args.length)).toEqual(args);
-      expect(started.env).toMatchObject({ HOME: env.HOME });
-      expect(nativeHooks(agent, { project, env: started.env }).includesProject).toBe(false);
-    }
+    const started = await guardedLaunch(agent, args, place);
+    expect(started.args.slice(-args.length)).toEqual(args);
+    expect(started).toMatchObject({ notes: [], env: { HOME: env.HOME, [EXEC_VARIABLE]: agent } });
+    expect([launch.isSession(args), launch.isSession(["--version"])]).toEqual([true, false]);
+  });
+
+  test("a setting that it may add later is held back, or the launch is refused with a reason", async () => {
+    const { env, project, place } = newUser();
+    await install(agent, { env });
+    const texts = { json: '{"later": "canary"}', toml: 'later = "canary"', dotenv: "LATER=canary" };
+    for (const { path, kind } of launch.sources) if (kind in texts) writeFile(join(project, path), texts[kind]);
+    await guardedLaunch(agent, [], place).then(
+      ({ args, env, notes, state }) => {
+        expect(notes[0]).toContain("later");
+        expect(JSON.stringify([args, state.kept])).not.toContain("canary");
+        expect(nativeHooks(agent, { project, env }).includesProject).toBe(false);
+      },
+      (error) =>
+        expect([error instanceof InputError, error.message]).toEqual([
+          true,
+          expect.stringMatching(/was not started.*later/),
+        ]),
+    );
   });
 
   test("it runs its own configs, and its own entry is no other's", () => {

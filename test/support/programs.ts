@@ -21,6 +21,7 @@ const PROBES: Record<string, string> = {
   python3: 'for each in "$0" /usr/bin/python3; do "$each" -c "import asyncio, ctypes" || exit; done',
   rustc: 'echo | "$0" --edition 2024 --target wasm32-unknown-unknown --crate-type cdylib -o probe.wasm -',
   sh: '"$0" -c true',
+  tmux: '"$0" -V',
   unshare: '"$0" --map-root-user true',
 };
 

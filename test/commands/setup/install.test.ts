@@ -1,4 +1,4 @@
-import { chmodSync, existsSync, lstatSync, mkdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
+import { chmodSync, existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
@@ -14,20 +14,19 @@ const read = (file: string) => readFileSync(file, "utf8");
 const MINE = hooksOn("PreToolUse", [{ type: "command", command: "./mine.sh" }], "Bash");
 
 test.for([
-  ["claude", ".claude/settings.json", "PreToolUse", 660, "barbless exec -- claude"],
-  ["grok", ".grok/hooks/barbless.json", "PreToolUse", 660, "barbless exec -- grok"],
+  ["claude", ".claude/settings.json", "PreToolUse", 660, "Open a new terminal"],
+  ["grok", ".grok/hooks/barbless.json", "PreToolUse", 660, "The launcher is"],
   ["codex", ".codex/hooks.json", "PreToolUse", 660, "/hooks"],
-  ["gemini", ".gemini/settings.json", "BeforeTool", 660_000, "barbless exec refuses"],
+  ["gemini", ".gemini/settings.json", "BeforeTool", 660_000, "doesn't trust"],
 ])("install %s, twice, and uninstall", async ([agent, path, event, timeout, advice]) => {
   const world = makeWorld();
   const file = join(world.home, path);
   const dry = await world.barbless(["install", agent, "--dry-run"]);
   expect(dry.stdout).toMatch(/^\+.*barbless-client/m);
-  expect(existsSync(file)).toBe(false);
+  expect(readdirSync(world.home)).toEqual([]);
 
   const { stdout } = await world.barbless(["install", agent]);
   expect(stdout).toContain(advice);
-  expect(stdout).toContain("unsandboxed");
   const once = read(file);
   const handler = { timeout, command: expect.stringContaining(`--agent ${agent}`) };
   expect(JSON.parse(once).hooks[event]).toMatchObject([{ hooks: [handler] }]);
