@@ -123,7 +123,7 @@ test("a hook that the project hides from Barbless still needs approval where the
   expect(await world.review()).toMatchObject({ hooks: [], parts: [{ what: "hook", status: "new" }] });
 });
 
-test("a link out of the project is not read until it is trusted, and a pipe or a loop can't be", async () => {
+test("a link out of the project is not read until it is trusted, a pipe can't be, and a loop ends", async () => {
   const world = partsWorld();
   mkdirSync(join(world.project, ".claude/commands"), { recursive: true });
   symlinkSync(writeFile(join(world.root, "notes"), "private"), join(world.project, "CLAUDE.local.md"));
@@ -131,7 +131,7 @@ test("a link out of the project is not read until it is trusted, and a pipe or a
   for (const name of ["a", "b"]) symlinkSync(".", join(world.project, ".claude/commands", name));
   expect((await world.state()).kept).toEqual([]);
   await world.trust();
-  expect(await world.statuses()).toEqual(["declined", "declined", "trusted"]);
+  expect(await world.statuses()).toEqual(["declined", "trusted"]);
   expect((await world.state()).kept).toMatchObject([{ text: "private" }]);
 });
 

@@ -44,7 +44,7 @@ export async function survey(
       const isUsers = folder === ownHome && source.path.startsWith(".");
       const isRead =
         isProjects || (source.upwards && !isUsers && (project !== undefined || source.kind === "instructions"));
-      if (isRead) await reader.read({ source, folder, isWhollyTrusted: false }, join(folder, source.path));
+      if (isRead) await reader.read({ source, folder, isWhollyTrusted: false, above: [] }, join(folder, source.path));
     }
   }
   return { parts: reader.parts, kept: reader.kept };
@@ -55,6 +55,8 @@ interface Site {
   folder: string;
   /** Behind a link that the user trusts. What is there is not the repository's to change. */
   isWhollyTrusted: boolean;
+  /** The real paths of the folders on the way here, to end a loop of links. */
+  above: string[];
 }
 
 class Reader {
@@ -79,7 +81,8 @@ class Reader {
         if (!this.#judge(site, path, { noun: "link out of the project", value: real })) return;
         site = { ...site, isWhollyTrusted: true };
       }
-      await (this.#measure(path) ? this.#readFolder(site, path) : this.#readFile(site, path));
+      if (!this.#measure(path)) await this.#readFile(site, path);
+      else if (!site.above.includes(real)) await this.#readFolder({ ...site, above: [...site.above, real] }, path);
     } catch (error) {
       // Past a limit, one part stands for all the rest of a source.
       if (error instanceof TooMuch && path !== join(site.folder, site.source.path)) throw error;
@@ -160,15 +163,15 @@ class Reader {
     this.kept.push({ source, folder, path, data, text, isPlugin });
   }
 
-  #statesUnder(path: string): string[] {
+  #statesUnder(path: string, above: readonly string[] = []): string[] {
     const name = relative(this.root, path);
     const isFolder = existsSync(path) && this.#measure(path);
-    const state = fileState(this.root, name);
+    const [state, real] = [fileState(this.root, name), realPath(path)];
     if (state === UNREADABLE)
       throw new InputError(`${name} is no readable, regular file, or is too large. Mend or remove it.`);
-    const entries = isFolder && state.startsWith("folder") ? entriesOf(path) : [];
+    const entries = isFolder && state.startsWith("folder") && !above.includes(real) ? entriesOf(path) : [];
     const own = entries.filter((entry) => !PACKAGES.includes(basename(entry)));
-    return [`${name} ${state}`, ...own.flatMap((entry) => this.#statesUnder(entry))];
+    return [`${name} ${state}`, ...own.flatMap((entry) => this.#statesUnder(entry, [...above, real]))];
   }
 
   /** Counts a path against the limits, and says whether it is a folder. */
