@@ -1,7 +1,8 @@
-export { answer, deliversContext } from "./answer.js";
+export { answer, deliversContext, lossesIn } from "./answer.js";
 export { canonicalEventName, hasMatchField, matchSubjects } from "./matching.js";
 export { forEachEditedFile } from "./parts.js";
 export { payloadFor, toolResultOf } from "./payload.js";
 export { readReply } from "./read-reply.js";
 export { receive, withToolInput } from "./receive.js";
+export { replacementsIn } from "./replace-result.js";
 export type { EventInput } from "./typed-event.js";

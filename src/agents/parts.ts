@@ -78,9 +78,11 @@ function join(results: readonly RunResult[]): RunResult {
     messages: distinct(verdicts.flatMap((it) => it.messages)),
     halt: verdicts.find((it) => it.halt !== undefined)?.halt,
   };
+  const natives = verdicts.flatMap((it) => it.native ?? []);
+  if (natives.length > 0) verdict.native = Object.assign({}, ...natives);
   const failure = results.find(({ status }) => status !== "ok");
   const warnings = distinct(results.flatMap((result) => result.warnings));
   if (failure) return { status: failure.status, detail: failure.detail, verdict, warnings };
   if (verdicts.some((it) => it.updatedInput)) return { status: "failed", detail: NO_REWRITE, verdict, warnings };
-  return { status: "ok", verdict, warnings };
+  return { status: "ok", verdict, warnings, doubt: results.find(({ doubt }) => doubt)?.doubt };
 }

@@ -34,8 +34,8 @@ export interface Protocol {
   writeFields(fields: JsonObject, received: Received): JsonObject;
   /** A copy of a payload, with another input for its tool. */
   withToolInput(payload: JsonObject, input: JsonObject): JsonObject;
-  /** Why a payload can't be judged whole, if the agent has cut it. */
-  cutShort(payload: JsonObject): string | undefined;
+  /** Nothing, unless the agent has cut the payload. */
+  cutShort(payload: JsonObject): CutPayload | undefined;
 
   tools: readonly ToolSpelling[];
   /** Further names by which this agent's matchers know one of its tools. */
@@ -50,6 +50,8 @@ export interface Protocol {
   writeMcpName(mcp: McpTool): string;
   readResult(response: unknown, tool: ToolCall): ToolResult;
   writeResult(result: ToolResult, tool: ToolCall): unknown;
+  /** Nothing, if only a deny takes the place of a tool's result. */
+  replacing: Replacing | undefined;
 
   /** What the agent makes of its own hook's reply. `output` is stdout, if that is one JSON object. */
   readReply(reply: Reply, output: JsonObject | undefined, received: Received): RunResult;
@@ -62,6 +64,24 @@ export interface Protocol {
   /** The events on which `additionalContext` reaches the model. */
   contextEvents: ReadonlySet<string>;
   answer(outcome: Outcome, received: Received): Reply;
+}
+
+export interface CutPayload {
+  part: "input" | "result";
+  /** Why it can't be judged whole. */
+  why: string;
+  /** What came of it, in the usual shape. */
+  mended: JsonObject;
+}
+
+/** How an agent takes `updatedToolOutput`. It ignores, in silence, one that lacks the shape of the tool's result. */
+export interface Replacing {
+  /** Of the replacement's JSON. */
+  maxBytes: number;
+  /** What the model would read of a replacement. */
+  textOf(replacement: unknown, tool: ToolCall): string;
+  /** One that shows the model `text`, and nothing of `response`. Nothing, if this tool's shape is not known. */
+  withText(text: string, response: JsonObject, tool: ToolCall): unknown;
 }
 
 /** One of an agent's tools. Where several share a common name, the first is used for writing. */
@@ -87,6 +107,7 @@ export const USUAL_PROTOCOL = {
   readFields: (payload) => payload,
   withToolInput: (payload, tool_input) => ({ ...payload, tool_input }),
   cutShort: () => undefined,
+  replacing: undefined,
   editsByPatch: false,
   patchesInShell: false,
   matchesCommonMcpNames: true,

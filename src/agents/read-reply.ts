@@ -1,11 +1,12 @@
 import type { Agent } from "../event/agent.js";
-import { type JsonObject, type Received, toolOf } from "../event/event.js";
+import { isBeforeTool, type JsonObject, type Received, toolOf } from "../event/event.js";
 import type { RunResult } from "../event/outcome.js";
 import type { Reply, Verdict } from "../event/verdict.js";
-import { asObject, asString, isObject, parseObject } from "../system/json.js";
+import { asObject, asString, parseObject } from "../system/json.js";
+import { objectsInText } from "../system/json-in-text.js";
 import { isStop } from "./output.js";
 import { PROFILES } from "./profiles.js";
-import { failed, ok, shapeOfDeny } from "./reply.js";
+import { doubtIfCut, failed, ok, shapeOfDeny } from "./reply.js";
 import { translateRewrite } from "./tools/translate.js";
 import { compact } from "./values.js";
 
@@ -16,10 +17,18 @@ export function readReply(dialect: Agent, reply: Reply, received: Received): Run
 
   const output = parseObject(stdout);
   let result = PROFILES[dialect].protocol.readReply(reply, output, received);
-  if (result.verdict?.decision !== "deny") result = withMissedOutput(result, stdout, output, dialect, received.name);
+  if (result.verdict?.decision !== "deny") result = withMissedOutput(result, stdout, output, dialect, received);
   if (result.verdict) result.verdict = fitToEvent(result.verdict, dialect, received.name);
+  // An agent may let JSON stand on any exit code.
+  if (reply.exitCode !== 0 && reply.exitCode !== 2) result.doubt ??= `It exited with code ${reply.exitCode}.`;
+  result.doubt ??= doubtIfCut(reply.stdout);
   return inCallersSpelling(result, dialect, received);
 }
+
+/** Keys that change what happens, unlike a mere `allow` or context. */
+const WEIGHTY = /"(updated\w{1,20}|tool_input|continue)"\s*:\s*(?!\s|true|null)/;
+const ANSWER_KEY = /"(hookSpecificOutput|decision|permissionDecision|action|continue)"/;
+const OBJECTING = /"(permissionDecision|decision|behavior)"\s*:\s*"(deny|block)"/;
 
 /**
  * An objection that the hook's agent would overlook counts all the same, with a warning. An `allow` or a rewrite
@@ -30,12 +39,12 @@ function withMissedOutput(
   stdout: string,
   output: JsonObject | undefined,
   agent: Agent,
-  name: string,
+  { name, event }: Received,
 ): RunResult {
   const { title, canBlock, denyShape } = PROFILES[agent].protocol;
   const shape = shapeOfDeny(denyShape(name));
   const warn = (warning: string): RunResult => ({ ...result, warnings: [...(result.warnings ?? []), warning] });
-  const candidates = output ? [output] : objectsIn(stdout);
+  const candidates = output ? [output] : objectsInText(stdout, ANSWER_KEY);
   const objections = canBlock(name) ? candidates.flatMap((each) => objectionIn(each, name) ?? []) : [];
   const objection = objections.find(({ decision }) => decision === "deny") ?? objections[0];
 
@@ -53,33 +62,25 @@ function withMissedOutput(
     const problem = `It printed permissionDecision at the top level, where it has no effect. ${shape}`;
     return output.permissionDecision === "allow" ? warn(problem) : failed(problem);
   }
-  if (output) return result;
-  if (candidates.some((each) => "hookSpecificOutput" in each || "decision" in each)) {
-    return warn("It printed other text around its JSON, so the JSON has no effect. Send the other text to stderr.");
+  if (output) {
+    const { updatedInput, tool_input } = asObject(output.hookSpecificOutput);
+    const { verdict } = result;
+    if (!(updatedInput ?? tool_input) || (verdict?.updatedInput && isBeforeTool(event))) return result;
+    const problem = `Its rewrite has no effect, since ${title} takes none in this form, or on this event.`;
+    return { ...warn(problem), doubt: problem };
+  }
+  const unparsed = `It printed JSON that can't be parsed. ${shape}`;
+  if (canBlock(name) && OBJECTING.test(stdout) && candidates.length === 0) return failed(unparsed);
+  const missed = candidates.filter((each) => each.hookSpecificOutput || each.decision || each.continue === false);
+  if (missed.length > 0) {
+    const problem = "It printed other text around its JSON, so the JSON has no effect. Send the other text to stderr.";
+    return { ...warn(problem), doubt: WEIGHTY.test(stdout) || OBJECTING.test(stdout) ? problem : undefined };
   }
   const isBroken =
-    /^\{\s*["']/.test(stdout) && candidates.length === 0 && (stdout.endsWith("}") || !result.verdict?.context);
-  return isBroken ? failed(`It printed JSON that can't be parsed. ${shape}`) : result;
-}
-
-const MAX_CANDIDATES = 200;
-
-/** The JSON objects among other text: each on a line of its own, or indented as jq prints it, or the only one. */
-function objectsIn(text: string): JsonObject[] {
-  const first = text.indexOf("{");
-  if (first < 0) return [];
-  const lines = text.split("\n").map((line) => line.trimEnd());
-  const spans = [text.slice(first, text.lastIndexOf("}") + 1)];
-  let opened: number | undefined;
-  lines.forEach((line, index) => {
-    if (line === "{") opened = index;
-    else if (line === "}" && opened !== undefined) {
-      spans.push(lines.slice(opened, index + 1).join("\n"));
-      opened = undefined;
-    } else if (line.endsWith("}") && opened === undefined) spans.push(line.slice(line.indexOf("{")));
-  });
-  const likely = spans.length > MAX_CANDIDATES ? spans.filter((span) => /decision|"action"/i.test(span)) : spans;
-  return likely.slice(-MAX_CANDIDATES).map(parseObject).filter(isObject);
+    /^\{\s*["']/.test(stdout) &&
+    objectsInText(stdout, /^/).length === 0 &&
+    (stdout.endsWith("}") || !result.verdict?.context);
+  return isBroken ? failed(unparsed) : result;
 }
 
 /** A deny or an ask, in the form of any agent. */

@@ -1,8 +1,9 @@
 import { AGENTS, type Agent } from "../event/agent.js";
 import { type Event, type JsonObject, type Received, toolOf } from "../event/event.js";
-import { MAX_EVENT_BYTES } from "../event/limits.js";
+import { MAX_EVENT_BYTES, MAX_JSON_DEPTH } from "../event/limits.js";
 import { messageOf } from "../system/errors.js";
 import { isObject } from "../system/json.js";
+import { isDeeperThan, prunedText, prunedValue } from "../system/json-depth.js";
 import { MIB } from "../system/units.js";
 import type { Environment } from "../system/user-folders.js";
 import { identifyCaller } from "./caller.js";
@@ -21,13 +22,21 @@ export interface ReceiveOptions {
 }
 
 const TOO_LARGE = `The event is larger than the limit of ${MAX_EVENT_BYTES / MIB} MiB, so it could not be judged.`;
+const TOO_DEEP = `The event is nested deeper than the limit of ${MAX_JSON_DEPTH} levels, so it could not be judged whole.`;
 
 /** Reads a typed event, any agent's JSON as an object, or that JSON as text or bytes. It never throws. */
 export function receive(payload: unknown, options: ReceiveOptions): Received {
   try {
     if (typeof payload === "string" || payload instanceof Uint8Array) return receiveText(payload, options);
-    const received = receiveValue(payload, options);
-    if (judgedLength(received.event) > MAX_EVENT_BYTES) received.incomplete = TOO_LARGE;
+    let received = receiveValue(payload, options);
+    // A tool's response may be large, and is looked into only for a hook that wants it.
+    if (isDeeperThan(toolOf(received.event)?.input, MAX_JSON_DEPTH - 1)) {
+      received = lacking(receiveValue(prunedValue(payload, MAX_JSON_DEPTH), options), TOO_DEEP);
+    }
+    if (judgedLength(received.event) > MAX_EVENT_BYTES) {
+      received.incomplete = TOO_LARGE;
+      received.partial = undefined;
+    }
     return received;
   } catch (error) {
     return unreadable(`The event could not be read: ${messageOf(error)}.`, options);
@@ -51,16 +60,26 @@ function receiveText(source: string | Uint8Array, options: ReceiveOptions): Rece
     return unreadable(TOO_LARGE, options);
   }
   const text = typeof source === "string" ? source.replace(/^\uFEFF/, "") : decoder.decode(source);
+  const pruned = prunedText(text, MAX_JSON_DEPTH);
   let value: unknown;
   try {
-    value = JSON.parse(text);
+    value = JSON.parse(pruned ?? text);
   } catch {
+    if (pruned) return unreadable(TOO_DEEP, options);
     // The parser's message quotes the text, which may hold a secret.
     const what = text.trim() ? "is not valid JSON" : "is empty";
     return unreadable(`The event ${what}, so it could not be judged: send one JSON object.`, options);
   }
   const received = receiveValue(value, options);
-  if (received.name && !isTyped(value as JsonObject)) received.text = text;
+  if (pruned) return lacking(received, TOO_DEEP);
+  if (received.name && !received.partial && !isTyped(value as JsonObject)) received.text = text;
+  return received;
+}
+
+/** Marks an event of which a part is missing. The rest can be judged, unless it has a fault of its own. */
+function lacking(received: Received, why: string, part: Received["partial"] = "input"): Received {
+  if (received.partial || !received.incomplete) received.partial = part;
+  received.incomplete = why;
   return received;
 }
 
@@ -81,8 +100,10 @@ function isTyped(value: JsonObject): boolean {
   );
 }
 
-function readPayload(payload: JsonObject, name: string, agent: Agent, cwd: string): Received {
+function readPayload(given: JsonObject, name: string, agent: Agent, cwd: string): Received {
   const { protocol } = PROFILES[agent];
+  const cut = protocol.cutShort(given);
+  const payload = cut?.mended ?? given;
   const fields = protocol.readFields(payload, name);
   const session = readSession(agent, fields, name, cwd);
   const read = TOOL_EVENTS.has(name) || fields.tool_name ? readTool(agent, fields, session.cwd) : undefined;
@@ -90,9 +111,8 @@ function readPayload(payload: JsonObject, name: string, agent: Agent, cwd: strin
   event.session = session;
 
   const received: Received = { event, name, payload };
-  const incomplete = protocol.cutShort(payload) ?? read?.incomplete;
-  if (incomplete) received.incomplete = incomplete;
-  return received;
+  if (read?.incomplete) received.incomplete = read.incomplete;
+  return cut ? lacking(received, cut.why, cut.part) : received;
 }
 
 /** An object has no size without a walk over all of it, so only the texts that every hook is handed are measured. */

@@ -2,10 +2,12 @@
 
 import type { Agent } from "../event/agent.js";
 import type { JsonObject } from "../event/event.js";
+import { MAX_OUTPUT_BYTES } from "../event/limits.js";
 import type { RunResult } from "../event/outcome.js";
 import type { Reply, Verdict } from "../event/verdict.js";
 import { asObject, asString, isObject } from "../system/json.js";
 import { plainLine } from "../system/plain-text.js";
+import { MIB } from "../system/units.js";
 import { compact, omit } from "./values.js";
 
 export function ok(verdict: Verdict): RunResult {
@@ -14,6 +16,12 @@ export function ok(verdict: Verdict): RunResult {
 
 export function failed(detail: string): RunResult {
   return { status: "failed", detail };
+}
+
+/** For the stream on which a hook answers. */
+export function doubtIfCut(output: string): string | undefined {
+  if (Buffer.byteLength(output) < MAX_OUTPUT_BYTES) return undefined;
+  return `Its answer may be lost behind other output, which was cut at ${MAX_OUTPUT_BYTES / MIB} MiB. Print less.`;
 }
 
 export function denial(reason: string | undefined): Verdict {

@@ -82,6 +82,8 @@ export interface SessionRules {
   subagents: "named" | "ownSession" | "unnamed";
   /** Whether the work that a Stop hook asks for is announced as a prompt, which then starts no new turn. */
   promptsAfterStop: boolean;
+  /** Whether, in this environment, it shows no hook's message, but prints the stderr of a SessionEnd hook that fails. */
+  printsOnlyAtEnd?(env: Environment): boolean;
 }
 
 /** What holds for an agent unless its profile says otherwise. */

@@ -2,6 +2,7 @@ import { Command } from "commander";
 import { InputError } from "../system/errors.js";
 import { packageVersion } from "../system/package-files.js";
 import { plainText } from "../system/plain-text.js";
+import { restartWithWasmFlags } from "../system/process-limits.js";
 import * as authoring from "./authoring/commands.js";
 import * as inspection from "./inspection/commands.js";
 import * as publishing from "./publishing/commands.js";
@@ -14,6 +15,9 @@ const program = new Command("barbless")
   .enablePositionalOptions();
 // In the order of the help.
 for (const task of [setup, inspection, authoring, publishing, serving]) task.register(program);
+
+const RUN_WASM = new Set(["dispatch", "serve", "test", "build", "add", "fetch", "inspect", "publish"]);
+program.hook("preAction", (_, command) => (RUN_WASM.has(command.name()) ? restartWithWasmFlags() : undefined));
 
 try {
   await program.parseAsync();

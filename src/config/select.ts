@@ -89,7 +89,8 @@ function selectorForEvent<H extends Selectable>(
       if (key.length <= MAX_REMEMBERED_KEY_LENGTH) remembered.set(key, matched);
     }
     if (matched.settled) return matched.settled;
-    const fitting = matched.candidates.filter(({ fits }) => !fits || received.incomplete || fits(received));
+    const isInDoubt = received.incomplete && received.partial !== "result";
+    const fitting = matched.candidates.filter(({ fits }) => !fits || isInDoubt || fits(received));
     return withoutCopies(fitting.map(({ hook }) => hook));
   };
 }

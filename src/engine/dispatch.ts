@@ -1,15 +1,17 @@
-import type { Event } from "../event/event.js";
+import { isBeforeTool } from "../event/event.js";
 import type { Outcome, Run } from "../event/outcome.js";
 import type { Call } from "../runners/runner.js";
 import type { AdmittedHook } from "../trust/admit.js";
 import { type IsUntold, messagesAbout, verdictOf } from "./fail-open.js";
 import { type Guards, judgeRewrite } from "./judge-rewrite.js";
-import { describeConflict, finalRewrite, merge, type Vote } from "./merge.js";
+import { describeConflict, describeReplacements, finalRewrite, merge, type Vote } from "./merge.js";
 import { type Ran, runAll } from "./run.js";
 
 export interface Dispatched {
   outcome: Outcome;
   ran: readonly Ran[];
+  /** Those of the outcome's messages that tell how runs ended. */
+  aboutRuns?: readonly string[];
 }
 
 /** Runs the hooks that match an event, and merges their verdicts. `guards` is asked only after a rewrite. */
@@ -28,8 +30,9 @@ export async function dispatch(
   const second = isOpen ? await judgeRewrite(first, rewritten, call, guards) : undefined;
   const ran = second ? [...first, ...second.ran] : first;
 
-  const outcome = { ...emptyOutcome(), messages: messagesAbout(ran, isUntold), runs: ran.map(toRun) };
-  const conflict = rewrite && describeConflict(ran, rewrite);
+  const aboutRuns = messagesAbout(ran, isUntold);
+  const outcome = { ...emptyOutcome(), messages: [...aboutRuns], runs: ran.map(toRun) };
+  const conflict = event.kind === "postToolUse" ? describeReplacements(ran) : rewrite && describeConflict(ran, rewrite);
   if (conflict) outcome.messages.push(conflict);
 
   const votes: Vote[] = [];
@@ -40,15 +43,11 @@ export async function dispatch(
     votes.push({ hook: each.hook.name, verdict: isVoid ? { ...verdict, decision: "pass" } : verdict, saw: each.saw });
   }
   merge(outcome, votes, rewritten);
-  return { outcome, ran };
+  return { outcome, ran, aboutRuns };
 }
 
 export function emptyOutcome(): Outcome {
   return { decision: "pass", context: [], messages: [], runs: [] };
-}
-
-function isBeforeTool({ kind }: Event): boolean {
-  return kind === "preToolUse" || kind === "permissionRequest";
 }
 
 function toRun({ hook, result, ms }: Ran): Run {

@@ -1,4 +1,4 @@
-import { answer, receive } from "../agents/index.js";
+import { answer, lossesIn, receive } from "../agents/index.js";
 import { describeProblem, type Scope } from "../config/hook.js";
 import { type DiscoveryOptions, locate, type Place } from "../config/place.js";
 import { createSelector } from "../config/select.js";
@@ -17,9 +17,11 @@ import { AgentsGuards, type LeftToAgent } from "./agents-guards.js";
 import { type Dispatched, dispatch, emptyOutcome } from "./dispatch.js";
 import { capNotices } from "./fail-open.js";
 import type { Guards } from "./judge-rewrite.js";
+import { lapsesIn } from "./lapses.js";
 import { type LoadedHooks, loadHooks } from "./load-hooks.js";
 import { LogWriter } from "./log/writer.js";
 import { Sessions } from "./sessions/index.js";
+import { Teller } from "./teller.js";
 
 export interface EngineOptions extends DiscoveryOptions {
   /** Asks a model for `prompt` and `agent` hooks, in place of the built-in clients. */
@@ -83,6 +85,7 @@ class LiveEngine implements Engine {
   readonly #sessions: Sessions;
   readonly #agentsGuards?: AgentsGuards;
   readonly #log: LogWriter;
+  readonly #teller: Teller;
   readonly #lifetime = new Lifetime();
   readonly #told = new Set<string>();
   #prepared: Prepared;
@@ -94,19 +97,29 @@ class LiveEngine implements Engine {
     this.#place = place;
     this.#sessions = new Sessions(place.folders);
     this.#agentsGuards = options.leaveToAgent && new AgentsGuards(place, options.leaveToAgent);
+    this.#teller = new Teller(place.folders);
     this.#log = new LogWriter(place.folders, place.project);
     this.#lifetime.onClose(() => this.#log.close());
     this.#prepared = this.#prepare(loaded);
   }
 
-  dispatch = (payload: unknown, options: DispatchOptions = {}): Promise<Outcome> =>
-    this.#judge(this.#receive(payload, options), options);
+  dispatch = async (payload: unknown, options: DispatchOptions = {}): Promise<Outcome> => {
+    const received = this.#receive(payload, options);
+    const judged = await this.#judge(received, options);
+    this.#teller.keep(received, options.env ?? this.#place.env, lapsesIn(judged, received, []));
+    return judged.outcome;
+  };
 
   respond = async (payload: unknown, options: DispatchOptions = {}): Promise<{ outcome: Outcome; reply: Reply }> => {
     const received = this.#receive(payload, options);
-    const outcome = await this.#judge(received, options);
+    const judged = await this.#judge(received, options);
+    const { outcome } = judged;
+    const env = options.env ?? this.#place.env;
+    const lapses = lapsesIn(judged, received, lossesIn(received, outcome));
+    this.#teller.keep(received, env, lapses);
+    this.#teller.tellModel(received, outcome, lapses, this.#sessions.holdsContextOf(received));
     this.#sessions.holdDroppedContext(received, outcome);
-    return { outcome, reply: answer(received, outcome) };
+    return { outcome, reply: this.#teller.atEnd(received, env, answer(received, outcome)) };
   };
 
   openScope = (scope: Scope, sessionId?: string): (() => void) => this.#sessions.openScope(scope, sessionId);
@@ -117,7 +130,7 @@ class LiveEngine implements Engine {
     return receive(payload, { agent, cwd: cwd ?? this.#place.cwd, env: env ?? this.#place.env });
   }
 
-  async #judge(received: Received, { cwd, env, signal }: DispatchOptions): Promise<Outcome> {
+  async #judge(received: Received, { cwd, env, signal }: DispatchOptions): Promise<Dispatched> {
     if (!this.#lifetime.enter()) throw new Error("The engine is closed. Make another with createEngine.");
     try {
       this.#noticeEdits();
@@ -131,13 +144,13 @@ class LiveEngine implements Engine {
         agents: async (each) => (await this.#agentsGuards?.dueOn(each)) ?? [],
       };
       const due = guards.own(received);
-      const { outcome, ran }: Dispatched =
+      const { outcome, ran, aboutRuns }: Dispatched =
         due.length > 0 ? await dispatch(due, call, guards, isUntold) : { outcome: emptyOutcome(), ran: [] };
       this.#sessions.leave(received, ran, outcome);
       const following = this.#agentsGuards?.follow(received, outcome);
       if (following) await following;
 
-      if (received.incomplete && !ran.some(({ result }) => result.status === "failed")) {
+      if (received.incomplete && !ran.some(({ result }) => result.detail === received.incomplete)) {
         outcome.messages.push(plainText(`Barbless: ${received.incomplete}`));
       }
       for (const notice of notices) if (isUntold(notice)) outcome.messages.push(notice);
@@ -145,7 +158,7 @@ class LiveEngine implements Engine {
       const { onRun } = this.#options;
       // An embedder's telemetry must not cost a verdict.
       if (onRun) for (const run of outcome.runs) attempt(() => onRun(run, received.name));
-      return outcome;
+      return { outcome, ran, aboutRuns };
     } finally {
       this.#lifetime.leave();
     }

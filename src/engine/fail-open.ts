@@ -11,12 +11,20 @@ export type IsUntold = (message: string) => boolean;
 const MAX_NAMES = 5;
 const MAX_NOTICES = 10;
 
-/** What a run counts for. A failure counts for nothing, or as a deny if the hook asked for that. */
+/** What a run counts for. Not to judge counts for nothing, or as a deny if the hook asked for that. */
 export function verdictOf({ hook, result }: Ran, { kind }: Event): Verdict | undefined {
-  if (result.status === "ok" || result.status === "skipped") return result.verdict;
+  const { verdict } = result;
+  if (hasJudged(result) || hook.onFailure !== "block" || verdict?.decision === "deny") return verdict;
   // A broken Stop hook that blocked would keep the agent at work for no reason that the model can remove.
-  const blocks = hook.onFailure === "block" && kind !== "stop" && kind !== "subagentStop";
-  return blocks ? { decision: "deny", reason: describe([hook.name], result) } : result.verdict;
+  if (kind === "stop" || kind === "subagentStop") return verdict;
+  // The model reads the reason.
+  const detail = hook.policy.answers === "objections" ? "It has changed since the user approved it." : result.detail;
+  return { ...verdict, decision: "deny", reason: describe([hook.name], { ...result, detail }) };
+}
+
+/** A hook that an earlier deny made needless has left nothing undone. */
+export function hasJudged({ status, cause }: RunResult): boolean {
+  return status === "ok" || cause === "chainEnded";
 }
 
 /** What the user must hear of some runs. Hooks that ended in the same words share one message. */
@@ -25,10 +33,10 @@ export function messagesAbout(ran: readonly Ran[], isUntold: IsUntold): string[]
   let endings: Map<string, { result: RunResult; names: Set<string> }> | undefined;
   for (const { hook, result } of ran) {
     for (const warning of result.warnings ?? []) {
-      const message = plainText(`Barbless: the hook ${hook.name}: ${warning}`);
+      const message = describeWarning(hook.name, warning);
       if (!messages.includes(message)) messages.push(message);
     }
-    if (result.status === "ok" || result.cause === "chainEnded") continue;
+    if (hasJudged(result)) continue;
     const key = `${result.status} ${result.detail}`;
     endings ??= new Map();
     endings.set(key, { result, names: (endings.get(key)?.names ?? new Set<string>()).add(hook.name) });
@@ -50,7 +58,11 @@ export function capNotices(messages: string[], whereTheRestIs: string): string[]
   return messages.length > MAX_NOTICES ? [...messages.slice(0, MAX_NOTICES), `Barbless: ${whereTheRestIs}`] : messages;
 }
 
-function describe(names: readonly string[], { status, detail = "" }: RunResult): string {
+export function describeWarning(name: string, warning: string): string {
+  return plainText(`Barbless: the hook ${name}: ${warning}`);
+}
+
+export function describe(names: readonly string[], { status, detail = "" }: RunResult): string {
   const several = names.length > 1;
   const more = names.length > MAX_NAMES ? ` and ${names.length - MAX_NAMES} more` : "";
   const skipped = several ? "were skipped" : "was skipped";

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import { replacementsIn } from "../agents/index.js";
 import type { Agent } from "../event/agent.js";
 import type { JsonObject } from "../event/event.js";
 import type { Outcome } from "../event/outcome.js";
@@ -54,6 +55,19 @@ export function describeConflict(ran: readonly Ran[], winner: Ran): string | und
   const names = [...new Set(losers.map(({ hook }) => hook.name))].join(", ");
   return plainText(
     `Barbless: hooks rewrote the input in different ways. The rewrite of ${winner.hook.name} is used, not that of ${names}. Narrow their matchers, or join them in one hook.`,
+  );
+}
+
+/** Each hook replaced the original, so all but one redaction are undone. */
+export function describeReplacements(ran: readonly Ran[]): string | undefined {
+  const given = ran.flatMap(({ hook, result: { verdict } }) =>
+    verdict?.native ? replacementsIn(verdict.native).map((each) => ({ ...each, hook: hook.name })) : [],
+  );
+  if (given.some(({ field }) => field === "replaceResult")) return undefined;
+  const names = new Set(given.map(({ hook }) => hook));
+  if (names.size < 2 || given.every(({ value }) => isDeepStrictEqual(value, given[0]?.value))) return undefined;
+  return plainText(
+    `Barbless: the hooks ${[...names].join(", ")} replaced the tool's output in different ways, and only one is used. Join them in one hook.`,
   );
 }
 

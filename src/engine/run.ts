@@ -10,6 +10,7 @@ import type { Call, Runner } from "../runners/runner.js";
 import { messageOf } from "../system/errors.js";
 import type { AdmittedHook } from "../trust/admit.js";
 import { withinPowers } from "../trust/powers.js";
+import { settled } from "./settle.js";
 import { UntrustedBudget } from "./untrusted-budget.js";
 
 /** One hook's result, and the tool input that it judged. */
@@ -75,9 +76,9 @@ async function runAfter(
   return runOne(hook, call);
 }
 
-function whyNotRun({ skipped }: AdmittedHook, { received: { incomplete } }: Call): RunResult | undefined {
+function whyNotRun({ skipped }: AdmittedHook, { received: { incomplete, partial } }: Call): RunResult | undefined {
   if (skipped) return { status: "skipped", detail: skipped };
-  return incomplete ? { status: "failed", detail: incomplete } : undefined;
+  return incomplete && !partial ? { status: "failed", detail: incomplete } : undefined;
 }
 
 async function runOne(hook: AdmittedHook, call: Call, run: Runner<Handler> = runHandler): Promise<Ran> {
@@ -85,7 +86,7 @@ async function runOne(hook: AdmittedHook, call: Call, run: Runner<Handler> = run
   const start = performance.now();
   let result: RunResult;
   try {
-    result = whyNotRun(hook, call) ?? withinPowers(hook, event, await run(hook, call));
+    result = whyNotRun(hook, call) ?? settled(hook, call.received, withinPowers(hook, event, await run(hook, call)));
   } catch (error) {
     result = { status: "failed", detail: messageOf(error) };
   }

@@ -34,8 +34,15 @@ export interface Received {
   text?: string;
   /** Why the event can't be judged whole, such as a tool input that the agent cut short. */
   incomplete?: string;
+  /** What an incomplete event lacks a part of, if the rest can be judged. Then hooks run, and may object. */
+  partial?: "input" | "result";
 }
 
 export function toolOf(event: Occurrence): ToolCall | undefined {
   return "tool" in event ? event.tool : undefined;
+}
+
+/** Whether the tool's input can still be rewritten. */
+export function isBeforeTool({ kind }: Occurrence): boolean {
+  return kind === "preToolUse" || kind === "permissionRequest";
 }

@@ -3,6 +3,8 @@ import { MIB } from "../system/units.js";
 import type { Jail } from "./policy.js";
 
 export const MAX_EVENT_BYTES: number = 16 * MIB;
+/** Of an event's JSON, and of a hook's answer. Much code that reads or writes JSON recurses, a hook's too. */
+export const MAX_JSON_DEPTH: number = 200;
 export const MAX_CONFIG_BYTES: number = 1 * MIB;
 export const MAX_MODULE_BYTES: number = 64 * MIB;
 /** Of one run's stdout, of its stderr, of its log, and of each text in its verdict. */

@@ -11,6 +11,8 @@ export interface RunResult {
   detail?: string;
   /** For a skip that the dispatcher treats apart from others. `detail` may hold a hook's words, so nothing compares it. */
   cause?: "chainEnded" | "outOfTime";
+  /** Why a part of an `ok` answer may be lost. For a hook whose failures block, that is a failure, and this its detail. */
+  doubt?: string;
   /** What the user must hear although the verdict counts: a refused capability, cut output, noise around JSON. */
   warnings?: string[];
   /** The hook's own time. Where it is absent, the dispatcher measures around the runner. */

@@ -34,6 +34,8 @@ export interface GuestResult {
   verdict?: WitVerdict;
   /** A classic guest's answer. */
   reply?: Reply;
+  /** As in `RunResult`. */
+  doubt?: string;
   warnings?: string[];
   log?: string;
 }

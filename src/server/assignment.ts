@@ -3,7 +3,9 @@ import { isInstalled, nativeHooks } from "../agents/setup/index.js";
 import type { Source } from "../config/hook.js";
 import { AGENTS, type Agent } from "../event/agent.js";
 import type { JsonObject } from "../event/event.js";
+import { MAX_JSON_DEPTH } from "../event/limits.js";
 import { attempt } from "../system/errors.js";
+import { prunedText } from "../system/json-depth.js";
 import { findProject } from "../system/project.js";
 import { type Environment, userFolders } from "../system/user-folders.js";
 import type { Request } from "./request.js";
@@ -31,7 +33,7 @@ const CONFIG_VARIABLES = [
 /** Nothing, if the same event also comes through another entry. */
 export function assign({ agent: entry, event, cwd, env, sources }: Request): Assignment | undefined {
   // The engine says what is wrong with an event that can't be read.
-  const payload = (): JsonObject => ({ ...attempt(() => JSON.parse(new TextDecoder().decode(event))) });
+  const payload = (): JsonObject => ({ ...attempt(() => parseShallow(new TextDecoder().decode(event))) });
   const other = entry && AGENTS.find((each) => PROFILES[each].setup.isCallingThrough(entry, env, payload));
   if (other && isInstalled(other, env)) return undefined;
   const agent = other ?? entry;
@@ -48,4 +50,8 @@ export function assign({ agent: entry, event, cwd, env, sources }: Request): Ass
     takesOverProject: native?.includesProject === false,
     env: Object.fromEntries(CONFIG_VARIABLES.map((name) => [name, env[name]])),
   };
+}
+
+function parseShallow(text: string): JsonObject {
+  return JSON.parse(prunedText(text, MAX_JSON_DEPTH) ?? text);
 }

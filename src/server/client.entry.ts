@@ -2,30 +2,36 @@
 import { parseArgs } from "node:util";
 import type { Reply } from "../event/verdict.js";
 import { InputError, messageOf } from "../system/errors.js";
+import { recordLapses } from "../system/lapses.js";
 import { plainLine } from "../system/plain-text.js";
+import { restartWithWasmFlags } from "../system/process-limits.js";
 import { callServer } from "./call.js";
 import { type Fields, RequestReader } from "./exchange.js";
 import { parseRequest, type Request } from "./request.js";
 import { canSee, endResident, findResident } from "./resident.js";
 import { findOwnServer, startServer } from "./start.js";
 
-/** What the client turns into 2, which Node could also exit with by itself. */
-const BLOCKING_EXIT_CODE = 102;
+/** Added to the exit codes 1 and 2, which Node could also exit with by itself. The client takes it off again. */
+const OWN_EXIT = 100;
 
 /** The process that spawned the client, and the folder of a server that the client has given up on. */
 const { parent = "", stuck } = parseArgs({ options: { parent: { type: "string" }, stuck: { type: "string" } } }).values;
 
+let request: Request | undefined;
 try {
+  await restartWithWasmFlags();
   const fields = await readRequest();
-  const request = parseRequest(fields);
+  request = parseRequest(fields);
   const stuckServer = stuck && findResident(stuck);
   if (stuckServer) await endResident(stuckServer, "SIGKILL");
   const reply = await askServer(request, fields);
   if (reply) print(reply);
   else await dispatchAlone(request);
 } catch (error) {
-  console.error(`Barbless ran no hooks: ${plainLine(messageOf(error))}`);
-  process.exitCode ??= 1;
+  const message = `Barbless ran no hooks: ${plainLine(messageOf(error))}`;
+  console.error(message);
+  recordLapses(request?.env ?? {}, [message]);
+  process.exitCode ??= OWN_EXIT + 1;
 }
 
 async function readRequest(): Promise<Fields> {
@@ -55,5 +61,5 @@ async function dispatchAlone(request: Request): Promise<void> {
 function print({ exitCode, stdout, stderr }: Reply): void {
   process.stdout.write(stdout);
   process.stderr.write(stderr);
-  process.exitCode = exitCode === 2 ? BLOCKING_EXIT_CODE : exitCode;
+  process.exitCode = exitCode && OWN_EXIT + exitCode;
 }

@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { attempt, codeOf } from "../system/errors.js";
 import { lock } from "../system/lock.js";
 import { packageFile } from "../system/package-files.js";
+import { wasmFlags } from "../system/process-limits.js";
 import type { Environment } from "../system/user-folders.js";
 import { CURRENT, ELECTED_PREFIX, linkTo, PARENT_PREFIX, serverFolder } from "./folder.js";
 import { tell } from "./pipe.js";
@@ -55,7 +56,7 @@ function openGate(folder: string): void {
 
 async function spawnServer(folder: string, env: Environment): Promise<void> {
   const log = openSync(join(folder, "errors.log"), "w", 0o600);
-  const child = spawn(process.execPath, [packageFile("dist/server.js")], {
+  const child = spawn(process.execPath, [...wasmFlags(), packageFile("dist/server.js")], {
     cwd: "/",
     // The client has emptied this process's environment of all that belongs to a session.
     env: { ...process.env, ...Object.fromEntries(CALLERS_VARIABLES.map((name) => [name, env[name]])) },

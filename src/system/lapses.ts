@@ -70,14 +70,23 @@ export function recordLapses(env: Environment, messages: readonly string[]): voi
       const start = Buffer.alloc(MARK.length);
       if (readSync(fd, start, 0, start.length, 0) > 0 && start.toString() !== MARK) return;
       // In one write, so that the lines of several processes don't mix.
-      writeFileSync(fd, messages.map((message) => `${plainLine(message, MAX_LINE_LENGTH)}\n`).join(""));
+      writeFileSync(fd, asLines(messages));
     } finally {
       closeSync(fd);
     }
   });
 }
 
-function summarize(text: string): string[] {
+export function isCollected(env: Environment): boolean {
+  return Boolean(env[VARIABLE]);
+}
+
+export function asLines(messages: readonly string[]): string {
+  return messages.map((message) => `${plainLine(message, MAX_LINE_LENGTH)}\n`).join("");
+}
+
+/** Each line once, with its count. */
+export function summarize(text: string): string[] {
   const counts = new Map<string, number>();
   for (const line of text.split("\n")) if (line) counts.set(line, (counts.get(line) ?? 0) + 1);
   // The agent's own commands can write to the file too.

@@ -4,6 +4,7 @@ import { availableParallelism, tmpdir } from "node:os";
 import { join } from "node:path";
 import { Line } from "./line.js";
 import { packageFile } from "./package-files.js";
+import { wasmFlags } from "./process-limits.js";
 import { signalGroup } from "./watchdog.js";
 
 export interface ChildOptions {
@@ -41,7 +42,7 @@ export function runInChild<Answer>(
     const child = fork(packageFile(`dist/${program}.js`), {
       cwd: folder,
       env: {},
-      execArgv: flags,
+      execArgv: [...wasmFlags(), ...flags],
       detached: true,
       serialization: "advanced",
       stdio: ["ignore", "ignore", "ignore", "ipc"],

@@ -31,7 +31,8 @@ export async function admitProject(hooks: readonly Hook[], options: AdmitOptions
       } else {
         const why = approval ? CHANGED : approvals.size > 0 ? NEW : unknown;
         const each = await untrusted.admit(hook, why);
-        admitted.set(hook, each);
+        // The user approved that this guard fails closed, and an edit to its files must not undo that.
+        admitted.set(hook, approval ? { ...each, onFailure: hook.onFailure } : each);
         if (approval && !each.skipped) {
           const message = `The hook ${each.name} has changed since you approved it, and runs untrusted. Review it with \`barbless trust\`.`;
           problems?.push({ file: hook.origin.file, place: hook.origin.place, message });

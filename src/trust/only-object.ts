@@ -28,6 +28,7 @@ export function onlyObjecting(hook: AdmittedHook, event: Event, result: RunResul
     ...result,
     verdict: verdict && objection(hook, event, verdict, warnings),
     detail: hasDetail ? marked(detail) : detail,
+    doubt: result.doubt && marked(result.doubt),
     warnings,
   };
 }

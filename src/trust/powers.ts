@@ -39,7 +39,8 @@ export function withinPowers(hook: AdmittedHook, event: Event, result: RunResult
     }
   }
   if (warnings.length === 0) return result;
-  return { ...result, verdict: kept, warnings: [...(result.warnings ?? []), ...warnings] };
+  const doubt = losesRewrite ? warnings[0] : result.doubt;
+  return { ...result, doubt, verdict: kept, warnings: [...(result.warnings ?? []), ...warnings] };
 }
 
 /** Only fields that are known to change only text, or to halt, pass, since agents keep adding others. */

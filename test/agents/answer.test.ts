@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { answer, readReply } from "../../src/agents/index.js";
 import { AGENTS } from "../../src/event/agent.js";
 import { payload } from "../support/world.js";
-import { afterShell, beforeShell, decided, PROMPT, read, STOP, specific } from "./events.js";
+import { afterShell, beforeShell, decided, PROMPT, read, STOP, specific, toolEvent } from "./events.js";
 
 const outcomeOf = (fields) => ({
   decision: "pass",
@@ -135,14 +135,19 @@ describe("fields that only one agent knows", () => {
     const { verdict } = readReply(dialect, { exitCode: 0, stdout, stderr: "" }, read(event));
     return answer(read(event), outcomeOf(verdict)).stdout;
   };
+  const shellOutput = { stdout: "x", stderr: "", interrupted: false, isImage: false };
   const permission = { decision: { behavior: "allow", updatedPermissions: [{ type: "setMode", mode: "plan" }] } };
 
   test.each([
-    ["claude", afterShell("claude"), specific({ updatedToolOutput: { stdout: "x" } }, "PostToolUse")],
+    ["claude", afterShell("claude"), specific({ updatedToolOutput: shellOutput }, "PostToolUse")],
     ["claude", beforeShell("claude"), { terminalSequence: "\u0007", ...specific({ permissionDecision: "defer" }) }],
     ["claude", payload("claude-code/PermissionRequest-Bash"), specific(permission, "PermissionRequest")],
     ["claude", payload("claude-code/SessionStart"), specific({ watchPaths: ["/a"] }, "SessionStart")],
-    ["grok", afterShell("grok"), specific({ updatedMCPToolOutput: "x" }, "PostToolUse")],
+    [
+      "grok",
+      toolEvent("grok", "db__query", {}, afterShell("grok")),
+      specific({ updatedMCPToolOutput: "x" }, "PostToolUse"),
+    ],
     [
       "gemini",
       payload("gemini-cli/BeforeToolSelection"),
@@ -153,11 +158,65 @@ describe("fields that only one agent knows", () => {
     expect(JSON.parse(through(agent, event, output))).toEqual(output);
   });
 
-  test("reach no other agent", () => {
-    expect(through("claude", afterShell("grok"), specific({ updatedToolOutput: "x" }, "PostToolUse"))).toBe("");
+  test.each(["grok", "codex", "gemini"])("don't reach %s, and the user hears so", (agent) => {
+    const output = JSON.parse(through("claude", beforeShell(agent), specific({ permissionDecision: "defer" })));
+    expect(output).toEqual({
+      systemMessage: expect.stringMatching(/set permissionDecision, for which .* has no place/),
+    });
   });
 
   test("include the path of a new worktree", () => {
     expect(through("claude", { hook_event_name: "WorktreeCreate", name: "a" }, "/trees/a\n")).toBe("/trees/a\n");
+  });
+});
+
+describe("a part that the caller has no place for", () => {
+  const replacing = (updatedToolOutput) => ({ native: { claude: { updatedToolOutput } } });
+  const afterWrite = payload("grok/PostToolUse-write");
+
+  test.each([
+    ["a new result of an unknown shape", afterWrite, replacing("x"), "the model got the original"],
+    ["a new result of a failed tool", payload("claude-code/PostToolUseFailure-Bash"), replacing("x"), "the original"],
+    [
+      "an MCP result for a shell",
+      afterShell("claude"),
+      { native: { claude: { updatedMCPToolOutput: "x" } } },
+      "original",
+    ],
+    ["context", payload("claude-code/PreCompact"), { context: ["Mind this."] }, "no context on PreCompact.*Mind this"],
+    ["a halt", payload("grok/SessionStart"), { halt: "Enough." }, "may go on all the same: Enough"],
+    ["the reason of an ask", payload("codex/PermissionRequest-Bash"), { decision: "ask", reason: "Sure?" }, "Sure"],
+  ])("is told: %s", (_, event, fields, words) => {
+    expect(answered(event, fields).output).toEqual({ systemMessage: expect.stringMatching(words) });
+  });
+
+  test.each(["codex", "gemini"])("under %s, a new result keeps another hook's feedback", (agent) => {
+    const verdict = understood(agent, afterShell(agent), { ...deny, ...replacing({ stdout: "Clean." }) });
+    expect(verdict).toMatchObject({
+      decision: "deny",
+      reason: expect.stringMatching(/ran.*\nClean.$/),
+      context: ["No."],
+    });
+  });
+
+  test.each(AGENTS)("under %s, the deny of Codex's hook still hides the result", (agent) => {
+    const { output, stderr } = answered(afterShell(agent), { ...deny, native: { codex: { replaceResult: true } } });
+    if (agent === "codex" || agent === "gemini") expect(stderr).toBe("No.\n");
+    else expect(JSON.stringify(output.hookSpecificOutput.updatedToolOutput)).toContain("withheld");
+  });
+
+  test("of a Grok hook's new result, the text that it meant for the model counts", () => {
+    const updatedToolOutput = { type: "Bash", output: [...Buffer.from("secret")], output_for_prompt: "Clean." };
+    const { output } = answered(afterShell("claude"), { native: { grok: { updatedToolOutput } } });
+    expect(output.hookSpecificOutput.updatedToolOutput.stdout).toBe("Clean.");
+  });
+
+  test("Grok gets a long result cut, a long rewrite as a deny, and a denied call's context in the reason", () => {
+    const long = "€".repeat(70_000);
+    const { output } = answered(afterShell("grok"), replacing(long));
+    expect(output.hookSpecificOutput.updatedToolOutput.output_for_prompt).toMatch(/^€{10000,20000}… \[cut/);
+    const rewritten = answered(beforeShell("grok"), { updatedInput: { command: long } });
+    expect(rewritten).toMatchObject({ exitCode: 2, stderr: expect.stringContaining("smaller calls") });
+    expect(answered(beforeShell("grok"), { ...deny, context: ["Mind this."] }).output.reason).toBe("No.\nMind this.");
   });
 });

@@ -1,6 +1,7 @@
-import type { JsonObject, Received } from "../../event/event.js";
+import type { JsonObject, Received, ToolCall } from "../../event/event.js";
 import type { Outcome } from "../../event/outcome.js";
 import type { Reply } from "../../event/verdict.js";
+import { asObject } from "../../system/json.js";
 import { blocked, halting, joined, printed, reasonOr, specific } from "../output.js";
 import { TAKE_PERMISSION_DECISION } from "./read-reply.js";
 
@@ -39,3 +40,30 @@ export function answer(outcome: Outcome, { name }: Received, hasContext: boolean
 
 export const REWRITE_LOST: string =
   "Barbless: a hook rewrote the tool's input, but this permission request can't carry that, so the prompt is about the original input. Rewrite on PreToolUse instead.";
+
+export function withText(text: string, response: JsonObject, { kind }: ToolCall): unknown {
+  switch (kind) {
+    case "shell":
+      return { stdout: text, stderr: "", interrupted: false };
+    case "read": {
+      const { filePath = "", startLine = 1, totalLines } = asObject(response.file);
+      const numLines = text.split("\n").length;
+      return {
+        type: "text",
+        file: { filePath, content: text, numLines, startLine, totalLines: totalLines ?? numLines },
+      };
+    }
+    case "search":
+      return { mode: "content", content: text, filenames: [], numFiles: 0 };
+    case "listFiles":
+      return { ...response, filenames: text.split("\n") };
+    case "fetch":
+      return { ...response, result: text };
+    case "subagent":
+      return { ...response, content: [{ type: "text", text }] };
+    case "mcp":
+      return [{ type: "text", text }];
+    default:
+      return undefined;
+  }
+}

@@ -2,7 +2,7 @@ import type { JsonObject, ToolCall, ToolResult } from "../../event/event.js";
 import { asObject, asString } from "../../system/json.js";
 import { type McpTool, matchFieldsOf, type Protocol, USUAL_PROTOCOL } from "../protocol.js";
 import { textOf } from "../values.js";
-import { answer } from "./answer.js";
+import { answer, withText } from "./answer.js";
 import { readReply } from "./read-reply.js";
 
 const ONLY_OBSERVED = new Set([
@@ -51,6 +51,7 @@ export const protocol: Protocol = {
   writeMcpName: ({ server, tool }) => `mcp__${server}__${tool}`,
   readResult,
   writeResult,
+  replacing: { maxBytes: Number.POSITIVE_INFINITY, textOf: (value, tool) => readResult(value, tool).text, withText },
 
   readReply,
   continuesOnContext: true,

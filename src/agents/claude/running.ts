@@ -25,6 +25,8 @@ export const running: RunningRules = {
     inherits: (variable) => !variable.startsWith("OTEL_"),
   },
   modelMaker,
+  // So it marks a run with -p.
+  session: { ...USUAL_RUNNING.session, printsOnlyAtEnd: (env) => env.CLAUDE_CODE_ENTRYPOINT === "sdk-cli" },
 };
 
 /** Claude Code fills in its folders even between single quotes, where a review sees no script. */

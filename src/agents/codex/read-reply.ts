@@ -15,6 +15,7 @@ import {
   sharedFields,
   withRewrite,
 } from "../reply.js";
+import { compact } from "../values.js";
 
 const STDOUT_IS_CONTEXT = new Set(["UserPromptSubmit", "SessionStart", "SubagentStart"]);
 
@@ -48,6 +49,12 @@ function readOutput(output: JsonObject, name: string): RunResult {
   if (output.decision && output.decision !== "block") return refuse(quoted("decision", output.decision));
 
   const verdict: Verdict = sharedFields(output);
+  // Codex itself can't apply these, but Barbless can.
+  const replacing = compact({
+    updatedToolOutput: specific.updatedToolOutput,
+    updatedMCPToolOutput: specific.updatedMCPToolOutput,
+  });
+  if (Object.keys(replacing).length > 0) verdict.native = { codex: replacing };
   const deny = (reason: unknown): RunResult => ok({ ...verdict, ...denial(asString(reason)) });
   if (name === "PreToolUse" && verdict.halt !== undefined) return refuse('"continue":false before a tool');
   if (output.decision === "block") return deny(output.reason);

@@ -2,7 +2,19 @@ import type { JsonObject, Received } from "../../event/event.js";
 import type { RunResult } from "../../event/outcome.js";
 import type { Reply } from "../../event/verdict.js";
 import { asObject, asString, parseObject } from "../../system/json.js";
-import { crashed, denial, failed, listOf, nativeFields, ok, sharedFields, withRewrite } from "../reply.js";
+import {
+  crashed,
+  denial,
+  doubtIfCut,
+  failed,
+  invalid,
+  listOf,
+  nativeFields,
+  ok,
+  quoted,
+  sharedFields,
+  withRewrite,
+} from "../reply.js";
 
 export function readReply(reply: Reply, output: JsonObject | undefined, { name }: Received): RunResult {
   // Gemini CLI reads stderr where stdout is empty, and lets JSON decide on any exit code.
@@ -14,7 +26,7 @@ export function readReply(reply: Reply, output: JsonObject | undefined, { name }
   if (name === "PostToolUse" && verdict?.decision === "deny") {
     verdict.native = { gemini: { ...verdict.native?.gemini, replaceResult: true } };
   }
-  return result;
+  return { ...result, doubt: doubtIfCut(reply.stdout || reply.stderr) };
 }
 
 function readText(text: string, reply: Reply): RunResult {
@@ -32,6 +44,9 @@ function readOutput(output: JsonObject, name: string): RunResult {
   const verdict = { ...sharedFields(output), native: nativeFields("gemini", output) };
   const reason = asString(output.reason);
   if (output.decision === "deny" || output.decision === "block") return ok({ ...verdict, ...denial(reason) });
+  if (output.decision && !["allow", "approve", "ask"].includes(output.decision as string)) {
+    return invalid(quoted("decision", output.decision), "Gemini CLI", { decision: "deny", reason: "…" });
+  }
   if (name !== "PreToolUse") return ok(verdict);
   // A halt here also keeps the tool from running, which under Claude Code takes a deny.
   if (verdict.halt !== undefined) return ok({ ...verdict, ...denial(verdict.halt) });

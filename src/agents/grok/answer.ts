@@ -9,10 +9,13 @@ const HALTED_BY_DENY = new Set(["PreToolUse", "PostToolUse", "UserPromptSubmit"]
 /** Grok reads no further, and takes JSON that is cut short for no answer. */
 const MAX_STDOUT_BYTES = 64 * 1024;
 const SHORTEST_CUT = 256;
+/** The rest is for the texts, at their shortest. */
+const MAX_REWRITE_BYTES = MAX_STDOUT_BYTES - 8 * 1024;
+const REWRITE_TOO_LARGE = `A hook rewrote this call, and Grok takes no new input of over ${MAX_REWRITE_BYTES / 1024} KiB. Do the work in smaller calls.`;
 
 /** The user's own hooks come first in each text, so a flood from a project's costs only its own words. */
 export function answer(given: Outcome, received: Received): Reply {
-  const outcome = HALTED_BY_DENY.has(received.name) ? haltAsDeny(given) : given;
+  const outcome = safeForm(given, received.name);
   let reply = wholeAnswer(outcome, received);
   for (let max = 16_384; max >= SHORTEST_CUT && Buffer.byteLength(reply.stdout) > MAX_STDOUT_BYTES; max /= 2) {
     const cut = (text: string): string => (text.length > max ? `${text.slice(0, max)}…` : text);
@@ -21,6 +24,17 @@ export function answer(given: Outcome, received: Received): Reply {
     reply = wholeAnswer({ ...outcome, ...lists, reason: reason && cut(reason), halt: halt && cut(halt) }, received);
   }
   return reply;
+}
+
+function safeForm(given: Outcome, name: string): Outcome {
+  let outcome = HALTED_BY_DENY.has(name) ? haltAsDeny(given) : given;
+  if (name !== "PreToolUse") return outcome;
+  if (outcome.updatedInput && Buffer.byteLength(JSON.stringify(outcome.updatedInput)) > MAX_REWRITE_BYTES) {
+    outcome = { ...outcome, decision: "deny", reason: REWRITE_TOO_LARGE, updatedInput: undefined };
+  }
+  // Context comes with the tool's result, which a denied call doesn't have.
+  if (outcome.decision !== "deny" || outcome.context.length === 0) return outcome;
+  return { ...outcome, reason: joined([reasonOr(outcome.reason), ...outcome.context]), context: [] };
 }
 
 function wholeAnswer(outcome: Outcome, { name, payload }: Received): Reply {

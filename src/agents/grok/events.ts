@@ -119,8 +119,3 @@ export function withToolInput(payload: JsonObject, input: JsonObject): JsonObjec
   if (!("toolInput" in payload)) return { ...payload, tool_input: own };
   return { ...payload, toolInput: own, ...("tool_input" in payload && { tool_input: own }) };
 }
-
-export function cutShort({ toolInputTruncated, toolResultTruncated }: JsonObject): string | undefined {
-  const part = toolInputTruncated === true ? "input" : toolResultTruncated === true ? "result" : undefined;
-  return part && `Grok cut the tool's ${part} short at 128 KiB, so the event could not be judged whole.`;
-}

@@ -1,8 +1,10 @@
 import { asString } from "../../system/json.js";
 import { matchFieldsOf, type Protocol, USUAL_PROTOCOL } from "../protocol.js";
 import { answer } from "./answer.js";
-import { cutShort, eventName, matchSubjects, readFields, withToolInput, writeFields } from "./events.js";
+import { cutShort } from "./cut.js";
+import { eventName, matchSubjects, readFields, withToolInput, writeFields } from "./events.js";
 import { readReply } from "./read-reply.js";
+import { replacing } from "./replacing.js";
 import { ALIASES, readResult, TOOLS, writeResult } from "./tools.js";
 
 const BLOCKING = new Set(["PreToolUse", "PostToolUse", "UserPromptSubmit", "Stop", "SubagentStop"]);
@@ -36,6 +38,7 @@ export const protocol: Protocol = {
   writeMcpName: ({ server, tool }) => `${server}__${tool}`,
   readResult,
   writeResult,
+  replacing,
 
   readReply,
   continuesOnContext: true,

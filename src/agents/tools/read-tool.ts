@@ -1,6 +1,8 @@
 import type { Agent } from "../../event/agent.js";
 import type { JsonObject, ToolAction, ToolCall } from "../../event/event.js";
+import { MAX_JSON_DEPTH } from "../../event/limits.js";
 import { asString, isObject, parseObject } from "../../system/json.js";
+import { prunedText } from "../../system/json-depth.js";
 import { COMMON, PROFILES, titleOf } from "../profiles.js";
 import type { Protocol, ToolSpelling } from "../protocol.js";
 import { renameKeys } from "../values.js";
@@ -36,7 +38,10 @@ function inputObject(name: string, input: unknown): JsonObject | undefined {
   if (isObject(input)) return input;
   if (input === undefined || input === null) return {};
   if (typeof input !== "string") return undefined;
-  return parseObject(input) ?? (name === "apply_patch" ? { command: input } : undefined);
+  return (
+    (prunedText(input, MAX_JSON_DEPTH) ? undefined : parseObject(input)) ??
+    (name === "apply_patch" ? { command: input } : undefined)
+  );
 }
 
 function actionOf(

@@ -74,6 +74,7 @@ function describeMismatch({ matcher, dialect }: Hook, received: Received): strin
 }
 
 function describeMatch({ matcher, condition, dialect }: Hook, received: Received): string {
+  if (received.partial) return `It may match, and can only object: ${received.incomplete}`;
   if (received.incomplete) return `It may match, and counts as failed: ${received.incomplete}`;
   let why = `Its matcher "${matcher}" matches`;
   if (!matcher || matcher === "*") why = `It takes every ${received.name}`;

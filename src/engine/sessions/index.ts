@@ -76,6 +76,11 @@ export class Sessions {
     else if (outcome.decision !== "deny") tell(outcome, keepLateOutput(this.folders, id, { context: outcome.context }));
   }
 
+  /** Whether `holdDroppedContext` keeps this event's context for a later one. */
+  holdsContextOf({ event, name }: Received): boolean {
+    return this.#needs.events.has(name) && PROFILES[event.session.agent].running.session.dropsContextOn.includes(name);
+  }
+
   /** Makes a scope's hooks active, in one session or in all, until the result is called. */
   openScope(scope: Scope, sessionId?: string): () => void {
     return this.#scopes.open(scope, sessionId);

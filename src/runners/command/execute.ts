@@ -16,7 +16,6 @@ export interface Job {
   launch: Launch;
   dialect: Agent;
   timeoutMs: number;
-  onFailure: "continue" | "block";
   /** As the config has it. */
   commandLine: string;
 }
@@ -68,16 +67,12 @@ function resultOf(ended: ProgramResult, job: Job, received: Received): RunResult
   }
 }
 
-function readExit(reply: Reply, { dialect, onFailure, commandLine }: Job, received: Received): RunResult {
+function readExit(reply: Reply, { dialect, commandLine }: Job, received: Received): RunResult {
   const missing = missingScript(reply, commandLine);
   if (missing) {
     return { status: "failed", detail: `The hook is broken: its script ${missing} can't be opened. Correct the path.` };
   }
-  const result = readReply(dialect, reply, received);
-  // An agent may let JSON stand on any exit code, unless the hook asked that its failures block.
-  const hasCrashed = onFailure === "block" && reply.exitCode !== 0 && reply.exitCode !== 2;
-  if (!hasCrashed || result.status !== "ok" || result.verdict?.decision === "deny") return result;
-  return { status: "failed", detail: `It exited with code ${reply.exitCode}.` };
+  return readReply(dialect, reply, received);
 }
 
 /** Interpreters that exit with 2, the code of a deny, when their script is not there. */

@@ -55,6 +55,6 @@ async function jobFor(hook: CommandHook, call: Call): Promise<Job | RunResult> {
   const { project, folders } = call.surroundings;
   const launch = await confine(free, hookCallOf(hook, call, privateFolderOf(hook, project, folders)));
   if ("unavailable" in launch) return { status: "skipped", detail: launch.unavailable };
-  const { dialect, timeoutMs, onFailure, handler } = hook;
-  return { launch, dialect, timeoutMs, onFailure, commandLine: [handler.command, ...(handler.args ?? [])].join(" ") };
+  const { dialect, timeoutMs, handler } = hook;
+  return { launch, dialect, timeoutMs, commandLine: [handler.command, ...(handler.args ?? [])].join(" ") };
 }

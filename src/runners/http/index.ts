@@ -49,7 +49,8 @@ function readResponse({ status, body }: HttpResponse, { origin }: URL, dialect: 
 
   if (status >= 200 && status < 300) {
     if (isJson) return read(text);
-    if (text === "" || ignoresPlainText) return read("");
+    // An answer that begins as JSON was meant for a verdict, and is broken.
+    if (text === "" || (ignoresPlainText && !text.startsWith("{"))) return read("");
     const excerpt = JSON.stringify(plainLine(text.slice(0, 2 * EXCERPT_LENGTH), EXCERPT_LENGTH));
     return { status: "failed", detail: `${origin} answered ${excerpt}. Have it answer a JSON object, or nothing.` };
   }

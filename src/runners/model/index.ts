@@ -42,7 +42,7 @@ async function judge(
   const system = systemPrompt(handler, received.name);
   const request: ModelRequest = { model: handler.model, system, messages: [{ role: "user", text }], tools: [], signal };
   if (handler.type === "agent") return investigate(ask, request, handler, call);
-  return readJudgement(asReply(await ask(request)).text, handler, received.name);
+  return readJudgement(asReply(await ask(request)), handler, received.name);
 }
 
 async function investigate(
@@ -58,7 +58,7 @@ async function investigate(
     signal.throwIfAborted();
     if (turn === MAX_TURNS) messages.push({ role: "user", text: LAST_TURN });
     const reply = asReply(await ask({ ...request, messages: [...messages], tools: TOOLS }));
-    if (!reply.toolCalls?.length) return readJudgement(reply.text, handler, received.name);
+    if (reply.unfinished || !reply.toolCalls?.length) return readJudgement(reply, handler, received.name);
     const results = await runTools(reply.toolCalls, surroundings, signal);
     messages.push({ ...reply, role: "assistant" }, { role: "tool", results });
   }

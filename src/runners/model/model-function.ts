@@ -21,6 +21,8 @@ export interface ModelReply {
   text?: string;
   /** Barbless runs these, and asks again. */
   toolCalls?: ModelToolCall[];
+  /** Why the model did not finish, such as a refusal or a limit on tokens. An objection in `text` still counts. */
+  unfinished?: string;
   /** Anything that the function needs back in later turns, such as signed reasoning. Barbless doesn't read it. */
   native?: unknown;
 }

@@ -2,7 +2,7 @@ import type { EveryField } from "../../../guest-sdk/shapes.js";
 import type { Rewrite } from "../../../guest-sdk/wit.generated.js";
 import { readReply } from "../../agents/index.js";
 import type { Agent } from "../../event/agent.js";
-import { type JsonObject, type Received, type ToolCall, toolOf } from "../../event/event.js";
+import { isBeforeTool, type JsonObject, type Received, type ToolCall, toolOf } from "../../event/event.js";
 import type { RunResult } from "../../event/outcome.js";
 import type { CopiedFields, Verdict } from "../../event/verdict.js";
 import type { GuestResult } from "../../sandbox/protocol.js";
@@ -13,8 +13,8 @@ const PASS: Verdict = Object.freeze({ decision: "pass" });
 
 /** What a guest's result means. A classic guest's reply is read by the rules of the agent that it was written for. */
 export function readResult(guestResult: GuestResult, dialect: Agent, received: Received): RunResult {
-  const { status, detail, verdict, reply, ms, fuel, memoryBytes, log } = guestResult;
-  const result: RunResult = { status, detail, warnings: guestResult.warnings, ms, fuel, memoryBytes, log };
+  const { status, detail, doubt, verdict, reply, ms, fuel, memoryBytes, log } = guestResult;
+  const result: RunResult = { status, detail, doubt, warnings: guestResult.warnings, ms, fuel, memoryBytes, log };
   if (status !== "ok") return result;
   if (reply) {
     const read = readReply(dialect, reply, received);
@@ -31,10 +31,12 @@ function toVerdict(answer: WitVerdict, { event }: Received, result: RunResult): 
   if (message) verdict.messages = [message];
   if (!rewrite) return verdict;
 
-  const isBeforeTool = event.kind === "preToolUse" || event.kind === "permissionRequest";
-  const input = isBeforeTool ? rewrittenInput(rewrite, toolOf(event) as ToolCall) : "it comes before no tool call";
+  const input = isBeforeTool(event)
+    ? rewrittenInput(rewrite, toolOf(event) as ToolCall)
+    : "it comes before no tool call";
   if (typeof input === "object") return { ...verdict, updatedInput: input };
-  result.warnings = [...(result.warnings ?? []), `Its rewrite was dropped, because ${input}.`];
+  result.doubt = `Its rewrite was dropped, because ${input}.`;
+  result.warnings = [...(result.warnings ?? []), result.doubt];
   // The hook allowed the input that it wrote, not the one that will run.
   return decision === "allow" ? { ...verdict, decision: "pass" } : verdict;
 }

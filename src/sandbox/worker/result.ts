@@ -46,10 +46,10 @@ function addVerdict(result: GuestResult, verdict: unknown, call: RunningCall): v
   }
   const { decision, reason, rewrite, context, message, halt } = verdict;
   if (decision === "pass" && (reason ?? rewrite ?? context ?? message ?? halt) === undefined) return;
-  result.verdict = withinOutputLimit(verdict, call);
+  result.verdict = withinOutputLimit(verdict, call, result);
 }
 
-function withinOutputLimit(verdict: WitVerdict, call: RunningCall): WitVerdict {
+function withinOutputLimit(verdict: WitVerdict, call: RunningCall, result: GuestResult): WitVerdict {
   for (const field of VERDICT_TEXTS) {
     const text = verdict[field];
     if (text === undefined || Buffer.byteLength(text) <= MAX_OUTPUT_BYTES) continue;
@@ -57,7 +57,8 @@ function withinOutputLimit(verdict: WitVerdict, call: RunningCall): WitVerdict {
     call.warnings.push(`Its ${field} was cut at ${OUTPUT_LIMIT}. Say less.`);
   }
   if (!verdict.rewrite || Buffer.byteLength(verdict.rewrite.val) <= MAX_OUTPUT_BYTES) return verdict;
-  call.warnings.push(`Its rewrite is over ${OUTPUT_LIMIT}, and was dropped. Deny such an input instead.`);
+  result.doubt = `Its rewrite is over ${OUTPUT_LIMIT}, and was dropped. Deny such an input instead.`;
+  call.warnings.push(result.doubt);
   return { ...verdict, rewrite: undefined, decision: verdict.decision === "allow" ? "pass" : verdict.decision };
 }
 

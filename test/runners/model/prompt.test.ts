@@ -49,7 +49,13 @@ describe("the answer", () => {
     `\`\`\`json\n${NO}\n\`\`\``,
     `The command prints {"ok": true}, so:\n${NO}`,
     '{"reason": "Not yet.", "seen": {"ok": true}, "ok": false}',
-  ])("is found in %j", async (text) => {
+    `${NO} It expands \${HOME}.`,
+    `${NO}\nWere it harmless, I would say {"ok": true}.`,
+    `It runs awk '{"' and { so ${NO} }`,
+    `${NO}${" And so on.".repeat(10_000)}`,
+    '{"ok": false, "reason": "Not yet. It runs "rm" twice."}',
+    '{"ok": false, "reason": "Not yet.\nIt is cut sh',
+  ])("is found in text %#", async (text) => {
     expect(await judge(text)).toMatchObject({ decision: "deny", reason: expect.stringContaining("Not yet.") });
   });
 

@@ -161,3 +161,37 @@ test.each(["ANTHROPIC", "OPENAI"])("a key that %s refuses is a failure that name
   expect(decision).toBe("pass");
   expect(runs).toMatchObject([{ status: "failed", detail: expect.stringMatching(`401.*${maker}_API_KEY`) }]);
 });
+
+const failing =
+  (status, headers = {}) =>
+  (response) =>
+    void response.writeHead(status, headers).end("{}");
+const words = (text, stop_reason) => ({ content: [{ type: "text", text }], stop_reason });
+
+test.each([
+  ["ANTHROPIC", { content: [], stop_reason: "refusal" }, /refused to judge/],
+  ["ANTHROPIC", words('Or {"ok": true}, but', "max_tokens"), /max_tokens/],
+  ["ANTHROPIC", words("", "model_context_window_exceeded"), /context window/],
+  ["ANTHROPIC", "<html>Sign in</html>", /had no content.*BASE_URL/],
+  ["ANTHROPIC", failing(429, { "retry-after": "50" }), /429.*rate limit/],
+  ["ANTHROPIC", failing(401), /401.*ANTHROPIC_API_KEY/],
+  ["OPENAI", { choices: [{ message: { content: null, refusal: "I won't." } }] }, /refused.*I won't/],
+  ["OPENAI", { choices: [{ message: {}, finish_reason: "content_filter" }] }, /content filter/],
+  ["OPENAI", { choices: [{ message: { content: "" }, finish_reason: "length" }] }, /max_tokens/],
+  ["OPENAI", { choices: [] }, /had no choices/],
+  ["OPENAI", { error: { message: "No credit." } }, /had no choices: No credit/],
+  ["OPENAI", failing(404), /404.*"model"/],
+  ["OPENAI", failing(503, { "retry-after": "50" }), /503.*overloaded/],
+])("%s's answer %# gets its true cause", async (maker, answer, cause) => {
+  const server = await loopbackServer((_, response) => (typeof answer === "function" ? answer(response) : answer));
+  const { runs } = await stop(keysFor(server, maker), { model: `${maker}:m` });
+  expect(runs).toMatchObject([{ status: "failed", detail: expect.stringMatching(cause) }]);
+  expect(server.requests).toHaveLength(1);
+});
+
+test("a request is tried again if there is time, and an objection that max_tokens cut still counts", async () => {
+  const server = await loopbackServer((_, response) =>
+    server.requests.length === 1 ? failing(429)(response) : words('{"ok": false, "reason": "Write te', "max_tokens"),
+  );
+  expect(await stop(keysFor(server, "ANTHROPIC"))).toMatchObject({ decision: "deny", reason: "Write te" });
+});

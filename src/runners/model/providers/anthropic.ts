@@ -1,7 +1,14 @@
 import Anthropic, { type ClientOptions } from "@anthropic-ai/sdk";
 import type { ModelMessage, ModelReply, ModelRequest } from "../model-function.js";
+import { EmptyAnswer, EVENT_TOO_LONG, OUT_OF_TOKENS, refused } from "./causes.js";
 
 const MAX_TOKENS = 4096;
+
+const UNFINISHED = new Map<unknown, string>([
+  ["refusal", refused()],
+  ["max_tokens", OUT_OF_TOKENS],
+  ["model_context_window_exceeded", EVENT_TOO_LONG],
+]);
 
 export async function askAnthropic(
   { model, system, messages, tools, signal }: ModelRequest & { model: string },
@@ -13,7 +20,7 @@ export async function askAnthropic(
     description,
     input_schema: { ...inputSchema, type: "object" as const },
   }));
-  const { content } = await client.messages.create(
+  const answer = await client.messages.create(
     {
       model,
       system,
@@ -23,7 +30,10 @@ export async function askAnthropic(
     },
     { signal },
   );
+  const content = answer?.content;
+  if (!Array.isArray(content)) throw new EmptyAnswer("content", answer);
   return {
+    unfinished: UNFINISHED.get(answer.stop_reason),
     text: content.map((block) => (block.type === "text" ? block.text : "")).join(""),
     toolCalls: content.filter((block) => block.type === "tool_use").map(({ id, name, input }) => ({ id, name, input })),
     // The API wants its thinking blocks back unchanged.

@@ -1,10 +1,10 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import type { ModelMaker } from "../../../agents/running-rules.js";
 import type { Hook, ModelHandler } from "../../../config/hook.js";
 import type { Agent } from "../../../event/agent.js";
-import { messageOf } from "../../../system/errors.js";
-import { plainLine } from "../../../system/plain-text.js";
 import type { Environment } from "../../../system/user-folders.js";
 import type { ModelFunction, ModelReply, ModelRequest } from "../model-function.js";
+import { describeFailure, type RequestError } from "./causes.js";
 import { routeOf, tokenOf, variableOf } from "./route.js";
 
 /** Asks the maker that the hook means. Keys come from the caller's environment, which is not always this process's. */
@@ -16,11 +16,27 @@ export function defaultModel(
   const route = routeOf(hook, caller, env);
   if ("unavailable" in route) return route;
   const { maker, model } = route;
-  return (request) =>
-    ask(maker, { ...request, model }, env).catch((error) => {
-      const cure = `Check ${variableOf(maker, "API_KEY")}, the network and "model".`;
-      throw new Error(`Asking ${model} failed (${plainLine(messageOf(error), 300)}). ${cure}`);
-    });
+  // The SDKs' own retries may wait past the hook's time, which would hide the cause behind a timeout.
+  const lastRetryAt = performance.now() + hook.timeoutMs / 2;
+  return async (request) => {
+    for (let retries = 0; ; retries++) {
+      try {
+        return await ask(maker, { ...request, model }, env);
+      } catch (error) {
+        const waitMs = retryAfterMs(error as RequestError, retries);
+        if (performance.now() + waitMs > lastRetryAt) throw new Error(describeFailure(error, model, maker, env));
+        await sleep(waitMs, undefined, { signal: request.signal });
+      }
+    }
+  };
+}
+
+const MAX_RETRIES = 2;
+
+function retryAfterMs({ status, headers, cause }: RequestError, retries: number): number {
+  const mayPass = status === undefined ? cause !== undefined : status >= 500 || [408, 409, 429].includes(status);
+  if (!mayPass || retries >= MAX_RETRIES) return Number.POSITIVE_INFINITY;
+  return Number(headers?.get("retry-after")) * 1000 || 500 * 2 ** retries;
 }
 
 async function ask(
@@ -38,6 +54,7 @@ async function ask(
       process.env[`${maker.api.toUpperCase()}_CUSTOM_HEADERS`],
     ),
     logLevel: "off",
+    maxRetries: 0,
     fetchOptions: { redirect: "error" },
   } as const;
   return maker.api === "anthropic"

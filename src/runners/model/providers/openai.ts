@@ -1,6 +1,12 @@
 import OpenAI, { type ClientOptions } from "openai";
 import { attempt } from "../../../system/errors.js";
 import type { ModelMessage, ModelReply, ModelRequest } from "../model-function.js";
+import { EmptyAnswer, OUT_OF_TOKENS, refused } from "./causes.js";
+
+const UNFINISHED = new Map<unknown, string>([
+  ["content_filter", refused("its maker's content filter stopped it")],
+  ["length", OUT_OF_TOKENS],
+]);
 
 /** Uses Chat Completions, and only its oldest fields, because that is what every compatible server has. */
 export async function askOpenAi(
@@ -13,7 +19,7 @@ export async function askOpenAi(
     type: "function" as const,
     function: { name, description, parameters: inputSchema },
   }));
-  const { choices } = await client.chat.completions.create(
+  const answer = await client.chat.completions.create(
     {
       model,
       messages: [{ role: "system", content: system }, ...messages.flatMap(toMessages)],
@@ -21,8 +27,11 @@ export async function askOpenAi(
     },
     { signal },
   );
-  const { content, tool_calls: calls } = choices[0]?.message ?? {};
+  const choice = answer?.choices?.[0];
+  if (!choice) throw new EmptyAnswer("choices", answer);
+  const { content, refusal, tool_calls: calls } = choice.message ?? {};
   return {
+    unfinished: refusal ? refused(refusal) : UNFINISHED.get(choice.finish_reason),
     text: content ?? undefined,
     toolCalls: calls
       ?.filter((call) => "function" in call)
