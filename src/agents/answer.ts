@@ -2,7 +2,7 @@ import type { Received } from "../event/event.js";
 import type { Outcome } from "../event/outcome.js";
 import type { Reply } from "../event/verdict.js";
 import { sortOut } from "./losses.js";
-import { blocked, isStop, printed } from "./output.js";
+import { blocked, contextInReason, isStop, printed } from "./output.js";
 import { callerOf } from "./profiles.js";
 
 /** The outcome, as the calling agent expects it from a hook. It exits 2 only for a deny. */
@@ -45,7 +45,7 @@ function fitToEvent(outcome: Outcome, received: Received): Outcome {
       : { ...outcome, decision: "pass", messages: withReason(messages) };
   }
   if (hasContext || context.length === 0) return outcome;
-  if (decision === "deny") return { ...outcome, reason: [reason ?? [], context].flat().join("\n"), context: [] };
+  if (decision === "deny") return contextInReason(outcome);
   // On a stop, context would keep the agent at work, which is for a deny to do.
   return isStop(name) ? { ...outcome, context: [], messages: [...messages, ...context] } : outcome;
 }

@@ -48,6 +48,12 @@ export function denyAsFeedback(outcome: Outcome): Outcome {
   return { ...outcome, decision: "pass", context: [reasonOr(outcome.reason), ...outcome.context] };
 }
 
+/** For an agent that drops the context that comes with a deny. */
+export function contextInReason(outcome: Outcome): Outcome {
+  if (outcome.decision !== "deny" || outcome.context.length === 0) return outcome;
+  return { ...outcome, reason: joined([reasonOr(outcome.reason), ...outcome.context]), context: [] };
+}
+
 export function isStop(name: string): boolean {
   return name === "Stop" || name === "SubagentStop";
 }

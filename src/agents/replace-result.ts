@@ -5,6 +5,7 @@ import type { Outcome } from "../event/outcome.js";
 import type { NativeFields } from "../event/verdict.js";
 import { asObject, isObject } from "../system/json.js";
 import { reasonOr } from "./output.js";
+import { toolResultOf } from "./payload.js";
 import { callerOf, PROFILES } from "./profiles.js";
 import type { Replacing } from "./protocol.js";
 
@@ -47,6 +48,8 @@ export function withReplacement(outcome: Outcome, given: Replacement[], received
   const withholds = field === "replaceResult";
   const author = PROFILES[dialect].protocol;
   const text = withholds ? WITHHELD : (author.replacing?.textOf(value, tool) ?? author.readResult(value, tool).text);
+  // Many hooks hand back what they got, if there was nothing to take out.
+  if (!withholds && dialect !== session.agent && text === toolResultOf(received)?.text) return outcome;
   const { replacing, readFields } = callerOf(received);
   if (!replacing) {
     if (withholds) return adding({ replaceResult: true });

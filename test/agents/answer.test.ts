@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { answer, readReply } from "../../src/agents/index.js";
+import { answer, readReply, toolResultOf } from "../../src/agents/index.js";
 import { AGENTS } from "../../src/event/agent.js";
 import { payload } from "../support/world.js";
 import { afterShell, beforeShell, decided, PROMPT, read, STOP, specific, toolEvent } from "./events.js";
@@ -187,16 +187,16 @@ describe("a part that the caller has no place for", () => {
     ["a halt", payload("grok/SessionStart"), { halt: "Enough." }, "may go on all the same: Enough"],
     ["the reason of an ask", payload("codex/PermissionRequest-Bash"), { decision: "ask", reason: "Sure?" }, "Sure"],
   ])("is told: %s", (_, event, fields, words) => {
-    expect(answered(event, fields).output).toEqual({ systemMessage: expect.stringMatching(words) });
+    expect(answered(event, fields).output.systemMessage).toMatch(new RegExp(words));
   });
 
   test.each(["codex", "gemini"])("under %s, a new result keeps another hook's feedback", (agent) => {
     const verdict = understood(agent, afterShell(agent), { ...deny, ...replacing({ stdout: "Clean." }) });
-    expect(verdict).toMatchObject({
-      decision: "deny",
-      reason: expect.stringMatching(/ran.*\nClean.$/),
-      context: ["No."],
-    });
+    // Gemini CLI drops the context of a deny.
+    const said = agent === "codex" ? [verdict.reason, ...verdict.context].join("\n") : verdict.reason;
+    expect([verdict.decision, said]).toEqual(["deny", expect.stringMatching(/ran.*\nClean.\nNo.$/)]);
+    const same = replacing(toolResultOf(read(afterShell(agent))).text);
+    expect(answered(afterShell(agent), same)).toEqual({ exitCode: 0, stderr: "" });
   });
 
   test.each(AGENTS)("under %s, the deny of Codex's hook still hides the result", (agent) => {

@@ -1,12 +1,12 @@
 import type { JsonObject, Received } from "../../event/event.js";
 import type { Outcome } from "../../event/outcome.js";
 import type { Reply } from "../../event/verdict.js";
-import { blocked, denyAsFeedback, halting, joined, printed, reasonOr, specific } from "../output.js";
+import { blocked, contextInReason, denyAsFeedback, halting, joined, printed, reasonOr, specific } from "../output.js";
 import { ownEventName } from "./event-names.js";
 
 export function answer(given: Outcome, { name }: Received, hasContext: boolean): Reply {
   const { replaceResult, ...native } = given.native?.gemini ?? {};
-  const outcome = name === "PostToolUse" && !replaceResult ? denyAsFeedback(given) : given;
+  const outcome = name !== "PostToolUse" ? given : replaceResult ? contextInReason(given) : denyAsFeedback(given);
   const { decision, reason, messages } = outcome;
   // The prompt of an ask shows the system message, not the reason.
   const systemMessage = joined(decision === "ask" && reason ? [reason, ...messages] : messages);

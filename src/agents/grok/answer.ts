@@ -1,7 +1,17 @@
 import type { JsonObject, Received } from "../../event/event.js";
 import type { Outcome } from "../../event/outcome.js";
 import type { Reply } from "../../event/verdict.js";
-import { blocked, haltAsDeny, halting, isStop, joined, printed, reasonOr, specific } from "../output.js";
+import {
+  blocked,
+  contextInReason,
+  haltAsDeny,
+  halting,
+  isStop,
+  joined,
+  printed,
+  reasonOr,
+  specific,
+} from "../output.js";
 import { wrapLike } from "./mcp.js";
 
 const HALTED_BY_DENY = new Set(["PreToolUse", "PostToolUse", "UserPromptSubmit"]);
@@ -33,8 +43,7 @@ function safeForm(given: Outcome, name: string): Outcome {
     outcome = { ...outcome, decision: "deny", reason: REWRITE_TOO_LARGE, updatedInput: undefined };
   }
   // Context comes with the tool's result, which a denied call doesn't have.
-  if (outcome.decision !== "deny" || outcome.context.length === 0) return outcome;
-  return { ...outcome, reason: joined([reasonOr(outcome.reason), ...outcome.context]), context: [] };
+  return contextInReason(outcome);
 }
 
 function wholeAnswer(outcome: Outcome, { name, payload }: Received): Reply {
