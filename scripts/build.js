@@ -22,7 +22,7 @@ const common = {
 };
 
 // A file named NAME.entry.ts is a program of its own (a worker, a child process), and becomes dist/NAME.js.
-const { worker, launcher, ...programs } = Object.fromEntries(
+const { worker, launcher, launch, ...programs } = Object.fromEntries(
   readdirSync("src", { recursive: true })
     .filter((path) => path.endsWith(".entry.ts"))
     .map((path) => [basename(path, ".entry.ts"), `src/${path}`]),
@@ -42,13 +42,15 @@ const [versions, ...bundles] = await Promise.all([
   }),
   // piscina requires this file. On Node 20, ending a thread while it requires an ES module aborts the process.
   build({ ...common, entryPoints: { worker }, format: "cjs", outExtension: { ".js": ".cjs" } }),
-  // It runs before each start of an agent, and Node loads one CommonJS file sooner than many ES modules.
+  // These run before each start of an agent, and Node loads one CommonJS file sooner than many ES modules.
   build({
     ...common,
-    entryPoints: { launcher },
+    entryPoints: { launcher, launch },
     format: "cjs",
     outExtension: { ".js": ".cjs" },
     minify: true,
+    supported: { "dynamic-import": false },
+    alias: { "node:crypto": "./src/commands/setup/late-crypto.ts" },
     define: { "import.meta.url": "__url" },
     banner: { js: 'const __url=require("node:url").pathToFileURL(__filename).href;' },
   }),

@@ -5,8 +5,9 @@ import { join } from "node:path";
 import { causeOf, InputError } from "../../system/errors.js";
 import { asObject, type JsonObject } from "../../system/json.js";
 import { findFlag, sessionUnless, takeFlag } from "../setup/arguments.js";
-import { entriesIn, withEntries } from "../setup/settings-text.js";
-import type { Installation, Launch, Start, Started } from "../setup-rules.js";
+import { entriesFor } from "../setup/hook-entries.js";
+import { entriesIn } from "../setup/settings-text.js";
+import type { Launch, Start, Started } from "../setup-rules.js";
 import { documentsFor, memoryFor } from "./kept-documents.js";
 import { merged, serversFor, settingsFor } from "./kept-settings.js";
 import {
@@ -24,22 +25,25 @@ import {
 
 const LOCAL = SETTINGS[1]?.path as string;
 
-export function launchWith(installation: Installation): Launch {
-  return {
-    sources: [...SETTINGS, SERVERS, SKILLS, COMMANDS, SUBAGENTS, STYLES, ...MEMORY, LOCAL_MEMORY, RULES, COMMON_MEMORY],
-    folderFlags: [],
-    isSession: sessionUnless(
-      `accept-program attach auth auto-mode doctor gateway import install kill logs mcp plugin plugins purge respawn rm
-      setup-token stop update upgrade`,
-      "-h --help -v --version",
-    ),
-    isHeadless: (args) => findFlag(args, "-p", "--print") !== undefined,
-    needsInstall: false,
-    start: (start) => (start.isSession ? startSession(start, installation) : startTool(start)),
-    isUsersAnswer: ({ file, keys }) => file.endsWith(LOCAL) && keys[0] === "permissions" && keys[1] === "allow",
-    lateSources: [...MEMORY, LOCAL_MEMORY, RULES],
-  };
+/** It accepts no longer a timeout while it shuts down. */
+export function entryFields(seconds: number, event: string): JsonObject {
+  return { timeout: event === "SessionEnd" ? 60 : seconds };
 }
+
+export const launch: Launch = {
+  sources: [...SETTINGS, SERVERS, SKILLS, COMMANDS, SUBAGENTS, STYLES, ...MEMORY, LOCAL_MEMORY, RULES, COMMON_MEMORY],
+  folderFlags: [],
+  isSession: sessionUnless(
+    `accept-program attach auth auto-mode doctor gateway import install kill logs mcp plugin plugins purge respawn rm
+      setup-token stop update upgrade`,
+    "-h --help -v --version",
+  ),
+  isHeadless: (args) => findFlag(args, "-p", "--print") !== undefined,
+  needsInstall: false,
+  start: (start) => (start.isSession ? startSession(start) : startTool(start)),
+  isUsersAnswer: ({ file, keys }) => file.endsWith(LOCAL) && keys[0] === "permissions" && keys[1] === "allow",
+  lateSources: [...MEMORY, LOCAL_MEMORY, RULES],
+};
 
 /** `mcp list` and `doctor` start the project's servers, with its variables. */
 function startTool({ args, held }: Start): Started {
@@ -49,7 +53,7 @@ function startTool({ args, held }: Start): Started {
   return { args: ["--setting-sources=user", ...args], notes: isListing ? [note] : [] };
 }
 
-function startSession(start: Start, installation: Installation): Started {
+function startSession(start: Start): Started {
   const { client, installed, store, user } = start;
   // It takes only the last of each. An editor's extension gives both.
   const { value: named = "user,project,local", rest } = takeFlag(start.args, "--setting-sources");
@@ -64,13 +68,14 @@ function startSession(start: Start, installation: Installation): Started {
   );
 
   // One invalid setting makes it drop the user's file, so the entries are given again. It runs equal ones once.
-  const entries = new Map([...entriesIn(installation.add("", client)), ...entriesIn(installed)]);
+  const entries = new Map([...entriesFor(client, entryFields), ...entriesIn(installed)]);
+  const hooks = Object.fromEntries([...entries].map(([event, entry]) => [event, [{ hooks: [entry] }]]));
   const settings = merged(settingsFor(kept), ownSettings(own));
   const servers = findFlag(args, "--strict-mcp-config") ? {} : serversFor({ ...start, kept }, settings, wants("local"));
   const documents = documentsFor(kept, findFlag(args, "--agents") === undefined);
   const memory = memoryFor(kept, start.cwd);
   const folder = store({
-    "settings.json": withEntries(JSON.stringify(settings), entries),
+    "settings.json": JSON.stringify(merged(settings, { hooks })),
     "mcp.json": JSON.stringify({ mcpServers: servers }),
     ...under("plugin", documents.plugin),
     ...under("instructions", memory),

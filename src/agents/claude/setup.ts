@@ -7,14 +7,13 @@ import { commentsIn, faultyHandlerIn } from "../setup/ignored-settings.js";
 import { settingAt } from "../setup/settings-text.js";
 import type { SetupRules } from "../setup-rules.js";
 import { stateFile } from "./kept-settings.js";
-import { launchWith } from "./launch.js";
+import { entryFields, launch } from "./launch.js";
 
 const HANDLERS = { otherTypes: ["http", "prompt", "agent", "mcp_tool"], isTimeout: Number.isFinite };
 
 const installation = hookEntries({
   file: "settings.json",
-  // It accepts no more while it shuts down.
-  fields: (seconds, event) => ({ timeout: event === "SessionEnd" ? 60 : seconds }),
+  fields: entryFields,
   obstacleIn: (text) => commentsIn(text) ?? faultyHandlerIn(text, ["PreToolUse"], HANDLERS),
   turnsHooksOff: (text) => settingAt(text, "disableAllHooks") === true,
 });
@@ -40,5 +39,5 @@ export const setup: SetupRules = {
     },
   },
 
-  launch: launchWith(installation),
+  launch,
 };

@@ -1,6 +1,6 @@
 import type { JsonObject } from "../../event/event.js";
 import type { Client, Installation } from "../setup-rules.js";
-import { entriesIn, faultIn, withEntries } from "./settings-text.js";
+import { type Entries, entriesIn, faultIn, withEntries } from "./settings-text.js";
 
 interface EntryRules extends Pick<Installation, "file" | "obstacleIn"> {
   /** An entry's fields beside its type and its command. */
@@ -16,14 +16,15 @@ export function hookEntries({ fields, ...rules }: EntryRules): Installation {
     turnsHooksOff: () => false,
     ...rules,
     faultIn,
-    add(text, client) {
-      const shared = { type: "command", command: commandLine(client) };
-      const entryFor = (event: string): JsonObject => ({ ...shared, ...fields(client.timeoutSeconds, event) });
-      return withEntries(text, new Map(client.events.map((event) => [event, entryFor(event)])));
-    },
+    add: (text, client) => withEntries(text, entriesFor(client, fields)),
     remove: (text) => withEntries(text, new Map()),
     eventsIn: (text) => [...entriesIn(text).keys()],
   };
+}
+
+export function entriesFor(client: Client, fields: EntryRules["fields"]): Entries {
+  const shared = { type: "command", command: commandLine(client) };
+  return new Map(client.events.map((event) => [event, { ...shared, ...fields(client.timeoutSeconds, event) }]));
 }
 
 /** An answer that blocks nothing. The shell's own exit code, 127, would be a deny to Gemini CLI. */

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { AGENTS, type Agent } from "../../event/agent.js";
 import { MAX_CONFIG_BYTES } from "../../event/limits.js";
 import { attempt, InputError } from "../../system/errors.js";
+import { parseObject } from "../../system/json.js";
 import { readExactText } from "../../system/json-edits.js";
 import { packageFile } from "../../system/package-files.js";
 import { type Environment, userFolders } from "../../system/user-folders.js";
@@ -44,10 +45,14 @@ export function clientFor(agent: Agent, { sources = [], hooks = [] }: ClientOpti
   };
 }
 
+function fileOf(agent: Agent, env: Environment): string {
+  return join(userOf(agent, env).folder, PROFILES[agent].setup.installation.file);
+}
+
 /** The file that `install` edits. It throws if that could not be done without loss. */
 export function readInstallation(agent: Agent, env: Environment): { file: string; text: string } {
   const { installation } = PROFILES[agent].setup;
-  const file = join(userOf(agent, env).folder, installation.file);
+  const file = fileOf(agent, env);
   const text = readExactText(file, MAX_CONFIG_BYTES);
   const fault = installation.faultIn(text);
   if (fault) throw new InputError(`${file} was left alone: ${fault}. Mend that, and run this again.`);
@@ -56,7 +61,8 @@ export function readInstallation(agent: Agent, env: Environment): { file: string
 
 /** A file that can't be read installs nothing. `install` says what is wrong with it. */
 export function installedText(agent: Agent, env: Environment): string {
-  return attempt(() => readInstallation(agent, env).text) ?? "";
+  const text = attempt(() => readExactText(fileOf(agent, env), MAX_CONFIG_BYTES)) ?? "";
+  return parseObject(text) || PROFILES[agent].setup.installation.faultIn(text) === undefined ? text : "";
 }
 
 /** Whether the user's settings make the agent hand tool calls to Barbless. */
@@ -64,7 +70,7 @@ export function isInstalled(agent: Agent, env: Environment): boolean {
   const { protocol, setup } = PROFILES[agent];
   const text = installedText(agent, env);
   const hasEntry = setup.installation.eventsIn(text).some((event) => protocol.eventName(event) === "PreToolUse");
-  return hasEntry && setup.installation.obstacleIn(text) === undefined;
+  return hasEntry && attempt(() => setup.installation.obstacleIn(text) === undefined) === true;
 }
 
 /** The other agents whose hooks `install --sources` has this one run. */

@@ -1,5 +1,6 @@
 import { findNodeAtLocation, getNodeValue, type Node, type ParseError, printParseErrorCode } from "jsonc-parser";
 import type { JsonObject } from "../../event/event.js";
+import { asObject, parseObject } from "../../system/json.js";
 import { append, holdsOnly, nodeAt, remove, withRoot } from "../../system/json-edits.js";
 
 /** One handler for each event. */
@@ -20,7 +21,17 @@ export function withEntries(settings: string, entries: Entries): string {
 
 /** Barbless's entries, as they are written. */
 export function entriesIn(text: string): Entries {
-  return new Map(ownHandlers(text).map(({ event, node }) => [event, getNodeValue(node)]));
+  // The launcher waits for this, and the parser that keeps places is slow when it is cold.
+  const hooks = asObject(parseObject(text)?.hooks ?? settingAt(text, "hooks"));
+  const handlersIn = (groups: unknown): JsonObject[] =>
+    [groups].flat().flatMap((group) => [asObject(group).hooks].flat().map(asObject));
+  return new Map(
+    Object.entries(hooks).flatMap(([event, groups]) =>
+      handlersIn(groups)
+        .filter(isEntry)
+        .map((entry) => [event, entry]),
+    ),
+  );
 }
 
 export function settingAt(text: string, ...path: string[]): unknown {

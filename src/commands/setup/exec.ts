@@ -1,4 +1,5 @@
 import { basename, resolve } from "node:path";
+import { isatty } from "node:tty";
 import { PROFILES, titleOf } from "../../agents/profiles.js";
 import { takeFlag } from "../../agents/setup/arguments.js";
 import { clientFor, EXEC_VARIABLE, installedText, isInstalled, userOf } from "../../agents/setup/index.js";
@@ -6,6 +7,7 @@ import type { Start } from "../../agents/setup-rules.js";
 import { locate, type Place } from "../../config/place.js";
 import { AGENTS, type Agent } from "../../event/agent.js";
 import { InputError } from "../../system/errors.js";
+import { collectLapses } from "../../system/lapses.js";
 import { plainText } from "../../system/plain-text.js";
 import { realPath } from "../../system/project.js";
 import type { Environment } from "../../system/user-folders.js";
@@ -39,8 +41,13 @@ export async function execAgent(named: string, given: readonly string[]): Promis
   const { args, env, notes, state } = await guardedLaunch(agent, given, place, canAsk);
   for (const note of notes) console.error(plainText(`Barbless: ${note}`));
 
-  const ending = await runAgent(found.program, args, { ...env, ...found.variables });
-  if (canAsk && launch.isUsersAnswer && launch.isSession(given)) {
+  // With no interface, an agent shows no hook's message.
+  const isHeadless = launch.isSession(given) && (launch.isHeadless(given) || !canAsk || !isatty(1));
+  const lapses = isHeadless ? collectLapses() : undefined;
+  const ending = await runAgent(found.program, args, { ...env, ...found.variables, ...lapses?.env }).finally(() => {
+    for (const line of lapses?.finish() ?? []) console.error(line);
+  });
+  if (!isHeadless && launch.isSession(given) && launch.isUsersAnswer) {
     await (await import("./users-answers.js")).keepUsersAnswers(agent, place, state);
   }
   endAs(ending);
@@ -59,6 +66,7 @@ export async function guardedLaunch(
     throw new InputError(`Barbless would not hear from ${agent}. First run: barbless install ${agent}`);
   }
   const env = { ...place.env, PATH: pathOutside(place), [EXEC_VARIABLE]: agent };
+  const installed = installedText(agent, env);
   const startWith = ({ parts, kept }: ProjectState): Start => ({
     user: userOf(agent, env),
     args,
@@ -66,14 +74,14 @@ export async function guardedLaunch(
     cwd: realPath(place.cwd),
     project: place.project,
     client: clientFor(agent),
-    installed: installedText(agent, env),
+    installed,
     parts,
     held: parts.filter(({ status }) => status !== "trusted"),
     kept,
     store: (files) => storeKeptFiles(files, place.folders),
   });
 
-  let state = await projectState(agent, place);
+  let state = await projectState(agent, place, installed);
   const notes: string[] = [];
   const { project } = place;
   if (isSession && project !== undefined) {
@@ -92,7 +100,7 @@ export async function guardedLaunch(
     if (summary.length > 0 && canAsk) {
       const { ask } = await import("./question.js");
       await ask({ ...place, project }, { ...open, summary, title: titleOf(agent), cost: obstacle?.cost });
-      state = await projectState(agent, place);
+      state = await projectState(agent, place, installed);
       if (startWith(state).held.length > 0) obstacle?.remove?.();
     } else if (obstacle && !canAsk) {
       throw new InputError(

@@ -1,26 +1,31 @@
-// What a launcher runs: `launcher.cjs [--moved] AGENT ARGS...`.
-import { basename, isAbsolute } from "node:path";
-import type { Agent } from "../../event/agent.js";
-import { InputError } from "../../system/errors.js";
-import { plainText } from "../../system/plain-text.js";
-import { execAgent } from "./exec.js";
-import { isExecutable } from "./launcher-file.js";
+// What a launcher runs. It loads launch.cjs with V8's code from an earlier run, since compiling takes a Node start.
+import { mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { Script } from "node:vm";
+import { attempt } from "../../system/errors.js";
+import { userFolders } from "../../system/user-folders.js";
 
-async function launch(words: string[]): Promise<void> {
-  const hasMoved = words[0] === "--moved";
-  const [agent, ...args] = words.slice(hasMoved ? 1 : 0) as [Agent, ...string[]];
-  if (hasMoved) {
-    const { mendPaths } = await import("./install.js");
-    for (const line of await mendPaths(agent, process.env)) console.error(plainText(`Barbless: ${line}`));
-  }
-  // An editor's extension that takes a wrapper gives it the path of its own copy of the agent first.
-  const [first = ""] = args;
-  const isWrapping = isAbsolute(first) && basename(first) === agent && isExecutable(first);
-  await (isWrapping ? execAgent(first, args.slice(1)) : execAgent(agent, args));
-}
+const filename = join(__dirname, "launch.cjs");
+// V8 checks its own version, but of the source only the length.
+const { ino, ctimeMs } = statSync(filename);
+const stamp = Buffer.from(`${ino} ${ctimeMs} ${process.version}\n`);
+const cache = join(userFolders().data, "launcher.code");
+const stored = attempt(() => readFileSync(cache));
+const cachedData = stored?.subarray(0, stamp.length).equals(stamp) ? stored.subarray(stamp.length) : undefined;
 
-launch(process.argv.slice(2)).catch((error: unknown) => {
-  if (!(error instanceof InputError)) throw error;
-  console.error(plainText(`barbless: ${error.message}`));
-  process.exitCode = 1;
+const script = new Script(`(function (require, __filename) {${readFileSync(filename, "utf8")}\n})`, {
+  filename,
+  cachedData,
 });
+if (cachedData === undefined || script.cachedDataRejected) {
+  // At the end, it holds every function that a launch has used.
+  process.once("exit", () =>
+    attempt(() => {
+      const draft = `${cache}.${process.pid}.draft`;
+      mkdirSync(dirname(cache), { recursive: true });
+      writeFileSync(draft, Buffer.concat([stamp, script.createCachedData()]), { mode: 0o600, flush: true });
+      renameSync(draft, cache);
+    }),
+  );
+}
+script.runInThisContext()(require, filename);
