@@ -3,6 +3,9 @@ import type { JsonObject } from "../event/event.js";
 import type { Environment } from "../system/user-folders.js";
 import type { JudgedPart, KeptFile, ProjectSource } from "./project-sources.js";
 
+/** The launcher sets this to the agent that it starts. */
+export const EXEC_VARIABLE = "BARBLESS_EXEC";
+
 export interface SetupRules {
   installation: Installation;
   /** Events that fire for each piece of streamed text or each model call, or change what it does by having a hook. */

@@ -204,8 +204,19 @@ test("Claude Code's subcommands work through the launcher, and start no server o
     canaries: [],
     stdout: expect.stringMatching(/\(Claude Code\).*mine: true/s),
   });
+  const others = await world.open([], ["bash", "-ic", "claude logs x; claude remote-control"], { exitCode: 1 });
+  expect(others.stdout + others.stderr).toMatch(/No session matching.*would load what you have not trusted/s);
   await world.barbless(["trust", "--yes"]);
   expect(await world.canaries([], ["bash", "-ic", "claude mcp list"])).toEqual(["mcp"]);
+});
+
+test("when a headless agent ends, the person reads which guard didn't run, and why", async (context) => {
+  const world = await canaryWorld(context, "claude");
+  world.userHooks(hooksOn("PreToolUse", [{ ...commandHook("echo broken >&2; exit 1"), name: "guard" }]));
+  await world.barbless(["install", "claude"]);
+  expect((await world.open(world.work, world.byName)).stderr).toMatch(
+    /^Barbless: the hook guard failed.*broken.*\(2 times\)$/m,
+  );
 });
 
 test.for([

@@ -7,7 +7,7 @@ import { asObject, type JsonObject } from "../../system/json.js";
 import { findFlag, sessionUnless, takeFlag } from "../setup/arguments.js";
 import { entriesFor } from "../setup/hook-entries.js";
 import { entriesIn } from "../setup/settings-text.js";
-import type { Launch, Start, Started } from "../setup-rules.js";
+import { EXEC_VARIABLE, type Launch, type Start, type Started } from "../setup-rules.js";
 import { documentsFor, memoryFor } from "./kept-documents.js";
 import { merged, serversFor, settingsFor } from "./kept-settings.js";
 import {
@@ -24,6 +24,8 @@ import {
 } from "./project.js";
 
 const LOCAL = SETTINGS[1]?.path as string;
+/** After a flag, it would take one of these for a prompt. They manage sessions that have started already. */
+const OF_SESSIONS = ["attach", "daemon", "kill", "logs", "respawn", "rm", "stop"];
 
 /** It accepts no longer a timeout while it shuts down. */
 export function entryFields(seconds: number, event: string): JsonObject {
@@ -34,23 +36,34 @@ export const launch: Launch = {
   sources: [...SETTINGS, SERVERS, SKILLS, COMMANDS, SUBAGENTS, STYLES, ...MEMORY, LOCAL_MEMORY, RULES, COMMON_MEMORY],
   folderFlags: [],
   isSession: sessionUnless(
-    `accept-program attach auth auto-mode doctor gateway import install kill logs mcp plugin plugins purge respawn rm
-      setup-token stop update upgrade`,
+    `${OF_SESSIONS.join(" ")} accept-program auth auto-mode doctor gateway import install mcp plugin plugins purge
+    setup-token update upgrade`,
     "-h --help -v --version",
   ),
   isHeadless: (args) => findFlag(args, "-p", "--print") !== undefined,
   needsInstall: false,
-  start: (start) => (start.isSession ? startSession(start) : startTool(start)),
+  start(start) {
+    if (["remote-control", "rc"].includes(start.args[0] ?? "")) return startRemote(start);
+    return start.isSession ? startSession(start) : startTool(start);
+  },
   isUsersAnswer: ({ file, keys }) => file.endsWith(LOCAL) && keys[0] === "permissions" && keys[1] === "allow",
   lateSources: [...MEMORY, LOCAL_MEMORY, RULES],
 };
 
 /** `mcp list` and `doctor` start the project's servers, with its variables. */
 function startTool({ args, held }: Start): Started {
-  if (held.length === 0) return { args };
+  if (held.length === 0 || OF_SESSIONS.includes(args[0] ?? "")) return { args };
   const isListing = args[0] === "mcp" && (args[1] === "list" || args[1] === "get");
   const note = "This project has settings that you have not trusted, so only the servers of your user scope are shown.";
   return { args: ["--setting-sources=user", ...args], notes: isListing ? [note] : [] };
+}
+
+/** It hands no flag to the sessions that it starts, so they load the project and run its hooks by themselves. */
+function startRemote({ args, held }: Start): Started {
+  if (held.length === 0) return { args, variables: { [EXEC_VARIABLE]: "" } };
+  throw new InputError(
+    `${args[0]} would load what you have not trusted. Use --remote-control, or run \`barbless trust\`.`,
+  );
 }
 
 function startSession(start: Start): Started {

@@ -7,10 +7,9 @@ import { readExactText } from "../../system/json-edits.js";
 import { packageFile } from "../../system/package-files.js";
 import { type Environment, userFolders } from "../../system/user-folders.js";
 import { agentHome, PROFILES } from "../profiles.js";
-import type { AgentUser, Client, NativeHooks } from "../setup-rules.js";
+import { type AgentUser, type Client, EXEC_VARIABLE, type NativeHooks } from "../setup-rules.js";
 
-/** The launcher sets this to the agent that it starts. */
-export const EXEC_VARIABLE = "BARBLESS_EXEC";
+export { EXEC_VARIABLE };
 
 /** The longest that Barbless gives a hook by default, and the time that it may need around the hooks. */
 const HOOK_SECONDS = 600;
