@@ -53,30 +53,40 @@ const WRAPPERS = new Map<string, [withValue: string, operands?: number]>([
 /** Wrappers of two words, which have few flags with a value. */
 const RUNNERS = /^(?:(?:uv|poetry|pipenv|pdm) run|(?:npm|pnpm|yarn|bundle) exec|(?:pnpm|yarn) dlx)$/;
 const RUNNER_FLAGS = ["-p", "--python", "--with", "--project", "--directory", "--extra", "--group", "--package"];
-const SHELLS = /^(?:ba|z|da|k|mk|a|fi)?sh$/;
+const SHELLS = /^(?:r?ba|z|da|[mo]?k|pdk|a|ya|po|hu|t?c|fi)?sh(?:-?[\d.]+|-static)?(?:\.exe)?$/;
 const STDIN = /^(?:-|\/dev\/stdin|\/dev\/fd\/0|\/proc\/self\/fd\/0)$/;
+/** A process substitution, or a descriptor other than the input. */
+const OTHER_STREAM = /^(?:<\(|\/(?:dev|proc\/[^/]+)\/fd\/[1-9])/;
 /** Stands for a command's input. No line can hold it. */
 const INPUT = "\0";
 
-/** Whether a command's own flags are followed by another command. */
-export function isWrapper({ program, args }: ShellCommand): boolean {
-  return WRAPPERS.has(program) || RUNNERS.test(`${program} ${args[0]}`);
+export function isShell(program: string): boolean {
+  return SHELLS.test(program);
 }
 
 /** Whether a command runs shell text that the line doesn't spell out: `curl x | sh`, `eval "ls $X"`, `sh <(curl x)`. */
 export function runsUnknownScript(command: ShellCommand): boolean {
-  const { words, input, pipedFrom } = command;
-  const expands = ({ words, redirects }: ShellCommand): boolean =>
-    words.some((word) => word.expands) || redirects.some(({ target }) => target.expands);
-  const args = command.args.map((arg) => (arg.startsWith("<(") ? "/dev/stdin" : arg));
-  return scriptsRunBy({ ...command, args, input: INPUT }).some((script) => {
-    if (script !== INPUT) return words.some((word) => word.expands);
-    return (input === undefined && pipedFrom.length > 0) || expands(command) || pipedFrom.some(expands);
-  });
+  const args = command.args.map((arg) => (OTHER_STREAM.test(arg) ? "/dev/stdin" : arg));
+  return scriptsRunBy({ ...command, args, input: INPUT }).some((script) =>
+    script === INPUT
+      ? command.args.some((arg) => OTHER_STREAM.test(arg)) || !hasCertainInput(command)
+      : command.words.some((word) => word.expands),
+  );
+}
+
+/** Of several writers some may not run, and one shell's `echo` reads backslashes where another's doesn't. */
+function hasCertainInput(command: ShellCommand): boolean {
+  if (command.input === undefined) return false;
+  for (let each: ShellCommand | undefined = command; each; each = each.pipedFrom[0]) {
+    const { program, words, redirects, pipedFrom } = each;
+    const isOpen = ({ text, expands }: ShellWord): boolean => expands || (program === "echo" && text.includes("\\"));
+    if (pipedFrom.length > 1 || words.some(isOpen) || redirects.some(({ target }) => target.expands)) return false;
+  }
+  return true;
 }
 
 /** For a command whose size is already bounded. */
-export function scriptsRunBy(command: ShellCommand): string[] {
+function scriptsRunBy(command: ShellCommand): string[] {
   return startedBy(command, new Effort(Infinity)).flatMap((started) => ("script" in started ? started.script : []));
 }
 
@@ -90,7 +100,7 @@ export function startedBy(command: ShellCommand, effort: Effort): Started[] {
       wrapper[1],
       effort,
     );
-  if (SHELLS.test(program)) return scripts(scriptOfShell(command));
+  if (isShell(program)) return scriptsOfShell(command);
   if (RUNNERS.test(`${program} ${args[0]}`)) {
     const { operands } = parseFlags(args.slice(1), { withValue: RUNNER_FLAGS, stopAtOperand: true });
     return [{ words: lastWords(command, operands.length) }];
@@ -104,13 +114,16 @@ export function startedBy(command: ShellCommand, effort: Effort): Started[] {
       return args.flatMap((arg) => scripts(/=(.*)/s.exec(arg)?.[1]));
     case "source":
     case ".":
-      return STDIN.test(args[0] ?? "") ? scripts(input) : [];
+      return STDIN.test(args[args[0] === "--" ? 1 : 0] ?? "") ? scripts(input) : [];
     case "su":
     case "runuser":
     case "script": {
-      const flags = parseFlags(args, { withValue: ["-c", "--command", "-u", "-s", "-g"] });
+      const texts = ["-c", "--command", "--session-command"];
+      const flags = parseFlags(args, { withValue: [...texts, "-u", "-s", "-g"] });
       if (flags.has("-u")) return [{ words: lastWords(command, flags.operands.length) }];
-      return scripts(flags.values("-c", "--command").at(-1) ?? input);
+      // What follows `--` goes to the shell.
+      const passedOn = parseFlags(flags.operands, { withValue: ["-c"] });
+      return scripts(flags.values(...texts).at(-1) ?? passedOn.values("-c")[0] ?? input);
     }
     case "find":
       return executedByFind(command);
@@ -128,6 +141,12 @@ function wrapped(command: ShellCommand, flags: Flags, ownOperands: number = 0, e
     case "sudo":
       if (words.length === 0 && flags.has("-s", "-i", "--shell", "--login")) return scripts(command.input);
       return [{ words, directory: flags.values("-D", "--chdir").at(-1) }];
+    case "doas":
+    case "pkexec":
+    case "chroot":
+    case "fakeroot":
+      // With no command, they start a shell.
+      return words.length === 0 ? scripts(command.input) : [{ words }];
     case "env": {
       const directory = flags.values("-C", "--chdir").at(-1);
       const split = flags.values("-S", "--split-string");
@@ -151,18 +170,27 @@ function wrapped(command: ShellCommand, flags: Flags, ownOperands: number = 0, e
   }
 }
 
-function scriptOfShell({ args, input }: ShellCommand): string | undefined {
+function scriptsOfShell({ program, args, input }: ShellCommand): Started[] {
+  if (program === "fish") {
+    const texts = ["-c", "--command", "-C", "--init-command"];
+    const flags = parseFlags(args, { withValue: [...texts, "-d", "-o", "-p", "-f"], stopAtOperand: true });
+    const readsInput = !flags.has("-c", "--command") && STDIN.test(flags.operands[0] ?? "-");
+    return [...flags.values(...texts), readsInput ? input : undefined].flatMap(scripts);
+  }
   let [index, letters] = [0, ""];
-  for (; /^[-+]./.test(args[index] ?? ""); index++) {
-    const arg = args[index] as string;
-    if (arg === "--rcfile" || arg === "--init-file") index++;
+  while (/^[-+]/.test(args[index] ?? "")) {
+    const arg = args[index++] as string;
+    if (arg === "-" || arg === "--") break;
+    if (arg === "--rcfile" || arg === "--init-file" || arg === "--emulate") index++;
+    else if (arg === "--version" || arg === "--help") return [];
     else if (!arg.startsWith("--")) {
       letters += arg;
       index += arg.replace(/[^oO]+/g, "").length;
     }
   }
-  if (letters.includes("c")) return args[args[index] === "-" ? index + 1 : index];
-  return letters.includes("s") || STDIN.test(args[index] ?? "-") ? input : undefined;
+  // Given both, dash runs the text and then its input.
+  const readsInput = letters.includes("s") || (!letters.includes("c") && STDIN.test(args[index] ?? "-"));
+  return [letters.includes("c") ? args[index] : undefined, readsInput ? input : undefined].flatMap(scripts);
 }
 
 function executedByFind({ words }: ShellCommand): Started[] {
