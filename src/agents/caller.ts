@@ -1,5 +1,8 @@
+import { isInside } from "../../patterns/paths.js";
 import { AGENTS, type Agent } from "../event/agent.js";
 import type { JsonObject } from "../event/event.js";
+import { attempt } from "../system/errors.js";
+import { realPath } from "../system/project.js";
 import type { Environment } from "../system/user-folders.js";
 import { COMMON, PROFILES } from "./profiles.js";
 
@@ -15,4 +18,15 @@ export function identifyCaller(payload: JsonObject, named: Agent | undefined, en
     if (sign) likely ??= agent;
   }
   return named ?? likely ?? COMMON;
+}
+
+/** The folder that the caller was started in, if its variable names only the repository around that. */
+export function startBelowRoot(event: Uint8Array, env: Environment, caller?: Agent): string | undefined {
+  for (const agent of caller ? [caller] : AGENTS) {
+    const { namesRoot, projectVariable = "" } = PROFILES[agent].config;
+    const root = namesRoot && env[projectVariable];
+    const cwd: unknown = root && attempt(() => JSON.parse(new TextDecoder().decode(event)).cwd);
+    if (root && typeof cwd === "string" && isInside(realPath(root), realPath(cwd))) return cwd;
+  }
+  return undefined;
 }

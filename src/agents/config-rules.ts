@@ -9,6 +9,10 @@ export interface ConfigRules {
   projectFolder: string;
   /** The variable in which it tells a hook the project's folder. */
   projectVariable: string | undefined;
+  /** Whether that is the repository's root, and only its events name the folder that it was started in. */
+  namesRoot: boolean;
+  /** Whether it reads a project's config by itself, when it is started at or below the level that holds it. */
+  readsInProject(file: ProjectFile): boolean;
   /** What it reads in its home folder, in a project's and in a plugin's, each in its order. */
   files: Record<"user" | "project" | "plugin", readonly HookFiles[]>;
   /** What shows that a file which the user names is this agent's: its folder, or failing that its extension. */
@@ -32,6 +36,8 @@ export interface ConfigRules {
   disabledList: string | undefined;
   /** The setting in `data` that turns a hook off. `later` is the next of its files in the same project. */
   switchIn(data: JsonObject, hook: SwitchedHook, later: JsonObject | undefined): string | undefined;
+  /** The keys beside `hooks` that `switchIn` reads. */
+  switchKeys: readonly string[];
   /** The keys of the user's settings that limit where its http hooks post, and which variables they send. */
   httpPolicy: { urls: string; variables: string } | undefined;
 }
@@ -46,6 +52,15 @@ export interface HookFiles {
    * - `skills`: a folder of folders, each with such a `SKILL.md`.
    */
   kind: "json" | "toml" | "json-folder" | "path-list" | "subagents" | "commands" | "skills";
+}
+
+export interface ProjectFile {
+  name: string;
+  /** Whether its level is the project's root, and whether it is the folder that the agent was started in. */
+  atRoot: boolean;
+  atStart: boolean;
+  /** Whether it is a sub-agent or a skill. */
+  isScoped: boolean;
 }
 
 export interface Timeouts {
@@ -92,6 +107,7 @@ export function disableAllHooks(data: JsonObject): string | undefined {
 
 /** What holds for an agent unless its profile says otherwise. */
 export const USUAL_CONFIG = {
+  namesRoot: false,
   takesComments: false,
   takesCommonEventNames: true,
   ignoredFields: [],

@@ -70,6 +70,8 @@ export interface Origin {
   /** The folder that relative paths start from. */
   folder: string;
   pluginRoot?: string;
+  /** The folder below the project's root whose config this is. Its hooks take it for the project's folder. */
+  level?: string;
 }
 
 /** A sub-agent or a skill whose frontmatter declares a hook. */
@@ -104,6 +106,8 @@ export interface Hook<H extends Handler = Handler> {
   nativeName?: string;
   /** The same for hooks that do the same thing, wherever they are declared. Of those, an event runs one. */
   identity?: string;
+  /** Its agent would not run it as it is written or saved, so it is never left to the agent. */
+  missedByAgent?: boolean;
 }
 
 /** A hook that is listed, but that no event selects. */

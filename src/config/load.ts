@@ -22,6 +22,9 @@ export interface LoadOptions {
   plugins?: readonly string[];
   cwd: string;
   project?: string;
+  start: string;
+  /** Sources whose sub-agents and skills are not read. */
+  onlySettingsOf?: readonly Source[];
   folders: UserFolders;
   env: Environment;
   /** Told of every file and folder that the result depends on. */

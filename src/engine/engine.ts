@@ -1,5 +1,6 @@
 import { answer, receive } from "../agents/index.js";
 import { describeProblem, type Scope } from "../config/hook.js";
+import type { LoadOptions } from "../config/load.js";
 import { type DiscoveryOptions, locate, type Place } from "../config/place.js";
 import { createSelector } from "../config/select.js";
 import type { Agent } from "../event/agent.js";
@@ -54,7 +55,10 @@ export interface Engine {
 /** What the command line and the server set, beyond the public options. */
 export interface HostOptions extends EngineOptions {
   oneShot?: boolean;
+  /** The folder that the agent was started in, where neither `cwd` nor its variable is that. */
+  start?: string;
   leaveToAgent?: LeftToAgent;
+  onlySettingsOf?: LoadOptions["onlySettingsOf"];
 }
 
 export function createEngine(options: EngineOptions = {}): Promise<Engine> {

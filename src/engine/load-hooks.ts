@@ -1,6 +1,6 @@
 import type { Hook } from "../config/hook.js";
-import { type LoadedConfig, loadConfig } from "../config/load.js";
-import type { DiscoveryOptions, Place } from "../config/place.js";
+import { type LoadedConfig, type LoadOptions, loadConfig } from "../config/load.js";
+import type { Place } from "../config/place.js";
 import { FileStamps } from "../system/file-stamps.js";
 import { type AdmittedHook, admit } from "../trust/admit.js";
 
@@ -11,10 +11,15 @@ export interface LoadedHooks extends LoadedConfig {
   stamps: FileStamps;
 }
 
+type Choice = Pick<LoadOptions, "config" | "sources" | "plugins" | "onlySettingsOf">;
+
 /** Reads the configs, and applies the trust rules to their hooks. */
-export async function loadHooks(place: Place, { config, sources, plugins }: DiscoveryOptions): Promise<LoadedHooks> {
+export async function loadHooks(
+  place: Place,
+  { config, sources, plugins, onlySettingsOf }: Choice,
+): Promise<LoadedHooks> {
   const stamps = new FileStamps();
-  const loaded = await loadConfig({ ...place, config, sources, plugins, stamps });
+  const loaded = await loadConfig({ ...place, config, sources, plugins, onlySettingsOf, stamps });
   const { hooks, settings, problems } = loaded;
   const admitted = await admit(hooks, { project: place.project, folders: place.folders, settings, stamps, problems });
   return { ...loaded, hooks: admitted, declared: hooks, stamps };

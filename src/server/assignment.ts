@@ -1,10 +1,11 @@
+import { startBelowRoot } from "../agents/caller.js";
 import { AGENT_CONFIG_VARIABLES, agentProjectFolder, PROFILES } from "../agents/profiles.js";
 import { isInstalled, nativeHooks } from "../agents/setup/index.js";
 import type { Source } from "../config/hook.js";
 import { AGENTS, type Agent } from "../event/agent.js";
 import type { JsonObject } from "../event/event.js";
 import { attempt } from "../system/errors.js";
-import { findProject } from "../system/project.js";
+import { findProject, realPath } from "../system/project.js";
 import { type Environment, userFolders } from "../system/user-folders.js";
 import type { Request } from "./request.js";
 import { sessionFolder } from "./session-projects.js";
@@ -13,6 +14,8 @@ import { sessionFolder } from "./session-projects.js";
 export interface Assignment {
   agent?: Agent;
   project?: string;
+  /** The folder that the agent was started in. */
+  start?: string;
   /** The configs that the user asked for, besides Barbless's own. */
   asked: Source[];
   /** The configs that the agent reads by itself. */
@@ -38,11 +41,13 @@ export function assign({ agent: entry, event, cwd, env, sources }: Request): Ass
 
   // An agent that another one started inherits that one's variables, so only its own counts.
   const named = agent ? env[PROFILES[agent].config.projectVariable ?? ""] : agentProjectFolder(env);
-  const project = findProject(cwd, userFolders(env).home, named || sessionFolder(payload(), cwd, env));
+  const folder = named || sessionFolder(payload(), cwd, env);
+  const project = findProject(folder, userFolders(env).home);
   const native = agent && nativeHooks(agent, { project, env });
   return {
     agent,
     project,
+    start: project && realPath(startBelowRoot(event, env, agent) ?? folder),
     asked: sources,
     native: native?.sources ?? [],
     takesOverProject: native?.includesProject === false,

@@ -1,22 +1,32 @@
+import { basename } from "node:path";
+import { PROFILES } from "../agents/profiles.js";
 import { type Hook, rankOf } from "../config/hook.js";
 import type { HostOptions } from "../engine/engine.js";
 import type { Assignment } from "./assignment.js";
 
 /** The engine for an assignment: what the calling agent runs by itself, it runs only on a rewritten input. */
-export function hostOptions({ project, asked, native, takesOverProject, env }: Assignment): HostOptions {
-  // The agent's own configs are read only to take over the project's part, or to recognise copies.
-  const sources = [
-    ...new Set(["barbless" as const, ...(takesOverProject || asked.length > 0 ? native : []), ...asked]),
-  ];
-  const isAgents = ({ origin }: Hook): boolean =>
-    native.includes(origin.source) && !(takesOverProject && origin.owner === "project");
+export function hostOptions({ agent, project, start, asked, native, takesOverProject, env }: Assignment): HostOptions {
+  const sources = [...new Set(["barbless" as const, ...native, ...asked])];
+  // The agent's own sub-agents and skills are read only to take over the project's, or to recognise copies.
+  const onlySettingsOf = takesOverProject || asked.length > 0 ? [] : native;
+  const isReadInProject = ({ origin: { file = "", level }, scope }: Hook): boolean => {
+    const where = { atRoot: level === undefined, atStart: (level ?? project) === start };
+    const rules = agent && !takesOverProject ? PROFILES[agent].config : undefined;
+    return rules?.readsInProject({ ...where, name: basename(file), isScoped: scope !== undefined }) ?? false;
+  };
+  const isAgents = (hook: Hook): boolean =>
+    native.includes(hook.origin.source) &&
+    !hook.missedByAgent &&
+    (hook.origin.owner !== "project" || isReadInProject(hook));
   const runs = (hook: Hook, all: readonly Hook[]): boolean =>
     isAgents(hook) || all.some((other) => isAgents(other) && standsFor(other, hook));
   return {
     cwd: project ?? "/",
     project,
+    start,
     env,
     sources,
+    onlySettingsOf,
     leaveToAgent: native.length > 0 ? { sources: native, runs } : undefined,
   };
 }

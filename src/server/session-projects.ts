@@ -3,11 +3,10 @@ import { join } from "node:path";
 import * as z from "zod/mini";
 import type { JsonObject } from "../event/event.js";
 import { sha256 } from "../system/digest.js";
-import { findProject } from "../system/project.js";
 import { readText } from "../system/read-file.js";
 import { replaceFile } from "../system/replace-file.js";
 import { MIB } from "../system/units.js";
-import { type Environment, userFolders } from "../system/user-folders.js";
+import type { Environment } from "../system/user-folders.js";
 import { serverFolder } from "./folder.js";
 
 const SESSIONS = "sessions";
@@ -15,23 +14,21 @@ const KEEP_MS = 30 * 24 * 3600 * 1000;
 const Pin = z.object({ version: z.literal(1), folder: z.string() });
 
 /**
- * For an agent that names no project: the one that its session began in, or `/` for none.
+ * For an agent that names no project: the folder that its session began in.
  * It is kept on disk, to outlast the server. Where it can't be, the working directory decides.
  */
 export function sessionFolder(payload: JsonObject, cwd: string, env: Environment): string {
-  const here = (): string => findProject(cwd, userFolders(env).home) ?? "/";
   const id = payload.session_id ?? payload.sessionId;
-  if (typeof id !== "string") return here();
+  if (typeof id !== "string") return cwd;
   const begins = payload.hook_event_name === "SessionStart" && ["startup", "resume"].includes(String(payload.source));
   try {
     const file = join(serverFolder(env), SESSIONS, sha256(id));
     const pinned = begins ? undefined : readText(file, MIB);
     if (pinned) return Pin.parse(JSON.parse(pinned)).folder;
-    const folder = here();
-    replaceFile(file, JSON.stringify({ version: 1, folder }), { private: true, durable: false });
-    return folder;
+    replaceFile(file, JSON.stringify({ version: 1, folder: cwd }), { private: true, durable: false });
+    return cwd;
   } catch {
-    return here();
+    return cwd;
   }
 }
 

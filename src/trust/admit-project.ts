@@ -25,7 +25,9 @@ export async function admitProject(hooks: readonly Hook[], options: AdmitOptions
   for (const hook of hooks) {
     try {
       const approval = approvals.size > 0 ? approvals.get(definitionOf(hook)) : undefined;
-      const approved = approval && project && (await admitApproved(hook, approval, project, options));
+      const approved = approval
+        ? project && (await admitApproved(hook, approval, project, options))
+        : await admitByLevel(hook, options);
       if (approved) {
         admitted.set(hook, approved);
       } else {
@@ -42,6 +44,16 @@ export async function admitProject(hooks: readonly Hook[], options: AdmitOptions
     }
   }
   return admitted;
+}
+
+/** A folder below the root has approvals of its own if they were imported, or given while it counted as the project. */
+async function admitByLevel(hook: Hook, options: AdmitOptions): Promise<AdmittedHook | undefined> {
+  const { level, ...origin } = hook.origin;
+  if (level === undefined) return undefined;
+  const written = definitionOf({ ...hook, origin });
+  const { approvals } = readApprovals(level, options.folders, options.stamps);
+  const approval = approvals.find(({ definition }) => definition === written);
+  return approval && admitApproved(hook, approval, level, options);
 }
 
 /** `undefined` if the hook's content is no longer what was approved. */

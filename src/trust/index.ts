@@ -2,6 +2,7 @@
 import { existsSync } from "node:fs";
 import { type DiscoveryOptions, locate, type Place } from "../config/place.js";
 import { InputError } from "../system/errors.js";
+import { levelsOf } from "../system/project.js";
 import type { TrustReview } from "./review.js";
 
 export { describeReview } from "./describe-review.js";
@@ -26,8 +27,9 @@ export async function reviewTrust(options: TrustOptions = {}): Promise<TrustRevi
 
 /** Forgets a project's approvals, and says whether it had any. */
 export async function revokeTrust(options: TrustOptions = {}): Promise<boolean> {
-  const { project, folders } = inProject(options);
-  return (await import("./write-store.js")).removeApprovals(project, folders);
+  const { project, start, folders } = inProject(options);
+  const { removeApprovals } = await import("./write-store.js");
+  return (await Promise.all(levelsOf(project, start).map((level) => removeApprovals(level, folders)))).includes(true);
 }
 
 /** As `reviewTrust`, for each folder that the user already trusts in one of their agents. */
@@ -47,7 +49,7 @@ export async function reviewTrustImport(options: TrustOptions = {}): Promise<Tru
       notes.push(`${project} keeps the approvals that it has. Run \`barbless trust\` there to change them.`);
       continue;
     }
-    const review = await reviewProject({ ...place, cwd: project, project }, { jailed: options.jailed });
+    const review = await reviewProject({ ...place, cwd: project, project, start: project }, { jailed: options.jailed });
     if (review.hooks.length > 0) reviews.push(review);
   }
   return { reviews, notes: notes.map(shown) };

@@ -88,7 +88,7 @@ function onlyCommand(
   const command = commands.pop();
   const staysInProject = commands.every((each) => {
     const [name, folder] = wordsOf(each, shell);
-    return name === "cd" && folder !== undefined && pathIn(shell, folder) === shell.project;
+    return name === "cd" && folder !== undefined && pathIn(shell, folder) === shell.cwd;
   });
   if (!command || !staysInProject || command.redirects.length > 0) {
     return { whyNot: "its command needs a shell, for a pipe, a redirection or several steps" };

@@ -4,13 +4,14 @@ import { loadConfig } from "../config/load.js";
 import type { Place } from "../config/place.js";
 import { messageOf } from "../system/errors.js";
 import { FileStamps } from "../system/file-stamps.js";
+import { levelsOf } from "../system/project.js";
 import { needsApproval } from "./admit.js";
 import { changesBetween, fieldsOf, pairWithEarlier } from "./changes.js";
 import { ABSENT } from "./file-state.js";
 import { snapshotOf } from "./snapshot.js";
 import { type Approval, readApprovals } from "./store.js";
 import { describeHook, shown } from "./wording.js";
-import { writeApprovals } from "./write-store.js";
+import { removeApprovals, writeApprovals } from "./write-store.js";
 
 /** One of a project's hooks, for a person to judge. Each text is one line that is safe to print. */
 export interface HookReview {
@@ -55,7 +56,14 @@ export async function reviewProject(
     snapshots.push(await snapshotOf(hook, jailed ? "jailed" : "trusted", project, folders).catch(messageOf));
   }
 
-  const { approvals: earlier, fault } = readApprovals(project, folders);
+  const { approvals: stored, fault } = readApprovals(project, folders);
+  // Hooks at other levels of the project are not read from here, and keep their approvals.
+  const levels = levelsOf(project, place.start);
+  const isHere = ({ definition }: Approval): boolean => levels.includes(String(fieldsOf(definition).level ?? project));
+  const earlier = stored.filter(isHere);
+  const elsewhere = stored.flatMap((each) =>
+    isHere(each) ? [] : jailed ? { ...each, standing: "jailed" as const } : each,
+  );
   const definitions = snapshots.map((each) => (typeof each === "string" ? "" : each.definition));
   const { paired, removed } = pairWithEarlier(definitions, earlier);
   const problems = [...config.problems, ...(fault ? [fault] : [])].map(describeProblem);
@@ -74,7 +82,10 @@ export async function reviewProject(
     })),
     removed: removed.map(({ definition }) => shown(String(fieldsOf(definition).name))),
     problems: problems.map(shown),
-    approve: () => writeApprovals(project, folders, approvals),
+    async approve() {
+      await writeApprovals(project, folders, [...approvals, ...elsewhere]);
+      for (const level of levels.slice(1)) await removeApprovals(level, folders);
+    },
   };
 }
 

@@ -40,7 +40,7 @@ const MAX_PATH_LENGTH = 1_024;
  * fixed path. A path that would be used if it existed is listed too, so that planting a file there counts as a change.
  */
 export function scriptFilesOf(hook: Hook<CommandHandler>, project: string, home: string): string[] {
-  const finder = new Finder(project);
+  const finder = new Finder(project, hook.origin.level ?? project);
   const shell = { ...shellOf(hook, { project, home }), guesses: true };
   const words = directWords(hook, shell);
   if (words) finder.inWords(words, shell, true);
@@ -55,7 +55,11 @@ class Finder {
   readonly #searched = new Set<string>();
   readonly #effort = new Effort(MAX_STEPS, MAX_DEPTH);
 
-  constructor(readonly project: string) {}
+  constructor(
+    readonly project: string,
+    /** Where the hook starts. */
+    readonly start: string,
+  ) {}
 
   /** In the hook's own command, any word that looks like a script counts. In a script, only what is run does. */
   inShell(text: string, outer: ShellState, isCommand: boolean): void {
@@ -80,7 +84,7 @@ class Finder {
 
   inWords(words: readonly (string | undefined)[], shell: ShellState, isCommand: boolean): void {
     // A `cd` may be undone where it can't be seen, as in a subshell.
-    const bases = [...new Set([shell.cwd ?? this.project, this.project])];
+    const bases = [...new Set([shell.cwd ?? this.project, this.start])];
     let interpreter: Language | undefined;
     let isProgram = true;
     for (const [index, word] of words.entries()) {

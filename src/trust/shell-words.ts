@@ -25,12 +25,13 @@ const PLUGIN_VARIABLES = variablesNaming("pluginRoot");
 /** `A=$A$A`, repeated, would otherwise fill the memory. */
 const MAX_VALUE_LENGTH = 8192;
 
-/** The shell that an agent starts for a hook, if it works in the project's root. */
+/** The shell that an agent starts for a hook, if it works in the project's root, or at the level of its config. */
 export function shellOf({ handler, origin }: Hook<CommandHandler>, { project, home }: HookPlace): ShellState {
   const variables = new Map<string, string | undefined>([["HOME", home], ...Object.entries(handler.env ?? {})]);
-  for (const name of PROJECT_VARIABLES) variables.set(name, project);
+  const cwd = origin.level ?? project;
+  for (const name of PROJECT_VARIABLES) variables.set(name, cwd);
   for (const name of PLUGIN_VARIABLES) variables.set(name, origin.pluginRoot);
-  return { cwd: project, project, variables };
+  return { cwd, project, variables };
 }
 
 /** The words of a hook that is spawned with no shell; `undefined` for one that a shell reads. */

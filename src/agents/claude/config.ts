@@ -13,6 +13,8 @@ export const config: ConfigRules = {
   homeVariable: { name: "CLAUDE_CONFIG_DIR", suffix: "" },
   projectFolder: ".claude",
   projectVariable: "CLAUDE_PROJECT_DIR",
+  readsInProject: ({ name, atRoot, atStart, isScoped }) =>
+    atStart || isScoped || (atRoot && name === "settings.local.json"),
   files: {
     user: [SETTINGS, SUBAGENTS, ...SKILLS],
     project: [SETTINGS, { path: "settings.local.json", kind: "json" }, SUBAGENTS, ...SKILLS],
@@ -48,5 +50,6 @@ export const config: ConfigRules = {
 
   // A project's local settings outrank its shared ones.
   switchIn: (data, _hook, later) => (later?.disableAllHooks === false ? undefined : disableAllHooks(data)),
+  switchKeys: ["disableAllHooks"],
   httpPolicy: { urls: "allowedHttpHookUrls", variables: "httpHookAllowedEnvVars" },
 };

@@ -13,6 +13,7 @@ export const config: ConfigRules = {
   homeVariable: { name: "CODEX_HOME", suffix: "" },
   projectFolder: ".codex",
   projectVariable: undefined,
+  readsInProject: () => true,
   files: { user: FILES, project: FILES, plugin: [] },
   namedFiles: { folder: ".codex", extension: undefined },
 
@@ -27,6 +28,7 @@ export const config: ConfigRules = {
   },
   matchers: { trims: false, namesIn: namesBetweenBars, regexFlavor: "rust", moreTools: claude.matchers.moreTools },
 
+  switchKeys: ["features"],
   switchIn(data, { position: { file, event, group, index } }) {
     const feature = valueAt(data, "features", "hooks") ?? valueAt(data, "features", "codex_hooks");
     if (feature === false) return "[features] hooks = false";

@@ -9,6 +9,7 @@ export const config: ConfigRules = {
   homeVariable: { name: "GEMINI_CLI_HOME", suffix: ".gemini" },
   projectFolder: ".gemini",
   projectVariable: "GEMINI_PROJECT_DIR",
+  readsInProject: ({ atStart }) => atStart,
   files: { user: FILES, project: FILES, plugin: [] },
   namedFiles: { folder: ".gemini", extension: undefined },
   takesComments: true,
@@ -24,6 +25,7 @@ export const config: ConfigRules = {
   },
   runsInOrder: (group) => group.sequential === true,
 
+  switchKeys: ["hooksConfig"],
   switchIn(data, { name, command = name }) {
     if (valueAt(data, "hooksConfig", "enabled") === false) return '"hooksConfig.enabled"';
     const disabled = valueAt(data, "hooksConfig", "disabled");

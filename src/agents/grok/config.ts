@@ -11,6 +11,8 @@ export const config: ConfigRules = {
   homeVariable: { name: "GROK_HOME", suffix: "" },
   projectFolder: ".grok",
   projectVariable: "GROK_WORKSPACE_ROOT",
+  namesRoot: true,
+  readsInProject: ({ atRoot, isScoped }) => atRoot || isScoped,
   files: {
     user: [{ path: "config.toml", kind: "toml" }, HOOKS, { path: "hooks-paths", kind: "path-list" }, SUBAGENTS],
     project: [HOOKS, SUBAGENTS],
@@ -43,4 +45,5 @@ export const config: ConfigRules = {
     `${inProject ? "project" : "global"}/${basename(file, extname(file))}:${event}[${group}].hooks[${index}]`,
   disabledList: "disabled-hooks",
   switchIn: disableAllHooks,
+  switchKeys: ["disableAllHooks"],
 };

@@ -82,7 +82,7 @@ function* pathMistakes(commands: Words[], hook: CommandHook, place: Place): Gene
       const message = `${shown(script)} is relative to the agent's working directory, and is not found after a cd.`;
       yield mistake("command", `${message} Write ${cure}.`);
     } else if (!moved && isOnly && place.project) {
-      yield* fileMistakes(resolve(place.project, script), script === program, hook);
+      yield* fileMistakes(resolve(hook.origin.level ?? place.project, script), script === program, hook);
     }
   }
 }

@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
+import { startBelowRoot } from "../../agents/caller.js";
 import { createHostEngine } from "../../engine/engine.js";
 import { AGENTS, type Agent } from "../../event/agent.js";
 import { MAX_EVENT_BYTES } from "../../event/limits.js";
@@ -54,11 +55,12 @@ export function register(program: Command): void {
 async function runDispatch(flags: DispatchFlags): Promise<void> {
   // An agent may take a hook's stderr for its reason, so progress is shown to a person only.
   const onProgress = process.stderr.isTTY ? (line: string): void => console.error(line) : undefined;
-  const engine = await createHostEngine({ ...discoveryOptions(flags), oneShot: true, onProgress });
   // The log is written on exit, which a signal would skip.
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(signal, () => process.exit(1));
 
   const event = await readUpTo(process.stdin, MAX_EVENT_BYTES);
+  const start = startBelowRoot(event, process.env);
+  const engine = await createHostEngine({ ...discoveryOptions(flags), oneShot: true, start, onProgress });
   if (flags.json) {
     process.stdout.write(`${JSON.stringify(await engine.dispatch(event, { agent: flags.agent }))}\n`);
   } else {

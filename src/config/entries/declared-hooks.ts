@@ -101,7 +101,7 @@ interface Site {
 
 function toHook(raw: unknown, site: Site, { env, folders }: LoadOptions): { hook: Hook; why?: string } {
   const { file, group, event, place, position } = site;
-  const { source, owner, folder, pluginRoot, dialect, scope, invokedAs } = file;
+  const { source, owner, folder, pluginRoot, level, dialect, scope, invokedAs } = file;
   const { handler, why, ...fields } = readOrExplain(raw, file, folders.home);
   const name = fields.name?.trim() || defaultName(handler, raw);
   const hook: Hook = {
@@ -109,7 +109,15 @@ function toHook(raw: unknown, site: Site, { env, folders }: LoadOptions): { hook
     event,
     handler,
     dialect,
-    origin: { source, owner, file: file.file, place, folder, ...(pluginRoot && { pluginRoot }) },
+    origin: {
+      source,
+      owner,
+      file: file.file,
+      place,
+      folder,
+      ...(pluginRoot && { pluginRoot }),
+      ...(level && { level }),
+    },
     timeoutMs: timeoutOf(fields.timeout, { dialect, event, handler }, env),
     onFailure: fields.onFailure ?? "continue",
   };

@@ -5,7 +5,7 @@ import type { Entry } from "./declared-hooks.js";
 /** What a hook does, apart from when it runs and how long it may take. */
 export function identityOf(hook: Hook, givenName: string | undefined): string {
   const { handler, origin, onFailure, once, scope } = hook;
-  const folder = startsAtConfigFolder(hook) ? origin.folder : undefined;
+  const folder = startsAtConfigFolder(hook) ? origin.folder : origin.level;
   return JSON.stringify([handler, givenName, onFailure, once, scope, origin.pluginRoot, folder]);
 }
 

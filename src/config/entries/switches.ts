@@ -1,3 +1,4 @@
+import { isInside } from "../../../patterns/paths.js";
 import type { ConfigFile } from "../files/config-file.js";
 import { type Hook, rankOf, type Source } from "../hook.js";
 import { MAX_PROJECT_PARSING_COST } from "../limits.js";
@@ -31,14 +32,15 @@ export function applySwitches(
   }
 }
 
-/** Barbless's own file speaks for every source, and an agent's file for that agent's hooks. */
+/** Barbless's own file speaks for every source, and an agent's file for that agent's hooks. None speaks for a level above its own. */
 function reaches(file: ConfigFile, { origin }: Hook): boolean {
+  if (file.level !== undefined && !isInside(file.level, origin.level ?? "/")) return false;
   return rankOf(file) <= rankOf(origin) && (file.source === "barbless" || file.source === origin.source);
 }
 
 function switchIn(file: ConfigFile, { hook, position }: Entry, settings: readonly ConfigFile[]): string | undefined {
   const next = file.owner === "project" ? settings[settings.indexOf(file) + 1] : undefined;
   const command = hook.handler.type === "command" ? hook.handler.command : undefined;
-  const later = next?.source === file.source ? next.data : undefined;
+  const later = next?.source === file.source && next.level === file.level ? next.data : undefined;
   return rulesOf(file.source).switchIn(file.data, { name: hook.name, command, position }, later);
 }

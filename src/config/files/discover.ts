@@ -1,10 +1,11 @@
 import { existsSync } from "node:fs";
 import { dirname, extname, join, resolve } from "node:path";
 import { isInside } from "../../../patterns/paths.js";
+import type { HookFiles } from "../../agents/config-rules.js";
 import { agentHome, COMMON, PROFILES } from "../../agents/profiles.js";
-import { AGENTS } from "../../event/agent.js";
+import { AGENTS, type Agent } from "../../event/agent.js";
 import { isObject } from "../../system/json.js";
-import { findProject, realPath } from "../../system/project.js";
+import { findProject, levelsOf, OWN_FOLDER, realPath } from "../../system/project.js";
 import { userFolders } from "../../system/user-folders.js";
 import { rankOf, type Source } from "../hook.js";
 import { CONFIG_VERSION } from "../limits.js";
@@ -37,6 +38,9 @@ export async function discover(options: LoadOptions, user: ConfigReader, project
   const byOwner = project ? readerByOwner((path) => (isProjects(path) ? project : user)) : user;
   const agents = config === undefined ? AGENTS.filter((agent) => sources.includes(agent)) : [];
 
+  const wanted = (agent: Agent, declared: readonly HookFiles[]): HookFiles[] =>
+    declared.filter((each) => !isScoped(each) || !options.onlySettingsOf?.includes(agent));
+
   // A project that XDG_CONFIG_HOME points into must not displace the user's hooks and settings.
   const usualPath = join(userFolders({ HOME: folders.home }).config, "hooks.json");
   const namedPath = join(folders.config, "hooks.json");
@@ -51,7 +55,9 @@ export async function discover(options: LoadOptions, user: ConfigReader, project
     const folder = agentHome(agent, folders.home, env);
     const isUsual = folder === agentHome(agent, folders.home, {});
     const reader = isUsual ? user : project && isProjects(folder) ? project : byOwner;
-    found.push(...(await readHookFiles(agent, folder, files.user, reader, reader === user ? byOwner : reader)));
+    found.push(
+      ...(await readHookFiles(agent, folder, wanted(agent, files.user), reader, reader === user ? byOwner : reader)),
+    );
     if (disabledList) disabled.set(agent, linesOf(user, join(folder, disabledList)));
   }
   for (const plugin of options.plugins ?? []) {
@@ -61,17 +67,25 @@ export async function discover(options: LoadOptions, user: ConfigReader, project
   }
 
   if (config === undefined && project && root !== undefined) {
-    if (sources.includes("barbless")) {
-      for (const path of [...(isMovedIn ? [namedPath] : []), join(root, ".barbless/hooks.json")]) {
-        found.push(ofKnownVersion(await project.config(path, "barbless", "json"), project));
-      }
-    }
+    const readsOwn = sources.includes("barbless");
+    if (readsOwn && isMovedIn) found.push(ofKnownVersion(await project.config(namedPath, "barbless", "json"), project));
     // Sub-agents and skills come last, so that a project with very many has had its settings read.
     for (const scoped of [false, true]) {
-      for (const agent of agents) {
-        const { files, projectFolder } = PROFILES[agent].config;
-        const declared = files.project.filter((each) => isScoped(each) === scoped);
-        found.push(...(await readHookFiles(agent, join(root, projectFolder), declared, project)));
+      for (const level of levelsOf(root, options.start)) {
+        const here: Found = [];
+        if (readsOwn && !scoped) {
+          const path = join(level, OWN_FOLDER, "hooks.json");
+          here.push(ofKnownVersion(await project.config(path, "barbless", "json"), project));
+        }
+        for (const agent of agents) {
+          const { files, projectFolder } = PROFILES[agent].config;
+          const folder = join(level, projectFolder);
+          const declared = wanted(agent, files.project).filter((each) => isScoped(each) === scoped);
+          if (declared.length > 0 && project.mayHold(folder)) {
+            here.push(...(await readHookFiles(agent, folder, declared, project)));
+          }
+        }
+        found.push(...here.map((file) => (file && level !== root ? { ...file, level } : file)));
       }
     }
   }

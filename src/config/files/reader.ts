@@ -1,11 +1,12 @@
-import { opendirSync, realpathSync, statSync } from "node:fs";
+import { lstatSync, opendirSync, realpathSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { isInside } from "../../../patterns/paths.js";
 import { MAX_CONFIG_BYTES } from "../../event/limits.js";
-import { causeOf, codeOf, InputError, messageOf } from "../../system/errors.js";
+import { attempt, causeOf, codeOf, InputError, messageOf } from "../../system/errors.js";
 import type { FileStamps } from "../../system/file-stamps.js";
 import { isObject, parseObject } from "../../system/json.js";
 import { plainLine } from "../../system/plain-text.js";
+import { isUndecodable } from "../../system/project.js";
 import { readText } from "../../system/read-file.js";
 import { MIB } from "../../system/units.js";
 import type { Problem, Source } from "../hook.js";
@@ -77,6 +78,13 @@ export class ConfigReader {
     return this.#attempt(folder, () => this.#names(folder).map((name) => join(folder, name))) ?? [];
   }
 
+  /** False if nothing is at this path, which is then watched in place of all that it could hold. */
+  mayHold(folder: string): boolean {
+    if (!isAbsent(folder)) return true;
+    this.#stamps.watch(folder);
+    return !isAbsent(folder);
+  }
+
   /** Whether a file has a problem that kept it from being read. */
   failed(file: string): boolean {
     return this.#broken.has(file);
@@ -139,4 +147,8 @@ async function parse(text: string, format: Format): Promise<unknown> {
   // The library is large, and few users have hooks in frontmatter.
   if (format === "frontmatter") return (await import("./parse-yaml.js")).parseYaml(text);
   return parseObject(text) ?? parseLenientJson(text);
+}
+
+function isAbsent(path: string): boolean {
+  return attempt(() => !lstatSync(path, { throwIfNoEntry: false })) === true && !isUndecodable(path);
 }

@@ -32,10 +32,10 @@ export function launchOf(hook: CommandHook, call: Call): Launch | RunResult {
  * A project's hook runs in the project's root wherever the agent has gone, since its relative paths were approved
  * from there. A folder that has been deleted gives way to the next.
  */
-function workingFolder({ policy }: CommandHook, call: Call, { startsInProject }: CommandRules): string {
-  const wanted = startsInProject || policy.tiedToProject ? [] : [call.received.event.session.cwd, call.cwd];
+function workingFolder(hook: CommandHook, call: Call, { startsInProject }: CommandRules): string {
+  const wanted = startsInProject || hook.policy.tiedToProject ? [] : [call.received.event.session.cwd, call.cwd];
   const isFolder = (path: string): unknown => attempt(() => statSync(path).isDirectory());
-  return [...wanted, projectFolder(call), call.surroundings.folders.home].find(isFolder) ?? "/";
+  return [...wanted, projectFolder(hook, call), call.surroundings.folders.home].find(isFolder) ?? "/";
 }
 
 function environmentOf(hook: CommandHook, call: Call, { inherits }: CommandRules, cwd: string): Launch["env"] {

@@ -9,7 +9,7 @@ export function agentVariables(
   call: Call,
   given: Partial<Record<Folder, string>> = {},
 ): Record<string, string> {
-  const folders = { project: projectFolder(call), cwd: call.cwd, pluginRoot: hook.origin.pluginRoot, ...given };
+  const folders = { project: projectFolder(hook, call), cwd: call.cwd, pluginRoot: hook.origin.pluginRoot, ...given };
   const run = {
     eventName: call.received.name,
     hookName: hook.nativeName ?? hook.name,
@@ -24,6 +24,6 @@ export function agentVariables(
   return variables;
 }
 
-export function projectFolder({ surroundings, env, cwd }: Call): string {
-  return surroundings.project ?? agentProjectFolder(env) ?? cwd;
+export function projectFolder({ origin }: Hook, { surroundings, env, cwd }: Call): string {
+  return origin.level ?? surroundings.project ?? agentProjectFolder(env) ?? cwd;
 }
