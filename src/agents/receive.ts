@@ -5,7 +5,7 @@ import { messageOf } from "../system/errors.js";
 import { isObject } from "../system/json.js";
 import { MIB } from "../system/units.js";
 import type { Environment } from "../system/user-folders.js";
-import { identifyCaller } from "./caller.js";
+import { identifyCaller, readStranger } from "./caller.js";
 import { readOccurrence, readSession, TOOL_EVENTS } from "./occurrence.js";
 import { COMMON, callerOf, PROFILES } from "./profiles.js";
 import { readTool } from "./tools/read-tool.js";
@@ -60,7 +60,7 @@ function receiveText(source: string | Uint8Array, options: ReceiveOptions): Rece
     return unreadable(`The event ${what}, so it could not be judged: send one JSON object.`, options);
   }
   const received = receiveValue(value, options);
-  if (received.name && !isTyped(value as JsonObject)) received.text = text;
+  if (received.name && !isTyped(value as JsonObject) && !received.fromStranger) received.text = text;
   return received;
 }
 
@@ -72,7 +72,9 @@ function receiveValue(value: unknown, options: ReceiveOptions): Received {
   const ownName = protocol.eventIn(value);
   const name = ownName && protocol.eventName(ownName);
   if (!name) return unreadable("The event has no hook_event_name, so it could not be judged.", { ...options, agent });
-  return readPayload(value, name, agent, options.cwd);
+  const stranger = readStranger(value, name, agent);
+  if (!stranger) return readPayload(value, name, agent, options.cwd);
+  return { ...readPayload(stranger.payload, stranger.name, agent, options.cwd), fromStranger: stranger.message };
 }
 
 function isTyped(value: JsonObject): boolean {

@@ -108,6 +108,13 @@ export interface Hook<H extends Handler = Handler> {
   identity?: string;
   /** Its agent would not run it as it is written or saved, so it is never left to the agent. */
   missedByAgent?: boolean;
+  /** It comes from the last good version of a file that can't be read now. */
+  isLastGood?: boolean;
+}
+
+/** Stands for a hook that a mistake keeps from running. It is selected as that hook would be, and says so. */
+export interface Reminder extends Hook<UnsupportedHandler> {
+  text: string;
 }
 
 /** A hook that is listed, but that no event selects. */

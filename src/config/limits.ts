@@ -12,6 +12,8 @@ export const MAX_CONFIG_DEPTH: number = 64;
 export const MAX_PATTERN_LENGTH: number = 4 * KIB;
 /** Reported for the user's files, and as many again for the project's. */
 export const MAX_PROBLEMS: number = 20;
+/** The keys of one group or handler, and the names in one matcher, that are searched for slips. */
+export const MAX_KEYS: number = 24;
 /** Names read in one folder of configs, sub-agents or skills. */
 export const MAX_FOLDER_ENTRIES: number = 2_000;
 

@@ -6,12 +6,16 @@ import type { Environment, UserFolders } from "../system/user-folders.js";
 import { declaredHooks, type Entry } from "./entries/declared-hooks.js";
 import { setDuplicatesAside } from "./entries/duplicates.js";
 import { applyHttpPolicy } from "./entries/http-policy.js";
+import { Notes } from "./entries/notes.js";
+import { reminderOfFile } from "./entries/reminders.js";
 import { readSettings } from "./entries/settings.js";
 import { applySwitches } from "./entries/switches.js";
+import { GUARDED_EVENT } from "./events.js";
 import type { ConfigFile } from "./files/config-file.js";
 import { discover } from "./files/discover.js";
+import { LastGood } from "./files/last-good.js";
 import { ConfigReader } from "./files/reader.js";
-import type { Hook, InactiveHook, Problem, Settings, Source } from "./hook.js";
+import type { Hook, InactiveHook, Problem, Reminder, Settings, Source } from "./hook.js";
 import { MAX_PROBLEMS, MAX_PROJECT_HOOKS, MAX_PROJECT_PARTS } from "./limits.js";
 
 export interface LoadOptions {
@@ -29,6 +33,8 @@ export interface LoadOptions {
   env: Environment;
   /** Told of every file and folder that the result depends on. */
   stamps: FileStamps;
+  /** Whether to keep each config's last good version, and use it while the file can't be read. */
+  keepsLastGood?: boolean;
 }
 
 export interface LoadedConfig {
@@ -36,6 +42,9 @@ export interface LoadedConfig {
   hooks: Hook[];
   settings: Settings;
   problems: Problem[];
+  /** Slips that were read as they were meant. */
+  mends: Problem[];
+  reminders: Reminder[];
   /** Handlers that are switched off, broken, repeated, or Barbless itself. */
   inactive: InactiveHook[];
   files: ConfigFile[];
@@ -43,12 +52,19 @@ export interface LoadedConfig {
 
 /** Finds and reads every config. A fault in one becomes a problem, never an exception. */
 export async function loadConfig(options: LoadOptions): Promise<LoadedConfig> {
-  const user = new ConfigReader(options.stamps);
-  const project = options.project === undefined ? undefined : new ConfigReader(options.stamps, options.project);
+  const { stamps, folders, project: root, keepsLastGood } = options;
+  const ofUser = keepsLastGood ? new LastGood(folders, "user", root) : undefined;
+  const ofProject = keepsLastGood && root !== undefined ? new LastGood(folders, "project", root) : undefined;
+  const user = new ConfigReader(stamps, undefined, ofUser);
+  const project = root === undefined ? undefined : new ConfigReader(stamps, root, ofProject);
   const { files, own, disabled } = await discover(options, user, project);
+  ofUser?.save();
+  ofProject?.save();
   const settings = readSettings(own, user.problems);
 
   const entries: Entry[] = [];
+  const mends: Problem[] = [];
+  const reminders: Reminder[] = [];
   const left = {
     user: { hooks: Number.POSITIVE_INFINITY, parts: Number.POSITIVE_INFINITY },
     project: { hooks: MAX_PROJECT_HOOKS, parts: MAX_PROJECT_PARTS },
@@ -57,22 +73,30 @@ export async function loadConfig(options: LoadOptions): Promise<LoadedConfig> {
     const { problems } = file.owner === "project" && project ? project : user;
     const allowance = left[file.owner];
     if (allowance.hooks < 0 || allowance.parts < 0) continue;
+    const notes = new Notes(file.file, problems, mends);
     try {
-      for (const entry of declaredHooks(file, options, problems, allowance)) entries.push(entry);
+      for (const entry of declaredHooks(file, options, notes, allowance)) entries.push(entry);
     } catch (error) {
       const message = `The rest of its hooks can't be read (${plainLine(messageOf(error), 100)}). Simplify it.`;
-      problems.push({ file: file.file, message });
+      notes.lapse(undefined, message, [GUARDED_EVENT]);
+    }
+    for (const event of new Set([...(file.fault?.events ?? []), ...notes.lapsed])) {
+      reminders.push(reminderOfFile(file, event));
     }
   }
+  // A hook that is switched off is not missed.
+  const missed: Entry[] = entries.flatMap(({ reminder, position }) => (reminder ? { hook: reminder, position } : []));
   const withSettings = files.filter(({ scope, pluginRoot }) => !scope && pluginRoot === undefined);
   applyHttpPolicy(entries, withSettings);
-  applySwitches(entries, withSettings, disabled);
+  applySwitches([...entries, ...missed], withSettings, disabled);
   setDuplicatesAside(entries);
 
   return {
     hooks: entries.filter(({ why }) => why === undefined).map(({ hook }) => hook),
     settings,
     problems: [...firstOf(user.problems), ...firstOf(project?.problems ?? [])],
+    mends,
+    reminders: [...reminders, ...missed.flatMap(({ hook, why }) => (why === undefined ? (hook as Reminder) : []))],
     inactive: entries.flatMap(({ hook, why }) => (why === undefined ? [] : [{ hook, why }])),
     files,
   };

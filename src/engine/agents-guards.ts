@@ -13,7 +13,7 @@ import { invokedSkill } from "./sessions/scopes.js";
 export interface LeftToAgent {
   /** The configs that the agent reads. */
   sources: readonly Source[];
-  runs(hook: AdmittedHook, all: readonly AdmittedHook[]): boolean;
+  runs(hook: Hook, all: readonly Hook[]): boolean;
 }
 
 interface Loaded {

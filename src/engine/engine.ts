@@ -1,5 +1,5 @@
 import { answer, receive } from "../agents/index.js";
-import { describeProblem, type Scope } from "../config/hook.js";
+import type { Hook, Scope } from "../config/hook.js";
 import type { LoadOptions } from "../config/load.js";
 import { type DiscoveryOptions, locate, type Place } from "../config/place.js";
 import { createSelector } from "../config/select.js";
@@ -15,8 +15,8 @@ import { plainText } from "../system/plain-text.js";
 import type { Environment } from "../system/user-folders.js";
 import type { AdmittedHook } from "../trust/admit.js";
 import { AgentsGuards, type LeftToAgent } from "./agents-guards.js";
+import { ConfigNotices, closedGuardsAmong } from "./config-notices.js";
 import { type Dispatched, dispatch, emptyOutcome } from "./dispatch.js";
-import { capNotices } from "./fail-open.js";
 import type { Guards } from "./judge-rewrite.js";
 import { type LoadedHooks, loadHooks } from "./load-hooks.js";
 import { LogWriter } from "./log/writer.js";
@@ -74,11 +74,12 @@ export async function createHostEngine(options: HostOptions): Promise<Engine> {
 const RECHECK_MS = 20;
 const MAX_REMEMBERED_MESSAGES = 10_000;
 
-interface Prepared extends Pick<LoadedHooks, "hooks" | "stamps"> {
+interface Prepared extends Pick<LoadedHooks, "stamps"> {
+  /** With the reminders, whose scopes are followed too. */
+  hooks: readonly Hook[];
   select: (received: Received) => readonly AdmittedHook[];
   surroundings: Surroundings;
-  /** The problems, as messages for the user. */
-  notices: string[];
+  notices: ConfigNotices;
 }
 
 class LiveEngine implements Engine {
@@ -144,8 +145,10 @@ class LiveEngine implements Engine {
       if (received.incomplete && !ran.some(({ result }) => result.status === "failed")) {
         outcome.messages.push(plainText(`Barbless: ${received.incomplete}`));
       }
-      for (const notice of notices) if (isUntold(notice)) outcome.messages.push(notice);
+      if (received.fromStranger) outcome.messages.push(`Barbless: ${received.fromStranger}`);
+      notices.tell(outcome.messages, received, isUntold, (some) => this.#sessions.enter(received, some, hooks));
       if (ran.length > 0) this.#log.record(received, outcome, surroundings.settings.logEvents, { env: call.env, ran });
+      if (this.#log.fault) outcome.messages.push(...this.#sessions.once(received, this.#log.fault));
       const { onRun } = this.#options;
       // An embedder's telemetry must not cost a verdict.
       if (onRun) for (const run of outcome.runs) attempt(() => onRun(run, received.name));
@@ -173,11 +176,13 @@ class LiveEngine implements Engine {
     const { leaveToAgent, model, onProgress, oneShot = false } = this.#options;
     const { project, folders } = this.#place;
     const { settings, stamps } = loaded;
-    const hooks = leaveToAgent ? loaded.hooks.filter((hook) => !leaveToAgent.runs(hook, loaded.hooks)) : loaded.hooks;
+    const isOurs = (hook: Hook): boolean => !leaveToAgent?.runs(hook, loaded.hooks);
+    const [hooks, reminders] = [loaded.hooks.filter(isOurs), loaded.reminders.filter(isOurs)];
     const surroundings = { project, folders, settings, stamps, model, onProgress, oneShot, lifetime: this.#lifetime };
-    const mistakes = loaded.problems.map((problem) => plainText(`Barbless: ${describeProblem(problem)}`));
-    const notices = capNotices(mistakes, "`barbless check` shows the other mistakes.");
-    return { hooks, stamps, select: createSelector(hooks, { home: folders.home, project }), surroundings, notices };
+    const anchors = { home: folders.home, project };
+    const select = createSelector([...hooks, ...closedGuardsAmong(reminders)], anchors);
+    const notices = new ConfigNotices(loaded.problems, reminders, anchors);
+    return { hooks: [...hooks, ...reminders], stamps, select, surroundings, notices };
   }
 
   /** A skipped hook or a broken config is mentioned once in each session. */

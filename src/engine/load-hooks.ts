@@ -1,8 +1,8 @@
-import type { Hook } from "../config/hook.js";
+import type { Hook, Reminder } from "../config/hook.js";
 import { type LoadedConfig, type LoadOptions, loadConfig } from "../config/load.js";
 import type { Place } from "../config/place.js";
 import { FileStamps } from "../system/file-stamps.js";
-import { type AdmittedHook, admit } from "../trust/admit.js";
+import { type AdmittedHook, admit, needsApproval } from "../trust/admit.js";
 
 /** The configs at one moment. `hooks` are those in force, and `declared` the same before the trust rules. */
 export interface LoadedHooks extends LoadedConfig {
@@ -19,8 +19,25 @@ export async function loadHooks(
   { config, sources, plugins, onlySettingsOf }: Choice,
 ): Promise<LoadedHooks> {
   const stamps = new FileStamps();
-  const loaded = await loadConfig({ ...place, config, sources, plugins, onlySettingsOf, stamps });
+  const loaded = await loadConfig({ ...place, config, sources, plugins, onlySettingsOf, stamps, keepsLastGood: true });
   const { hooks, settings, problems } = loaded;
   const admitted = await admit(hooks, { project: place.project, folders: place.folders, settings, stamps, problems });
-  return { ...loaded, hooks: admitted, declared: hooks, stamps };
+  return {
+    ...loaded,
+    hooks: admitted,
+    declared: hooks,
+    reminders: await worthRepeating(loaded.reminders, place, stamps),
+    stamps,
+  };
+}
+
+/** A project's hooks are the user's concern once they have approved some. A stranger's mistakes are told once. */
+async function worthRepeating(
+  reminders: Reminder[],
+  { project, folders }: Place,
+  stamps: FileStamps,
+): Promise<Reminder[]> {
+  if (project === undefined || !reminders.some(needsApproval)) return reminders;
+  const { approvals } = (await import("../trust/store.js")).readApprovals(project, folders, stamps);
+  return approvals.length > 0 ? reminders : reminders.filter((each) => !needsApproval(each));
 }

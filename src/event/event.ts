@@ -30,6 +30,8 @@ export interface Received {
   name: string;
   /** The caller's JSON. */
   payload: JsonObject;
+  /** For the user, if the caller is none of the known agents: how far its event could be judged. */
+  fromStranger?: string;
   /** The payload as the caller wrote it, if it came as text. */
   text?: string;
   /** Why the event can't be judged whole, such as a tool input that the agent cut short. */

@@ -1,4 +1,4 @@
-import { statSync } from "node:fs";
+import { lstatSync, statSync } from "node:fs";
 
 const MAX_IN_TURNS = 20_000;
 /** A turn ends once it has looked at so many paths, and taken so long. */
@@ -47,8 +47,9 @@ export class FileStamps {
 /** The change time is part of a stamp because, unlike the modification time, no program can set it back. */
 export function stampOf(path: string): string {
   try {
-    const stats = statSync(path, { throwIfNoEntry: false });
-    return stats ? `${stats.ino}:${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}` : "absent";
+    const entry = lstatSync(path, { throwIfNoEntry: false });
+    const stats = entry?.isSymbolicLink() ? statSync(path, { throwIfNoEntry: false }) : entry;
+    return stats ? `${stats.ino}:${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}` : entry ? "dangling" : "absent";
   } catch {
     return "unreadable";
   }

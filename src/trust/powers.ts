@@ -11,6 +11,13 @@ import { onlyObjecting } from "./only-object.js";
 export function withinPowers(hook: AdmittedHook, event: Event, result: RunResult): RunResult {
   const { answers, grants } = hook.policy;
   if (answers === "objections") return onlyObjecting(hook, event, result);
+  // The edit that can't be read may be the one that removes this hook.
+  if (hook.isLastGood && result.verdict?.decision === "allow") {
+    return withinPowers(hook, event, {
+      ...result,
+      verdict: { ...result.verdict, decision: "pass", reason: undefined },
+    });
+  }
   const { verdict } = result;
   if (!verdict || answers === "any") return result;
   if (verdict.decision !== "allow" && !verdict.updatedInput && !verdict.native) return result;

@@ -249,7 +249,7 @@ describe("Barbless's own file", () => {
     const { names, problems } = await loadFile(OWN, { version: 2, ...running("a") });
     expect(names).toEqual([]);
     expect(problems[0].message).toBe(
-      "It has version 2, and this Barbless reads version 1, so none of its hooks run. Update Barbless.",
+      "It has version 2, and this Barbless reads version 1. Update Barbless. Until then none of its hooks run.",
     );
   });
 });

@@ -101,19 +101,15 @@ test("Grok's hooks run in order, and Gemini CLI's if their group says so", async
 });
 
 test.for([
-  [{ command: "a" }, 'It has no "type". Add one, such as "type": "command".'],
+  [{ name: "a" }, 'It has no "type". Add one, such as "type": "command".'],
   [{ type: "command" }, 'It has no "command". Add one.'],
   [command(" "), '"command" must be a string that is not empty.'],
-  [command("a", { timeout: "5" }), '"timeout" must be a number, without quotes.'],
-  [command("a", { timeout: 0 }), '"timeout" must be more than 0.'],
-  [command("a", { onFailure: "deny" }), '"onFailure" must be "continue" or "block".'],
   [command("a", { args: "-v" }), '"args" must be a list of strings.'],
   [command("a", { env: { A: [] } }), '"env" must be an object of strings.'],
-  [command("a", { grants: { read: "*" } }), '"grants.read" must be a list of strings.'],
+  [command("a", { grants: { read: 1 } }), '"grants.read" must be a list of strings.'],
   [command("a", { if: "git *" }), '"if" must be one permission rule'],
   [command("a", { if: "Bash(a *) || Bash(b *)" }), '"if" must be one permission rule'],
   [{ type: "wasm", module: "a.wasm" }, 'Claude Code has no "wasm" handlers, and may drop the hooks beside one.'],
-  [command("a", { type: "Command" }), '"type" must be written "command", not "Command".'],
   ["./guard.sh", "It must be an object"],
 ])("the bad entry %j is skipped alone", async ([entry, message]) => {
   const config = hooksOn("PreToolUse", [command("before"), entry as object, command("after")]);
@@ -128,24 +124,17 @@ test.for([
 test("a misshapen event or group is reported, and an unknown event is not", async () => {
   const good = { hooks: [command("good")] };
   const { hooks, problems } = await loadFile(FILES.claude, {
-    SessionEnd: [good],
     hooks: {
       $comment: "ours",
-      Stop: good,
-      PreToolUse: [command("flat"), { ...good, matcher: ["Bash"] }, { ...good, matcher: "*Bash" }, good],
+      Stop: "./guard.sh",
+      PreToolUse: [{ matcher: "Bash" }, { ...good, matcher: { tool: "Bash" } }, { ...good, matcher: "*Bash" }, good],
       NextYear: [good],
       constructor: [good],
     },
   });
   expect(hooks.map(({ event }) => event)).toEqual(["PreToolUse", "NextYear", "constructor"]);
   expect(problems.map(({ place }) => place)).toEqual([
-    ...[
-      "SessionEnd",
-      "hooks.Stop",
-      "hooks.PreToolUse[0]",
-      "hooks.PreToolUse[1].matcher",
-      "hooks.PreToolUse[2].matcher",
-    ],
+    ...["hooks.Stop", "hooks.PreToolUse[0]", "hooks.PreToolUse[1].matcher", "hooks.PreToolUse[2].matcher"],
   ]);
 });
 
@@ -188,7 +177,9 @@ describe("files as people save them", () => {
   test.for([0, 2, 3])("UTF-16 is refused by name", async (form) => {
     const [path, text] = forms[form];
     const { problems } = await loadFile(path, Buffer.from(`\uFEFF${text}`, "utf16le"));
-    expect(problems).toMatchObject([{ message: "It is not UTF-8 text, so none of its hooks run. Save it as UTF-8." }]);
+    expect(problems).toMatchObject([
+      { message: "It is not UTF-8 text. Save it as UTF-8. Until then none of its hooks run." },
+    ]);
   });
 
   test.for([OWN, ".grok/config.toml", ".claude/agents/a.md"])("an empty %s has no hooks", async (path) => {

@@ -50,7 +50,7 @@ test("a link inside the project is followed, and a loop ends", async () => {
 
 test.for([FILES.claude, ".claude/agents/a.md"])("a pipe at %s is not waited for", async (path) => {
   const { said } = await survive((_, free) => execFileSync("mkfifo", [free(path)]));
-  expect(said).toBe("It is not a regular file. Put a file in its place.");
+  expect(said).toBe("It is not a regular file. Put a file in its place. Until then none of its hooks run.");
 });
 
 const nested = (depth: number) => "[".repeat(depth) + "]".repeat(depth);

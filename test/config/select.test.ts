@@ -21,12 +21,12 @@ async function matches(agent: Agent, matcher: string, event: unknown, name = "Pr
 describe("a matcher follows its own agent, whoever calls", () => {
   const calls = ["claude-code/PreToolUse-Bash", "grok/PreToolUse-run_terminal_command", "codex/PreToolUse-Bash"];
   test.for([
-    ["Bash", "claude grok codex"],
-    ["Bash|Edit", "claude grok codex"],
+    ["Bash", "claude grok codex gemini"],
+    ["Bash|Edit", "claude grok codex gemini"],
     ["Bas", ""],
     ["run_shell", "gemini"],
-    ["bash", ""],
-    ["RUN_SHELL_COMMAND", ""],
+    ["bash", "claude grok codex gemini"],
+    ["RUN_SHELL_COMMAND", "gemini"],
     ["*", "claude grok codex gemini"],
     ["", "claude grok codex gemini"],
     [".*", "claude grok codex gemini"],
@@ -34,9 +34,9 @@ describe("a matcher follows its own agent, whoever calls", () => {
     ["^Bas", "claude grok codex"],
     ["as.", "claude grok codex"],
     ["run_terminal", ""],
-    ["Edit,Bash", "claude"],
-    ["Edit | Bash", "claude"],
-    [" Bash ", "claude"],
+    ["Edit,Bash", "claude grok codex gemini"],
+    ["Edit | Bash", "claude grok codex gemini"],
+    [" Bash ", "claude grok codex gemini"],
     ["(?i)bash", "grok codex"],
     ["(?i:b)\\p{Ll}{3}", "grok codex"],
     ["\\AB[[:lower:]]{3}\\z", "grok codex"],
@@ -61,7 +61,8 @@ describe("a matcher follows its own agent, whoever calls", () => {
     ["claude", "^Edit$", "claude-code/PreToolUse-NotebookEdit", false],
     ["claude", "Edit.*", "claude-code/PreToolUse-NotebookEdit", true],
     ["claude", "Edit$", "claude-code/PreToolUse-NotebookEdit", true],
-    ["claude", "mcp__demo", "claude-code/PreToolUse-mcp__demo__echo", false],
+    ["claude", "mcp__demo", "claude-code/PreToolUse-mcp__demo__echo", true],
+    ["claude", "mcp__dem", "claude-code/PreToolUse-mcp__demo__echo", false],
     ["claude", "mcp__demo__.*", "claude-code/PreToolUse-mcp__demo__echo", true],
     ["grok", "demo__echo", "claude-code/PreToolUse-mcp__demo__echo", true],
     ["codex", "Write", "codex/PreToolUse-apply_patch", true],
@@ -78,7 +79,7 @@ describe("a matcher follows its own agent, whoever calls", () => {
     ["claude", "startup|clear", "SessionStart", true],
     ["claude", "compact", "SessionStart", false],
     ["gemini", "startup", "SessionStart", true],
-    ["gemini", "startup|clear", "SessionStart", false],
+    ["gemini", "startup|clear", "SessionStart", true],
     ["claude", "ignored(", "Stop", true],
   ] as const)("%s's %s on %s: %s", async ([agent, matcher, event, expected]) => {
     expect(await matches(agent, matcher, payload(`claude-code/${event}`), event)).toBe(expected);

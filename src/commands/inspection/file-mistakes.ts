@@ -1,16 +1,14 @@
 import type { Node } from "jsonc-parser";
 import { canonicalEventName } from "../../agents/index.js";
-import { PROFILES } from "../../agents/profiles.js";
 import { SETTING_KEYS } from "../../config/entries/settings.js";
-import { commonEventsOf } from "../../config/events.js";
+import { commonEventsOf, isKnownEvent, meantEvent } from "../../config/events.js";
 import type { ConfigFile } from "../../config/files/config-file.js";
 import { lineAt } from "../../config/files/parse.js";
+import { nearest } from "../../config/nearest.js";
 import { rulesOf, titleOfSource } from "../../config/sources.js";
-import { AGENTS } from "../../event/agent.js";
 import { isObject, parseObject } from "../../system/json.js";
 import { plainLine } from "../../system/plain-text.js";
 import type { Finding } from "./finding.js";
-import { nearest } from "./nearest.js";
 import { jsonTree } from "./places.js";
 
 const MAX_KEYS = 100;
@@ -32,7 +30,7 @@ export function* fileMistakes(file: ConfigFile): Generator<Finding> {
             place: at,
             message: 'It is ignored, so the group matches everything. Write "matcher".',
           };
-        } else if (/^(if|timeout|onFailure)$/.test(field)) {
+        } else if (/^(if|timeout)$/.test(field)) {
           yield { level: "mistake", place: at, message: `It is ignored in a group. Put "${field}" in each handler.` };
         }
       }
@@ -42,7 +40,7 @@ export function* fileMistakes(file: ConfigFile): Generator<Finding> {
 }
 
 function* keyMistakes({ data, source, owner }: ConfigFile): Generator<Finding> {
-  const known = ["hooks", "version", "disableAllHooks", ...SETTING_KEYS];
+  const known = ["version", "disableAllHooks"];
   for (const key of Object.keys(data).slice(0, MAX_KEYS)) {
     const place = plainLine(key, 60);
     if (SETTING_KEYS.some((setting) => setting === key) && !(source === "barbless" && owner === "user")) {
@@ -57,20 +55,14 @@ function* keyMistakes({ data, source, owner }: ConfigFile): Generator<Finding> {
   }
 }
 
+/** An event that is misspelled, or that no agent has, is noted as the config is read. */
 function* eventMistakes(key: string, place: string, { dialect, source }: ConfigFile): Generator<Finding> {
   const name = canonicalEventName(dialect, key);
+  const isElsewhere = isKnownEvent(name) && !commonEventsOf(dialect).includes(name);
   // Barbless's own hooks serve every agent, so they may name an event that only one has.
-  const agents = source === "barbless" ? AGENTS : [dialect];
-  const known = agents.flatMap(commonEventsOf);
-  const { events } = PROFILES[dialect].protocol;
-  if (rulesOf(source).takesCommonEventNames ? known.includes(name) : events.includes(key)) return;
-
-  const translated = AGENTS.map((agent) => canonicalEventName(agent, key));
-  const meant = events.find((event) => translated.includes(canonicalEventName(dialect, event))) ?? nearest(key, events);
-  const unknown = `${titleOfSource(source)} is not known to have this event`;
-  if (meant) yield { level: "mistake", place, message: `${unknown}. Write "${meant}".` };
-  else
-    yield { level: "note", place, message: `${unknown}. Its hooks run only if an agent sends an event of this name.` };
+  if (source === "barbless" || (!isElsewhere && meantEvent(name))) return;
+  const message = `${titleOfSource(source)} is not known to have this event. Its hooks run only if an agent sends an event of this name.`;
+  yield { level: "note", place, message };
 }
 
 function* jsonMistakes(file: ConfigFile, text: string): Generator<Finding> {
@@ -81,14 +73,14 @@ function* jsonMistakes(file: ConfigFile, text: string): Generator<Finding> {
   }
   const tree = jsonTree(file);
   for (const key of tree ? repeatedKeys(tree, 0).slice(0, 20) : []) {
-    const message = `"${plainLine(key.value, 60)}" appears twice in one object, and only this later one counts. Join the two.`;
+    const message = `"${plainLine(key.value, 60)}" appears twice in one object, and an agent takes only this later one. Join the two.`;
     yield { level: "mistake", line: lineAt(text, key.offset), message };
   }
 }
 
-/** Down to a handler's fields. */
+/** Down to the events. Deeper ones are reported as the config is read. */
 function repeatedKeys(node: Node, depth: number): Node[] {
-  if (depth > 5) return [];
+  if (depth > 1) return [];
   const seen = new Set<unknown>();
   return (node.children ?? []).flatMap((child) => {
     const [key, value] = child.type === "property" ? (child.children ?? []) : [undefined, child];

@@ -12,9 +12,9 @@ import { lineOf, writtenAt } from "./places.js";
 
 /** What kept parts of the configs from loading, and what loads but is likely wrong; by file, then by line. */
 export function findMistakes(inventory: Inventory): Finding[] {
-  const { files, items, problems } = inventory;
+  const { files, items, problems, mends } = inventory;
   const all: Finding[] = [
-    ...problems.map((problem): Finding => ({ level: "mistake", ...problem })),
+    ...[...problems, ...mends].map((problem): Finding => ({ level: "mistake", ...problem })),
     ...files.flatMap((file) => [...fileMistakes(file)].map((finding) => ({ ...finding, file: file.file }))),
     ...items.flatMap((item) => [...remarksOn(item, inventory)].map((remark) => placed(remark, item))),
   ];

@@ -1,13 +1,12 @@
 import { existsSync } from "node:fs";
 import { PROFILES, titleOf } from "../../agents/profiles.js";
-import { fieldsOf } from "../../config/entries/handler.js";
 import { type Hook, isAsync } from "../../config/hook.js";
+import { nearest } from "../../config/nearest.js";
 import type { JsonObject } from "../../event/event.js";
 import { NO_GRANTS } from "../../event/grants.js";
 import { isObject } from "../../system/json.js";
 import { plainLine } from "../../system/plain-text.js";
 import { mistake, note, type Remark } from "./finding.js";
-import { nearest } from "./nearest.js";
 
 /** Mistakes in a handler's fields. `written` is the handler as its config has it. */
 export function* handlerMistakes(hook: Hook, written: JsonObject): Generator<Remark> {
@@ -15,9 +14,8 @@ export function* handlerMistakes(hook: Hook, written: JsonObject): Generator<Rem
   if (handler.type === "unsupported") return yield note("type", handler.why);
   yield* timeoutMistakes(written.timeout, hook);
 
-  yield* strayFields(written, fieldsOf(handler.type), "", false);
-  if (isObject(written.grants)) yield* strayFields(written.grants, Object.keys(NO_GRANTS), "grants.", true);
-  if (isObject(written.limits)) yield* strayFields(written.limits, ["fuel", "memoryMb"], "limits.", true);
+  if (isObject(written.grants)) yield* strayFields(written.grants, Object.keys(NO_GRANTS), "grants.");
+  if (isObject(written.limits)) yield* strayFields(written.limits, ["fuel", "memoryMb"], "limits.");
   if (written.matcher !== undefined) {
     yield mistake(undefined, 'A "matcher" in a handler is ignored. Put it in the group, beside "hooks".');
   }
@@ -62,13 +60,12 @@ function* timeoutMistakes(timeout: unknown, { dialect }: Hook): Generator<Remark
   }
 }
 
-/** Other tools keep their own fields in a handler, so an unknown one is named only if it looks like a slip. */
-function* strayFields(written: JsonObject, known: string[], prefix: string, isClosed: boolean): Generator<Remark> {
+function* strayFields(written: JsonObject, known: string[], prefix: string): Generator<Remark> {
   for (const field of Object.keys(written).slice(0, 50)) {
     if (known.includes(field)) continue;
     const meant = nearest(field, known);
     const shown = `${prefix}${plainLine(field, 60)}`;
     if (meant) yield mistake(shown, `"${shown}" is ignored. Write "${meant}".`);
-    else if (isClosed) yield mistake(shown, `"${shown}" is ignored. Choose among ${known.join(", ")}.`);
+    else yield mistake(shown, `"${shown}" is ignored. Choose among ${known.join(", ")}.`);
   }
 }

@@ -25,11 +25,12 @@ export interface Inventory {
   admitted: AdmittedHook[];
   files: ConfigFile[];
   problems: Problem[];
+  mends: Problem[];
 }
 
 export async function takeInventory(options: DiscoveryOptions): Promise<Inventory> {
   const place = locate(options);
-  const { hooks: admitted, declared, inactive, problems, files } = await loadHooks(place, options);
+  const { hooks: admitted, declared, inactive, problems, mends, files } = await loadHooks(place, options);
   const refused = refusedPatterns(admitted);
   const byOrigin = new Map(admitted.map((hook) => [hook.origin, hook]));
 
@@ -45,11 +46,11 @@ export async function takeInventory(options: DiscoveryOptions): Promise<Inventor
       .map((item) => ({ ...item, file }))
       .sort((a, b) => orderIn(file, a.hook, b.hook)),
   );
-  return { place, items, admitted, files, problems };
+  return { place, items, admitted, files, problems, mends };
 }
 
 function orderIn({ data }: ConfigFile, { origin: a }: Hook, { origin: b }: Hook): number {
-  const events = Object.keys(data.hooks as object);
+  const events = Object.keys(data.hooks ?? {});
   const rank = (place: string): number => events.findIndex((event) => place.startsWith(`hooks.${event}[`));
   return rank(a.place) - rank(b.place) || a.place.localeCompare(b.place, "en", { numeric: true });
 }

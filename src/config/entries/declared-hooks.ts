@@ -1,20 +1,22 @@
 import { basename, dirname } from "node:path";
 import type { Position } from "../../agents/config-rules.js";
-import { canonicalEventName } from "../../agents/index.js";
+import { PROFILES } from "../../agents/profiles.js";
 import type { JsonObject } from "../../event/event.js";
-import { InputError } from "../../system/errors.js";
-import { isObject } from "../../system/json.js";
+import { attempt, InputError } from "../../system/errors.js";
+import { asObject, asString, isObject } from "../../system/json.js";
 import { plainLine } from "../../system/plain-text.js";
-import { isKnownEvent } from "../events.js";
 import type { ConfigFile } from "../files/config-file.js";
-import type { Handler, Hook, Problem } from "../hook.js";
-import { MAX_PROBLEMS, MAX_PROJECT_HOOKS, MAX_PROJECT_PARTS } from "../limits.js";
+import type { Handler, Hook, Reminder } from "../hook.js";
+import { MAX_PROJECT_HOOKS, MAX_PROJECT_PARTS } from "../limits.js";
 import type { LoadOptions } from "../load.js";
-import { conditionFault } from "../matching/condition.js";
-import { matcherFault } from "../matching/matcher.js";
 import { rulesOf } from "../sources.js";
 import { identityOf } from "./duplicates.js";
 import { readHandler } from "./handler.js";
+import { eventsIn, groupsIn } from "./layout.js";
+import { mendHandler } from "./mend-handler.js";
+import type { Notes } from "./notes.js";
+import { reminderOfHook } from "./reminders.js";
+import { checkSelection } from "./selection.js";
 import { timeoutOf } from "./timeouts.js";
 
 /** A handler on its way to becoming a hook. Once it has a `why`, it is inactive. */
@@ -22,9 +24,10 @@ export interface Entry {
   hook: Hook;
   why?: string;
   position: Position;
+  /** For the calls that a mistake keeps it from judging. */
+  reminder?: Reminder;
 }
 
-const GROUP = '{"matcher": "Bash", "hooks": [{"type": "command", "command": "…"}]}';
 const MAX_NAME_LENGTH = 100;
 
 /** What is left for one owner's files. */
@@ -34,69 +37,76 @@ export interface Allowance {
   parts: number;
 }
 
-/** The handlers of one config, in its order. A bad part adds a problem, and costs that part only. */
+/** The handlers of one config, in its order. A bad part is noted, and costs that part only. */
 export function* declaredHooks(
   file: ConfigFile,
   options: LoadOptions,
-  problems: Problem[],
+  notes: Notes,
   left: Allowance,
 ): Generator<Entry> {
-  const refuse = (place: string): void => {
-    const message = `A project may declare ${MAX_PROJECT_HOOKS} hooks, in ${MAX_PROJECT_PARTS} events and groups. Nothing from here on is loaded. Remove some.`;
-    problems.unshift({ file: file.file, place, message });
-  };
-  const report = (place: string, message: string): void => {
-    if (problems.length <= MAX_PROBLEMS) problems.push({ file: file.file, place, message });
-  };
-  const events = file.data.hooks ?? {};
-  if (!isObject(events)) return report("hooks", `It must be an object of events, such as {"PreToolUse": [${GROUP}]}.`);
-  for (const key of Object.keys(file.data)) {
-    if (isKnownEvent(key))
-      report(key, 'An event belongs inside "hooks". Its hooks don\'t run until it is moved there.');
-  }
+  const refuse = (place: string): void =>
+    notes.refuse(
+      place,
+      `A project may declare ${MAX_PROJECT_HOOKS} hooks, in ${MAX_PROJECT_PARTS} events and groups. Nothing from here on is loaded. Remove some.`,
+    );
+  let isDropped: boolean | undefined;
 
-  for (const key of Object.keys(events)) {
-    const groups = events[key];
-    const eventPlace = `hooks.${plainLine(key, 60)}`;
-    if (--left.parts < 0) return refuse(eventPlace);
-    const named = canonicalEventName(file.dialect, key);
-    // Agents keep settings beside the events, such as `state` and `disabled`.
-    const holdsGroups = Array.isArray(groups) && groups.some(isObject);
-    if (groups === null || groups === undefined || (!holdsGroups && !isKnownEvent(named))) continue;
-    if (!Array.isArray(groups)) {
-      report(eventPlace, `It must be a list, such as [${GROUP}]. Its hooks don't run.`);
-      continue;
-    }
-
-    const event = named === "Stop" && file.scope?.kind === "subagent" ? "SubagentStop" : named;
-    for (const [groupIndex, group] of groups.entries()) {
-      const groupPlace = `${eventPlace}[${groupIndex}]`;
-      if (--left.parts < 0) return refuse(groupPlace);
-      if (!isObject(group) || !Array.isArray(group.hooks)) {
-        report(groupPlace, `It must be a group with a list of "hooks", such as ${GROUP}. It doesn't run.`);
-        continue;
-      }
-      const fault = matcherFault(group.matcher, file.dialect, event);
-      if (fault) report(`${groupPlace}.matcher`, `${fault} The group's hooks don't run.`);
-
-      for (const [index, raw] of group.hooks.entries()) {
-        const place = `${groupPlace}.hooks[${index}]`;
+  for (const written of eventsIn(file, notes)) {
+    if (--left.parts < 0) return refuse(written.place);
+    const event = written.event === "Stop" && file.scope?.kind === "subagent" ? "SubagentStop" : written.event;
+    let groupIndex = -1;
+    for (const group of groupsIn({ ...written, event }, notes)) {
+      groupIndex++;
+      if (--left.parts < 0) return refuse(`${written.place}[${groupIndex}]`);
+      if (!group) continue;
+      for (const [index, { value, place, isAstray }] of group.handlers.entries()) {
         if (--left.hooks < 0) return refuse(place);
         const position = { file: file.file, event: snakeCase(event), group: groupIndex, index };
-        const { hook, why } = toHook(raw, { file, group, event, place, position }, options);
-        if (why) report(place, `${why} The hook doesn't run.`);
-        yield { hook, position, why: why ?? fault };
+        const site = { file, group: group.value, groupPlace: group.place, event, place, position };
+        const entry = toEntry(value, site, options, notes);
+        isDropped ??= isDroppedByAgent(file);
+        if (file.source !== "barbless" && (isAstray || isDropped)) entry.hook.missedByAgent = true;
+        yield entry;
       }
     }
   }
 }
 
+/** Some agents drop a whole file over a comment, or over one bad entry. */
+function isDroppedByAgent({ source, format, text, fault }: ConfigFile): boolean {
+  if (fault || source === "barbless" || format !== "json" || text === undefined) return fault !== undefined;
+  return attempt(() => PROFILES[source].setup.installation.obstacleIn(text)) !== undefined;
+}
+
 interface Site {
   file: ConfigFile;
   group: JsonObject;
+  groupPlace: string;
   event: string;
   place: string;
   position: Position;
+}
+
+function toEntry(raw: unknown, site: Site, options: LoadOptions, notes: Notes): Entry {
+  const { file, group, groupPlace, place, position } = site;
+  const inherited = group.onFailure === undefined ? {} : { onFailure: group.onFailure };
+  const meant = isObject(raw) ? mendHandler({ ...inherited, ...raw }, place, file, notes) : raw;
+  const { hook, why } = toHook(meant, site, options);
+  if (why) notes.report(place, `${why} The hook doesn't run.`);
+  const isList = hook.matcher !== undefined && Array.isArray(group.matcher);
+  if (isList)
+    notes.mend(`${groupPlace}.matcher`, `It must be one string. Write "${plainLine(hook.matcher ?? "", 80)}".`);
+  const { fault, missed, isAstray } = checkSelection(hook, group.matcher, groupPlace, notes);
+  const isRenamed = ["type", "command", "url", "prompt"].some((key) => asObject(raw)[key] !== asObject(meant)[key]);
+  if (file.source !== "barbless" && (isAstray || isList || isRenamed)) hook.missedByAgent = true;
+
+  const entry: Entry = { hook, position, why: why ?? fault };
+  const { event, matcher, condition, handler } = hook;
+  const reach = missed ?? (handler.type === "unsupported" ? { event, matcher, condition } : undefined);
+  if (reach) entry.reminder = reminderOfHook(hook, reach, entry.why !== undefined);
+  // The agent may have a type of handler that Barbless lacks.
+  if (entry.reminder && !missed && !why) entry.reminder.missedByAgent = false;
+  return entry;
 }
 
 function toHook(raw: unknown, site: Site, { env, folders }: LoadOptions): { hook: Hook; why?: string } {
@@ -121,7 +131,8 @@ function toHook(raw: unknown, site: Site, { env, folders }: LoadOptions): { hook
     timeoutMs: timeoutOf(fields.timeout, { dialect, event, handler }, env),
     onFailure: fields.onFailure ?? "continue",
   };
-  if (typeof group.matcher === "string") hook.matcher = group.matcher;
+  const matchers = [group.matcher].flat();
+  if (matchers.every((each) => typeof each === "string")) hook.matcher = matchers.join("|");
   if (fields.if?.trim()) hook.condition = fields.if.trim();
   const rules = rulesOf(source);
   if (rules.runsInOrder(group)) hook.sequential = true;
@@ -131,8 +142,9 @@ function toHook(raw: unknown, site: Site, { env, folders }: LoadOptions): { hook
   if (fields.statusMessage) hook.statusMessage = plainLine(fields.statusMessage, 200);
   if (scope) hook.scope = scope;
   if (invokedAs) hook.invokedAs = invokedAs;
+  if (file.fault) hook.isLastGood = true;
   hook.identity = identityOf(hook, fields.name);
-  return { hook, why: why ?? (hook.condition && conditionFault(hook.condition)) };
+  return { hook, why };
 }
 
 function readOrExplain(
@@ -148,7 +160,13 @@ function readOrExplain(
     why = error.message;
   }
   const declaredType = isObject(raw) && typeof raw.type === "string" ? plainLine(raw.type, 40) : "unknown";
-  return { handler: { type: "unsupported", declaredType, why }, why };
+  const { name, if: rule, onFailure } = asObject(raw);
+  const known = {
+    name: asString(name),
+    if: asString(rule),
+    onFailure: onFailure === "block" ? "block" : undefined,
+  } as const;
+  return { handler: { type: "unsupported", declaredType, why }, why, ...known };
 }
 
 function defaultName(handler: Handler, raw: unknown): string {

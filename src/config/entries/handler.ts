@@ -19,7 +19,7 @@ const texts = z.custom<string[]>(
   "a list of strings",
 );
 const flag = z.boolean("true or false");
-const positive = z.number("a number, without quotes").check(z.positive("more than 0"));
+const positive = z.number("a number").check(z.positive("more than 0"));
 // YAML and TOML authors write `DEBUG: 1`.
 const isScalar = (value: unknown): boolean => /^(string|number|boolean)$/.test(typeof value);
 const words = z.pipe(
@@ -76,12 +76,23 @@ const MODEL = z.extend(fields({ model: text, continueOnBlock: flag }), { prompt:
 const SCHEMAS = { wasm: WASM, command: COMMAND, http: HTTP, prompt: MODEL, agent: MODEL };
 type RunnableType = keyof typeof SCHEMAS;
 
+export const RUNNABLE_TYPES = Object.keys(SCHEMAS) as RunnableType[];
+
+export function isRunnable(type: unknown): type is RunnableType {
+  return typeof type === "string" && Object.hasOwn(SCHEMAS, type);
+}
+
 type CommonFields = z.infer<typeof COMMON>;
 
 /** Reads one entry of a `hooks` list. Throws an `InputError` that says what is wrong with it. */
-export function readHandler(raw: JsonObject, file: ConfigFile, home: string): CommonFields & { handler: Handler } {
-  const entry = Object.fromEntries(Object.entries(raw).filter(([, value]) => value !== null && value !== undefined));
+export function readHandler(entry: JsonObject, file: ConfigFile, home: string): CommonFields & { handler: Handler } {
   return { handler: handlerOf(entry, file, home), ...checked(COMMON, entry) };
+}
+
+/** What is wrong with the fields that every type of handler has. */
+export function commonFaultIn(entry: JsonObject): string | undefined {
+  const { error } = COMMON.safeParse(entry);
+  return error && faultOf(error, entry);
 }
 
 /** The fields that a handler of this type may have. */
@@ -119,25 +130,25 @@ function unsupported(declaredType: string, source: Source): Handler {
   if (declaredType === "wasm") {
     throw new InputError(`${agent} has no "wasm" handlers, and may drop the hooks beside one. ${move}`);
   }
-  const meant = declaredType.normalize("NFKC").toLowerCase().replace(/\W/g, "");
-  if (meant !== declaredType && Object.hasOwn(SCHEMAS, meant)) {
-    throw new InputError(`"type" must be written "${meant}", not "${declaredType}".`);
-  }
   let why = `Barbless has no "${declaredType}" handlers. The types are ${rulesOf(source).handlerTypes.join(", ")}.`;
   if (declaredType === "mcp_tool")
     why = 'An "mcp_tool" hook needs the agent\'s own MCP connections. Only the agent can run it.';
-  else if (Object.hasOwn(SCHEMAS, declaredType)) why = `${agent} has no "${declaredType}" handlers. ${move}`;
+  else if (isRunnable(declaredType)) why = `${agent} has no "${declaredType}" handlers. ${move}`;
   return { type: "unsupported", declaredType, why };
 }
 
 function checked<Schema extends z.ZodMiniType>(schema: Schema, entry: JsonObject): z.infer<Schema> {
   const result = schema.safeParse(entry);
   if (result.success) return result.data;
-  const [{ path, message }] = result.error.issues as [z.core.$ZodIssue];
+  throw new InputError(faultOf(result.error, entry));
+}
+
+function faultOf({ issues }: z.core.$ZodError, entry: JsonObject): string {
+  const [{ path, message }] = issues as [z.core.$ZodIssue];
   const field = plainLine(path.join("."), 60);
-  throw new InputError(
-    entry[`${String(path[0])}`] === undefined ? `It has no "${field}". Add one.` : `"${field}" must be ${message}.`,
-  );
+  return entry[`${String(path[0])}`] === undefined
+    ? `It has no "${field}". Add one.`
+    : `"${field}" must be ${message}.`;
 }
 
 function withDefaults(asked: Partial<Grants> = {}): Grants {

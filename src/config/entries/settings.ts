@@ -1,6 +1,9 @@
 import * as z from "zod/mini";
+import { plainLine } from "../../system/plain-text.js";
 import type { ConfigFile } from "../files/config-file.js";
 import type { Problem, Settings } from "../hook.js";
+import { MAX_KEYS } from "../limits.js";
+import { nearest } from "../nearest.js";
 
 const flag = z.boolean("true or false");
 
@@ -14,9 +17,8 @@ const SCHEMAS = {
 export const SETTING_KEYS = Object.keys(SCHEMAS) as (keyof Settings)[];
 
 /** The settings in the user's own Barbless config. One that can't be read takes the value that permits least. */
-export function readSettings(own: ConfigFile | "broken" | undefined, problems: Problem[]): Settings {
+export function readSettings(own: ConfigFile | undefined, problems: Problem[]): Settings {
   const strictest = { runUntrustedWasm: false, nodeScriptsAsWasm: false, allowedPrivateHosts: [], logEvents: false };
-  if (own === "broken") return strictest;
 
   const settings: Settings = { ...strictest, runUntrustedWasm: true };
   for (const key of SETTING_KEYS) {
@@ -29,5 +31,12 @@ export function readSettings(own: ConfigFile | "broken" | undefined, problems: P
       problems.push({ file: own?.file, place: key, message });
     }
   }
-  return settings;
+  for (const key of Object.keys(own?.source === "barbless" ? own.data : {}).slice(0, MAX_KEYS)) {
+    const meant = nearest(key, SETTING_KEYS) as keyof Settings | undefined;
+    if (meant === undefined || meant === key) continue;
+    if (own?.data[meant] === undefined) Object.assign(settings, { [meant]: strictest[meant] });
+    problems.push({ file: own?.file, place: plainLine(key, 60), message: `It is ignored. Write "${meant}".` });
+  }
+  // The edit that can't be read may be the one that turns these off.
+  return own?.fault ? { ...settings, runUntrustedWasm: false, logEvents: false } : settings;
 }

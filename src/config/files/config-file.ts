@@ -14,12 +14,21 @@ export interface ConfigFile extends Omit<Origin, "place"> {
   text?: string;
   scope?: Scope;
   invokedAs?: string;
+  /** What a later key of the same name has put out of `data`. */
+  hidden?: Hidden[];
+  /** Present if the file can't be read. `data` is then its last good version, or empty. */
+  fault?: { isLastGood: boolean; events: string[] };
+}
+
+export interface Hidden {
+  path: (string | number)[];
+  value: unknown;
 }
 
 /** In UTF-16, as Windows tools save it, not even the word `hooks` would be found. */
 export function requireUtf8<Text extends string | undefined>(text: Text): Text {
   if (!text?.slice(0, 8).includes("\0")) return text;
-  throw new InputError("It is not UTF-8 text, so none of its hooks run. Save it as UTF-8.");
+  throw new InputError("It is not UTF-8 text. Save it as UTF-8.");
 }
 
 /** Text that can't be parsed. The message is the parser's own, and quotes none of the text. */

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { dirname, extname, join, resolve } from "node:path";
+import { basename, dirname, extname, join, resolve } from "node:path";
 import { isInside } from "../../../patterns/paths.js";
 import type { HookFiles } from "../../agents/config-rules.js";
 import { agentHome, COMMON, PROFILES } from "../../agents/profiles.js";
@@ -7,22 +7,25 @@ import { AGENTS, type Agent } from "../../event/agent.js";
 import { isObject } from "../../system/json.js";
 import { findProject, levelsOf, OWN_FOLDER, realPath } from "../../system/project.js";
 import { userFolders } from "../../system/user-folders.js";
+import { GUARDED_EVENT } from "../events.js";
 import { rankOf, type Source } from "../hook.js";
-import { CONFIG_VERSION } from "../limits.js";
 import type { LoadOptions } from "../load.js";
 import type { ConfigFile } from "./config-file.js";
 import { isScoped, linesOf, readHookFiles } from "./hook-files.js";
 import { leadsThrough, readerByOwner } from "./ownership.js";
-import type { ConfigReader, Reader } from "./reader.js";
+import { type ConfigReader, type Reader, versionFault } from "./reader.js";
 
 export interface Discovered {
   /** In config order. */
   files: ConfigFile[];
   /** The user's own Barbless config, whatever `sources` says: its settings always hold. */
-  own: ConfigFile | "broken" | undefined;
+  own: ConfigFile | undefined;
   /** For each agent that keeps a list of hooks that are off, the native names in it. */
   disabled: Map<Source, string[]>;
 }
+
+const OWN_FILE = "hooks.json";
+const MISNAMED = /^(hooks?|config|settings|barbless)(\.(json[c5]?|ya?ml|toml|txt))+\s*$/i;
 
 type Found = (ConfigFile | undefined)[];
 
@@ -42,11 +45,11 @@ export async function discover(options: LoadOptions, user: ConfigReader, project
     declared.filter((each) => !isScoped(each) || !options.onlySettingsOf?.includes(agent));
 
   // A project that XDG_CONFIG_HOME points into must not displace the user's hooks and settings.
-  const usualPath = join(userFolders({ HOME: folders.home }).config, "hooks.json");
-  const namedPath = join(folders.config, "hooks.json");
+  const usualPath = join(userFolders({ HOME: folders.home }).config, OWN_FILE);
+  const namedPath = join(folders.config, OWN_FILE);
   const isMovedIn = config === undefined && namedPath !== usualPath && isProjects(namedPath);
   const ownPath = typeof config === "string" ? resolve(cwd, config) : isMovedIn ? usualPath : namedPath;
-  const own = ofKnownVersion(await ownConfig(options, ownPath, user), user);
+  const own = await ownConfig(options, ownPath, user);
 
   const found: Found = config !== undefined || sources.includes("barbless") ? [own] : [];
   const disabled: Discovered["disabled"] = new Map();
@@ -68,15 +71,13 @@ export async function discover(options: LoadOptions, user: ConfigReader, project
 
   if (config === undefined && project && root !== undefined) {
     const readsOwn = sources.includes("barbless");
-    if (readsOwn && isMovedIn) found.push(ofKnownVersion(await project.config(namedPath, "barbless", "json"), project));
+    if (readsOwn && isMovedIn) found.push(await project.config(namedPath, "barbless", "json"));
     // Sub-agents and skills come last, so that a project with very many has had its settings read.
     for (const scoped of [false, true]) {
       for (const level of levelsOf(root, options.start)) {
         const here: Found = [];
-        if (readsOwn && !scoped) {
-          const path = join(level, OWN_FOLDER, "hooks.json");
-          here.push(ofKnownVersion(await project.config(path, "barbless", "json"), project));
-        }
+        const ownFolder = join(level, OWN_FOLDER);
+        if (readsOwn && !scoped && project.mayHold(ownFolder)) here.push(await configIn(ownFolder, project));
         for (const agent of agents) {
           const { files, projectFolder } = PROFILES[agent].config;
           const folder = join(level, projectFolder);
@@ -90,7 +91,7 @@ export async function discover(options: LoadOptions, user: ConfigReader, project
     }
   }
 
-  return { files: inConfigOrder(found), own: own ?? (user.failed(ownPath) ? "broken" : undefined), disabled };
+  return { files: inConfigOrder(found), own, disabled };
 }
 
 /** An approval holds a plugin's folder, so each way to name one in the project must give the same path. */
@@ -119,23 +120,45 @@ async function pluginFiles(reader: Reader, pluginRoot: string): Promise<Found> {
 }
 
 async function ownConfig(
-  { config, cwd }: LoadOptions,
+  { config, cwd, folders }: LoadOptions,
   path: string,
   reader: ConfigReader,
 ): Promise<ConfigFile | undefined> {
-  if (config === undefined) return reader.config(path, "barbless", "json");
+  if (config === undefined) {
+    return (await configIn(dirname(path), reader)) ?? misplaced(join(folders.home, OWN_FOLDER, OWN_FILE), path, reader);
+  }
   if (typeof config === "string") {
-    const file = await reader.config(
-      path,
-      sourceByPath(path),
-      extname(path).toLowerCase() === ".toml" ? "toml" : "json",
-    );
-    return existsSync(path) ? file : reader.report(path, "There is no such file. Check the path.");
+    const source = sourceByPath(path);
+    const file = await reader.config(path, source, extname(path).toLowerCase() === ".toml" ? "toml" : "json");
+    if (file || existsSync(path)) return file;
+    reader.report(path, "There is no such file. Check the path.");
+    return reader.unread(path, source);
   }
-  if (isObject(config)) {
-    return { source: "barbless", owner: "user", folder: cwd, dialect: COMMON, format: "json", data: config };
-  }
-  reader.problems.push({ message: 'It must be a file\'s path, or an object such as {"hooks": {}}.' });
+  const given = { source: "barbless", owner: "user", folder: cwd, dialect: COMMON, format: "json" } as const;
+  const fault = isObject(config)
+    ? versionFault(config)
+    : 'It must be a file\'s path, or an object such as {"hooks": {}}.';
+  if (!fault) return { ...given, data: config };
+  reader.problems.push({
+    place: isObject(config) ? "version" : undefined,
+    message: `${fault} Until then none of its hooks run.`,
+  });
+  return { ...given, data: {}, fault: { isLastGood: false, events: [GUARDED_EVENT] } };
+}
+
+/** The config in one of Barbless's folders. Without one, a file that was plainly meant for it is reported. */
+async function configIn(folder: string, reader: ConfigReader): Promise<ConfigFile | undefined> {
+  const path = join(folder, OWN_FILE);
+  const file = await reader.config(path, "barbless", "json");
+  const misnamed = file ? undefined : reader.list(folder).find((each) => MISNAMED.test(basename(each)));
+  return misnamed === undefined ? file : misplaced(misnamed, path, reader);
+}
+
+function misplaced(path: string, rightPath: string, reader: ConfigReader): ConfigFile | undefined {
+  if (path === rightPath || !reader.mayHold(path)) return undefined;
+  reader.watch(path);
+  reader.report(path, `Barbless doesn't read this file. Save its hooks as JSON in ${rightPath}.`);
+  return reader.unread(path, "barbless");
 }
 
 /** A file that the user names follows Barbless's rules, unless it plainly belongs to an agent with other ones. */
@@ -146,15 +169,4 @@ function sourceByPath(path: string): Source {
   });
   const extension = extname(path).toLowerCase();
   return inFolder ?? AGENTS.find((agent) => PROFILES[agent].config.namedFiles.extension === extension) ?? "barbless";
-}
-
-function ofKnownVersion(file: ConfigFile | undefined, reader: ConfigReader): ConfigFile | undefined {
-  const version = file?.data.version ?? CONFIG_VERSION;
-  if (file?.source !== "barbless" || version === CONFIG_VERSION) return file;
-  const message =
-    typeof version === "number" && version > CONFIG_VERSION
-      ? `It has version ${version}, and this Barbless reads version ${CONFIG_VERSION}, so none of its hooks run. Update Barbless.`
-      : `It must be the number ${CONFIG_VERSION}, or be left out. Until then none of the file's hooks run.`;
-  if (file.file === undefined) reader.problems.push({ place: "version", message });
-  else reader.report(file.file, message, "version");
 }

@@ -3,7 +3,7 @@ import { InputError } from "../../system/errors.js";
 import { MAX_FRONTMATTER_BYTES } from "../limits.js";
 import { requireUtf8 } from "./config-file.js";
 
-const TOP_LEVEL_HOOKS = /^["']?hooks["']?[ \t]*:/m;
+const TOP_LEVEL_HOOKS = /^["']?(hooks["']?[ \t]*:|([Hh]ooks?|HOOKS)["']?[ \t]*:[ \t]*$)/m;
 /** In a mapping that is indented as a whole, or written in braces. */
 const OTHER_HOOKS = /^\s*\{.*\bhooks["']?\s*:|^\n*( +)(?=\S)(.*\n\1)?["']?hooks["']?[ \t]*:/s;
 
@@ -24,17 +24,17 @@ export function readFrontmatter(file: string): string | undefined {
     throw new InputError(`Its frontmatter doesn't end within ${MAX_FRONTMATTER_BYTES / 1024} KiB. Shorten it.`);
   }
   const body = end < 0 ? rest : rest.slice(0, end);
-  if (!body.includes("hooks")) return undefined;
+  if (!/hook/i.test(body)) return undefined;
   const yaml = (opening.replace(/[^\r\n]/g, "") + body).replace(/\r\n?/g, "\n");
   const isTopLevel = TOP_LEVEL_HOOKS.test(yaml);
   if (!isTopLevel && !OTHER_HOOKS.test(yaml)) return undefined;
-  if (end < 0) throw new InputError("Its frontmatter never ends, so none of its hooks run. Close it with ---.");
+  if (end < 0) throw new InputError("Its frontmatter never ends. Close it with ---.");
   return isTopLevel && !/^\s*\{/.test(yaml) ? withoutProse(yaml) : yaml;
 }
 
 /** Agents accept prose that is not YAML, such as `description: Use when: asked`. Keys that hooks don't use go blank. */
 function withoutProse(yaml: string): string {
-  const isNeeded = (entry: string): boolean => /^["']?(name|hooks)["']?[ \t]*:|[:-] +&\w/.test(entry);
+  const isNeeded = (entry: string): boolean => /^["']?(name|hooks?)["']?[ \t]*:|[:-] +&\w/i.test(entry);
   const entries = yaml.split(/^(?=[^\s#\]}-])/m);
   return entries.map((entry) => (isNeeded(entry) ? entry : entry.replace(/.+/g, ""))).join("");
 }

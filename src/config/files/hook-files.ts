@@ -35,6 +35,8 @@ export async function readHookFiles(
       const file = await (kind === "path-list" ? forListed : reader).config(each, agent, format);
       if (file) files.push(scope ? withScope(file, each, scope) : file);
     }
+    const holdsOthers = kind === "json-folder" || kind === "path-list";
+    if (holdsOthers && reader.failed(join(folder, path))) files.push(reader.unread(join(folder, path), agent));
   }
   return files;
 }
@@ -52,10 +54,10 @@ function pathsOf(kind: HookFiles["kind"], path: string, reader: Reader, forListe
     case "toml":
       return [path];
     case "json-folder":
-      return reader.list(path).filter(isJson);
+      return reader.list(path, true).filter(isJson);
     case "path-list": {
       const listed = linesOf(reader, path).filter(isAbsolute);
-      return listed.flatMap((each) => (isJson(each) ? [each] : forListed.list(each).filter(isJson)));
+      return listed.flatMap((each) => (isJson(each) ? [each] : forListed.list(each, true).filter(isJson)));
     }
     case "skills":
       return reader.list(path).map((skill) => join(skill, "SKILL.md"));

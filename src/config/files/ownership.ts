@@ -10,7 +10,8 @@ export function readerByOwner(ownerOf: (path: string) => Reader): Reader {
   return {
     config: (file, source, format) => ownerOf(file).config(file, source, format),
     text: (file) => ownerOf(file).text(file),
-    list: (folder) => ownerOf(folder).list(folder),
+    unread: (path, source) => ownerOf(path).unread(path, source),
+    list: (folder, isNeeded) => ownerOf(folder).list(folder, isNeeded),
     failed: (file) => ownerOf(file).failed(file),
     report: (file, message, place) => ownerOf(file).report(file, message, place),
   };

@@ -1,6 +1,15 @@
-import { type ParseErrorCode, parse, printParseErrorCode, visit } from "jsonc-parser";
+import {
+  getNodeValue,
+  type Node,
+  type ParseErrorCode,
+  parse,
+  parseTree,
+  printParseErrorCode,
+  visit,
+} from "jsonc-parser";
 import { parse as readToml, TomlError } from "smol-toml";
-import { ParseFailure } from "./config-file.js";
+import { attempt } from "../../system/errors.js";
+import { type Hidden, ParseFailure } from "./config-file.js";
 
 export function parseToml(text: string): unknown {
   try {
@@ -22,6 +31,24 @@ export function parseLenientJson(text: string): unknown {
   const options = { allowTrailingComma: true, allowEmptyContent: true };
   visit(text, { onError }, options);
   return parse(text, [], options) ?? {};
+}
+
+/** The values under `hooks`, down to a handler's fields, that a parser drops for a later key of the same name. */
+export function hiddenIn(text: string, data: unknown): Hidden[] | undefined {
+  const keysIn = (json: string): number | undefined => json.match(/"\s*:/g)?.length;
+  const under = (node: Node | undefined, path: Hidden["path"]): Hidden[] => {
+    if (path.length > 5 || !node?.children) return [];
+    if (node.type === "array") return node.children.flatMap((item, index) => under(item, [...path, index]));
+    const pairs = node.children.map(({ children = [] }) => children as [Node, Node]);
+    const last = new Map(pairs.map(([key, value]) => [key.value, value]));
+    return pairs.flatMap(([key, value]) => {
+      const inner = [...path, key.value];
+      if (inner[0] !== "hooks" || (path.length > 1 && /^[_$/#]|comment/.test(key.value))) return [];
+      return last.get(key.value) === value ? under(value, inner) : { path: inner, value: getNodeValue(value) };
+    });
+  };
+  // Building a tree takes ten times as long as counting.
+  return attempt(() => (keysIn(text) === keysIn(JSON.stringify(data)) ? undefined : under(parseTree(text), [])));
 }
 
 /** The number of the line that holds `offset`, from 1. */

@@ -6,20 +6,31 @@ import { plainLine } from "../../system/plain-text.js";
 import { MAX_PATTERN_LENGTH } from "../limits.js";
 import { compileCommandRule, type ShellCall } from "./command-rule.js";
 import { type Anchors, compilePathRule } from "./path-rule.js";
+import { meantTool } from "./tool-names.js";
 
-const RULE = /^([\w.*-]+)(?:\((.*)\))?$/s;
+const RULE = /^([\w.*-]+)(?:\s*\((.*)\))?$/s;
 
 /** Why an `if` is not a permission rule, with the cure. */
 export function conditionFault(rule: string): string | undefined {
   if (rule.length > MAX_PATTERN_LENGTH) return `"if" is longer than ${MAX_PATTERN_LENGTH} characters. Shorten it.`;
-  if (RULE.test(rule) && !/\)\s*(\|\|?|&&|,|or|and)\s*[A-Z]\w*\(/.test(rule)) return undefined;
+  if (RULE.test(rule) && !/\)\s*(\|\|?|&&|,|or|and)\s*[A-Za-z]+\(/.test(rule)) return undefined;
   return `"if" must be one permission rule, such as "Bash(git *)", not "${plainLine(rule, 60)}". Repeat the handler for each rule.`;
+}
+
+/** A rule's tool and the text between its brackets, as they were plainly meant: `bash ("ls")` is `Bash(ls)`. */
+export function partsOfRule(rule: string): { tool: string; specifier: string } {
+  const [, name = "", given = ""] = RULE.exec(rule) ?? [];
+  return { tool: meantTool(name, COMMON) ?? name, specifier: given.trim().replace(/^(["'])([^"']*\*)\1$/, "$2") };
+}
+
+export function isWrittenAsMeant(rule: string): boolean {
+  const { tool, specifier } = partsOfRule(rule);
+  return rule === tool || (rule.startsWith(`${tool}(`) && rule.slice(tool.length + 1, -1).trim() === specifier);
 }
 
 /** Whether a tool call fits a permission rule. Where that can't be told it fits, so that the hook runs. */
 export function compileCondition(rule: string, anchors: Anchors): (received: Received) => boolean {
-  const [, toolName = "", given = ""] = RULE.exec(rule) ?? [];
-  const specifier = given.trim();
+  const { tool: toolName, specifier } = partsOfRule(rule);
   // A server's name alone stands for all its tools.
   const isServer = toolName.startsWith("mcp__") && toolName.split("__").length === 2;
   const names = (isServer ? [toolName, `${toolName}__*`] : [toolName]).map(wildcard);

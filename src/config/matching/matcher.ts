@@ -3,13 +3,21 @@ import { PROFILES, titleOf } from "../../agents/profiles.js";
 import type { Agent } from "../../event/agent.js";
 import { plainLine } from "../../system/plain-text.js";
 import { MAX_PATTERN_LENGTH } from "../limits.js";
+import { meantMatcher } from "./meant-matcher.js";
 import { compileRegex, type Flavor, isInvalid, type Test } from "./regex.js";
 
 export type Matcher =
   { kind: "everything" } | { kind: "names"; names: string[] } | { kind: "regex"; pattern: string; flavor: Flavor };
 
-/** Reads a matcher as the hook's own agent does. */
+/** Reads a matcher as the hook's own agent does, but for slips whose meaning is plain. */
 export function parseMatcher(matcher: string | undefined, dialect: Agent, event: string): Matcher {
+  const parsed = parseAsWritten(matcher && meantMatcher(matcher, dialect, event), dialect, event);
+  // An agent may take one value where another takes a list.
+  if (parsed.kind !== "names" || !parsed.names.some((name) => name.includes("|"))) return parsed;
+  return { kind: "names", names: parsed.names.flatMap((name) => name.split("|")) };
+}
+
+export function parseAsWritten(matcher: string | undefined, dialect: Agent, event: string): Matcher {
   const { trims, namesIn, regexFlavor } = PROFILES[dialect].config.matchers;
   const text = (trims ? matcher?.trim() : matcher) ?? "";
   if (text === "" || text === "*" || !hasMatchField(dialect, event)) return { kind: "everything" };

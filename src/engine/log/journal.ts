@@ -29,7 +29,7 @@ export function segmentsOf(folders: UserFolders, journal: Journal): string[] {
   return existsSync(folder) ? [...oldSegments(folder, journal), join(folder, `${journal}.jsonl`)] : [];
 }
 
-function logFolder({ state }: UserFolders): string {
+export function logFolder({ state }: UserFolders): string {
   return join(state, "log");
 }
 

@@ -1,11 +1,11 @@
 import type { Handler, Hook } from "../../config/hook.js";
 import { type Received, toolOf } from "../../event/event.js";
 import type { Outcome, Run } from "../../event/outcome.js";
-import { attempt } from "../../system/errors.js";
-import { cut } from "../../system/plain-text.js";
+import { attempt, causeOf } from "../../system/errors.js";
+import { cut, plainText } from "../../system/plain-text.js";
 import { MIB } from "../../system/units.js";
 import type { Environment, UserFolders } from "../../system/user-folders.js";
-import { append, type Journal, LOG_VERSION } from "./journal.js";
+import { append, type Journal, LOG_VERSION, logFolder } from "./journal.js";
 import { MAX_NAME, MAX_TEXT, mayQuote, Scrubber, textsIn } from "./scrubber.js";
 
 /** Where the runs may have got secrets from. */
@@ -41,6 +41,9 @@ let listening = false;
 
 /** Keeps the record of what ran. It never throws, and never keeps a process alive. */
 export class LogWriter {
+  /** For the user, if the latest records could not be written. */
+  fault?: string;
+  #hasWritten = false;
   #queue: Queued[] = [];
   #queuedCharacters = 0;
   #timer?: NodeJS.Timeout;
@@ -50,7 +53,7 @@ export class LogWriter {
     readonly project: string | undefined,
   ) {}
 
-  /** On the hot path: it only queues. */
+  /** On the hot path: it only queues. The first record is written at once, so that a fault is known in time to be told. */
   record(received: Received, { decision, runs }: Outcome, withEvent: boolean, exposure: Exposure = NOTHING): void {
     const { event, name } = received;
     const { agent, id } = event.session;
@@ -69,7 +72,7 @@ export class LogWriter {
     }
     for (const text of eventTexts ?? []) size += (text.length + CHARACTERS_PER_RUN) * HELD_WEIGHT;
     this.#queuedCharacters += size;
-    if (this.#queuedCharacters > MAX_QUEUED_CHARACTERS) this.#flush();
+    if (this.#queuedCharacters > MAX_QUEUED_CHARACTERS || !this.#hasWritten) this.#flush();
     else this.#timer ??= this.#flushLater();
   }
 
@@ -95,6 +98,8 @@ export class LogWriter {
     clearTimeout(this.#timer);
     this.#timer = undefined;
     unwritten.delete(this);
+    this.#hasWritten = true;
+    this.fault = undefined;
 
     const scrubbers = new Map<Environment, Scrubber>();
     this.#write("runs", queue, ({ about, tool, runs, env, handlers, eventTexts }) => {
@@ -119,8 +124,10 @@ export class LogWriter {
         lines = [];
         size = 0;
       }
-    } catch {
+    } catch (error) {
       // A full disk costs these records, and must not cost a verdict.
+      const what = `the log in ${logFolder(this.folders)} can't be written (${causeOf(error)}), so runs go unrecorded`;
+      this.fault = plainText(`Barbless: ${what}. Hooks still run. Free some space, or check its permissions.`);
     }
   }
 }

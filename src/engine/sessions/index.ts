@@ -76,6 +76,13 @@ export class Sessions {
     else if (outcome.decision !== "deny") tell(outcome, keepLateOutput(this.folders, id, { context: outcome.context }));
   }
 
+  /** The message, unless this session has had it from any process. */
+  once({ event }: Received, message: string): string[] {
+    if (this.#store.read(event.session.id, message) !== undefined) return [];
+    this.#store.append(event.session.id, message);
+    return [message];
+  }
+
   /** Makes a scope's hooks active, in one session or in all, until the result is called. */
   openScope(scope: Scope, sessionId?: string): () => void {
     return this.#scopes.open(scope, sessionId);

@@ -62,7 +62,7 @@ describe("barbless check", () => {
     const file = world.inHome(OWN, hooksOn("PreToolUse", [command("true"), command("false")], "bash"));
     expect(await world.barbless(["check"])).toEqual({
       exitCode: 1,
-      stdout: `${file}:5 hooks.PreToolUse[0].matcher\n  mistake: Tools' names are case-sensitive, so "bash" doesn't match Bash. Write "Bash".\n\n2 hooks checked: 1 mistake.\n`,
+      stdout: `${file}:5 hooks.PreToolUse[0].matcher\n  mistake: Only Barbless reads "bash" as it was meant. Write "Bash".\n\n2 hooks checked: 1 mistake.\n`,
       stderr: "",
     });
     world.inHome(OWN, running("true"));

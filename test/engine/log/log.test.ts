@@ -1,4 +1,4 @@
-import { appendFileSync, existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, test, vi } from "vitest";
@@ -23,11 +23,23 @@ function logWorld() {
   return { ...world, folders, writer, record, folder, file: join(folder, "runs.jsonl") };
 }
 
-test("record only queues, and the queue is written soon by itself", async () => {
-  const { record, folders, folder } = logWorld();
+test("after the first, record only queues, and the queue is written soon by itself", async () => {
+  const { record, folders } = logWorld();
   record();
-  expect(existsSync(folder)).toBe(false);
-  await vi.waitFor(() => expect(readLoggedRuns(folders)).toHaveLength(1), 10_000);
+  record();
+  expect(readLoggedRuns(folders)).toHaveLength(1);
+  await vi.waitFor(() => expect(readLoggedRuns(folders)).toHaveLength(2), 10_000);
+});
+
+test("a log that can't be written is told once in a session, by any process, and costs no verdict", async () => {
+  const { barbless, engine, inHome, file } = logWorld();
+  mkdirSync(file, { recursive: true });
+  inHome(".config/barbless/hooks.json", hooksOn("PreToolUse", [{ type: "command", command: "exit 2" }]));
+  const told = { decision: "deny", messages: [expect.stringMatching(/the log in .* can't be written \(EISDIR\)/)] };
+  expect(JSON.parse((await barbless(["dispatch", "--json"], { stdin: shellEvent("ls") })).stdout)).toMatchObject(told);
+  const { dispatch } = await engine();
+  expect(await dispatch(shellEvent("ls"))).toMatchObject({ decision: "deny", messages: [] });
+  expect(await dispatch(shellEvent("ls", "claude", { session_id: "another" }))).toMatchObject(told);
 });
 
 test("the log is the user's only, and holds no event unless asked", async () => {

@@ -1,0 +1,34 @@
+import { COMMON, PROFILES } from "../../agents/profiles.js";
+import { AGENTS, type Agent } from "../../event/agent.js";
+import { bare, nearest } from "../nearest.js";
+
+const known = new Map<Agent, string[]>();
+
+/** The tools that an agent's matchers are known to name. There are always others. */
+export function toolNamesOf(agent: Agent): string[] {
+  const { protocol, config } = PROFILES[agent];
+  const names = known.get(agent) ?? [
+    ...config.matchers.moreTools,
+    ...protocol.tools.map(({ name }) => name),
+    ...[...protocol.aliases.values()].flat(),
+  ];
+  known.set(agent, names);
+  return names;
+}
+
+/** The tool that a word plainly stands for, where the agent has none of just that name: `bash` for `Bash`. */
+export function meantTool(word: string, agent: Agent): string | undefined {
+  const names = toolNamesOf(agent);
+  if (names.includes(word)) return undefined;
+  const written = /^(shell|terminal)$/i.test(word) ? "bash" : bare(word);
+  const translated = PROFILES[agent].protocol.tools.find(({ common }) => bare(common) === written);
+  return names.find((name) => bare(name) === written) ?? translated?.name;
+}
+
+/** The tool that a word may be a slip for, if it is no agent's name for any. */
+export function suspectedTool(word: string, agent: Agent): string | undefined {
+  if (word.startsWith("mcp_") || meantTool(word, agent) || AGENTS.some((each) => toolNamesOf(each).includes(word))) {
+    return undefined;
+  }
+  return nearest(word, [...toolNamesOf(agent), ...toolNamesOf(COMMON)]);
+}
