@@ -53,12 +53,16 @@ test("it holds from one dispatch process to the next, and list shows it", async 
     world.inHome(OWN, content);
     expect((await world.barbless(["dispatch"], { stdin: EVENT })).exitCode).toBe(2);
   }
-  expect((await world.barbless(["list"])).stdout).toMatch(/runs +PreToolUse[^]*last good version holds/);
+  expect((await world.barbless(["list"])).stdout).toMatch(/runs +PreToolUse.*last good version holds/s);
 });
 
 test.for([
   [FILES.grok, GUARD, HALF],
-  [".codex/config.toml", '[[hooks.PreToolUse]]\nhooks = [{ type = "command", command = "exit 2" }]\n', 'model = "gp'],
+  [
+    ".codex/config.toml",
+    '[[hooks.PreToolUse]]\nhooks = [{ type = "command", command = "echo no >&2; exit 2" }]\n',
+    'model = "gp',
+  ],
   [".claude/skills/ship/SKILL.md", markdown("ship", "PreToolUse", "exit 2"), "---\nname: ship\nhooks:\n  PreTool"],
 ])("so does that of %s", async ([path, good, half]) => {
   const world = makeWorld();

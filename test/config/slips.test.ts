@@ -73,7 +73,7 @@ async function expectToldEachTime(world: World, path: string, options = {}) {
     const { decision, messages } = await engine.dispatch(RM);
     expect([decision, messages.at(-1)]).toEqual(["pass", expect.stringContaining(path)]);
   }
-  expect((await engine.dispatch(payload("claude-code/Notification", { session_id: RM.session_id }))).messages).toEqual(
+  expect((await engine.dispatch(payload("claude-code/SessionStart", { session_id: RM.session_id }))).messages).toEqual(
     [],
   );
   return engine;

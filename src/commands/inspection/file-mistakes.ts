@@ -1,7 +1,7 @@
 import type { Node } from "jsonc-parser";
 import { canonicalEventName } from "../../agents/index.js";
 import { SETTING_KEYS } from "../../config/entries/settings.js";
-import { commonEventsOf, isKnownEvent, meantEvent } from "../../config/events.js";
+import { commonEventsOf, meantEvent } from "../../config/events.js";
 import type { ConfigFile } from "../../config/files/config-file.js";
 import { lineAt } from "../../config/files/parse.js";
 import { nearest } from "../../config/nearest.js";
@@ -58,9 +58,8 @@ function* keyMistakes({ data, source, owner }: ConfigFile): Generator<Finding> {
 /** An event that is misspelled, or that no agent has, is noted as the config is read. */
 function* eventMistakes(key: string, place: string, { dialect, source }: ConfigFile): Generator<Finding> {
   const name = canonicalEventName(dialect, key);
-  const isElsewhere = isKnownEvent(name) && !commonEventsOf(dialect).includes(name);
   // Barbless's own hooks serve every agent, so they may name an event that only one has.
-  if (source === "barbless" || (!isElsewhere && meantEvent(name))) return;
+  if (source === "barbless" || commonEventsOf(dialect).includes(meantEvent(name) ?? name)) return;
   const message = `${titleOfSource(source)} is not known to have this event. Its hooks run only if an agent sends an event of this name.`;
   yield { level: "note", place, message };
 }

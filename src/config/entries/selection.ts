@@ -24,7 +24,7 @@ export interface Selection {
 }
 
 /** No tool has these in its name. */
-const NEVER_IN_A_NAME = /\w +[\w-]|["'/]|\\\.|[!=]=/;
+const NEVER_IN_A_NAME = /[^|(\s] +[^|)\s]|:\*|["'/]|\\\.|[!=]=/;
 
 /** `written` is the group's matcher. A rule that stands in its place becomes the hook's `condition`. */
 export function checkSelection(hook: Hook, written: unknown, groupPlace: string, notes: Notes): Selection {
@@ -81,11 +81,12 @@ function checkMatcher(hook: Hook, matcher: string, at: string, notes: Notes): Se
 
   const slips = /^[\w|, -]+$/.test(matcher) ? words.flatMap((word) => suspectedTool(word, dialect) ?? []) : [];
   if (NEVER_IN_A_NAME.test(meant) && !meant.includes("[")) {
+    const dead = matcher.split("|").filter((name) => !toolNamesOf(dialect).includes(name));
     notes.report(
       at,
       `A matcher sees only the tool's name, which ${shown} can't match. Name the tool, and put the rest in "if".`,
     );
-    return { ...selection, missed: { event, condition, matcher: toolsNamedIn(matcher, hook) } };
+    return { ...selection, missed: { event, condition, matcher: toolsNamedIn(dead.join("|"), hook) } };
   }
   const missed = slips.filter(
     (slip) => !words.includes(slip) && (parsed.kind === "names" || !words.some((word) => slip.includes(word))),

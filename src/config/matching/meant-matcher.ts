@@ -39,7 +39,7 @@ function meantList(text: string, dialect: Agent, event: string): string {
   const words = text.split(SEPARATORS).filter(Boolean);
   const isTool = (word: string): unknown => toolNamesOf(dialect).includes(word) || meantTool(word, dialect);
   // `git push` is no list of tools, and `Bash git` none that is plain.
-  if (/\w +\w/.test(text) && !words.every((word) => isTool(word) || word.startsWith("mcp_"))) return text;
+  if (/[\w-] +[\w-]/.test(text) && !words.every((word) => isTool(word) || word.startsWith("mcp_"))) return text;
   const { protocol, config } = PROFILES[dialect];
   const comparesWhole = config.matchers.namesIn(words.join("|"), event) !== undefined;
   const names = words.flatMap((word) => {
