@@ -19,8 +19,7 @@ export class ConfigNotices {
     this.#problems = problems;
     const mistakes = problems.map((problem) => plainText(`Barbless: ${describeProblem(problem)}`));
     this.#mistakes = capNotices(mistakes, THE_REST);
-    const open = reminders.filter((each) => !failsClosed(each));
-    if (open.length > 0) this.#select = createSelector(open, anchors);
+    if (reminders.length > 0) this.#select = createSelector(reminders, anchors);
   }
 
   /** Adds to `messages`. `inScope` keeps the hooks whose skill or sub-agent is active. */

@@ -81,7 +81,19 @@ async function expectToldEachTime(world: World, path: string, options = {}) {
 
 test.for(
   [
-    ...["Bsah", "Bas", "*Bash", "Bash(", 'tool == "Bash"', "rm -rf", "Bash(rm *)|Bash(mv *)", 1].map(matching),
+    ...[
+      "Bsah",
+      "Bas",
+      "Bash.",
+      "Bash:*",
+      "Bash&Edit",
+      "*Bash",
+      "Bash(",
+      'tool == "Bash"',
+      "rm -rf",
+      "Bash(rm *)|Bash(mv *)",
+      1,
+    ].map(matching),
     ...["rm *", "rm", "Bsah(rm *)", "Edit(*.ts)", "Bash(^rm .*)", "Bash(rm *) || Bash(mv *)", true].map((rule) =>
       guarding({ if: rule }),
     ),
@@ -144,6 +156,13 @@ test("only the calls that a broken hook would have judged say so, and none once 
   const off = await world.engine({ config: { ...broken, disableAllHooks: true } });
   await off.dispatch(RM);
   expect((await off.dispatch(RM)).messages).toEqual([]);
+});
+
+test("a broken guard that fails closed counts as skipped", async () => {
+  const engine = await makeWorld().engine({ config: guarding({ command: [], onFailure: "block" }) });
+  expect((await engine.dispatch(RM)).runs).toMatchObject([{ status: "skipped" }]);
+  expect((await engine.dispatch(RM)).messages).toEqual([expect.stringContaining("did not judge this call")]);
+  expect((await engine.dispatch(READ)).runs).toEqual([]);
 });
 
 test("a broken skill is recalled only while it is active", async () => {

@@ -24,7 +24,9 @@ export interface Selection {
 }
 
 /** No tool has these in its name. */
-const NEVER_IN_A_NAME = /[^|(\s] +[^|)\s]|:\*|["'/]|\\\.|[!=]=/;
+const NEVER_IN_A_NAME = /[^|(\s] +[^|)\s]|["'/]|\\\.|[!=]=/;
+/** After a tool's name, these keep a matcher from fitting it. */
+const STRAY_MARK = /(\w+)(?:[:&`]|\.(?:\||$))/;
 
 /** `written` is the group's matcher. A rule that stands in its place becomes the hook's `condition`. */
 export function checkSelection(hook: Hook, written: unknown, groupPlace: string, notes: Notes): Selection {
@@ -80,7 +82,8 @@ function checkMatcher(hook: Hook, matcher: string, at: string, notes: Notes): Se
   if (!isToolEvent(event)) return selection;
 
   const slips = /^[\w|, -]+$/.test(matcher) ? words.flatMap((word) => suspectedTool(word, dialect) ?? []) : [];
-  if (NEVER_IN_A_NAME.test(meant) && !meant.includes("[")) {
+  const hasStrayMark = toolNamesOf(dialect).includes(STRAY_MARK.exec(meant.slice(0, 200))?.[1] ?? "");
+  if (hasStrayMark || (NEVER_IN_A_NAME.test(meant) && !meant.includes("["))) {
     const dead = matcher.split("|").filter((name) => !toolNamesOf(dialect).includes(name));
     notes.report(
       at,
