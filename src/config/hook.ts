@@ -70,6 +70,8 @@ export interface Origin {
   /** The folder that relative paths start from. */
   folder: string;
   pluginRoot?: string;
+  /** The folder below the project's root whose config this is. Its hooks take it for the project's folder. */
+  level?: string;
 }
 
 /** A sub-agent or a skill whose frontmatter declares a hook. */
@@ -104,6 +106,15 @@ export interface Hook<H extends Handler = Handler> {
   nativeName?: string;
   /** The same for hooks that do the same thing, wherever they are declared. Of those, an event runs one. */
   identity?: string;
+  /** Its agent would not run it as it is written or saved, so it is never left to the agent. */
+  missedByAgent?: boolean;
+  /** It comes from the last good version of a file that can't be read now. */
+  isLastGood?: boolean;
+}
+
+/** Stands for a hook that a mistake keeps from running. It is selected as that hook would be, and says so. */
+export interface Reminder extends Hook<UnsupportedHandler> {
+  text: string;
 }
 
 /** A hook that is listed, but that no event selects. */

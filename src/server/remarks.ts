@@ -49,16 +49,15 @@ async function warnOfUnconfined(agent: Agent, place: Place): Promise<Remarks> {
 async function lateInstructions(
   agent: Agent,
   file: string,
-  { project, env, folders }: Place & { project: string },
+  { project, start, folders }: Place & { project: string },
 ): Promise<Remarks> {
   if (!isInside(project, file)) return {};
-  const { config, setup } = PROFILES[agent];
+  const { setup } = PROFILES[agent];
   const { survey } = await import("../trust/parts/survey.js");
   const sources = (setup.launch.lateSources ?? []).map((source) => ({ ...source, upwards: false }));
   const { kept } = await survey(sources, { cwd: dirname(file), project, home: folders.home, isTrusted: () => false });
-  const launchedIn = realPath(env[config.projectVariable ?? ""] ?? project);
   const isDue = ({ data: { paths }, folder }: KeptFile): boolean => {
-    if (paths === undefined) return !isInside(folder, launchedIn);
+    if (paths === undefined) return !isInside(folder, start);
     const patterns = Array.isArray(paths) ? paths.map(String) : String(paths).split(/,(?![^{]*\})/);
     const globs = patterns
       .map((each) => each.trim())

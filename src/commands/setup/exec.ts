@@ -9,7 +9,6 @@ import { AGENTS, type Agent } from "../../event/agent.js";
 import { InputError } from "../../system/errors.js";
 import { collectLapses } from "../../system/lapses.js";
 import { plainText } from "../../system/plain-text.js";
-import { realPath } from "../../system/project.js";
 import type { Environment } from "../../system/user-folders.js";
 import { isUnanswered, type ProjectState, projectState } from "../../trust/parts/state.js";
 import { summaryOf } from "../../trust/parts/wording.js";
@@ -71,7 +70,7 @@ export async function guardedLaunch(
     user: userOf(agent, env),
     args,
     isSession,
-    cwd: realPath(place.cwd),
+    cwd: place.start,
     project: place.project,
     client: clientFor(agent),
     installed,

@@ -86,8 +86,8 @@ function scriptsOf({ noun, keys, value, folder, fault }: JudgedPart, { project, 
   if (fault) throw new InputError(fault);
   const commands = noun === PERMISSION || (keys.length === 0 && !Array.isArray(value)) ? [] : commandsIn(value);
   const paths = commands.flatMap((handler) => {
-    const hook = { dialect: COMMON, handler, origin: { folder } } as Hook<CommandHandler>;
-    return scriptFilesOf(hook, project, home, folder);
+    const hook = { dialect: COMMON, handler, origin: { folder, level: folder } } as Hook<CommandHandler>;
+    return scriptFilesOf(hook, project, home);
   });
   return [...new Set(paths.map((path) => relative(project, path)))].map((path) => {
     const state = fileState(project, path);

@@ -7,7 +7,7 @@ import { installedSources, installedText, isInstalled } from "../../agents/setup
 import type { Hook } from "../../config/hook.js";
 import type { Place } from "../../config/place.js";
 import { AGENTS, type Agent } from "../../event/agent.js";
-import { realPath } from "../../system/project.js";
+import { OWN_FOLDER } from "../../system/project.js";
 import { survey } from "./survey.js";
 
 export interface JudgedHook {
@@ -39,11 +39,11 @@ export async function projectState(
   installed = installedText(agent, place.env),
 ): Promise<ProjectState> {
   const { project, folders } = place;
-  const cwd = realPath(place.cwd);
+  const cwd = place.start;
   const surveyWith = (isTrusted: (part: Part) => boolean): ReturnType<typeof survey> =>
     survey(PROFILES[agent].setup.launch.sources, { cwd, project, home: folders.home, isTrusted });
   const { parts, kept } = await surveyWith(() => false);
-  const hookFolders = [".barbless", ...installedSources(installed).map((each) => PROFILES[each].config.projectFolder)];
+  const hookFolders = [OWN_FOLDER, ...installedSources(installed).map((each) => PROFILES[each].config.projectFolder)];
   const mayHaveHooks = (folder: string): boolean =>
     isInside(project ?? "", folder) &&
     (hookFolders.some((name) => existsSync(join(folder, name))) || mayHaveHooks(dirname(folder)));
