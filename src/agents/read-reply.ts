@@ -44,7 +44,9 @@ function withMissedOutput(
   const { title, canBlock, denyShape } = PROFILES[agent].protocol;
   const shape = shapeOfDeny(denyShape(name));
   const warn = (warning: string): RunResult => ({ ...result, warnings: [...(result.warnings ?? []), warning] });
-  const candidates = output ? [output] : objectsInText(stdout, ANSWER_KEY);
+  // Text for the model may be a manual, with a deny as an example in a sentence.
+  const isProse = result.verdict?.context !== undefined;
+  const candidates = output ? [output] : objectsInText(stdout, ANSWER_KEY, { endingLine: isProse });
   const objections = canBlock(name) ? candidates.flatMap((each) => objectionIn(each, name) ?? []) : [];
   const objection = objections.find(({ decision }) => decision === "deny") ?? objections[0];
 
@@ -70,16 +72,14 @@ function withMissedOutput(
     return { ...warn(problem), doubt: problem };
   }
   const unparsed = `It printed JSON that can't be parsed. ${shape}`;
-  if (canBlock(name) && OBJECTING.test(stdout) && candidates.length === 0) return failed(unparsed);
+  if (canBlock(name) && !isProse && OBJECTING.test(stdout) && candidates.length === 0) return failed(unparsed);
   const missed = candidates.filter((each) => each.hookSpecificOutput || each.decision || each.continue === false);
   if (missed.length > 0) {
     const problem = "It printed other text around its JSON, so the JSON has no effect. Send the other text to stderr.";
     return { ...warn(problem), doubt: WEIGHTY.test(stdout) || OBJECTING.test(stdout) ? problem : undefined };
   }
   const isBroken =
-    /^\{\s*["']/.test(stdout) &&
-    objectsInText(stdout, /^/).length === 0 &&
-    (stdout.endsWith("}") || !result.verdict?.context);
+    /^\{\s*["']/.test(stdout) && objectsInText(stdout, /^/).length === 0 && (stdout.endsWith("}") || !isProse);
   return isBroken ? failed(unparsed) : result;
 }
 

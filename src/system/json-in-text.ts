@@ -7,13 +7,14 @@ const TOKEN = /[{}]|"[^"\\\n]*(?:\\.[^"\\\n]*)*"|[\s\d,:[\].+\-Eaeflnrstu]+/y;
 const MAX_PARSED = 200;
 
 /** The last JSON objects that stand among other text and fit `telling`, but not those within another. */
-export function objectsInText(text: string, telling: RegExp): JsonObject[] {
+export function objectsInText(text: string, telling: RegExp, { endingLine = false } = {}): JsonObject[] {
   const spans: [start: number, end: number][] = [];
   OPENING.lastIndex = 0;
   for (let found = OPENING.exec(text); found; found = OPENING.exec(text)) {
     OPENING.lastIndex = scan(text, found.index, spans);
   }
   return spans
+    .filter(([, end]) => !endingLine || /^[ \t\r]*(\n|$)/.test(text.slice(end, end + 80)))
     .map(([start, end]) => text.slice(start, end))
     .filter((span) => telling.test(span))
     .slice(-MAX_PARSED)

@@ -37,6 +37,16 @@ test("noise that hides nothing doesn't block, and a deny before noise keeps its 
   expect(await blocking(`${DENY}; ${NOISE}`)).toMatchObject({ decision: "deny", reason: "No." });
 });
 
+test("a deny counts amid braces, but not as an example in text for the model", async () => {
+  const amid = `echo 'In {a}: {"decision":"block"} and {b}.'`;
+  expect(await judge(amid)).toMatchObject({ decision: "deny" });
+  const engine = await engineWith([{ command: amid, onFailure: "block" }], "UserPromptSubmit");
+  expect(await engine.dispatch(payload("claude-code/UserPromptSubmit"))).toMatchObject({
+    decision: "pass",
+    messages: [],
+  });
+});
+
 test("an answer that is nested too deeply costs no other hook its verdict", async () => {
   const deep = `${"[".repeat(20_000)}${"]".repeat(20_000)}`;
   const { decision, messages } = await judge([REWRITE.replace('"true"', deep), deciding("ask")]);

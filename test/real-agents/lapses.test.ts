@@ -39,7 +39,8 @@ test.for(["claude", "grok", "codex", "gemini"])("%s takes a redaction, and lapse
   const lapses = collectLapses();
   Object.assign(world.env, lapses.env);
   world.inProject("notes.txt", "token hunter2");
-  world.inProject("box/hunter2", "");
+  // Gemini CLI shows its model the tree at the start.
+  if (agent !== "gemini") world.inProject("box/hunter2", "");
   world.inProject(".barbless/hooks.json", hooksOn("PreToolUse", handlers("sh OBEY.sh")));
   world.userHooks({
     hooks: {
