@@ -21,6 +21,7 @@ const [QUOTE, BACKSLASH, OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = Buf
 
 /** The same for JSON text, which would take seconds and a gigabyte to parse. Nothing, if it is not too deep. */
 export function prunedText(text: string, max: number): string | undefined {
+  if (count(text, "{", max) + count(text, "[", max) <= max) return undefined;
   let kept: string | undefined;
   let from = 0;
   let depth = 0;
@@ -32,6 +33,13 @@ export function prunedText(text: string, max: number): string | undefined {
     } else if ((code === CLOSE_LIST || code === CLOSE_OBJECT) && --depth === max) from = at + 1;
   }
   return kept !== undefined && depth <= max ? kept + text.slice(from) : kept;
+}
+
+/** Stops past `max`. Most events have too few brackets to need a closer look. */
+function count(text: string, bracket: string, max: number): number {
+  let found = 0;
+  for (let at = text.indexOf(bracket); at >= 0 && found <= max; at = text.indexOf(bracket, at + 1)) found++;
+  return found;
 }
 
 function endOfString(text: string, start: number): number {
