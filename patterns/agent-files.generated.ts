@@ -7,4 +7,5 @@ export const AGENT_FILES = {
   settingsWithKeys: [".claude/settings.local.json","claude_desktop_config.json",".grok/config.toml",".codex/config.toml",".gemini/settings.json"],
   credentials: [".claude.json",".claude/.credentials.json",".grok/auth.json",".codex/auth.json","oauth_creds.json","mcp-oauth-tokens.json"],
   projectVariables: ["CLAUDE_PROJECT_DIR","GROK_WORKSPACE_ROOT","GEMINI_PROJECT_DIR"],
+  typingUnseen: ["codex"],
 };

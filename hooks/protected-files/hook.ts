@@ -55,7 +55,7 @@ export default defineHook({
 
 function* usesOf(tool: Tool): Iterable<FileUse> {
   if (tool.kind === "read" || tool.kind === "search") {
-    if (tool.path) yield { path: tool.path, use: "read" };
+    yield { path: tool.path || ".", use: "read" };
   } else if (tool.kind === "edit") {
     for (const { path, movedTo } of tool.changes) {
       yield { path, use: "write" };
@@ -73,9 +73,11 @@ function covers(
   places: Places,
 ): boolean {
   const { root, allowance } = places;
-  return pathsMeant(path, use, globs, builtIn, places).some((each) => {
-    const glob = lastGlobThatFits(globs, each, root, allowance);
-    return glob === undefined ? builtIn?.has(each, root) : !glob.startsWith("!");
+  return pathsMeant(path, use, globs, builtIn, places).some((meant) => {
+    const spellings = places.spellingsOf(meant);
+    const fitting = spellings.map((each) => lastGlobThatFits(globs, each, root, allowance));
+    const glob = fitting.some(Boolean) ? globs.findLast((each) => fitting.includes(each)) : undefined;
+    return glob === undefined ? spellings.some((each) => builtIn?.has(each, root)) : !glob.startsWith("!");
   });
 }
 
@@ -85,8 +87,9 @@ function pathsMeant(
   use: FileUse["use"],
   globs: string[],
   builtIn: BuiltIn | undefined,
-  { root, allowance }: Places,
+  places: Places,
 ): string[] {
+  const { root, allowance } = places;
   const folder = path.slice(0, path.lastIndexOf("/") + 1);
   const name = path.slice(folder.length, folder.length + 255).toLowerCase();
   // `*` alone would fit a name in every list, whether or not there is such a file.
@@ -97,7 +100,8 @@ function pathsMeant(
   allowance.spendOnMatching(own.length * 8);
   if (use === "remove") {
     const below = [...(builtIn?.atTop ?? []), ...own.filter(isFromRoot).map(exampleOf)];
-    paths.push(...below.map((each) => `${root}/${each}`).filter((each) => isInside(path, each)));
+    const removed = places.spellingsOf(path);
+    paths.push(...below.map((each) => `${root}/${each}`).filter((each) => removed.some((it) => isInside(it, each))));
   }
   for (const candidate of pattern ? [...(builtIn?.typical ?? []), ...own.flatMap(namesOf)] : []) {
     allowance.spendOnMatching(2 + name.length / 2);

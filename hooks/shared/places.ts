@@ -1,6 +1,6 @@
-import type { Session } from "barbless/guest";
+import { env, type Session } from "barbless/guest";
 import { AGENT_FILES } from "../../patterns/agent-files.generated.js";
-import { normalPath } from "../../patterns/paths.js";
+import { isInside, normalPath } from "../../patterns/paths.js";
 import type { Allowance } from "./allowance.js";
 
 const HOME = /^(?:~|\$HOME|\$\{HOME(?::?[-?][^}]*)?\})(?=\/|$)/;
@@ -14,7 +14,7 @@ const TEMPORARY = /^\$\{?TMPDIR\}?(?=\/|$)|^(\$\(mktemp[^)]*\)|`mktemp[^`]*`)/;
 export class Places {
   /** The project, or else the working directory. */
   readonly root: string;
-  /** A hook is not told the user's home. `/~` stands for it where the working directory doesn't show it. */
+  /** `/~` stands for the user's home where the working directory doesn't show it. */
   readonly home: string;
   readonly allowance: Allowance;
   readonly #cwd: string;
@@ -38,5 +38,14 @@ export class Places {
     if (/^[$`]/.test(start)) return undefined;
     const base = start[0] === "/" ? "" : directory === "." ? this.#cwd : this.resolve(directory);
     return base === undefined ? undefined : normalPath(`${base}/${start}`);
+  }
+
+  /** A resolved path. If that is in the user's home, then also from `/~` and from each of the home's names. */
+  spellingsOf(path: string): string[] {
+    const homes = [env("BARBLESS_USER_HOME"), env("BARBLESS_USER_HOME_REAL"), "/~"].flatMap((home) =>
+      home ? normalPath(home).replace(/\/$/, "") : [],
+    );
+    const home = homes.findLast((each) => isInside(each || "/", path));
+    return home === undefined ? [path] : [...new Set([path, ...homes.map((each) => each + path.slice(home.length))])];
   }
 }

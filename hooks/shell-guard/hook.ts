@@ -7,6 +7,7 @@ import { isGlob } from "../shared/globs.js";
 import { Objections, type Response } from "../shared/objections.js";
 import { Places } from "../shared/places.js";
 import { FileRules } from "./files.js";
+import { checkInteractive } from "./interactive.js";
 import { checkProgram } from "./programs.js";
 import { type Report, RULES, type Rule } from "./rules.js";
 
@@ -37,6 +38,7 @@ export default defineHook({
         allowance.spend(command.pipedFrom.length * 4);
         files.check(plain, report);
         checkProgram(plain, report);
+        checkInteractive(plain, session.agent, report);
         if (command.words[0]?.expands && /[$`*?[]/.test(command.program)) checkHidden(command, files, report);
         for (const response of ["deny", "ask"] as const) {
           const entry = settings[response].find((each) => isCommand(each, command, allowance));

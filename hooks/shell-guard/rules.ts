@@ -10,6 +10,7 @@ export const RULES = {
   "git-discard": "ask",
   "piped-script": "ask",
   infrastructure: "ask",
+  interactive: "ask",
   unreadable: "ask",
 } satisfies Record<string, Response>;
 

@@ -4,4 +4,5 @@ export { forEachEditedFile } from "./parts.js";
 export { payloadFor, toolResultOf } from "./payload.js";
 export { readReply } from "./read-reply.js";
 export { receive, withToolInput } from "./receive.js";
+export { readingsOf } from "./tools/readings.js";
 export type { EventInput } from "./typed-event.js";

@@ -4,6 +4,8 @@ import type { Reply } from "../event/verdict.js";
 import { asString } from "../system/json.js";
 import type { Environment } from "../system/user-folders.js";
 import { denyShape } from "./reply.js";
+import type { ArgumentUse } from "./tools/arguments.js";
+import { startingAt, type Whereabouts } from "./tools/paths.js";
 
 /**
  * An agent's events, tools and answers. Every translation passes through the "common" spelling of events, fields and
@@ -37,7 +39,18 @@ export interface Protocol {
   /** Why a payload can't be judged whole, if the agent has cut it. */
   cutShort(payload: JsonObject): string | undefined;
 
+  /** The events that come in place of `PreToolUse` for some calls. That event's guards judge those too. */
+  otherToolGates: readonly string[];
+
+  /** A tool that none of these three names is unknown, and is judged by what its arguments seem to carry. */
   tools: readonly ToolSpelling[];
+  toolArguments: ToolArguments;
+  /** The tools that run no command and open no file that the call names. */
+  harmlessTools: readonly string[];
+  /** The absolute path that one of its tools makes of a written one, and then any that it may take instead. */
+  pathsMeant(written: string, at: Whereabouts, tool: string, input: JsonObject): [string, ...string[]];
+  /** Whether it can type into a running command, with no event. */
+  typesUnseen: boolean;
   /** Further names by which this agent's matchers know one of its tools. */
   aliases: ReadonlyMap<string, readonly string[]>;
   /** Whether its only tool for edits is `apply_patch`, which may change many files in one call. */
@@ -72,7 +85,14 @@ export interface ToolSpelling {
   keys?: Readonly<Record<string, string>>;
   /** Keys that the tool requires and that other agents' tools lack, each with a neutral value. */
   required?: JsonObject;
+  /** The key of the folder in which its command runs. */
+  folder?: string;
+  /** It does only a part of what the common tool does, so it is never used for writing. */
+  isNarrow?: true;
 }
+
+/** By tool, and by key at any depth: what becomes of the arguments that the tool's action leaves out. */
+export type ToolArguments = Readonly<Record<string, Readonly<Record<string, ArgumentUse>>>>;
 
 export interface McpTool {
   server: string;
@@ -87,6 +107,9 @@ export const USUAL_PROTOCOL = {
   readFields: (payload) => payload,
   withToolInput: (payload, tool_input) => ({ ...payload, tool_input }),
   cutShort: () => undefined,
+  otherToolGates: [],
+  pathsMeant: (written, { cwd }) => [startingAt(cwd, written)],
+  typesUnseen: false,
   editsByPatch: false,
   patchesInShell: false,
   matchesCommonMcpNames: true,

@@ -4,10 +4,11 @@ import { MAX_EVENT_BYTES } from "../event/limits.js";
 import { messageOf } from "../system/errors.js";
 import { isObject } from "../system/json.js";
 import { MIB } from "../system/units.js";
-import type { Environment } from "../system/user-folders.js";
+import { type Environment, homeOf } from "../system/user-folders.js";
 import { identifyCaller } from "./caller.js";
 import { readOccurrence, readSession, TOOL_EVENTS } from "./occurrence.js";
 import { COMMON, callerOf, PROFILES } from "./profiles.js";
+import type { Whereabouts } from "./tools/paths.js";
 import { readTool } from "./tools/read-tool.js";
 import { receiveTyped, withTypedInput } from "./typed-event.js";
 
@@ -36,11 +37,12 @@ export function receive(payload: unknown, options: ReceiveOptions): Received {
 
 /** The same event, with another input for its tool. */
 export function withToolInput(received: Received, input: JsonObject): Received {
-  const { agent, cwd } = received.event.session;
+  const { agent, cwd, home } = received.event.session;
   if (!toolOf(received.event)) return received;
   const typed = withTypedInput(received, input);
   if (typed) return typed;
-  return readPayload(callerOf(received).withToolInput(received.payload, input), received.name, agent, cwd);
+  const payload = callerOf(received).withToolInput(received.payload, input);
+  return readPayload(payload, received.name, agent, { cwd: received.agentCwd ?? cwd, home });
 }
 
 const decoder = new TextDecoder();
@@ -72,7 +74,7 @@ function receiveValue(value: unknown, options: ReceiveOptions): Received {
   const ownName = protocol.eventIn(value);
   const name = ownName && protocol.eventName(ownName);
   if (!name) return unreadable("The event has no hook_event_name, so it could not be judged.", { ...options, agent });
-  return readPayload(value, name, agent, options.cwd);
+  return readPayload(value, name, agent, { cwd: options.cwd, home: options.env && homeOf(options.env) });
 }
 
 function isTyped(value: JsonObject): boolean {
@@ -81,15 +83,17 @@ function isTyped(value: JsonObject): boolean {
   );
 }
 
-function readPayload(payload: JsonObject, name: string, agent: Agent, cwd: string): Received {
+function readPayload(payload: JsonObject, name: string, agent: Agent, { cwd, home }: Whereabouts): Received {
   const { protocol } = PROFILES[agent];
   const fields = protocol.readFields(payload, name);
   const session = readSession(agent, fields, name, cwd);
-  const read = TOOL_EVENTS.has(name) || fields.tool_name ? readTool(agent, fields, session.cwd) : undefined;
+  if (home) session.home = home;
+  const read = TOOL_EVENTS.has(name) || fields.tool_name ? readTool(fields, session) : undefined;
   const event = readOccurrence(name, fields, read?.tool) as Event;
   event.session = session;
 
   const received: Received = { event, name, payload };
+  if (read?.folder) [received.agentCwd, session.cwd] = [session.cwd, read.folder];
   const incomplete = protocol.cutShort(payload) ?? read?.incomplete;
   if (incomplete) received.incomplete = incomplete;
   return received;

@@ -12,6 +12,7 @@ import {
   toolOf,
 } from "../event/event.js";
 import { InputError } from "../system/errors.js";
+import { homeOf } from "../system/user-folders.js";
 import { writeOccurrence } from "./occurrence.js";
 import { COMMON, PROFILES } from "./profiles.js";
 import type { ReceiveOptions } from "./receive.js";
@@ -40,6 +41,7 @@ export function receiveTyped(value: JsonObject, options: ReceiveOptions): Receiv
   const { result, session: given, ...occurrence } = parsed.data as EventInput;
   const agent = given?.agent ?? options.agent ?? COMMON;
   const session: Session = { ...given, agent, id: given?.id ?? "", cwd: resolve(options.cwd, given?.cwd ?? "") };
+  if (options.env) session.home ??= homeOf(options.env);
   const tool = "tool" in occurrence && occurrence.tool ? completeTool(occurrence.tool, session) : undefined;
   const event = { ...occurrence, ...(tool && { tool }), session } as Event;
   const name = event.kind === "other" ? event.name : event.kind.replace(/^./, (first) => first.toUpperCase());
@@ -73,7 +75,7 @@ export function withTypedInput(received: Received, input: JsonObject): Received 
   if (!given || !tool) return undefined;
   const { session } = received.event;
   const fields = { tool_name: toolNameIn(session.agent, tool, session.agent), tool_input: input };
-  const read = readTool(session.agent, fields, session.cwd);
+  const read = readTool(fields, session);
   const rewritten = receiveTyped({ ...given, session, tool: { ...read.tool, name: tool.name, id: tool.id } }, session);
   if (read.incomplete) rewritten.incomplete = read.incomplete;
   return rewritten;
@@ -119,6 +121,7 @@ const sessionSchema = z.object({
   agent: z.optional(z.enum(AGENTS)),
   id: maybe,
   cwd: maybe,
+  home: maybe,
   transcriptPath: maybe,
   permissionMode: maybe,
   model: maybe,

@@ -1,8 +1,10 @@
+import { withToolInput } from "../agents/index.js";
 import type { Event } from "../event/event.js";
 import type { Outcome, Run } from "../event/outcome.js";
 import type { Call } from "../runners/runner.js";
 import type { AdmittedHook } from "../trust/admit.js";
 import { type IsUntold, messagesAbout, verdictOf } from "./fail-open.js";
+import { judgeReadings } from "./judge-readings.js";
 import { type Guards, judgeRewrite } from "./judge-rewrite.js";
 import { describeConflict, finalRewrite, merge, type Vote } from "./merge.js";
 import { type Ran, runAll } from "./run.js";
@@ -12,7 +14,7 @@ export interface Dispatched {
   ran: readonly Ran[];
 }
 
-/** Runs the hooks that match an event, and merges their verdicts. `guards` is asked only after a rewrite. */
+/** Runs the hooks that match an event, and merges their verdicts. `guards` is asked about its other forms. */
 export async function dispatch(
   hooks: readonly AdmittedHook[],
   call: Call,
@@ -24,9 +26,11 @@ export async function dispatch(
 
   const rewrite = isBeforeTool(event) ? finalRewrite(first) : undefined;
   const rewritten = rewrite?.result.verdict?.updatedInput;
-  const isOpen = rewritten && !first.some((each) => verdictOf(each, event)?.decision === "deny");
-  const second = isOpen ? await judgeRewrite(first, rewritten, call, guards) : undefined;
-  const ran = second ? [...first, ...second.ran] : first;
+  const isOpen = !first.some((each) => verdictOf(each, event)?.decision === "deny");
+  const second = isOpen && rewritten ? await judgeRewrite(first, rewritten, call, guards) : undefined;
+  const own = second ? [...first, ...second.ran] : first;
+  const final = rewritten ? { ...call, received: withToolInput(call.received, rewritten) } : call;
+  const ran = isOpen ? await judgeReadings(own, final, guards) : own;
 
   const outcome = { ...emptyOutcome(), messages: messagesAbout(ran, isUntold), runs: ran.map(toRun) };
   const conflict = rewrite && describeConflict(ran, rewrite);

@@ -132,7 +132,9 @@ class LiveEngine implements Engine {
       };
       const due = guards.own(received);
       const { outcome, ran }: Dispatched =
-        due.length > 0 ? await dispatch(due, call, guards, isUntold) : { outcome: emptyOutcome(), ran: [] };
+        due.length > 0 || "tool" in received.event
+          ? await dispatch(due, call, guards, isUntold)
+          : { outcome: emptyOutcome(), ran: [] };
       this.#sessions.leave(received, ran, outcome);
       const following = this.#agentsGuards?.follow(received, outcome);
       if (following) await following;

@@ -10,7 +10,10 @@ export type ToolCall = ToolAction & { name: string; id?: string; input: JsonObje
 export interface Session {
   agent: Agent;
   id: string;
+  /** The agent's working directory, or the folder in which the call runs its command. */
   cwd: string;
+  /** The user's home folder, which a path may call `~`. */
+  home?: string;
   transcriptPath?: string;
   permissionMode?: string;
   model?: string;
@@ -32,6 +35,8 @@ export interface Received {
   payload: JsonObject;
   /** The payload as the caller wrote it, if it came as text. */
   text?: string;
+  /** The agent's own working directory, where the session's is a folder that the call names. Hooks start here. */
+  agentCwd?: string;
   /** Why the event can't be judged whole, such as a tool input that the agent cut short. */
   incomplete?: string;
 }

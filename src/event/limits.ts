@@ -7,6 +7,8 @@ export const MAX_CONFIG_BYTES: number = 1 * MIB;
 export const MAX_MODULE_BYTES: number = 64 * MIB;
 /** Of one run's stdout, of its stderr, of its log, and of each text in its verdict. */
 export const MAX_OUTPUT_BYTES: number = 1 * MIB;
+/** The further files, commands and addresses of one tool call, each of which guards judge by itself. */
+export const MAX_READINGS: number = 100;
 /** How many hooks may stand between the user's agent and a process. */
 export const MAX_HOOK_DEPTH: number = 3;
 

@@ -17,7 +17,7 @@ export interface UserFolders {
 }
 
 export function userFolders(env: Environment = process.env): UserFolders {
-  const home = absolute(env.HOME) ?? homedir();
+  const home = homeOf(env);
   const under = (variable: string, fallback: string): string =>
     join(absolute(env[variable]) ?? join(home, fallback), "barbless");
   return {
@@ -27,6 +27,10 @@ export function userFolders(env: Environment = process.env): UserFolders {
     data: under("XDG_DATA_HOME", ".local/share"),
     state: under("XDG_STATE_HOME", ".local/state"),
   };
+}
+
+export function homeOf(env: Environment): string {
+  return absolute(env.HOME) ?? homedir();
 }
 
 /** A relative value would point into whichever project is open, so it counts as unset. */

@@ -183,7 +183,6 @@ describe("an event that can't be judged", () => {
     ["Write", { name: ".env", content: "x" }],
     ["Read", { file_path: [".env"] }],
     ["WebFetch", { address: "https://example.com" }],
-    ["WebFetch", { prompt: "Compare https://example.com with https://example.org" }],
     ["apply_patch", { command: "diff --git a/x b/x" }],
     ["", { command: "ls" }],
   ])("%s with %j is not passed off as harmless", (name, input) => {

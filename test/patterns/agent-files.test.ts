@@ -4,9 +4,10 @@ import { PROFILES } from "../../src/agents/profiles.js";
 // Guests share patterns/, which may import nothing from src/. `npx vitest run agent-files -u` writes the copy anew.
 test("patterns/ has a current copy of what the profiles say of agents' files", async () => {
   const lists: Record<string, string[]> = {};
-  for (const { files, config } of Object.values(PROFILES)) {
+  for (const [agent, { files, config, protocol }] of Object.entries(PROFILES)) {
     const projectVariables = config.projectVariable ? [config.projectVariable] : [];
-    for (const [kind, names] of Object.entries({ ...files, projectVariables })) {
+    const typingUnseen = protocol.typesUnseen ? [agent] : [];
+    for (const [kind, names] of Object.entries({ ...files, projectVariables, typingUnseen })) {
       lists[kind] = [...(lists[kind] ?? []), ...names];
     }
   }

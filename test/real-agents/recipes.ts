@@ -65,6 +65,8 @@ export const RECIPES = {
         web_search = "disabled"
         analytics.enabled = false
         features = { plugins = false, apps = false }
+        # Its sandbox makes a .git in each writable folder, and one in /tmp would be every other test's project.
+        sandbox_workspace_write = { exclude_slash_tmp = true, exclude_tmpdir_env_var = true }
         [model_providers.scripted]
         name = "scripted"
         base_url = "${MODEL}/v1"

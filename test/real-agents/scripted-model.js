@@ -4,11 +4,10 @@ import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
 
 const FINAL_WORDS = "Finished.";
-const SHELL_TOOL = /"name":"(Bash|run_terminal_command|exec_command|run_shell_command)"/;
 
 /**
  * Each turn makes the script's next tool call, and says that it has finished when none is left.
- * `heard` holds each turn's request. Side requests, such as for a title, offer no shell and are not turns.
+ * `heard` holds each turn's request. Side requests, such as for a title, offer one tool at most and are not turns.
  */
 export async function startModel(port, script, beforeCall) {
   const heard = [];
@@ -17,7 +16,7 @@ export async function startModel(port, script, beforeCall) {
     const speak = Object.entries(APIS).find(([path]) => request.url.split("?")[0].endsWith(path))?.[1];
     if (!speak) return response.writeHead(404).end();
 
-    const isTurn = SHELL_TOOL.test(JSON.stringify(JSON.parse(body).tools ?? []));
+    const isTurn = toolsIn(body).length > 1;
     const call = isTurn ? script[heard.push(body) - 1] : undefined;
     if (call) await beforeCall(call);
     response.writeHead(200, { "content-type": "text/event-stream" });
@@ -29,6 +28,19 @@ export async function startModel(port, script, beforeCall) {
   });
   await once(server.listen(port, "127.0.0.1"), "listening");
   return heard;
+}
+
+/** The tools that a request offers, each with the JSON Schema of its input. */
+export function toolsIn(body) {
+  const flatten = (tool) => (tool.functionDeclarations ?? tool.tools)?.flatMap(flatten) ?? tool.function ?? tool;
+  const { tools = [], input } = JSON.parse(body);
+  // Codex sends some models their tools as an item of the conversation.
+  const items = Array.isArray(input) ? input.filter((item) => item.tools) : [];
+  return [...tools, ...items].flatMap(flatten).map((tool) => ({
+    name: tool.name ?? tool.type,
+    description: tool.description ?? "",
+    schema: tool.input_schema ?? tool.parameters ?? tool.parametersJsonSchema ?? {},
+  }));
 }
 
 const APIS = {

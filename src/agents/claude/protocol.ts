@@ -1,9 +1,12 @@
+import { resolve } from "node:path";
 import type { JsonObject, ToolCall, ToolResult } from "../../event/event.js";
 import { asObject, asString } from "../../system/json.js";
 import { type McpTool, matchFieldsOf, type Protocol, USUAL_PROTOCOL } from "../protocol.js";
+import { withHome } from "../tools/paths.js";
 import { textOf } from "../values.js";
 import { answer } from "./answer.js";
 import { readReply } from "./read-reply.js";
+import { HARMLESS_TOOLS, TOOL_ARGUMENTS } from "./tools.js";
 
 const ONLY_OBSERVED = new Set([
   "PermissionDenied",
@@ -42,7 +45,12 @@ export const protocol: Protocol = {
   matchSubjects: (value, name) => [name === "FileChanged" ? value.slice(value.lastIndexOf("/") + 1) : value],
   writeFields: (fields, { name }) => ({ session_id: "", transcript_path: "", ...fields, hook_event_name: name }),
 
+  otherToolGates: ["PreSkillShellCommand"],
+
   tools: [],
+  toolArguments: TOOL_ARGUMENTS,
+  harmlessTools: HARMLESS_TOOLS,
+  pathsMeant: (written, at) => [resolve(at.cwd, withHome(written.trim(), at))],
   aliases: new Map([
     ["Agent", ["Task"]],
     ["Task", ["Agent"]],

@@ -5,6 +5,7 @@ import { matchFieldsOf, type Protocol, USUAL_PROTOCOL } from "../protocol.js";
 import { textOf } from "../values.js";
 import { answer } from "./answer.js";
 import { readReply } from "./read-reply.js";
+import { HARMLESS_TOOLS, TOOL_ARGUMENTS, TOOLS } from "./tools.js";
 
 const BLOCKING = new Set([
   "PreToolUse",
@@ -35,13 +36,10 @@ export const protocol: Protocol = {
     hook_event_name: name,
   }),
 
-  tools: [
-    { name: "Bash", common: "Bash" },
-    { name: "apply_patch", common: "apply_patch" },
-    { name: "spawn_agent", common: "Agent", keys: { message: "prompt", agent_type: "subagent_type" } },
-    { name: "exec_command", common: "Bash" },
-    { name: "shell", common: "Bash" },
-  ],
+  tools: TOOLS,
+  toolArguments: TOOL_ARGUMENTS,
+  harmlessTools: HARMLESS_TOOLS,
+  typesUnseen: true,
   aliases: new Map([
     ["apply_patch", ["Edit", "Write"]],
     ["spawn_agent", ["Agent"]],

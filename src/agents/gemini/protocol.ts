@@ -4,7 +4,9 @@ import { type McpTool, matchFieldsOf, type Protocol, USUAL_PROTOCOL } from "../p
 import { textOf } from "../values.js";
 import { answer } from "./answer.js";
 import { COMMON_NAMES, ownEventName } from "./event-names.js";
+import { pathsMeant } from "./paths.js";
 import { readReply } from "./read-reply.js";
+import { HARMLESS_TOOLS, TOOL_ARGUMENTS, TOOLS } from "./tools.js";
 
 /** No other agent has an event of these names. */
 const OWN_EVENTS = [...COMMON_NAMES.keys(), "BeforeModel", "AfterModel", "BeforeToolSelection"];
@@ -28,24 +30,10 @@ export const protocol: Protocol = {
   readFields,
   writeFields,
 
-  tools: [
-    { name: "run_shell_command", common: "Bash", keys: { is_background: "run_in_background" } },
-    { name: "replace", common: "Edit", keys: { allow_multiple: "replace_all" }, required: { instruction: "" } },
-    { name: "write_file", common: "Write" },
-    { name: "read_file", common: "Read" },
-    { name: "grep_search", common: "Grep", keys: { dir_path: "path", include_pattern: "glob" } },
-    { name: "search_file_content", common: "Grep", keys: { dir_path: "path", include: "glob" } },
-    { name: "glob", common: "Glob", keys: { dir_path: "path" } },
-    { name: "list_directory", common: "Glob", keys: { dir_path: "path" } },
-    { name: "web_fetch", common: "WebFetch" },
-    { name: "google_web_search", common: "WebSearch" },
-    { name: "invoke_agent", common: "Agent", keys: { agent_name: "subagent_type" } },
-    { name: "write_todos", common: "TodoWrite" },
-    { name: "ask_user", common: "AskUserQuestion" },
-    { name: "activate_skill", common: "Skill", keys: { name: "skill" } },
-    { name: "enter_plan_mode", common: "EnterPlanMode" },
-    { name: "exit_plan_mode", common: "ExitPlanMode" },
-  ],
+  tools: TOOLS,
+  toolArguments: TOOL_ARGUMENTS,
+  harmlessTools: HARMLESS_TOOLS,
+  pathsMeant,
   aliases: new Map(),
   matchesCommonMcpNames: false,
   readMcpName,

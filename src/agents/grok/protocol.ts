@@ -2,8 +2,9 @@ import { asString } from "../../system/json.js";
 import { matchFieldsOf, type Protocol, USUAL_PROTOCOL } from "../protocol.js";
 import { answer } from "./answer.js";
 import { cutShort, eventName, matchSubjects, readFields, withToolInput, writeFields } from "./events.js";
+import { pathsMeant } from "./paths.js";
 import { readReply } from "./read-reply.js";
-import { ALIASES, readResult, TOOLS, writeResult } from "./tools.js";
+import { ALIASES, HARMLESS_TOOLS, readResult, TOOL_ARGUMENTS, TOOLS, writeResult } from "./tools.js";
 
 const BLOCKING = new Set(["PreToolUse", "PostToolUse", "UserPromptSubmit", "Stop", "SubagentStop"]);
 
@@ -28,6 +29,9 @@ export const protocol: Protocol = {
   cutShort,
 
   tools: TOOLS,
+  toolArguments: TOOL_ARGUMENTS,
+  harmlessTools: HARMLESS_TOOLS,
+  pathsMeant,
   aliases: ALIASES,
   readMcpName(name) {
     const end = name.indexOf("__", 1);

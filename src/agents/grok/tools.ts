@@ -1,6 +1,6 @@
 import type { JsonObject, ToolCall, ToolResult } from "../../event/event.js";
 import { asObject, asString, isObject } from "../../system/json.js";
-import type { ToolSpelling } from "../protocol.js";
+import type { ToolArguments, ToolSpelling } from "../protocol.js";
 import { textOf } from "../values.js";
 
 export const TOOLS: readonly ToolSpelling[] = [
@@ -32,7 +32,37 @@ export const TOOLS: readonly ToolSpelling[] = [
   { name: "scheduler_create", common: "CronCreate" },
   { name: "scheduler_delete", common: "CronDelete" },
   { name: "scheduler_list", common: "CronList" },
+  // Those of its other toolsets
+  { name: "run_terminal_cmd", common: "Bash", keys: { is_background: "run_in_background" } },
+  { name: "bash", common: "Bash", folder: "workdir" },
+  { name: "read", common: "Read", keys: { filePath: "file_path" } },
+  {
+    name: "edit",
+    common: "Edit",
+    keys: { filePath: "file_path", oldString: "old_string", newString: "new_string", replaceAll: "replace_all" },
+  },
+  { name: "glob", common: "Glob" },
+  { name: "todowrite", common: "TodoWrite" },
+  { name: "apply_patch", common: "apply_patch", keys: { patch: "command" } },
+  { name: "grep_files", common: "Grep", keys: { include: "glob" } },
 ];
+
+export const HARMLESS_TOOLS: readonly string[] = [
+  ...["get_command_or_subagent_output", "kill_command_or_subagent", "wait_commands_or_subagents"],
+  ...["send_subagent_message", "update_goal", "send_feedback", "memory_search", "image_gen"],
+];
+
+export const TOOL_ARGUMENTS: ToolArguments = {
+  lsp: { file_path: "read" },
+  memory_get: { path: "read" },
+  workflow: { script_path: "read" },
+  use_tool: { file: "read", tool_input_file: "read" },
+  image_edit: { image: "read" },
+  image_to_video: { image: "read" },
+  reference_to_video: { image: "read", images: "read", first_frame: "read", last_frame: "read" },
+  // Each call of the sub-agent has an event of its own.
+  spawn_subagent: { cwd: "harmless" },
+};
 
 const EDIT_NAMES = ["Edit", "Write", "MultiEdit", "NotebookEdit"];
 

@@ -1,9 +1,8 @@
 import { resolve } from "node:path";
 import type { FileChange } from "../../event/event.js";
+import { BLANK, trimmed } from "./paths.js";
 
 const HEADER = /^\*\*\* (Add File|Delete File|Update File|Move to): (.*)$/s;
-// Codex trims by Unicode's White_Space, which holds U+0085 where JavaScript's trim does not.
-const isBlank = (character: string | undefined): boolean => /^\p{White_Space}$/u.test(character ?? "");
 
 interface Section {
   kind: FileChange["kind"];
@@ -35,7 +34,7 @@ export function readPatch(text: string, cwd: string): FileChange[] {
       continue;
     }
     run = undefined;
-    const [, verb, name = ""] = (line.includes("***") && HEADER.exec(trim(line))) || [];
+    const [, verb, name = ""] = (line.includes("***") && HEADER.exec(trimmed(line, BLANK))) || [];
     if (!verb) continue;
     const path = resolve(cwd, name);
     if (verb !== "Move to") {
@@ -48,14 +47,6 @@ export function readPatch(text: string, cwd: string): FileChange[] {
     }
   }
   return sections.flatMap(changesOf);
-}
-
-function trim(line: string): string {
-  let start = 0;
-  let end = line.length;
-  while (isBlank(line[start])) start++;
-  while (end > start && isBlank(line[end - 1])) end--;
-  return line.slice(start, end);
 }
 
 function changesOf({ kind, path, movedTo, runs }: Section): FileChange[] {

@@ -1,35 +1,45 @@
-import type { Agent } from "../../event/agent.js";
-import type { JsonObject, ToolAction, ToolCall } from "../../event/event.js";
+import { resolve } from "node:path";
+import type { JsonObject, Session, ToolAction, ToolCall } from "../../event/event.js";
+import { InputError } from "../../system/errors.js";
 import { asString, isObject, parseObject } from "../../system/json.js";
 import { COMMON, PROFILES, titleOf } from "../profiles.js";
 import type { Protocol, ToolSpelling } from "../protocol.js";
-import { renameKeys } from "../values.js";
-import { addressesIn, readAction } from "./action.js";
+import { omit, renameKeys } from "../values.js";
+import { readAction } from "./action.js";
 import { readShellPatch } from "./patch.js";
 
 export interface ReadTool {
   tool: ToolCall;
+  /** Where its command runs, if the call names a folder. */
+  folder?: string;
   /** Why a guard can't judge the call. */
   incomplete?: string;
 }
 
 /** The tool call in an event's fields. */
-export function readTool(agent: Agent, fields: JsonObject, cwd: string): ReadTool {
+export function readTool(fields: JsonObject, session: Session): ReadTool {
+  const { agent, cwd } = session;
   const name = asString(fields.tool_name) ?? "";
   const input = inputObject(name, fields.tool_input);
-  const action = name && input ? actionOf(agent, name, input, fields, cwd) : undefined;
+  let action: ToolAction | undefined;
+  let doubt: string | undefined;
+  try {
+    action = name && input ? actionOf(name, input, fields, session) : undefined;
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    doubt = error.message;
+  }
   const tool: ToolCall = { ...(action ?? { kind: "other" }), name, input: input ?? {} };
   if (typeof fields.tool_use_id === "string") tool.id = fields.tool_use_id;
 
   if (!name) return { tool, incomplete: "The event names no tool, so it could not be judged." };
   if (!action) {
     const incomplete = `The input of ${name} is not in the shape that ${titleOf(agent)} gives it, so it could not be judged.`;
-    return { tool, incomplete };
+    return { tool, incomplete: doubt ?? incomplete };
   }
-  if (action.kind === "fetch" && tool.input.url === undefined && addressesIn(tool.input).length > 1) {
-    return { tool, incomplete: `${name} was given several addresses in one call, and a hook can judge only one.` };
-  }
-  return { tool };
+  const key = spellingOf(PROFILES[agent].protocol, name)?.folder;
+  const folder = key && asString(tool.input[key]);
+  return folder ? { tool, folder: resolve(cwd, folder) } : { tool };
 }
 
 function inputObject(name: string, input: unknown): JsonObject | undefined {
@@ -39,19 +49,15 @@ function inputObject(name: string, input: unknown): JsonObject | undefined {
   return parseObject(input) ?? (name === "apply_patch" ? { command: input } : undefined);
 }
 
-function actionOf(
-  agent: Agent,
-  name: string,
-  input: JsonObject,
-  fields: JsonObject,
-  cwd: string,
-): ToolAction | undefined {
+function actionOf(name: string, input: JsonObject, fields: JsonObject, session: Session): ToolAction | undefined {
+  const { agent, cwd } = session;
   const dialect = PROFILES[agent].protocol;
   const spelling = spellingOf(dialect, name);
   const mcp = !spelling && (PROFILES[COMMON].protocol.readMcpName(name, fields) ?? dialect.readMcpName(name, fields));
   if (mcp) return { kind: "mcp", ...mcp };
 
-  const action = readAction(spelling?.common ?? name, toCommonKeys(spelling, input), cwd);
+  const locate = (written: string): string => resolve(dialect.pathsMeant(written, session, name, input)[0]);
+  const action = readAction(spelling?.common ?? name, toCommonKeys(spelling, input), { cwd, locate });
   const changes = dialect.patchesInShell && action?.kind === "shell" && readShellPatch(action.command, cwd);
   return changes ? { kind: "edit", changes } : action;
 }
@@ -61,7 +67,10 @@ export function spellingOf(dialect: Protocol, name: string): ToolSpelling | unde
   return dialect.tools.find((tool) => tool.name === name);
 }
 
+/** The tool's own key wins over one that is spelled as the common one, which the tool ignores. */
 export function toCommonKeys(spelling: ToolSpelling | undefined, input: JsonObject): JsonObject {
   const keys = spelling?.keys;
-  return keys ? renameKeys(input, (key) => (Object.hasOwn(keys, key) ? keys[key] : key)) : input;
+  if (!keys) return input;
+  const shadowed = Object.entries(keys).flatMap(([own, common]) => (Object.hasOwn(input, own) ? common : []));
+  return renameKeys(omit(input, shadowed), (key) => (Object.hasOwn(keys, key) ? keys[key] : key));
 }

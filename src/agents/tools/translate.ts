@@ -32,7 +32,8 @@ export function toolNameIn(dialect: Agent, tool: ToolCall, caller: Agent): strin
   if (tool.kind === "mcp") return protocol.writeMcpName(tool);
   if (tool.kind === "edit" && protocol.editsByPatch) return "apply_patch";
   const common = commonName(tool, caller);
-  const own = (wanted: string): string | undefined => protocol.tools.find((it) => it.common === wanted)?.name;
+  const own = (wanted: string): string | undefined =>
+    protocol.tools.find((it) => it.common === wanted && !it.isNarrow)?.name;
   return own(common) ?? own(plainName(tool) ?? common) ?? common;
 }
 
@@ -100,9 +101,10 @@ function toOwnKeys(spelling: ToolSpelling | undefined, input: JsonObject): JsonO
 export function translateRewrite(
   rewritten: JsonObject,
   tool: ToolCall,
-  { agent: caller, cwd }: Session,
+  session: Session,
   dialect: Agent,
 ): JsonObject | undefined {
+  const caller = session.agent;
   const view = translateTool(tool, caller, dialect);
   const hookSpelling = spellingOf(PROFILES[dialect].protocol, view.name);
   const callerSpelling = spellingOf(PROFILES[caller].protocol, tool.name);
@@ -115,7 +117,7 @@ export function translateRewrite(
   if (tool.kind === "mcp" || tool.kind === "other" || isDeepStrictEqual(input, tool.input)) return input;
 
   const read = (agent: Agent, tool_name: string, tool_input: JsonObject): ToolCall =>
-    readTool(agent, { tool_name, tool_input }, cwd).tool;
+    readTool({ tool_name, tool_input }, { ...session, agent }).tool;
   const wanted = read(dialect, view.name, rewritten);
   // Only the patch for a whole file can be written anew: any other needs its lines of context.
   const isNewFile = wanted.kind === "edit" && wanted.changes.every(({ kind }) => kind === "create");

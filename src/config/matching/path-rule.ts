@@ -2,6 +2,7 @@ import { relative, resolve } from "node:path";
 import { Glob } from "../../../patterns/glob.js";
 import { isInside } from "../../../patterns/paths.js";
 import { attempt } from "../../system/errors.js";
+import { namesThroughLinks } from "../../system/links.js";
 
 /** The folders that a rule's path may start from, besides the event's working directory. */
 export interface Anchors {
@@ -12,6 +13,7 @@ export interface Anchors {
 /**
  * A permission rule's path: `//etc/**` is absolute, `~/x` is under home and `/x` under the project. Any other starts at
  * the working directory or the project, and a name without a slash is found at any depth. A folder covers its content.
+ * A file, and a folder that a rule starts from, count under each name that links give them.
  */
 export function compilePathRule(rule: string, { home, project }: Anchors): (path: string, cwd: string) => boolean {
   const [start = ""] = /^(\/\/|\/|~\/|\.\/)?/.exec(rule) ?? [];
@@ -23,17 +25,27 @@ export function compilePathRule(rule: string, { home, project }: Anchors): (path
   if (readings.length === 0) readings.push(new Glob(glob.replace(/[[\]{}\\]/g, "\\$&"), "wide"));
   const fits = (text: string): boolean => readings.some((each) => each.covers(text));
 
-  if (start === "" && !glob.includes("/") && glob !== "**") return (path) => resolve(path).split("/").some(fits);
+  if (start === "" && !glob.includes("/") && glob !== "**") {
+    return (path) => namesOf(path).some((name) => name.split("/").some(fits));
+  }
   return (path, cwd) => {
     const near = [cwd, project ?? cwd];
     // Users write `/etc/**` for the absolute path too, and a guard that runs too often is the lesser fault.
     let bases = start === "/" || glob.startsWith("**/") ? [...near, "/"] : near;
     if (start === "//") bases = ["/"];
     if (start === "~/") bases = [home];
-    return [...new Set(bases)].some(
-      (base) => (isInside(resolve(base), resolve(path)) || glob.startsWith("../")) && fits(relative(base, path)),
-    );
+    const names = namesOf(path);
+    return [...new Set(bases)]
+      .flatMap(namesOf)
+      .some((base) =>
+        names.some((name) => (isInside(base, name) || glob.startsWith("../")) && fits(relative(base, name))),
+      );
   };
+}
+
+function namesOf(path: string): string[] {
+  const absolute = resolve(path);
+  return [absolute, ...namesThroughLinks(absolute)];
 }
 
 /** The other way to read `app/[*]/*.[jt]s`: only a simple class is one, and a backslash escapes nothing. */

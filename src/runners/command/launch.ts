@@ -33,7 +33,8 @@ export function launchOf(hook: CommandHook, call: Call): Launch | RunResult {
  * from there. A folder that has been deleted gives way to the next.
  */
 function workingFolder({ policy }: CommandHook, call: Call, { startsInProject }: CommandRules): string {
-  const wanted = startsInProject || policy.tiedToProject ? [] : [call.received.event.session.cwd, call.cwd];
+  const { agentCwd, event } = call.received;
+  const wanted = startsInProject || policy.tiedToProject ? [] : [agentCwd ?? event.session.cwd, call.cwd];
   const isFolder = (path: string): unknown => attempt(() => statSync(path).isDirectory());
   return [...wanted, projectFolder(call), call.surroundings.folders.home].find(isFolder) ?? "/";
 }

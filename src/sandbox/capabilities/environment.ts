@@ -1,12 +1,17 @@
+import { realPath } from "../../system/project.js";
 import type { Environment } from "../../system/user-folders.js";
 import { GUEST_HOME, GUEST_TMP } from "../guest-call.js";
 import type { CapabilityScope } from "./scope.js";
 
 /** All the variables that a guest has. Of two with one name, the later one here wins. */
-export function environment({ policy, env, ownEnv = {}, classicEnv }: CapabilityScope): [string, string][] {
+export function environment(scope: CapabilityScope): [string, string][] {
+  const { policy, env, ownEnv = {}, classicEnv, guest, folders } = scope;
+  // A guard must know the home folder when it sees it in a path. It gets the name, and nothing that is in it.
+  const userHome = { BARBLESS_USER_HOME: folders.home, BARBLESS_USER_HOME_REAL: realPath(folders.home) };
   const variables = new Map([
     ["HOME", GUEST_HOME],
     ["TMPDIR", GUEST_TMP],
+    ...Object.entries(guest.artifact.kind === "typed" ? userHome : {}),
     ...pickVariables(policy.grants.env, env),
     ...Object.entries(ownEnv),
     ...Object.entries(classicEnv()),
