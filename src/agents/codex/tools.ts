@@ -17,14 +17,21 @@ export const HARMLESS_TOOLS: readonly string[] = [
   ...["close_agent", "resume_agent", "wait_agent", "interrupt_agent", "followup_task", "send_message"],
   ...["list_agent_models", "list_mcp_resources", "list_mcp_resource_templates", "update_plan"],
   ...["create_goal", "get_goal", "update_goal", "new_context", "get_context_remaining", "wait_for_environment"],
-  ...["create_channel", "get_channels", "list_threads", "post", "read_post", "read_thread", "search_posts"],
-  ...["subscribe", "unsubscribe"],
+  ...["create_channel", "get_channels", "list_threads", "read_post", "read_thread"],
 ];
 
 export const TOOL_ARGUMENTS: ToolArguments = {
-  spawn_agent: { path: "read" },
-  send_input: { path: "read" },
+  spawn_agent: { path: "read", image_url: "address" },
+  send_input: { path: "read", image_url: "address" },
   multi_env_copy_file: { source_path: "read", target_path: "write" },
   read_mcp_resource: { uri: "address" },
+  // What its own sandbox is to let commands reach
+  exec_command: { read: "harmless", write: "harmless" },
+  request_permissions: { read: "harmless", write: "harmless" },
+  // Agents have paths too.
   list_agents: { path_prefix: "harmless" },
+  post: { agents_to_notify: "harmless" },
+  search_posts: { author: "harmless" },
+  subscribe: { target_agent: "harmless" },
+  unsubscribe: { target_agent: "harmless" },
 };

@@ -55,11 +55,13 @@ export const HARMLESS_TOOLS: readonly string[] = [
 export const TOOL_ARGUMENTS: ToolArguments = {
   lsp: { file_path: "read" },
   memory_get: { path: "read" },
-  workflow: { script_path: "read" },
+  workflow: { script_path: "read", script: "harmless" },
   use_tool: { file: "read", tool_input_file: "read" },
   image_edit: { image: "read" },
   image_to_video: { image: "read" },
   reference_to_video: { image: "read", images: "read", first_frame: "read", last_frame: "read" },
+  grep: { type: "harmless" },
+  hashline_grep: { type: "harmless" },
   // Each call of the sub-agent has an event of its own.
   spawn_subagent: { cwd: "harmless" },
 };
