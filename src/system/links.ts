@@ -1,4 +1,4 @@
-import { lstatSync, readlinkSync } from "node:fs";
+import { existsSync, lstatSync, readlinkSync, realpathSync } from "node:fs";
 import { resolve } from "node:path";
 import { MAX_LINKS_IN_A_PATH } from "./destination.js";
 import { attempt } from "./errors.js";
@@ -11,8 +11,11 @@ export const MAX_PATH_LENGTH: number = 4096;
  * its end. As for the system, a `..` after a link starts from the link's target.
  */
 export function namesThroughLinks(path: string): string[] {
+  if (path === "" || path.length > MAX_PATH_LENGTH) return [];
+  // Nearly every path has no link, which the system tells at once.
+  if (existsSync(path) && attempt(() => realpathSync.native(path)) === path) return [];
   const names: string[] = [];
-  const ahead = path.length > MAX_PATH_LENGTH ? [] : path.split("/").reverse();
+  const ahead = path.split("/").reverse();
   for (let reached = "/"; ahead.length > 0 && names.length < MAX_LINKS_IN_A_PATH; ) {
     const next = resolve(reached, ahead.pop() as string);
     if (next === reached) continue;

@@ -41,11 +41,11 @@ function decoded(path: string): string {
 function searchFor(path: string, cwd: string): string[] {
   const slashed = (each: string): string => each.replaceAll("\\", "/");
   const [name, end] = [`/${basename(path)}`, slashed(path)];
-  const { paths, isWhole } = nearbyFiles(
-    cwd,
-    MAX_SEARCHED_FOLDERS,
-    (each) => each.endsWith(name) && slashed(each).endsWith(end),
-  );
+  const { paths, isWhole } = nearbyFiles(cwd, {
+    maxFolders: MAX_SEARCHED_FOLDERS,
+    withPackages: true,
+    isWanted: (each) => each.endsWith(name) && slashed(each).endsWith(end),
+  });
   if (paths.length > 0 || isWhole) return paths;
   throw new InputError(
     `Gemini CLI will search for the file to edit, and it is not in the first ${MAX_SEARCHED_FOLDERS} folders, so the edit could not be judged. Give the file's whole path.`,

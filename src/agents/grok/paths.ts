@@ -34,5 +34,5 @@ function withOtherSpaces(path: string): string[] {
   const plain = (each: string): string => basename(each).replace(SPACES, " ");
   const name = plain(path);
   if (!name.includes(" ") || existsSync(path)) return [];
-  return nearbyFiles(dirname(path), 1, (each) => plain(each) === name).paths;
+  return nearbyFiles(dirname(path), { maxFolders: 1, isWanted: (each) => plain(each) === name }).paths;
 }

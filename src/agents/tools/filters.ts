@@ -29,9 +29,9 @@ export function pathsPicked(filter: string, folder: string): string[] {
     glob: attempt(() => new Glob(`**/${pattern.replace(/^!?\.?\/?(?<!\.)/, "").toLowerCase()}`)),
   }));
   const isPicked = (path: string): boolean =>
-    globs.findLast(({ glob }) => glob?.matches(path.toLowerCase()))?.picks === true &&
-    isSecretPath(path.slice(folder.length));
-  return [...named, ...nearbyFiles(folder, MAX_SEARCHED_FOLDERS, isPicked).paths];
+    isSecretPath(path.slice(folder.length)) &&
+    globs.findLast(({ glob }) => glob?.matches(path.toLowerCase()))?.picks === true;
+  return [...named, ...nearbyFiles(folder, { maxFolders: MAX_SEARCHED_FOLDERS, isWanted: isPicked }).paths];
 }
 
 /** `*.{a,b}` is `*.a` and `*.b`. */

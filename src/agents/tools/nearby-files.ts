@@ -8,12 +8,19 @@ interface Nearby {
   isWhole: boolean;
 }
 
-/** The wanted files in the first folders under `root`, nearest first. Installed packages get the turns that are left. */
-export function nearbyFiles(root: string, maxFolders: number, isWanted: (path: string) => boolean): Nearby {
+interface Search {
+  maxFolders: number;
+  /** Whether git's folder and installed packages get the turns that are left. */
+  withPackages?: boolean;
+  isWanted(path: string): boolean;
+}
+
+/** The wanted files in the first folders under `root`, nearest first. */
+export function nearbyFiles(root: string, { maxFolders, withPackages, isWanted }: Search): Nearby {
   const paths: string[] = [];
   const [own, packages]: [string[], string[]] = [[root.replace(/\/$/, "")], []];
   let listed = 0;
-  for (const queue of [own, packages]) {
+  for (const queue of withPackages ? [own, packages] : [own]) {
     for (const folder of queue) {
       if (listed++ >= maxFolders) return { paths, isWhole: queue === packages };
       for (const entry of attempt(() => readdirSync(`${folder}/`, { withFileTypes: true })) ?? []) {

@@ -1,4 +1,4 @@
-import { matchSubjects, receive } from "../../agents/index.js";
+import { matchSubjects, readingsOf, receive } from "../../agents/index.js";
 import type { Hook } from "../../config/hook.js";
 import { createSelector } from "../../config/select.js";
 import { Sessions } from "../../engine/sessions/index.js";
@@ -24,10 +24,12 @@ export function explainEvent(
   { items, admitted, place }: Inventory,
   agent?: Agent,
 ): { event: string; hooks: Explanation[] } {
-  const received = receive(payload, { agent, cwd: place.cwd });
+  const received = receive(payload, { agent, cwd: place.cwd, env: place.env });
   if (received.name === "") throw new InputError(received.incomplete ?? "The event has no name. Give an agent's JSON.");
   const anchors = { home: place.folders.home, project: place.project };
-  const selects = (hook: Hook): boolean => createSelector([hook], anchors)(received).length > 0;
+  const selects = (hook: Hook, each: Received = received): boolean => createSelector([hook], anchors)(each).length > 0;
+  const { plain, further = [] } = readingsOf(received) ?? {};
+  const readings = [plain ?? [], further].flat();
   const selected = createSelector(admitted, anchors)(received);
   const due = new Sessions(place.folders).enter(received, selected, admitted);
 
@@ -50,6 +52,12 @@ export function explainEvent(
   const hooks = items.map((item) => {
     const { name, origin } = item.hook;
     const [matches, whyNot] = judge(item);
+    const reading = matches ? undefined : readings.find((each) => selects(item.admitted ?? item.hook, each));
+    if (reading) {
+      const why = item.whyNot ?? item.admitted?.skipped;
+      const part = `It may object to what the call does as a ${reading.name} of ${toolOf(reading.event)?.name}.`;
+      return { name, file: origin.file, place: origin.place, matches: true, runs: !why, why: why ?? part };
+    }
     const why = whyNot ?? describeMatch(item.hook, received);
     return { name, file: origin.file, place: origin.place, matches, runs: whyNot === undefined, why };
   });

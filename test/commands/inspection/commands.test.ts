@@ -93,6 +93,9 @@ describe("barbless check", () => {
     ]);
     const { stdout } = await world.barbless(["check", "--event", "-"], { stdin: shellEvent("ls") });
     expect(stdout).toMatch(/^The event: PreToolUse of Bash, from claude\n +runs +echo a /);
+    const skill = { stdin: shellEvent("ls", "claude", { hook_event_name: "PreSkillShellCommand" }) };
+    const explained = await world.barbless(["check", "--event", "-"], skill);
+    expect(explained.stdout).toMatch(/runs +echo a .*\n.* as a PreToolUse of Bash/);
   });
 
   test("says which Node scripts can move to Wasm, and with which grants, without running them", async () => {
