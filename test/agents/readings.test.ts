@@ -1,7 +1,10 @@
 import { mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
+import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { readingsOf, receive, withToolInput } from "../../src/agents/index.js";
+import { AGENTS } from "../../src/event/agent.js";
+import { seeded } from "../support/fuzz.js";
 import { makeWorld, payload } from "../support/world.js";
 import { patchOf, toolEvent } from "./events.js";
 
@@ -191,6 +194,42 @@ test("a command's folder counts once after a rewrite", () => {
   };
   const rewritten = withToolInput(receive(event, { cwd: "/p" }), { command: "c", dir_path: "b" });
   expect([rewritten.event.session.cwd, rewritten.agentCwd]).toEqual(["/p/b", "/p"]);
+});
+
+test("no input keeps a call's readings from being listed and written", () => {
+  const { read } = setUp();
+  const names = ["Read", "Grep", "Edit", "replace", "grep", "bash", "read_many_files", "web_fetch", "mcp__a__b", "New"];
+  const keys = [
+    "file_path",
+    "path",
+    "dir_path",
+    "glob",
+    "include",
+    "command",
+    "args",
+    "cwd",
+    "uri",
+    "content",
+    "edits",
+  ];
+  const pieces = fc.constantFrom(
+    ..."@ ~ / .. . % %00 \0 { } , [ ] ! * \\ ' first away loop file:// \ud800".split(" "),
+    " ",
+  );
+  const text = fc.array(pieces, { maxLength: 5 }).map((parts) => parts.join(""));
+  const value = fc.oneof(
+    { arbitrary: text, weight: 5 },
+    fc.array(text, { maxLength: 2 }),
+    fc.jsonValue({ maxDepth: 1 }),
+  );
+  const input = fc.dictionary(fc.constantFrom(...keys), value, { maxKeys: 4 });
+  const check = (agent, name, given) => {
+    const received = read(agent, name, given);
+    expect(received.name).toBe("PreToolUse");
+    const { plain, further = [] } = readingsOf(received) ?? {};
+    for (const each of [plain ?? [], further].flat()) expect(each.payload.tool_name).toBeTruthy();
+  };
+  fc.assert(fc.property(fc.constantFrom(...AGENTS), fc.constantFrom(...names), input, check), seeded(1500));
 });
 
 const numbered = (count: number) => Array.from({ length: count }, (_, index) => `a${index}`);

@@ -45,12 +45,13 @@ export function* effectsOf(tool: ToolCall, session: Session): Generator<Effect> 
     }
   }
   for (const argument of used.filter(({ use }) => !["command", "folder", "harmless"].includes(use))) {
+    if (argument.use === "filter") {
+      const folder = tool.kind === "search" ? (tool.path ?? session.cwd) : folderFor("read", "list");
+      for (const path of pathsPicked(argument.texts, folder)) yield onFile(tool, argument, path);
+      continue;
+    }
     for (const text of argument.texts) {
-      const paths =
-        argument.use === "filter"
-          ? pathsPicked(text, tool.kind === "search" ? (tool.path ?? session.cwd) : folderFor("read", "list"))
-          : pathsNamed(text, argument.use, tool, session);
-      for (const path of paths) yield onFile(tool, argument, path);
+      for (const path of pathsNamed(text, argument.use, tool, session)) yield onFile(tool, argument, path);
     }
   }
 }

@@ -12,9 +12,9 @@ const MAX_CHOICES = 256;
 const MAX_SEARCHED_FOLDERS = 200;
 
 /** Each pattern of a filter as a path under `folder`, wildcards and all, and the secrets near by that it picks. */
-export function pathsPicked(filter: string, folder: string): string[] {
+export function pathsPicked(filters: readonly string[], folder: string): string[] {
   // Claude Code parts patterns at spaces and commas, and git takes a `:(glob)` or a `:/` before one.
-  const patterns = choicesOf(filter)
+  const patterns = choicesOf(filters)
     .flatMap((choice) => (/[\s,]/.test(choice) ? [...choice.split(/[\s,]+/), choice] : choice))
     .map((pattern) => pattern.replace(/^:(?:\([^)]*\)|\/)/, ""))
     .filter(Boolean);
@@ -35,11 +35,11 @@ export function pathsPicked(filter: string, folder: string): string[] {
 }
 
 /** `*.{a,b}` is `*.a` and `*.b`. */
-function choicesOf(filter: string): string[] {
+function choicesOf(filters: readonly string[]): string[] {
   const choices = new Set<string>();
-  const pending = [filter];
+  const pending = [...filters];
   for (const each of pending) {
-    if (pending.length > MAX_CHOICES || filter.length > MAX_PATH_LENGTH) {
+    if (pending.length > MAX_CHOICES || each.length > MAX_PATH_LENGTH) {
       throw new InputError("The search's filter has too many patterns, so it could not be judged. Search in parts.");
     }
     const group = /\{([^{}]*)\}/.exec(each);
