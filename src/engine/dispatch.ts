@@ -1,8 +1,10 @@
+import { withToolInput } from "../agents/index.js";
 import { isBeforeTool } from "../event/event.js";
 import type { Outcome, Run } from "../event/outcome.js";
 import type { Call } from "../runners/runner.js";
 import type { AdmittedHook } from "../trust/admit.js";
 import { type IsUntold, messagesAbout, verdictOf } from "./fail-open.js";
+import { judgeReadings } from "./judge-readings.js";
 import { type Guards, judgeRewrite } from "./judge-rewrite.js";
 import { describeConflict, describeReplacements, finalRewrite, merge, type Vote } from "./merge.js";
 import { type Ran, runAll } from "./run.js";
@@ -14,7 +16,7 @@ export interface Dispatched {
   aboutRuns?: readonly string[];
 }
 
-/** Runs the hooks that match an event, and merges their verdicts. `guards` is asked only after a rewrite. */
+/** Runs the hooks that match an event, and merges their verdicts. `guards` is asked about its other forms. */
 export async function dispatch(
   hooks: readonly AdmittedHook[],
   call: Call,
@@ -26,9 +28,11 @@ export async function dispatch(
 
   const rewrite = isBeforeTool(event) ? finalRewrite(first) : undefined;
   const rewritten = rewrite?.result.verdict?.updatedInput;
-  const isOpen = rewritten && !first.some((each) => verdictOf(each, event)?.decision === "deny");
-  const second = isOpen ? await judgeRewrite(first, rewritten, call, guards) : undefined;
-  const ran = second ? [...first, ...second.ran] : first;
+  const isOpen = !first.some((each) => verdictOf(each, event)?.decision === "deny");
+  const second = isOpen && rewritten ? await judgeRewrite(first, rewritten, call, guards) : undefined;
+  const own = second ? [...first, ...second.ran] : first;
+  const final = rewritten ? { ...call, received: withToolInput(call.received, rewritten) } : call;
+  const ran = isOpen ? await judgeReadings(own, final, guards) : own;
 
   const aboutRuns = messagesAbout(ran, isUntold);
   const outcome = { ...emptyOutcome(), messages: [...aboutRuns], runs: ran.map(toRun) };

@@ -3,9 +3,10 @@ import { matchFieldsOf, type Protocol, USUAL_PROTOCOL } from "../protocol.js";
 import { answer } from "./answer.js";
 import { cutShort } from "./cut.js";
 import { eventName, matchSubjects, readFields, withToolInput, writeFields } from "./events.js";
+import { pathsMeant } from "./paths.js";
 import { readReply } from "./read-reply.js";
 import { replacing } from "./replacing.js";
-import { ALIASES, readResult, TOOLS, writeResult } from "./tools.js";
+import { ALIASES, HARMLESS_TOOLS, readResult, TOOL_ARGUMENTS, TOOLS, writeResult } from "./tools.js";
 
 const BLOCKING = new Set(["PreToolUse", "PostToolUse", "UserPromptSubmit", "Stop", "SubagentStop"]);
 
@@ -30,6 +31,9 @@ export const protocol: Protocol = {
   cutShort,
 
   tools: TOOLS,
+  toolArguments: TOOL_ARGUMENTS,
+  harmlessTools: HARMLESS_TOOLS,
+  pathsMeant,
   aliases: ALIASES,
   readMcpName(name) {
     const end = name.indexOf("__", 1);
