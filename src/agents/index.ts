@@ -5,4 +5,5 @@ export { payloadFor, toolResultOf } from "./payload.js";
 export { readReply } from "./read-reply.js";
 export { receive, withToolInput } from "./receive.js";
 export { replacementsIn } from "./replace-result.js";
+export { readingsOf } from "./tools/readings.js";
 export type { EventInput } from "./typed-event.js";
