@@ -24,9 +24,9 @@ export interface Selection {
 }
 
 /** No tool has these in its name. */
-const NEVER_IN_A_NAME = /[^|(\s] +[^|)\s]|["'/]|\\\.|[!=]=/;
+const NEVER_IN_A_NAME = /[^|(\s] +[^|)\s]|:\*\)|["'/]|\\\.|[!=]=/;
 /** After a tool's name, these keep a matcher from fitting it. */
-const STRAY_MARK = /(\w+)(?:[:&`]|\.(?:\||$))/;
+const STRAY_MARK = /(\w+)(?:[:&`](?![*?])|\.(?:\||$))/;
 
 /** `written` is the group's matcher. A rule that stands in its place becomes the hook's `condition`. */
 export function checkSelection(hook: Hook, written: unknown, groupPlace: string, notes: Notes): Selection {
