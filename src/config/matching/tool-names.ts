@@ -27,8 +27,10 @@ export function meantTool(word: string, agent: Agent): string | undefined {
 
 /** The tool that a word may be a slip for, if it is no agent's name for any. */
 export function suspectedTool(word: string, agent: Agent): string | undefined {
-  if (word.startsWith("mcp_") || meantTool(word, agent) || AGENTS.some((each) => toolNamesOf(each).includes(word))) {
-    return undefined;
-  }
+  const isReal = (each: Agent): boolean => {
+    const { harmlessTools, toolArguments } = PROFILES[each].protocol;
+    return toolNamesOf(each).includes(word) || harmlessTools.includes(word) || Object.hasOwn(toolArguments, word);
+  };
+  if (word.startsWith("mcp_") || meantTool(word, agent) || AGENTS.some(isReal)) return undefined;
   return nearest(word, [...toolNamesOf(agent), ...toolNamesOf(COMMON)]);
 }
