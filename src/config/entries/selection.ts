@@ -103,8 +103,9 @@ function checkMatcher(hook: Hook, matcher: string, at: string, notes: Notes): Se
   return { ...selection, missed: { event, condition, matcher: missed.join("|") } };
 }
 
-function isUsable(name: string, { dialect }: Hook): boolean {
-  return toolNamesOf(dialect).includes(name.replace(/[\^$()]|\?:|\.\*/g, "")) || /mcp_.*(__.|\*)/.test(name);
+function isUsable(alternative: string, { dialect }: Hook): boolean {
+  const name = alternative.replace(/[\^$()]|\?:|\.\*/g, "");
+  return (toolNamesOf(dialect).includes(name) && !meantTool(name, dialect)) || /mcp_.*(__.|\*)/.test(alternative);
 }
 
 /** Without the slips that a mended matcher still takes. */

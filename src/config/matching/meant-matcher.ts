@@ -31,7 +31,7 @@ export function meantMatcher(matcher: string, dialect: Agent, event: string): st
 export function ruleIn(matcher: string, dialect: Agent): { tool: string; rule: string } | undefined {
   const [, name, inside] = (matcher.length <= MAX_LENGTH && /^(\w+) ?\(([^|()]+)\)$/.exec(matcher.trim())) || [];
   if (!name || !inside || !/[ *:./]|^[a-z]+$/.test(inside) || /^\.\*$|^\?/.test(inside)) return undefined;
-  const tool = toolNamesOf(dialect).includes(name) ? name : meantTool(name, dialect);
+  const tool = meantTool(name, dialect) ?? toolNamesOf(dialect).find((each) => each === name);
   return tool ? { tool, rule: `${tool}(${inside})` } : undefined;
 }
 
@@ -46,7 +46,10 @@ function meantList(text: string, dialect: Agent, event: string): string {
     if (word.startsWith("mcp__") && !protocol.matchesCommonMcpNames) return [word, word.replaceAll("__", "_")];
     if (comparesWhole && SERVER.test(word)) return word.replace(SERVER, "$1__.*");
     const tool = meantTool(word, dialect);
-    return tool && !words.includes(tool) && (comparesWhole || !tool.includes(word)) ? [word, tool] : word;
+    const isNamed =
+      tool &&
+      [tool, protocol.tools.find(({ common }) => common === tool)?.name].some((name) => words.includes(name ?? ""));
+    return tool && !isNamed && (comparesWhole || !tool.includes(word)) ? [word, tool] : word;
   });
   const list = names.join("|");
   return list.includes("*") ? `^(?:${list})$` : list;

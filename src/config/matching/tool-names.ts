@@ -16,13 +16,18 @@ export function toolNamesOf(agent: Agent): string[] {
   return names;
 }
 
-/** The tool that a word plainly stands for, where the agent has none of just that name: `bash` for `Bash`. */
+/** The tool that a word plainly stands for, where the agent's usual tools have no such name: `bash` for `Bash`. */
 export function meantTool(word: string, agent: Agent): string | undefined {
   const names = toolNamesOf(agent);
-  if (names.includes(word)) return undefined;
+  const { tools } = PROFILES[agent].protocol;
+  if (names.includes(word)) {
+    const common = tools.find(({ name }) => name === word)?.common;
+    const isOfRareToolset =
+      common?.toLowerCase() === word && tools.find((each) => each.common === common)?.name !== word;
+    return isOfRareToolset ? common : undefined;
+  }
   const written = /^(shell|terminal)$/i.test(word) ? "bash" : bare(word);
-  const translated = PROFILES[agent].protocol.tools.find(({ common }) => bare(common) === written);
-  return names.find((name) => bare(name) === written) ?? translated?.name;
+  return names.find((name) => bare(name) === written) ?? tools.find(({ common }) => bare(common) === written)?.name;
 }
 
 /** The tool that a word may be a slip for, if it is no agent's name for any. */
