@@ -24,9 +24,9 @@ export interface Selection {
 }
 
 /** No tool has these in its name. */
-const NEVER_IN_A_NAME = /[^|(\s] +[^|)\s]|["'/]|\\\.|[!=]=/;
+const NEVER_IN_A_NAME = /[^|(\s] +[^|)\s]|:\*\)|["'/]|\\\.|[!=]=/;
 /** After a tool's name, these keep a matcher from fitting it. */
-const STRAY_MARK = /(\w+)(?:[:&`]|\.(?:\||$))/;
+const STRAY_MARK = /(\w+)(?:[:&`](?![*?])|\.(?:\||$))/;
 
 /** `written` is the group's matcher. A rule that stands in its place becomes the hook's `condition`. */
 export function checkSelection(hook: Hook, written: unknown, groupPlace: string, notes: Notes): Selection {
@@ -103,8 +103,9 @@ function checkMatcher(hook: Hook, matcher: string, at: string, notes: Notes): Se
   return { ...selection, missed: { event, condition, matcher: missed.join("|") } };
 }
 
-function isUsable(name: string, { dialect }: Hook): boolean {
-  return toolNamesOf(dialect).includes(name.replace(/[\^$()]|\?:|\.\*/g, "")) || /mcp_.*(__.|\*)/.test(name);
+function isUsable(alternative: string, { dialect }: Hook): boolean {
+  const name = alternative.replace(/[\^$()]|\?:|\.\*/g, "");
+  return (toolNamesOf(dialect).includes(name) && !meantTool(name, dialect)) || /mcp_.*(__.|\*)/.test(alternative);
 }
 
 /** Without the slips that a mended matcher still takes. */
