@@ -229,7 +229,13 @@ describe("Barbless's own file", () => {
     const world = makeWorld();
     world.inProject(".barbless/hooks.json", loose);
     world.inHome(FILES.claude, loose);
-    const defaults = { runUntrustedWasm: true, nodeScriptsAsWasm: false, allowedPrivateHosts: [], logEvents: false };
+    const defaults = {
+      runUntrustedWasm: true,
+      jailAllProjects: false,
+      nodeScriptsAsWasm: false,
+      allowedPrivateHosts: [],
+      logEvents: false,
+    };
     expect((await load(world)).settings).toEqual(defaults);
     world.inHome(OWN, { ...loose, runUntrustedWasm: false });
     expect((await load(world, { sources: ["grok"] })).settings).toEqual({ ...loose, runUntrustedWasm: false });
