@@ -238,7 +238,11 @@ describe("Barbless's own file", () => {
     };
     expect((await load(world)).settings).toEqual(defaults);
     world.inHome(OWN, { ...loose, runUntrustedWasm: false });
-    expect((await load(world, { sources: ["grok"] })).settings).toEqual({ ...loose, runUntrustedWasm: false });
+    expect((await load(world, { sources: ["grok"] })).settings).toEqual({
+      ...defaults,
+      ...loose,
+      runUntrustedWasm: false,
+    });
   });
 
   test.for(['{"runUntrustedWasm": "no"}', '{"runUntrustedWasm": false', '{"version": 2}'])(

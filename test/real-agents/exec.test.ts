@@ -247,7 +247,7 @@ test("Codex starts nothing of a repository that it trusts, and keeps the user's 
   expect((await world.open([], withoutSandbox)).stderr).toMatch(/approval: on-request\nsandbox: read-only/);
 
   appendFileSync(join(world.home, ".codex/config.toml"), `[projects."${world.project}"]\ntrust_level = "trusted"\n`);
-  const inSub = ["--cd", "sub", "-c", "model_reasoning_effort=low"];
+  const inSub = ["--cd", "sub", "--add-dir", world.project, "-c", "model_reasoning_effort=low"];
   expect(await world.canaries(world.work, [join(world.agents, "bin/codex"), ...world.args, ...inSub])).toEqual(
     list("hooks mcp model nested toml"),
   );
