@@ -1,100 +1,97 @@
-import { TOKENS } from "../../patterns/token-shapes.js";
+import { TokenFinder } from "../../patterns/find-tokens.js";
+import { forEachCandidate } from "./candidates.js";
+import { Effort } from "./effort.js";
+import { isPlaceholder, isWords, looksRandom } from "./looks.js";
+import { KINDS, loginAt, matchAt, namedValueAt, privateKeyAround, type Value } from "./values.js";
 
 export interface Secret {
   /** Such as "an AWS access key". */
   kind: string;
-  /** From 1. */
-  line: number;
-  /** Safe to show: at most the first four characters. */
-  preview: string;
+  value: string;
+  start: number;
+  /** It may well be harmless. */
+  doubtful: boolean;
 }
 
 export interface ScanOptions {
   /** More kinds: a regular expression for each name. */
   patterns?: Record<string, string>;
-  /** Is asked about each secret, whole. */
-  isKnown?: (secret: string) => boolean;
+  /** Whether a name counts as grounds. In a lock file, the names are those of packages. */
+  byName?: boolean;
+  effort?: Effort;
 }
 
-const MAX_SECRETS = 10;
+const TOKENS = new TokenFinder();
+/** A token or a value may start some way before its long word: `SG.…`, `hooks.slack.com/services/…`. */
+const LEAD = /(?<=([\w+/.~:|!$%\\=-]{0,40}([\w+/.~-]{0,80})))/y;
+const LONGEST_TRY = 10_000;
+/** No token is only this. */
+const HEX = /^[\da-f]+$|^[\da-f]{8}-[\da-f-]{27}$/;
+const TAIL = /[\w+/.~-]*/y;
+const GAP = /[:=]{1,2}>?[ \t]{0,40}(?:[bru@]?\\?["'`])?/y;
 
-/** The look ahead spares most places the trial of each kind. */
-const ANY_TOKEN = new RegExp(
-  `(?=A[KSI]|sk|g[hil]|x[ao]|GO|rk|np|py|hf|(?<=G\\.))(?:${TOKENS.map(([, { source }]) => source).join("|")})`,
-  "g",
-);
-const SHORT_WORDS = /(?:[^\w-]{1,999}|[\w-]{1,19}(?![\w-])){0,999}/y;
-const LONG_WORD = /[\w-]{20}[\w.-]{0,999}/y;
-/** With more long words than this, one search of all the rest is quicker. */
-const MAX_LONG_WORDS = 200;
+/** The secrets in a text, in order, in time that follows its length. Throws `TooDense` rather than take more. */
+export function findSecrets(text: string, options: ScanOptions = {}): Secret[] {
+  const { patterns = {}, byName = true, effort = new Effort() } = options;
+  effort.allowFor(text);
+  const secrets: Secret[] = [];
+  /** The end of the last thing that was recognized, be it a placeholder. */
+  let taken = 0;
 
-/** Each is searched for only in a text that has its mark. The secret is the group. */
-const MARKED: [kind: string, mark: string, pattern: RegExp][] = [
-  [
-    "a private key",
-    "PRIVATE KEY",
-    /PRIVATE KEY(?: BLOCK)?-----(?:[\s"'+,#*]|\\[rn]|[A-Z][\w-]{2,20}: [^\n\\]{1,80}(?=[\n\\])){1,40}([A-Za-z\d+/]{40,80})/g,
-  ],
-  [
-    "a password in a URL",
-    "://",
-    /:\/\/[\w.%+-]{0,64}:([^\s/@"'`<>${}()[\]*]{8,128})@(?!localhost|127\.|[\w.-]{0,64}(?:example|\.test\b|\.invalid\b))[\w-]{1,64}\./g,
-  ],
-  ["an AWS secret key", "_access_key", /secret_access_key["' ]{0,3}[:=]["' ]{0,3}([A-Za-z\d/+]{40})(?![\w/+])/g],
-  ["an AWS secret key", "SECRET_ACCESS", /SECRET_ACCESS_KEY["' ]{0,3}[:=]["' ]{0,3}([A-Za-z\d/+]{40})(?![\w/+])/g],
-  ["a Slack webhook", "hooks.slack", /hooks\.slack\.com\/services\/T\w{8,12}\/B\w{8,12}\/(\w{24})/g],
-];
-
-const PLACEHOLDER = /example|your[_-]|placeholder|redacted|changeme|x{6}|0{8}|^%|^(?:my|the)?[_-]?(?:pass|secret)/i;
-
-/** The first few secrets in a text, in order. Takes time in proportion to the text's length. */
-export function findSecrets(text: string, { patterns = {}, isKnown }: ScanOptions = {}): Secret[] {
-  const found: { kind: string; index: number; secret: string }[] = [];
-  const search = (pattern: RegExp, part: string, offset: number, kind?: string): void => {
-    pattern.lastIndex = 0;
-    for (let match = pattern.exec(part); match && found.length < MAX_SECRETS; match = pattern.exec(part)) {
-      const secret = match[1] ?? match[0];
-      if (match[0] === "") pattern.lastIndex++;
-      if (secret === "" || PLACEHOLDER.test(secret) || isKnown?.(secret)) continue;
-      found.push({ kind: kind ?? kindOf(secret), index: offset + match.index, secret });
+  const take = (found: Value | undefined, doubtful: boolean = found?.kind === KINDS.named): void => {
+    if (!found || found.end <= taken) return;
+    secrets.push({ kind: found.kind, value: text.slice(found.start, found.end), start: found.start, doubtful });
+    taken = found.end;
+  };
+  const takeTokens = (from: number, to: number): void => {
+    effort.spend("start", text.slice(from, to).replace(/[A-Za-z\d]+/g, "").length);
+    const onTry = (start: number): void => {
+      effort.spend("token");
+      effort.spend("character", Math.min(to - start, LONGEST_TRY));
+    };
+    for (const { shape, start, rest, end } of TOKENS.find(text, from, to, onTry)) {
+      if (end <= taken) continue;
+      effort.spend("value");
+      const [kind, , , doubtful] = shape;
+      const body = text.slice(rest, end);
+      if (doubtful ? looksRandom(body) : !isPlaceholder(body) && !isWords(body)) take({ kind, start, end }, !!doubtful);
+      taken = end;
     }
   };
+  /** A vendor's token is told as that, whatever stands before it. */
+  const takeValue = (value: Value | undefined): void => {
+    if (value) takeTokens(Math.max(0, value.start - 20), value.end);
+    if (value && taken <= value.start) take(value);
+  };
 
-  forEachLongWord(text, (start, end) => search(ANY_TOKEN, text.slice(start, end), start));
-  // In QuickJS, `split` finds a text three times as fast as `includes`.
-  for (const [kind, mark, pattern] of MARKED) if (text.split(mark, 2).length > 1) search(pattern, text, 0, kind);
-  for (const kind in patterns) search(new RegExp(patterns[kind] as string, "g"), text, 0, kind);
+  forEachCandidate(text, effort, {
+    longWord(start, end) {
+      if (end <= taken) return taken;
+      effort.spend("candidate");
+      take(privateKeyAround(text, start, end, effort));
+      if (end <= taken) return taken;
+      const lead = matchAt(LEAD, text, start) as RegExpExecArray;
+      matchAt(TAIL, text, end);
+      const to = TAIL.lastIndex;
+      const from = Math.max(taken, start - (lead[1] as string).length);
+      if (!HEX.test(text.slice(from, to))) takeTokens(from, to);
+      if (byName && taken < start) take(namedValueAt(text, start - (lead[2] as string).length, effort));
+      return Math.max(to, taken);
+    },
+    sign(at) {
+      if (at < taken) return;
+      effort.spend("candidate");
+      if (text[at] === ":") takeValue(loginAt(text, at, effort));
+      if (byName && taken <= at && matchAt(GAP, text, at)) takeValue(namedValueAt(text, GAP.lastIndex, effort));
+    },
+  });
 
-  let [line, counted] = [1, 0];
-  return found
-    .sort((a, b) => a.index - b.index)
-    .map(({ kind, index, secret }) => {
-      line += lineBreaksIn(text, counted, index);
-      counted = index;
-      return { kind, line, preview: `${secret.slice(0, Math.min(4, (secret.length >> 3) << 1))}…` };
-    });
-}
-
-/** One cheap pass over ordinary code. A search for each token's prefix would cost as much as this, each time. */
-function forEachLongWord(text: string, visit: (start: number, end: number) => void): void {
-  for (let at = 0, words = 0; at < text.length; ) {
-    SHORT_WORDS.lastIndex = at;
-    SHORT_WORDS.test(text);
-    at = LONG_WORD.lastIndex = SHORT_WORDS.lastIndex;
-    if (!LONG_WORD.test(text)) continue;
-    // A token may look back at the three characters before its word.
-    const [start, end] = [Math.max(0, at - 3), LONG_WORD.lastIndex];
-    const isLast = ++words > MAX_LONG_WORDS || end - at > 999;
-    visit(start, isLast ? text.length : end);
-    at = isLast ? text.length : end;
+  for (const [kind, source] of Object.entries(patterns)) {
+    for (const { 0: whole, 1: value = whole, index: start } of text.matchAll(new RegExp(source, "g"))) {
+      if (value === "") continue;
+      effort.spend("candidate");
+      if (!isPlaceholder(value)) secrets.push({ kind, value, start, doubtful: false });
+    }
   }
-}
-
-function kindOf(token: string): string {
-  return TOKENS.find(([, pattern]) => pattern.test(`SG.${token}`))?.[0] ?? "a token";
-}
-
-function lineBreaksIn(text: string, start: number, end: number): number {
-  const part = text.slice(start, end);
-  return part.length - part.replaceAll("\n", "").length;
+  return secrets.sort((a, b) => a.start - b.start);
 }

@@ -1,6 +1,6 @@
 // Finds secrets by their shape or their name. Every repeat that can fail has a bound, so each search is linear.
 
-import { TOKENS } from "../../../patterns/token-shapes.js";
+import { TokenFinder } from "../../../patterns/find-tokens.js";
 import type { Handler } from "../../config/hook.js";
 import type { Environment } from "../../system/user-folders.js";
 
@@ -12,7 +12,6 @@ const VALUE = String.raw`(?:"([^"\n]{1,999})|'([^'\n]{1,999})|([^\s"'&,;]+))`;
 
 /** The secret is the group that matched, or else the whole. */
 const SHAPES: RegExp[] = [
-  ...TOKENS.map(([, { source }]) => new RegExp(source, "g")),
   /PRIVATE KEY(?: BLOCK)?-----([^-]{16,})/g,
   /\beyJ[\w-]{8,}(?:\.[\w-]+){0,4}/g,
   /\b(?:Bearer|Basic) +(?![a-z]{1,15}\b)([\w.~+/=-]{6,})/g,
@@ -29,9 +28,19 @@ const SHAPES: RegExp[] = [
   /\b(?:gh[pousr]_|github_pat_|glpat-|sk-|[sr]k_live_|xai-|xox[abpr]-|AIza|A[KS]IA)[\w-]{4,255}(?=…|$)/g,
 ];
 
+/** A token has a long run with a capital or a digit in it. Few hooks' names do, so most processes build no finder. */
+const MAY_HOLD_TOKEN = /(?=[a-z_-]{0,15}[A-Z\d])[\w-]{16}/;
+let tokens: TokenFinder | undefined;
+
+function tokenSpans(text: string): [start: number, end: number][] {
+  if (!MAY_HOLD_TOKEN.test(text)) return [];
+  tokens ??= new TokenFinder();
+  return tokens.find(text).map(({ start, end }) => [start, end]);
+}
+
 /** Where secrets stand in a text. `$NAME` is none. */
 export function secretSpans(text: string): [start: number, end: number][] {
-  const spans: [number, number][] = [];
+  const spans = tokenSpans(text);
   for (const shape of SHAPES) {
     for (let match = shape.exec(text); match; match = shape.exec(text)) {
       const secret = match.findLast((group) => group !== undefined) as string;

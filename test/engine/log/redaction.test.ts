@@ -2,10 +2,12 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { TOKEN_SHAPES } from "../../../patterns/token-shapes.js";
 import { redact } from "../../../src/engine/log/redact.js";
 import { seeded } from "../../support/fuzz.js";
 import { buildGuest } from "../../support/guests.js";
 import { loopbackServer } from "../../support/loopback-server.js";
+import { drawing } from "../../support/made-up-tokens.js";
 import { wasm } from "../../support/wat-guests.js";
 import { hooksOn, makeWorld, payload, shellEvent } from "../../support/world.js";
 
@@ -86,6 +88,14 @@ test.for([
   ["got ", "9f86d081884c7d659a2feaa0c55ad015", "."],
 ])("%s%s is known by its shape", ([before, secret, after]) => {
   expect(redact([before + secret + after], [])).toEqual([`${before}[redacted]${after}`]);
+});
+
+test("each kind of token that secret-scan knows goes whole", () => {
+  const { fitting } = drawing("log");
+  for (const [kind, prefixes, rest] of TOKEN_SHAPES) {
+    const token = prefixes.split(" ")[0] + fitting(rest);
+    expect.soft(redact([`got ${token} back`], []), kind).toEqual(["got [redacted] back"]);
+  }
 });
 
 test("ordinary words stay", () => {
