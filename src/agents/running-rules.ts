@@ -91,7 +91,7 @@ export const USUAL_RUNNING = {
   chain: { endsAtDeny: false, passesRewritesOn: false },
   http: { expandsUrl: false, needsHttps: false, ignoresPlainText: false, objectsOnAnyStatus: false },
   session: { dropsContextOn: [], subagents: "named", promptsAfterStop: false },
-  testedTools: ["shell", "edit", "read", "mcp"],
+  testedTools: ["shell", "edit", "read", "fetch", "mcp"],
 } satisfies Partial<RunningRules>;
 
 /** In a command line: an escape, a quoted text, or a variable outside quotes. */

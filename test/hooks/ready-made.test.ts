@@ -6,10 +6,10 @@ import { hooksOn, makeWorld, repoFile, shellEvent } from "../support/world.js";
 
 const NAMES = readdirSync(repoFile("hooks")).filter((name) => existsSync(repoFile(`hooks/${name}/hook.ts`)));
 
-test("each of the eight is in the manual", () => {
+test("each is in the manual", () => {
   const sections = readFileSync(repoFile("docs/ready-made-hooks.md"), "utf8").match(/(?<=^## )[a-z-]+$/gm);
   expect(sections?.toSorted()).toEqual(NAMES);
-  expect(NAMES).toHaveLength(8);
+  expect(NAMES).toHaveLength(9);
 });
 
 test.for(NAMES)("%s passes its cases under every agent", async (name) => {

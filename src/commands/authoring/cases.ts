@@ -23,6 +23,7 @@ const tools = {
   write: z.optional(z.strictObject({ path: text, text })),
   edit: z.optional(z.strictObject({ path: text, oldText: text, newText: text })),
   read: maybeText,
+  fetch: maybeText,
   mcp: z.optional(z.strictObject({ server: text, tool: text, input: z._default(object, {}) })),
 };
 
@@ -77,17 +78,18 @@ const setting = {
 
 const namesOneEvent = z.refine<Step>(
   (each) => toolCount(each) <= 1 && (each.payload ? !eventOf(each) : isWhole(each)),
-  "Give one event: a tool (shell, write, edit, read or mcp), a prompt, an event that has no tool, or a payload",
+  "Give one event: a tool (shell, write, edit, read, fetch or mcp), a prompt, an event that has no tool, or a payload",
 );
 
 const stepSchema = z.strictObject(step);
+export const wholeStep: z.ZodMiniType<Step> = stepSchema.check(namesOneEvent);
 
 const caseSchema = z.strictObject({
   name: maybeText,
   ...step,
   ...setting,
   /** Events that come first, in the same session, for a hook that keeps state. */
-  before: z.optional(z.array(stepSchema.check(namesOneEvent))),
+  before: z.optional(z.array(wholeStep)),
   expect: z.pipe(
     z.transform((value: unknown) => (typeof value === "string" ? { decision: value } : value)),
     expectation.check(
@@ -104,7 +106,14 @@ const fileSchema = z.strictObject({
 
 export type Step = z.output<typeof stepSchema>;
 export type Expectation = z.output<typeof expectation>;
-export type Case = z.output<typeof caseSchema>;
+export type Case = z.output<typeof caseSchema> & { placements?: Placement[] };
+
+/** Where a config has put a hook. It replaces the manifest's events and matchers. */
+export interface Placement {
+  event: string;
+  matcher?: string;
+  condition?: string;
+}
 
 /** The cases of a `cases.json`, each with the file's defaults filled in. */
 export function readCases(file: string): Case[] {

@@ -3,14 +3,17 @@ import { dirname, join } from "node:path";
 import { type Command, Option } from "commander";
 import { locate } from "../../config/place.js";
 import { AGENTS, type Agent } from "../../event/agent.js";
-import { InputError, messageOf } from "../../system/errors.js";
+import { attempt, InputError, messageOf } from "../../system/errors.js";
+import { packageFile } from "../../system/package-files.js";
 import { plainText } from "../../system/plain-text.js";
 import { userFolders } from "../../system/user-folders.js";
 import { parseJson } from "../publishing/parse-json.js";
 import { hookFileAt } from "../publishing/sources/local.js";
+import { parseSource } from "../publishing/sources/source.js";
 import { readCases } from "./cases.js";
 import { readLoggedSession, readRecordings, replay } from "./replay.js";
 import { describeResult, describeTotals, limitsOf } from "./report.js";
+import { findRules, RULES_HOOK, type RuleTests, testsOf } from "./rule-examples.js";
 import { type CaseResult, runCase } from "./run-cases.js";
 import { scaffold } from "./scaffold.js";
 
@@ -48,8 +51,11 @@ export function register(program: Command): void {
 
   program
     .command("test")
-    .description("run a hook's cases in the real sandbox, under every agent's dialect")
-    .argument("[hook]", "a hook's folder, a source or a .wasm file", ".")
+    .description("run a hook's cases, or the examples of your rules, in the real sandbox under every agent's dialect")
+    .argument(
+      "[hook]",
+      "a hook's folder, source or .wasm file, barbless:NAME, or a config with rules (default: this folder's hook, else your configs)",
+    )
     .option("--cases <file>", "the cases (default: cases.json beside the hook)")
     .addOption(new Option("--agent <name>", "only under this agent").choices(AGENTS))
     .option("--replay <paths...>", "run recorded events instead: JSON files, JSON Lines, or folders of them")
@@ -58,7 +64,9 @@ export function register(program: Command): void {
         "replay",
       ),
     )
-    .option("--hook-config <json>", "the hook's `config` in a replay", (text) => parseJson(text, "--hook-config"))
+    .option("--hook-config <json>", "the hook's `config` in a replay, or the rules to test", (text) =>
+      parseJson(text, "--hook-config"),
+    )
     .option("--json", "print JSON")
     .action(runTest);
 }
@@ -82,13 +90,14 @@ async function runBuild(
   }
 }
 
-async function runTest(path: string, flags: TestFlags): Promise<void> {
+async function runTest(path: string | undefined, flags: TestFlags): Promise<void> {
   const place = locate({});
   const recorded = flags.replayLog
     ? readLoggedSession(flags.replayLog === true ? undefined : flags.replayLog, place)
     : flags.replay && readRecordings(flags.replay, place);
-  const file = hookFileAt(path);
-  const cases = recorded ? [] : readCases(flags.cases ?? casesFileOf(file));
+  const rules = recorded || flags.cases ? undefined : await rulesAt(path, flags.hookConfig);
+  const file = fileOf(rules ? RULES_HOOK : (path ?? "."));
+  const cases = rules?.checks ?? (recorded ? [] : readCases(flags.cases ?? casesFileOf(file)));
   const print = flags.json ? () => {} : console.log;
 
   // It brings the pool of workers, which most commands never need.
@@ -101,6 +110,12 @@ async function runTest(path: string, flags: TestFlags): Promise<void> {
     };
     print(hook.name);
     for (const each of cases) note(await runCase(hook, each, flags.agent));
+    // The examples of a rule that can't be read would only repeat that.
+    const examples = rules && results.every(({ ok }) => ok) ? rules.examples : [];
+    for (const fault of rules?.faults ?? []) {
+      note({ name: "the config", ok: false, trials: [{ decision: "pass", faults: [fault] }] });
+    }
+    for (const each of examples) note(await runCase(hook, each, flags.agent));
     for await (const result of replay(hook, recorded ?? [], flags.hookConfig)) note(result);
 
     const limits = limitsOf(hook);
@@ -110,6 +125,26 @@ async function runTest(path: string, flags: TestFlags): Promise<void> {
   });
   if (flags.json) console.log(plainText(JSON.stringify(report, null, 2)));
   if (!report.ok) process.exitCode = 1;
+}
+
+/** The tests of the rules that are meant; `undefined` where a hook's own cases are. */
+async function rulesAt(path: string | undefined, config: unknown): Promise<RuleTests | undefined> {
+  if (path === RULES_HOOK && config !== undefined) return testsOf([{ file: "--hook-config", config }]);
+  if (path === undefined ? attempt(() => hookFileAt(".")) : !/\.jsonc?$/.test(path)) return undefined;
+  const { entries, problems } = await findRules(path && hookFileAt(path));
+  if (entries.length > 0) {
+    const tests = testsOf(entries);
+    return { ...tests, faults: [...problems, ...tests.faults] };
+  }
+  const nothing = path
+    ? `${path} has no entry for ${RULES_HOOK}. For a file of cases, use --cases.`
+    : `This folder has no hook.ts, hook.js or hook.wasm, and no config names ${RULES_HOOK}. Name the hook's file.`;
+  throw new InputError(problems[0] ?? nothing);
+}
+
+function fileOf(hook: string): string {
+  const source = hook.startsWith("barbless:") ? parseSource(hook) : undefined;
+  return hookFileAt(source?.kind === "readyMade" ? packageFile(`hooks/${source.name}`) : hook);
 }
 
 /** `guard.cases.json` for `guard.ts` or `guard.wasm`, else the folder's `cases.json`. */

@@ -40,7 +40,7 @@ export function faultsOf(outcome: Outcome, expected: Expectation, workspace: str
     equal(`in ${name}`, text, readText(join(workspace, name), MAX_EVENT_BYTES));
   }
   if (faults.length > 0 && outcome.runs.length === 0) {
-    faults.push("The hook did not run: its manifest's events and matchers leave this event out.");
+    faults.push("The hook did not run: its events and matchers leave this event out.");
   }
   return faults;
 }

@@ -11,6 +11,7 @@ import { inspect } from "../publishing/inspect.js";
 import { nameAfter } from "../publishing/manifest.js";
 import { type Requested, requestedBy } from "../publishing/requested.js";
 import { readLocalHook } from "../publishing/sources/local.js";
+import type { Placement } from "./cases.js";
 
 interface Setup {
   project: string;
@@ -19,6 +20,7 @@ interface Setup {
   grants: Partial<Grants>;
   config?: unknown;
   env?: Record<string, string>;
+  placements?: Placement[];
 }
 
 /** One built hook, and engines that run it as `barbless add` would install it, but with a home of their own. */
@@ -75,13 +77,16 @@ export class HookUnderTest {
     const { project, bin, grants, config, env } = setup;
     const { events, timeout, limits } = this.requested;
     const handler = { type: "wasm", name: this.name, module: this.#module, grants, timeout, limits, config };
-    const groups = Object.entries(events).map(([event, matcher]) => [
-      event,
-      [{ matcher: matcher === "*" ? undefined : matcher, hooks: [handler] }],
-    ]);
+    const placements: Placement[] =
+      setup.placements ?? Object.entries(events).map(([event, matcher]) => ({ event, matcher }));
+    const groups: Record<string, unknown[]> = {};
+    for (const { event, matcher, condition } of placements) {
+      const group = { matcher: matcher === "*" ? undefined : matcher, hooks: [{ ...handler, if: condition }] };
+      groups[event] = [...(groups[event] ?? []), group];
+    }
     const base = this.newEnvironment();
     const PATH = [bin && this.#asUsersOwn(bin), base.PATH].filter(Boolean).join(delimiter);
-    const hooks = JSON.parse(JSON.stringify(Object.fromEntries(groups)));
+    const hooks = JSON.parse(JSON.stringify(groups));
     const variables = { ...base, PATH, ...env };
     await last?.engine.close();
     const engine = await createEngine({ cwd: project, project, config: { hooks }, env: variables });

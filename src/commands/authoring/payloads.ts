@@ -42,10 +42,11 @@ export function payloadOf(step: Step, { agent, workspace, sessionId }: TestSessi
   return hasEvent && hasTool && !(step.subagent && running.session.subagents === "unnamed") ? payload : undefined;
 }
 
-function toolIn({ shell, write, edit, read, mcp }: Step): ToolAction | undefined {
+function toolIn({ shell, write, edit, read, fetch, mcp }: Step): ToolAction | undefined {
   if (shell !== undefined) return { kind: "shell", command: shell };
   if (write) return { kind: "edit", changes: [{ kind: "create", path: write.path, newText: write.text }] };
   if (edit) return { kind: "edit", changes: [{ kind: "update", ...edit }] };
   if (read !== undefined) return { kind: "read", path: read };
+  if (fetch !== undefined) return { kind: "fetch", url: fetch };
   return mcp && { kind: "mcp", ...mcp };
 }

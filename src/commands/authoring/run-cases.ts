@@ -37,8 +37,15 @@ export async function runCase(hook: HookUnderTest, each: Case, only?: Agent): Pr
     if (payloads.includes(undefined)) continue;
 
     await makeWorkspace(workspace, each, () => hook.newEnvironment());
-    const { config, env, grants = hook.requested.grants } = each;
-    const engine = await hook.engineFor({ project: workspace, bin: join(workspace, "bin"), grants, config, env });
+    const { config, env, placements, grants = hook.requested.grants } = each;
+    const engine = await hook.engineFor({
+      project: workspace,
+      bin: join(workspace, "bin"),
+      grants,
+      config,
+      env,
+      placements,
+    });
     const faults: string[] = [];
     for (const payload of payloads.slice(0, -1)) {
       const outcome = await engine.dispatch(payload, { agent });
@@ -58,7 +65,7 @@ export async function runCase(hook: HookUnderTest, each: Case, only?: Agent): Pr
 }
 
 function titleOf(step: Step): string {
-  const { shell, write, edit, read, mcp, prompt } = step;
-  const subject = shell ?? prompt ?? write?.path ?? edit?.path ?? read ?? mcp?.tool;
+  const { shell, write, edit, read, fetch, mcp, prompt } = step;
+  const subject = shell ?? prompt ?? write?.path ?? edit?.path ?? read ?? fetch ?? mcp?.tool;
   return subject ?? eventOf(step) ?? "a payload";
 }
