@@ -49,6 +49,7 @@ export const TOKEN_SHAPES: readonly TokenShape[] = [
   ["an Azure service key", "", `${alnum(52)}JQQJ9${alnum(27, 31)}`],
   ["an Azure storage key", "AccountKey=", `${base64(86)}==`],
   ["an Azure shared access key", "SharedAccessKey=", `${base64(43)}=`],
+  ["an Azure shared access signature", "sig=", `${alnum(1)}[A-Za-z0-9%]{42,60}%3D`, "doubtful"],
   ["an Alibaba Cloud access key", "LTAI", alnum(12, 26)],
   ["a Tencent Cloud secret id", "AKID", alnum(32)],
   ["a Volcengine access key", "AKLT", alnum(40, 48)],

@@ -16,8 +16,10 @@ const ABOUT_IT = set(`id ids uid uuid guid sid arn name names label title text m
   project org organization team workspace tenant channel user username email bucket region`);
 
 /** Anywhere in a name, these mark what is meant to be seen, or is not real. */
-const NO_SECRET = set(`public pub publishable anon site sitekey example sample dummy fake mock expected invalid
-  hashed encrypted csrf xsrf page next continuation cursor pagination sync idempotency verification`);
+const NO_SECRET = set("public pub publishable anon example sample dummy fake mock expected invalid hashed encrypted");
+
+/** Just before `token` or `key`, these make it a marker that anyone may see. */
+const MARKER = set("site csrf xsrf page next continuation cursor pagination sync idempotency");
 
 /** Before `key`, these make it a way to look something up. */
 const INDEX = set(`cache primary foreign sort partition row range hash object s3 file storage item entry map index
@@ -72,6 +74,7 @@ function read(name: string): Named | undefined {
     const before = words[at - 1] ?? "";
     if (ABOUT_IT.has(word) || ABOUT_IT.has(words[at] as string)) return undefined;
     if (PASSWORD.test(word) || (word === "key" && before === "secret")) return "password";
+    if (MARKER.has(before) && /^(?:token|key)$/.test(word)) return undefined;
     if (TOKEN.test(word) || TOKEN.test(before + word)) return "token";
     if (word === "key" || word === "keys") return INDEX.has(before) ? undefined : before ? "key" : "bareKey";
   }

@@ -88,7 +88,7 @@ const NO_SECRET =
   /^(?:pk[_.-]|pub[_k-]|phc_|sb_publishable_|age1|MII|MF[kw]|AAAA[BCE]|LS0tLS1CRUdJTi|0x[\da-fA-F]{40}$|\$\w{1,13}\$|sha\d{1,3}[:-]|[a-z][a-z\d+]{1,20}:|[.~]{0,2}\/\w+\/.*[._-])|\.(?:[a-z]{2,4})$/;
 const TOKEN = /^[\w+/=.~|:-]+$/;
 /** A member of an object, as minified code spells it. */
-const CODE = /^[!+~-]*[A-Za-z_$][\w$]{0,15}[.=][A-Za-z_$]/;
+const CODE = /^(?!.*[\w-]{16})[!+~-]*[A-Za-z_$][\w$]{0,15}[.=][A-Za-z_$]/;
 
 /** The value that starts at a place, if what stands before it calls it a secret. */
 export function namedValueAt(text: string, start: number, effort: Effort): Value | undefined {

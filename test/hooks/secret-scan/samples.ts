@@ -81,6 +81,8 @@ export const SECRETS = [
     "Our API key: <hex32>",
     'jwtSecret = []byte("<alnum32>")',
     'token = """<alnum32>"""',
+    "NEXT_AUTH_SECRET=<base64:43>=",
+    "FB_PAGE_ACCESS_TOKEN=<alnum40>",
     "X-Api-Key: <alnum32>",
     'const key = "<alnum16>a7Q<alnum16>"',
     'datadog = "<hex40>"',
