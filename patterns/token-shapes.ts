@@ -2,7 +2,7 @@
 
 /**
  * `kind` completes "It holds", and gives the rule its id. `prefixes` are plain texts, with spaces between them, and
- * `rest` is a regular expression for what follows. A token has 16 letters, digits, `_` or `-` in a row somewhere.
+ * `rest` is a regular expression for what follows. A token has 16 letters, digits or `_-+~` in a row somewhere.
  * `doubtful` marks a kind that is often published on purpose, or whose shape other things have too.
  */
 export type TokenShape = readonly [kind: string, prefixes: string, rest: string, doubtful?: "doubtful"];
@@ -35,7 +35,7 @@ export const TOKEN_SHAPES: readonly TokenShape[] = [
   // Clouds
   ["an AWS access key", "AKIA ASIA ABIA ACCA", upper(16)],
   ["an Amazon Bedrock key", "ABSK", `${base64(100, 999)}={0,2}`],
-  ["a short-term Amazon Bedrock key", "bedrock-api-key-", anyBase64(28, MORE)],
+  ["a short-term Amazon Bedrock key", "bedrock-api-key-", `YmVkcm9j${base64(20, 9999)}={0,2}`],
   ["an AWS AppSync key", "da2-", lower(26), "doubtful"],
   ["an Amazon MWS token", "amzn.mws.", UUID],
   ["a Login with Amazon secret", "amzn1.oa2-cs.v1.", hex(64)],
@@ -82,7 +82,7 @@ export const TOKEN_SHAPES: readonly TokenShape[] = [
   ["a Daytona key", "dtn_", hex(64)],
   ["a CodeSandbox token", "csb_v1_", base64url(40, MORE)],
   ["a Tailscale key", "tskey-", `[a-z]{3,8}-${alnum(8, 24)}-${alnum(20, MORE)}`],
-  ["a Defined Networking key", "dnkey-", `${anyBase64(26)}-${anyBase64(52)}`],
+  ["a Defined Networking key", "dnkey-", `${base64url(26)}-${base64url(52)}`],
   ["a NetBird token", "nbp_", alnum(36)],
 
   // Code hosts, CI and deployment
@@ -154,7 +154,7 @@ export const TOKEN_SHAPES: readonly TokenShape[] = [
   ["a Bitcoin extended private key", "xprv yprv zprv", alnum(107, 108)],
   ["an Authress key", "sc_ ext_ scauth_ authress_", `${alnum(5, 30)}\\.${alnum(4, 6)}\\.acc[_-][A-Za-z0-9-]{8,40}\\.${base64url(16)}${anyBase64(14, MORE)}`],
   ["an Ory token", "ory_pat_ ory_wak_ ory_st_ ory_at_ ory_rt_ ory_ac_", dotted(32, MORE)],
-  ["a Stytch secret", "secret-live- secret-test-", anyBase64(35, MORE)],
+  ["a Stytch secret", "secret-live- secret-test-", `${base64url(35, 99)}=?`],
   ["a Permit.io key", "permit_key_", alnum(60, MORE)],
   ["an Unkey root key", "unkey_", alnum(20, MORE)],
   ["an Arcjet key", "ajkey_", lower(26)],
@@ -245,7 +245,7 @@ export const TOKEN_SHAPES: readonly TokenShape[] = [
   // Payments and shops
   ["a Stripe key", "sk_live_ rk_live_ sk_org_", alnum(20, MORE)],
   ["a Stripe test key", "sk_test_ rk_test_", alnum(20, MORE), "doubtful"],
-  ["a webhook signing secret", "whsec_", `${base64(24, 99)}={0,2}`],
+  ["a webhook signing secret", "whsec_", `${base64(32, 99)}={0,2}`],
   ["a Square token", "sq0atp- sq0atb-", base64url(22, MORE)],
   ["a Square secret", "sq0csp- sq0csb-", base64url(43, MORE)],
   ["a Square access token", "EAAA", `${base64url(60)}(?![+/=_-])`, "doubtful"],
@@ -269,7 +269,7 @@ export const TOKEN_SHAPES: readonly TokenShape[] = [
   ["a WooCommerce secret", "cs_", hex(40)],
   ["an EasyPost key", "EZAK EZTK", alnum(54, MORE)],
   ["a Shippo token", "shippo_live_ shippo_test_", hex(40)],
-  ["a Duffel token", "duffel_live_ duffel_test_", anyBase64(43, MORE)],
+  ["a Duffel token", "duffel_live_ duffel_test_", base64url(43, MORE)],
   ["a Lob key", "live_ test_", hex(35)],
 
   // Mail, chat and social networks
@@ -319,7 +319,7 @@ export const TOKEN_SHAPES: readonly TokenShape[] = [
   ["a Figma token", "figd_ figu_ figr_", base64url(40, MORE)],
   ["a Canva secret", "cnvca", base64url(44, MORE)],
   ["an Adobe secret", "p8e-", base64url(32)],
-  ["a Frame.io token", "fio-u-", anyBase64(64)],
+  ["a Frame.io token", "fio-u-", base64url(64)],
   ["a Postman key", "PMAK-", `${hex(24)}-${hex(34)}`],
   ["a Postman collection key", "PMAT-", upper(26)],
   ["a ReadMe key", "rdme_", lower(70)],

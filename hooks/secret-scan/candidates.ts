@@ -11,18 +11,18 @@ const LOGIN_IN_URL = String.raw`//[^\s/@]{8,200}@`;
 const LOGIN_IN_FLAG = String.raw`[^\s/]{8}(?<=(?: -u ?|--user[ =])["']?[\w.@+-]{1,64}:.{8})`;
 
 const PLAIN_SIGN = `[:=](?!${LOGIN_IN_URL}|${AFTER_NAME}|${LOGIN_IN_FLAG})`;
-const SHORT_WORD = String.raw`[^\w:=-]*[\w-]{0,15}(?:[^\w:=-]|${PLAIN_SIGN})`;
+const SHORT_WORD = String.raw`[^\w+~:=-]*[\w+~-]{0,15}(?:[^\w+~:=-]|${PLAIN_SIGN})`;
 
 const HASH = [
   String.raw`(?:sha\d{1,3}-|(?<=(?:sha\d{1,3}-|\bh1:|;base64,)[A-Za-z\d+/]{0,40}))[A-Za-z\d+/]{8,}`,
   String.raw`(?<=(?:sha\d{0,3}|hash|checksum|commit|\bid|_id|Id)["':= ]{1,4})[\da-f]{8}(?:[\da-f]+|-[\da-f-]{27})(?![\w.:-])`,
 ].join("|");
 const NAME_PART = String.raw`(?:[A-Z]?[a-z]{1,18}(?![a-z])(?:[A-Z][a-z]{2,14}){0,9}|[A-Z]{1,14})?\d{0,3}`;
-const LONG_NAME = String.raw`(?:${NAME_PART}[_-]){0,12}${NAME_PART}(?![\w-])`;
+const LONG_NAME = String.raw`(?:${NAME_PART}[_-]){0,12}${NAME_PART}(?![\w+~-])`;
 
 /** The repeat has a bound, since the engine keeps a record of each round. */
 const NEXT = new RegExp(
-  String.raw`(?:${SHORT_WORD}|(?=[\w-]{16})(?:${HASH}|${LONG_NAME})){0,999}(?:([\w-]{16,})|[\w-]{0,15}([:=])|[\w-]*)`,
+  String.raw`(?:${SHORT_WORD}|(?=[\w+~-]{16})(?:${HASH}|${LONG_NAME})){0,999}(?:([\w+~-]{16,})|[\w+~-]{0,15}([:=])|[\w+~-]*)`,
   "y",
 );
 
@@ -30,7 +30,7 @@ const NEXT = new RegExp(
 const LONG_TEXT = 20_000;
 
 export interface Visitor {
-  /** Sixteen or more letters, digits, `_` and `-` that are no plain name or hash. Returns where to go on. */
+  /** Sixteen or more letters, digits and `_-+~` that are no plain name or hash. Returns where to go on. */
   longWord(start: number, end: number): number;
   /** A `:` or `=` that a secret may follow. */
   sign(at: number): void;

@@ -68,7 +68,7 @@ export function findSecrets(text: string, options: ScanOptions = {}): Secret[] {
     longWord(start, end) {
       if (end <= taken) return taken;
       effort.spend("candidate");
-      take(privateKeyAround(text, start, end, effort));
+      take(privateKeyAround(text, start, effort));
       if (end <= taken) return taken;
       const lead = matchAt(LEAD, text, start) as RegExpExecArray;
       matchAt(TAIL, text, end);

@@ -25,13 +25,13 @@ const PEM_BODY = new RegExp(
 );
 
 /** The private key that a long word is near the start of. Its header has no long word. */
-export function privateKeyAround(text: string, start: number, end: number, effort: Effort): Value | undefined {
+export function privateKeyAround(text: string, start: number, effort: Effort): Value | undefined {
   // In QuickJS, `split` finds a text four times as fast as `indexOf`.
   const parts = text.slice(Math.max(0, start - 300), start + 3).split("PRIVATE KEY");
   if (parts.length === 1) return undefined;
   effort.spend("value");
   const body = matchAt(PEM_BODY, text, start + 3 - (parts.at(-1) as string).length)?.[1];
-  const isKey = body && PEM_BODY.lastIndex >= end && !isPlaceholder(body);
+  const isKey = body && PEM_BODY.lastIndex > start && !isPlaceholder(body);
   return isKey ? valueBefore(PEM_BODY.lastIndex, KINDS.privateKey, body) : undefined;
 }
 

@@ -29,7 +29,7 @@ const SHAPES: RegExp[] = [
 ];
 
 /** A token has a long run with a capital or a digit in it. Few hooks' names do, so most processes build no finder. */
-const MAY_HOLD_TOKEN = /(?=[a-z_-]{0,15}[A-Z\d])[\w-]{16}/;
+const MAY_HOLD_TOKEN = /(?=[a-z_+~-]{0,15}[A-Z\d])[\w+~-]{16}/;
 let tokens: TokenFinder | undefined;
 
 function tokenSpans(text: string): [start: number, end: number][] {

@@ -91,9 +91,8 @@ test.for([
 });
 
 test("each kind of token that secret-scan knows goes whole", () => {
-  const { fitting } = drawing("log");
   for (const [kind, prefixes, rest] of TOKEN_SHAPES) {
-    const token = prefixes.split(" ")[0] + fitting(rest);
+    const token = prefixes.split(" ")[0] + drawing(kind).fitting(rest);
     expect.soft(redact([`got ${token} back`], []), kind).toEqual(["got [redacted] back"]);
   }
 });

@@ -33,7 +33,7 @@ test("QuickJS finds what Node does, in each kind and each sample", async () => {
     const { decision, reason = "" } = await scan(text);
     expect.soft(decision, text).toBe(secret ? (secret.doubtful ? "ask" : "deny") : "pass");
     if (secret)
-      expect.soft([reason.includes(secret.kind), reason.includes(secret.value.slice(4, 12))]).toEqual([true, false]);
+      expect.soft([reason.includes(secret.kind), reason.includes(secret.value.slice(-8))]).toEqual([true, false]);
   }
 });
 

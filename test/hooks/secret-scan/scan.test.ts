@@ -10,7 +10,6 @@ const DRAWS = 40;
 const judge = (text: string) => callHook(hook, testEvents.write("a.txt", text));
 
 test("each kind is found whole and under its own name, with each prefix, wherever it stands", () => {
-  const { fitting, pick } = drawing("kinds");
   const places = [
     ["", ""],
     ["a = '", "';\n"],
@@ -20,6 +19,7 @@ test("each kind is found whole and under its own name, with each prefix, whereve
   ];
   expect(new Set(TOKEN_SHAPES.map(([kind]) => kind)).size).toBe(TOKEN_SHAPES.length);
   for (const [kind, prefixes, rest] of TOKEN_SHAPES) {
+    const { fitting, pick } = drawing(kind);
     for (const prefix of prefixes.split(" ")) {
       const hits = Array.from({ length: DRAWS }, () => {
         const [value, [before, after]] = [prefix + fitting(rest), pick(places)];
