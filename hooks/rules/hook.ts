@@ -94,7 +94,7 @@ class Review {
 
   #otherTool(tool: Tool, places: Places): void {
     if (tool.kind === "read" || tool.kind === "search") {
-      if (tool.path) this.#file({ path: tool.path, use: "read" }, places);
+      this.#file({ path: tool.path || ".", use: "read" }, places);
     } else if (tool.kind === "edit") {
       for (const change of tool.changes) {
         const { path, movedTo } = change;
@@ -116,10 +116,11 @@ class Review {
   #file({ path: spelled, use }: FileUse, places: Places, written?: Written, directory?: string): void {
     // Whatever folder a variable holds, `$DIR/a.sql` is an `a.sql`.
     const path = places.resolve(spelled, directory) ?? (places.resolve(`/unknown/${spelled}`) as string);
+    const spellings = places.spellingsOf(path);
     for (const rule of this.#rules) {
       const globs = rule.path ?? (use === "read" ? rule.read : rule.change);
       if (rule.text ? !written || path.startsWith("/dev/") : !globs) continue;
-      if (globs && !fitsPath(globs, path, use === "remove", places)) continue;
+      if (globs && !fitsPath(globs, spellings, use === "remove", places)) continue;
       if (!rule.text) this.#apply(rule, `${use === "read" ? "Reading" : "Changing"} ${brief(spelled)}`);
       else if (written && this.#adds(rule.text, written)) this.#apply(rule, `The new text for ${brief(spelled)}`);
     }

@@ -12,10 +12,10 @@ const change = (fields: object) => ({ kind: "edit", changes: [{ kind: "update", 
 const write = (path: string, newText = "x") => change({ kind: "create", path, newText });
 const prompt = (text: string) => ({ kind: "userPromptSubmit", prompt: text });
 
-async function judgeBy(config: unknown) {
+async function judgeBy(config: unknown, world = makeWorld()) {
   const handlers = [wasm(await buildGuest(repoFile("hooks/rules/hook.ts")), { config, timeout: 30 })];
   const hooks = { ...hooksOn("PreToolUse", handlers).hooks, ...hooksOn("UserPromptSubmit", handlers).hooks };
-  const engine = await makeWorld().engine({ config: { hooks } });
+  const engine = await world.engine({ config: { hooks } });
   return (input) => {
     const tool = typeof input === "string" ? shell(input) : input;
     return engine.dispatch(tool.kind === "userPromptSubmit" ? tool : { kind: "preToolUse", tool });
@@ -97,6 +97,15 @@ test.for([
   const judge = await judgeBy([{ command: "rm" }, rule]);
   expect(await judge("ls")).toMatchObject({ decision, messages: [expect.stringContaining(told)] });
   expect((await judge("rm a")).decision).toBe("deny");
+});
+
+test("~ is the user's home, wherever that lies", async () => {
+  const world = makeWorld();
+  const judge = await judgeBy([{ path: ["~/notes/*.md", "!~/notes/open.md"] }], world);
+  const inputs = [read(`${world.home}/notes/a.md`), "cat ~/notes/a.md", `rm -r ${world.home}/notes`];
+  for (const input of inputs) expect((await judge(input)).decision).toBe("deny");
+  for (const input of [read(`${world.home}/notes/open.md`), read("notes/a.md")])
+    expect((await judge(input)).decision).toBe("pass");
 });
 
 test("no padding gets past many rules", async () => {
