@@ -6,7 +6,7 @@ export type Source = "barbless" | Agent;
 
 export interface WasmHandler {
   type: "wasm";
-  /** The absolute path of a `.wasm` file, or of a source to build. */
+  /** The absolute path of a `.wasm` file, or of a source to build; or `barbless:NAME`, for a ready-made hook. */
   module: string;
   /** In the user's config these grant. In a project's they only ask. */
   grants: Grants;

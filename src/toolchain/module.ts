@@ -6,6 +6,7 @@ import type { HookModule } from "../sandbox/load/hook-module.js";
 import { sha256 } from "../system/digest.js";
 import { InputError } from "../system/errors.js";
 import { readBytes } from "../system/read-file.js";
+import { readyMadeFault, readyMadeName, readyMadeSource } from "../system/ready-made.js";
 import { readSource, type SourceOptions } from "./read-source.js";
 
 const SOURCE_NAME = /\.[cm]?[jt]s$/;
@@ -13,6 +14,8 @@ const WASM_MAGIC = "\0asm";
 
 /** Runs none of the module's code. Throws an `InputError` if the module can't be read. */
 export async function readModule(path: string, options: SourceOptions): Promise<HookModule> {
+  const name = readyMadeName(path);
+  if (name) return readReadyMade(name, options);
   const { confineTo, stamps } = options;
   stamps?.watch(path);
   const absent = (): Error => new InputError(`${path} does not exist. Build it, or correct "module".`);
@@ -31,4 +34,11 @@ export async function readModule(path: string, options: SourceOptions): Promise<
   }
   const { digest, cacheKey, files, size, build } = await readSource(resolve(path), options);
   return { digest, cacheKey, files, size, bytes: async (signal) => (await build(signal)).component };
+}
+
+/** Its code is Barbless's own, so it is read from the package even for a project, and has no files there. */
+async function readReadyMade(name: string, options: SourceOptions): Promise<HookModule> {
+  const fault = readyMadeFault(name);
+  if (fault) throw new InputError(`${fault} Correct "module", or upgrade Barbless.`);
+  return { ...(await readModule(readyMadeSource(name), { ...options, confineTo: undefined })), files: [] };
 }

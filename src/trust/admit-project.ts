@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import type { Hook } from "../config/hook.js";
 import { messageOf } from "../system/errors.js";
+import { readyMadeName } from "../system/ready-made.js";
 import type { AdmitOptions, AdmittedHook } from "./admit.js";
 import { definitionOf } from "./definition.js";
 import { fileState } from "./file-state.js";
@@ -60,6 +61,8 @@ async function admitApproved(
   }
 
   if (handler.type === "wasm") {
+    // Its code is not the project's, and stays approved when Barbless is upgraded.
+    if (readyMadeName(handler.module)) return withPolicy(hook, standing);
     const { readModule } = await import("../toolchain/module.js");
     const reading = readModule(handler.module, { cacheFolder: folders.cache, confineTo: project, stamps });
     // The runner reads it again, as an untrusted hook's, and reports the fault.

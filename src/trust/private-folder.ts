@@ -1,6 +1,7 @@
 import { cpSync, existsSync, mkdirSync, renameSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { sha256 } from "../system/digest.js";
+import { readyMadeName } from "../system/ready-made.js";
 import type { UserFolders } from "../system/user-folders.js";
 import type { AdmittedHook } from "./admit.js";
 
@@ -45,7 +46,7 @@ function lastingIdentity({ handler, name, movedFrom }: AdmittedHook): unknown[] 
   if (handler.type !== "wasm") return [handler.type, name];
   if (movedFrom) return ["script", handler.module];
   // The path of an added module changes with its version.
-  return handler.from ? ["added", name] : ["module", name, handler.module];
+  return handler.from || readyMadeName(handler.module) ? ["added", name] : ["module", name, handler.module];
 }
 
 function shortHash(text: string): string {

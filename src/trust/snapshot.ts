@@ -4,6 +4,7 @@ import { COMMON } from "../agents/profiles.js";
 import type { CommandHandler, Hook } from "../config/hook.js";
 import { MAX_MODULE_BYTES } from "../event/limits.js";
 import { InputError } from "../system/errors.js";
+import { readyMadeName } from "../system/ready-made.js";
 import { MIB } from "../system/units.js";
 import type { UserFolders } from "../system/user-folders.js";
 import { readModule } from "../toolchain/module.js";
@@ -21,7 +22,7 @@ export async function snapshotOf(
 ): Promise<Approval> {
   const { handler } = hook;
   const module =
-    handler.type === "wasm"
+    handler.type === "wasm" && !readyMadeName(handler.module)
       ? await readModule(handler.module, { cacheFolder: folders.cache, confineTo: project })
       : undefined;
   const scripts = commandsOf(hook).flatMap((command) => scriptFilesOf(command, project, folders.home));

@@ -3,6 +3,7 @@ import type { CommandHandler, Hook, HttpHandler, WasmHandler } from "../config/h
 import type { Grants } from "../event/grants.js";
 import { DEFAULT_WASM_MEMORY_MB } from "../event/limits.js";
 import { plainText } from "../system/plain-text.js";
+import { readyMadeName } from "../system/ready-made.js";
 
 /** A repository's text, whole and on one line, with nothing in it that could hide or move any part. */
 export function shown(text: string): string {
@@ -24,7 +25,10 @@ export function describeHook(hook: Hook, project: string, jailed: boolean): { wh
   const notJailed = ["It stays skipped: a jail can't hold a hook of this type."];
   switch (handler.type) {
     case "wasm": {
-      const what = `Runs in the Wasm sandbox: ${relative(project, handler.module)}${listed(" with the arguments ", handler.args)}`;
+      const module = readyMadeName(handler.module)
+        ? `${handler.module}, which comes with Barbless`
+        : relative(project, handler.module);
+      const what = `Runs in the Wasm sandbox: ${module}${listed(" with the arguments ", handler.args)}`;
       return { what, powers: [...wasmPowers(handler, jailed), seconds] };
     }
     case "command": {

@@ -6,6 +6,7 @@ import type { JsonObject } from "../../event/event.js";
 import { NO_GRANTS } from "../../event/grants.js";
 import { isObject } from "../../system/json.js";
 import { plainLine } from "../../system/plain-text.js";
+import { readyMadeFault, readyMadeName } from "../../system/ready-made.js";
 import { mistake, note, type Remark } from "./finding.js";
 import { nearest } from "./nearest.js";
 
@@ -28,7 +29,11 @@ export function* handlerMistakes(hook: Hook, written: JsonObject): Generator<Rem
     );
   }
 
-  if (handler.type === "wasm" && !existsSync(handler.module)) {
+  const readyMade = handler.type === "wasm" && readyMadeName(handler.module);
+  if (readyMade) {
+    const fault = readyMadeFault(readyMade);
+    if (fault) yield mistake("module", `${fault} Correct it, or upgrade Barbless.`);
+  } else if (handler.type === "wasm" && !existsSync(handler.module)) {
     const cure = handler.from
       ? "Run `barbless fetch`."
       : "Build it, or correct the path, which starts at the config's folder.";

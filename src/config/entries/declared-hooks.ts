@@ -5,6 +5,7 @@ import type { JsonObject } from "../../event/event.js";
 import { InputError } from "../../system/errors.js";
 import { isObject } from "../../system/json.js";
 import { plainLine } from "../../system/plain-text.js";
+import { readyMadeName } from "../../system/ready-made.js";
 import { isKnownEvent } from "../events.js";
 import type { ConfigFile } from "../files/config-file.js";
 import type { Handler, Hook, Problem } from "../hook.js";
@@ -146,7 +147,7 @@ function readOrExplain(
 function defaultName(handler: Handler, raw: unknown): string {
   switch (handler.type) {
     case "wasm": {
-      const file = basename(handler.module);
+      const file = readyMadeName(handler.module) ?? basename(handler.module);
       return /^(index|main|hook)\./.test(file) ? `${basename(dirname(handler.module))}/${file}` : file;
     }
     case "command":

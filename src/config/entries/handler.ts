@@ -5,6 +5,7 @@ import { type Grants, NO_GRANTS } from "../../event/grants.js";
 import { InputError } from "../../system/errors.js";
 import { isObject } from "../../system/json.js";
 import { plainLine } from "../../system/plain-text.js";
+import { readyMadeName } from "../../system/ready-made.js";
 import type { ConfigFile } from "../files/config-file.js";
 import type { Handler, Source } from "../hook.js";
 import { MAX_CONFIG_DEPTH } from "../limits.js";
@@ -97,7 +98,7 @@ function handlerOf(entry: JsonObject, { source, folder }: ConfigFile, home: stri
     case "wasm": {
       const { module, grants, limits = {}, ...rest } = checked(WASM, entry);
       const path = module.startsWith("~/") ? join(home, module.slice(2)) : resolve(folder, module);
-      return { type, module: path, grants: withDefaults(grants), limits, ...rest };
+      return { type, module: readyMadeName(module) ? module : path, grants: withDefaults(grants), limits, ...rest };
     }
     case "command": {
       const { grants, asyncRewake, ...rest } = checked(COMMAND, entry);

@@ -8,6 +8,7 @@ import { type Artifact, type LoadArtifactOptions, loadArtifact } from "../../san
 import type { Guest } from "../../sandbox/protocol.js";
 import { InputError } from "../../system/errors.js";
 import { plainLine } from "../../system/plain-text.js";
+import { readyMadeName } from "../../system/ready-made.js";
 import { MIB } from "../../system/units.js";
 import { readModule } from "../../toolchain/module.js";
 import type { AdmittedHook } from "../../trust/admit.js";
@@ -73,9 +74,11 @@ function allowanceOf(surroundings: Surroundings): CodeAllowance {
 
 function read(hook: WasmHook, { project, folders, stamps }: Surroundings, signal: AbortSignal): Promise<HookModule> {
   const { handler, origin, policy } = hook;
-  stamps.watch(handler.module);
-  if (handler.from && !existsSync(handler.module)) {
-    throw new InputError(`${handler.module} has not been downloaded. Run ${fetchCommand(hook)}.`);
+  if (handler.from && !readyMadeName(handler.module)) {
+    stamps.watch(handler.module);
+    if (!existsSync(handler.module)) {
+      throw new InputError(`${handler.module} has not been downloaded. Run ${fetchCommand(hook)}.`);
+    }
   }
   const confineTo = policy.tiedToProject ? (project ?? origin.folder) : undefined;
   return readModule(handler.module, { cacheFolder: folders.cache, confineTo, stamps, signal });
