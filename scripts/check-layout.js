@@ -8,12 +8,14 @@ const LAYERS = [
   ...["src/toolchain", "src/sandbox", "src/event", "src/system", "guest-sdk", "patterns"],
 ];
 
+const ENTRIES = ["src/index.ts", "src/for-bundlers.ts"];
+
 /** Beside `src/agents/NAME/`: the lists of profiles and of names, and the adapter for one SDK with its export. */
 const MAY_NAME_AGENTS = [
   "src/agents/profiles.ts",
   "src/event/agent.ts",
   "src/adapters/claude-agent-sdk.ts",
-  "src/index.ts",
+  ...ENTRIES,
 ];
 
 const AGENTS = readdirSync("src/agents", { withFileTypes: true }).flatMap((entry) =>
@@ -26,7 +28,7 @@ const layerOf = (path) => LAYERS.findIndex((folder) => path.startsWith(`${folder
 
 function* mistakesIn(path) {
   const layer = layerOf(path);
-  if (layer < 0 && path !== "src/index.ts") yield `${path}: It lies outside the folders that this script lists.`;
+  if (layer < 0 && !ENTRIES.includes(path)) yield `${path}: It lies outside the folders that this script lists.`;
   const mayNameAgents =
     !path.startsWith("src/") ||
     MAY_NAME_AGENTS.includes(path) ||

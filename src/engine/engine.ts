@@ -10,6 +10,7 @@ import type { ModelFunction } from "../runners/model/model-function.js";
 import type { Call, Surroundings } from "../runners/runner.js";
 import { attempt } from "../system/errors.js";
 import { Lifetime } from "../system/lifetime.js";
+import { checkPackageFiles } from "../system/package-files.js";
 import { plainText } from "../system/plain-text.js";
 import type { Environment } from "../system/user-folders.js";
 import type { AdmittedHook } from "../trust/admit.js";
@@ -57,7 +58,8 @@ export interface HostOptions extends EngineOptions {
   leaveToAgent?: LeftToAgent;
 }
 
-export function createEngine(options: EngineOptions = {}): Promise<Engine> {
+export async function createEngine(options: EngineOptions = {}): Promise<Engine> {
+  checkPackageFiles();
   return createHostEngine(options);
 }
 

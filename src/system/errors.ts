@@ -25,3 +25,11 @@ export function attempt<Result>(act: () => Result): Result | undefined {
     return undefined;
   }
 }
+
+export function missingFiles(cause: unknown): Error {
+  return new Error(
+    `Barbless can't find the files that its workers run from, so no guard would run: ${messageOf(cause).split("\n")[0]}. ` +
+      "Install the barbless package whole, in a node_modules beside this program or above it.",
+    { cause },
+  );
+}

@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { build, type Plugin } from "esbuild";
 import { packageFile } from "../system/package-files.js";
 import { type AuthorBundle, WITHOUT_ASYNC } from "./bundle-author.js";
@@ -7,6 +8,7 @@ import type { Bundle } from "./records.js";
 
 const GLOBAL = "global";
 const SDK_FOLDER = packageFile("guest-sdk/");
+const LIBRARIES = packageFile("dist/guest-libraries/");
 
 const quote = JSON.stringify;
 const runtimeFile = (name: string): string => quote(`${SDK_FOLDER}runtime/${name}.ts`);
@@ -24,6 +26,7 @@ export async function bundleRuntime(author: AuthorBundle): Promise<Bundle> {
     target: "es2024",
     supported: { ...WITHOUT_ASYNC, "template-literal": false },
     tsconfigRaw: {},
+    alias: shippedLibraries(),
     define: {
       "BUILDER.platform": quote(process.platform),
       "BUILDER.arch": quote(process.arch),
@@ -42,6 +45,12 @@ export async function bundleRuntime(author: AuthorBundle): Promise<Bundle> {
     interfaces,
     likelyHandlers: author.likelyHandlers,
   };
+}
+
+/** The file for each import of a library. What is installed around Barbless has no say in a hook. */
+function shippedLibraries(): Record<string, string> {
+  const imports: Record<string, string> = JSON.parse(readFileSync(`${LIBRARIES}imports.json`, "utf8"));
+  return Object.fromEntries(Object.entries(imports).map(([name, path]) => [name, LIBRARIES + path]));
 }
 
 function entryFor({ kind, uses, code, files, places }: AuthorBundle): string {

@@ -2,6 +2,7 @@ import { existsSync, realpathSync } from "node:fs";
 import { resolve } from "node:path";
 import { isInside } from "../../patterns/paths.js";
 import { MAX_MODULE_BYTES } from "../event/limits.js";
+import { CompiledCache } from "../sandbox/load/cache.js";
 import type { HookModule } from "../sandbox/load/hook-module.js";
 import { sha256 } from "../system/digest.js";
 import { InputError } from "../system/errors.js";
@@ -40,5 +41,10 @@ export async function readModule(path: string, options: SourceOptions): Promise<
 async function readReadyMade(name: string, options: SourceOptions): Promise<HookModule> {
   const fault = readyMadeFault(name);
   if (fault) throw new InputError(`${fault} Correct "module", or upgrade Barbless.`);
-  return { ...(await readModule(readyMadeSource(name), { ...options, confineTo: undefined })), files: [] };
+  const fromSource = (): Promise<HookModule> => readModule(readyMadeSource(name), { ...options, confineTo: undefined });
+  // The source is built only in a checkout that has changed since its last build, or if the package is damaged.
+  const { cacheFolder } = options;
+  const shipped = cacheFolder && new CompiledCache(cacheFolder, "readyMade").read("hooks", name);
+  if (!shipped) return { ...(await fromSource()), files: [] };
+  return { ...shipped, files: [], bytes: async (signal) => (await fromSource()).bytes(signal) };
 }

@@ -1,4 +1,5 @@
 import type { Grants } from "../event/grants.js";
+import type { HookModule } from "../sandbox/load/hook-module.js";
 
 /** `typed` has a hook as its default export. A `script` speaks the classic contract, as it would under Node. */
 export type SourceKind = "typed" | "script";
@@ -51,5 +52,7 @@ declare module "../sandbox/load/records.js" {
   interface Shelves {
     sources: SourceRecord;
     builds: BuildRecord;
+    /** The ready-made hooks, by name, as their sources were read when the package was built. */
+    hooks: Pick<HookModule, "digest" | "cacheKey" | "size">;
   }
 }

@@ -1,8 +1,6 @@
 // Makes a component of one bundle. componentize-qjs runs the bundle's top level in Wasm, with no files, variables or
 // network, but also with no limits: this process watches its own time and size, and the parent then kills it.
 import { cpSync, mkdirSync, writeFileSync } from "node:fs";
-import { createRequire } from "node:module";
-import { join } from "node:path";
 import { componentize } from "componentize-qjs";
 import { MAX_MODULE_BYTES } from "../event/limits.js";
 import { WASI_VERSION, WIT_VERSION } from "../sandbox/load/outline.js";
@@ -57,9 +55,8 @@ function overrun({ cpuMs, memoryBytes }: SnapshotLimits): Promise<BuildRecord> {
 
 /** A world with only the interfaces that the bundle imports. */
 function writeWorld({ kind, interfaces }: Bundle): string {
-  const jco = createRequire(import.meta.url).resolve("@bytecodealliance/jco");
   mkdirSync("wit");
-  cpSync(join(jco, "../../lib/wit/builtin", WASI_VERSION), "wit/deps", { recursive: true });
+  cpSync(packageFile("dist/wasi"), "wit/deps", { recursive: true });
   cpSync(packageFile("wit"), "wit/deps/barbless", { recursive: true });
   const exported = kind === "typed" ? `barbless:hook/handler@${WIT_VERSION}` : `wasi:cli/run@${WASI_VERSION}`;
   const imports = interfaces.map((name) => `import ${name};`).join("\n");

@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { gunzipSync, gzipSync } from "node:zlib";
 import { pack } from "msgpackr/pack";
 import { unpack } from "msgpackr/unpack";
 import { attempt } from "../../system/errors.js";
@@ -10,9 +11,10 @@ import { MIB } from "../../system/units.js";
 import type { Shelves } from "./records.js";
 
 /** For each program whose results are kept, a hash of all that shapes them. scripts/build-versions.js makes it. */
-export const CACHE_VERSIONS: Record<"bundler" | "snapshotter" | "compiler" | "gitViews", string> = JSON.parse(
-  readFileSync(packageFile("dist/cache-versions.json"), "utf8"),
-);
+export const CACHE_VERSIONS: Record<"bundler" | "snapshotter" | "compiler" | "readyMade" | "gitViews", string> =
+  JSON.parse(readFileSync(packageFile("dist/cache-versions.json"), "utf8"));
+/** Compressed entries that come with the package, for every Node. src/toolchain/precompiler.entry.ts makes them. */
+export const SHIPPED_CACHE: string = packageFile("dist/compiled");
 /** A trial speaks only for the compilers that it tried, and a build takes its list of Node's modules from this Node. */
 const NODE = `node${Number.parseInt(process.versions.node, 10)}`;
 const MAX_CACHE_BYTES = 512 * MIB;
@@ -30,18 +32,32 @@ export class CompiledCache {
 
   read<Shelf extends keyof Shelves>(shelf: Shelf, key: string): Shelves[Shelf] | undefined {
     const name = `${shelf}-${this.#version}-${key}`;
-    return attempt(() => {
-      const file = readFileSync(join(this.#folder, name));
-      const record = file.subarray(CHECKSUM_BYTES);
-      return checksum(name, record).equals(file.subarray(0, CHECKSUM_BYTES)) ? unpack(record) : undefined;
-    });
+    return attempt(() => valueIn(name, readFileSync(join(this.#folder, name)))) ?? attempt(() => this.#unship(name));
   }
 
   write<Shelf extends keyof Shelves>(shelf: Shelf, key: string, value: Shelves[Shelf]): void {
     const name = `${shelf}-${this.#version}-${key}`;
-    const record = pack(value);
-    const entry = Buffer.concat([checksum(name, record), record]);
-    attempt(() => replaceFile(join(this.#folder, name), entry, { private: true, durable: false }));
+    this.#keep(name, entryOf(name, value));
+  }
+
+  /** The entry, which is made and kept if there is none. */
+  async obtain<Shelf extends keyof Shelves>(
+    shelf: Shelf,
+    key: string,
+    make: () => Shelves[Shelf] | Promise<Shelves[Shelf]>,
+  ): Promise<Shelves[Shelf]> {
+    const known = this.read(shelf, key);
+    if (known) return known;
+    const made = await make();
+    this.write(shelf, key, made);
+    return made;
+  }
+
+  /** Writes an entry into the package, and gives its name. */
+  ship<Shelf extends keyof Shelves>(shelf: Shelf, key: string, value: Shelves[Shelf]): string {
+    const name = `${shelf}-${this.#version}-${key}`;
+    replaceFile(join(SHIPPED_CACHE, name), gzipSync(entryOf(name, value), { level: 9 }), { durable: false });
+    return name;
   }
 
   /** Removes the oldest entries past the size limit, whichever version of Barbless or of Node made them. */
@@ -60,6 +76,28 @@ export class CompiledCache {
       }
     });
   }
+
+  /** The copy spares each later process the inflating. */
+  #unship(name: string) {
+    const entry = gunzipSync(readFileSync(join(SHIPPED_CACHE, name)));
+    const value = valueIn(name, entry);
+    if (value) this.#keep(name, entry);
+    return value;
+  }
+
+  #keep(name: string, entry: Buffer): void {
+    attempt(() => replaceFile(join(this.#folder, name), entry, { private: true, durable: false }));
+  }
+}
+
+function entryOf(name: string, value: unknown): Buffer {
+  const record = pack(value);
+  return Buffer.concat([checksum(name, record), record]);
+}
+
+function valueIn(name: string, entry: Buffer) {
+  const record = entry.subarray(CHECKSUM_BYTES);
+  return checksum(name, record).equals(entry.subarray(0, CHECKSUM_BYTES)) ? unpack(record) : undefined;
 }
 
 /** It covers the entry's name too, so that a whole entry under another's name counts as damaged. */

@@ -6,43 +6,31 @@ import { meterModule } from "../meter/meter-module.js";
 import { asFunctionBody } from "./bindings-source.js";
 import type { CompiledCache } from "./cache.js";
 import { checkEntryPoints } from "./entry-signatures.js";
-import { checkImports } from "./import-signatures.js";
+import { hostComponent } from "./host-signatures.js";
+import { checkImports, readSignatures } from "./import-signatures.js";
 import { outline } from "./outline.js";
-import type { BindingsRecord, Compiled, Shelves } from "./records.js";
+import type { BindingsRecord, Compiled } from "./records.js";
 import { dissect, stubIndex } from "./skeleton.js";
 
 /** Checks a binary, meters its core modules and makes its bindings, doing only what the cache lacks. */
 export async function compile(binary: Uint8Array, cache: CompiledCache): Promise<Compiled> {
-  const cached = async <Shelf extends keyof Shelves>(
-    shelf: Shelf,
-    key: string,
-    make: () => Shelves[Shelf] | Promise<Shelves[Shelf]>,
-  ): Promise<Shelves[Shelf]> => {
-    const known = cache.read(shelf, key);
-    if (known) return known;
-    const made = await make();
-    cache.write(shelf, key, made);
-    return made;
-  };
-
   const { kind } = outline(binary);
   const { skeleton, cores } = kind === "preview1" ? { skeleton: undefined, cores: [binary] } : dissect(binary);
   const compiled: Compiled = { artifact: { kind, cores: [] }, cores: [] };
   for (const core of cores) {
     const key = sha256(core);
     compiled.artifact.cores.push(key);
-    compiled.cores.push(await cached("cores", key, () => meterModule(core)));
+    compiled.cores.push(await cache.obtain("cores", key, () => meterModule(core)));
   }
   if (skeleton) {
     compiled.artifact.bindings = sha256(skeleton);
-    compiled.bindings = await cached("bindings", compiled.artifact.bindings, () => makeBindings(skeleton));
+    compiled.bindings = await cache.obtain("bindings", compiled.artifact.bindings, () => makeBindings(skeleton, cache));
   }
   return compiled;
 }
 
-async function makeBindings(skeleton: Uint8Array): Promise<BindingsRecord> {
-  const { hostSignatures } = await import("./host-signatures.js");
-  const host = await hostSignatures();
+async function makeBindings(skeleton: Uint8Array, cache: CompiledCache): Promise<BindingsRecord> {
+  const host = readSignatures(await hostComponent(cache));
   checkImports(skeleton, host);
   checkEntryPoints(skeleton, host);
 
@@ -55,15 +43,18 @@ async function makeBindings(skeleton: Uint8Array): Promise<BindingsRecord> {
 }
 
 async function transpile(skeleton: Uint8Array): Promise<Record<string, Uint8Array>> {
-  const jco = await import("@bytecodealliance/jco");
+  const { transpileBytes } = await import("@bytecodealliance/jco-transpile");
   const options = {
     instantiation: "sync",
     base64Cutoff: 0,
     wasiShim: false,
     emitTypescriptDeclarations: false,
+    noComponentErrorWrapping: false,
+    typedErrorClasses: false,
+    asyncImportsMayReturnSync: false,
   } as const;
   try {
-    return (await jco.transpile(skeleton, { name: "guest", ...options })).files;
+    return (await transpileBytes(skeleton, { name: "guest", ...options })).files;
   } catch (error) {
     throw new RefusedBinary(`is not a valid component (${plainLine(messageOf(error), 200)}). Build it again.`);
   }

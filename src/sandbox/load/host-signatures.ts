@@ -1,9 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
-import { createRequire } from "node:module";
 import { join } from "node:path";
-import { componentEmbed, componentNew } from "@bytecodealliance/jco";
 import { packageFile } from "../../system/package-files.js";
-import { readSignatures, type Signatures } from "./import-signatures.js";
+import type { CompiledCache } from "./cache.js";
 import { WASI_VERSION, WIT_VERSION } from "./outline.js";
 
 const EVERYTHING = `
@@ -17,14 +15,18 @@ world everything {
   include barbless:hook/hook@${WIT_VERSION};
 }`;
 
-/** All that a guest may import, and the entry points, read from an empty component that imports it all. */
-export async function hostSignatures(): Promise<Signatures> {
-  const jco = createRequire(import.meta.url).resolve("@bytecodealliance/jco");
-  const wasi = join(jco, "../../lib/wit/builtin", WASI_VERSION);
+/** An empty component that imports all that a guest may, and the entry points, so that it shows their signatures. */
+export function hostComponent(cache: CompiledCache): Promise<Uint8Array> {
+  return cache.obtain("host", "all", makeHostComponent);
+}
+
+async function makeHostComponent(): Promise<Uint8Array> {
+  const { componentEmbed, componentNew } = await import("@bytecodealliance/jco-transpile/wasm-tools");
+  const wasi = packageFile("dist/wasi");
   const folders = [...readdirSync(wasi).map((name) => join(wasi, name)), packageFile("wit")];
   const witSource = [EVERYTHING, ...folders.map(asNestedPackage)].join("\n");
   const module = await componentEmbed({ witSource, world: "everything", dummy: true, features: { tag: "all" } });
-  return readSignatures(await componentNew(module, []));
+  return componentNew(module, []);
 }
 
 function asNestedPackage(folder: string): string {

@@ -4,7 +4,7 @@ import { COMPONENT_SECTION, readExport, readExtern, SORT, splitVersion } from ".
 
 /** The version of the barbless:hook package in wit/. */
 export const WIT_VERSION: string = "1.0.0";
-/** The version of WASI that builds import, whose WIT comes with jco. */
+/** The version of WASI that builds import, whose WIT is in dist/wasi. */
 export const WASI_VERSION: string = "0.2.12";
 
 export const PREVIEW1: string = "wasi_snapshot_preview1";

@@ -20,6 +20,7 @@ export interface Shelves {
   artifacts: ArtifactRecord;
   cores: MeteredModule;
   bindings: BindingsRecord;
+  host: Uint8Array;
   /** The metered modules that V8 has compiled within the limits for an untrusted one. */
   trials: true;
 }

@@ -1,7 +1,7 @@
 import { MAX_PAGES } from "../meter/abi.js";
 import type { Section } from "../meter/binary.js";
 import { layerOf, Reader, RefusedBinary, readSections, unsupported, Writer, writeSections } from "../meter/binary.js";
-import { OP } from "../meter/instructions.js";
+import { OP, skipImmediates } from "../meter/instructions.js";
 import { readLayout, SECTION } from "../meter/module-layout.js";
 import { COMPONENT_SECTION, plainName, readCanonical, readExport, readExtern } from "./component-format.js";
 
@@ -73,9 +73,9 @@ function vetCoreInstance(reader: Reader): void {
   });
 }
 
-const KEPT_IN_STUB: number[] = [SECTION.type, SECTION.import, SECTION.function, SECTION.table, SECTION.global];
+const KEPT_IN_STUB: number[] = [SECTION.type, SECTION.import, SECTION.function, SECTION.table];
 
-/** A module that links like `module`, and is the same for modules that differ only in code, data and memory size. */
+/** A module that links like `module`, and is the same for modules that differ only in code, data and their sizes. */
 function stub(module: Uint8Array, index: number): Uint8Array {
   if (index >= MAX_CORE_MODULES) throw new RefusedBinary(`has more than ${MAX_CORE_MODULES} core modules.`);
   const sections = readSections(module);
@@ -85,6 +85,7 @@ function stub(module: Uint8Array, index: number): Uint8Array {
 
   const stubbed = sections.flatMap(({ id, content }): Section[] => {
     if (KEPT_IN_STUB.includes(id) || id === SECTION.export || id === SECTION.start) return [{ id, content }];
+    if (id === SECTION.global) return [{ id, content: zeroedGlobals(new Reader(content)) }];
     if (id === SECTION.code) return [{ id, content: emptyBodies(new Reader(content).u32(), content.length) }];
     if (id !== SECTION.memory || !footprint.memory) return [];
     const pages = Math.min(footprint.memory.maxPages, MAX_PAGES);
@@ -92,6 +93,22 @@ function stub(module: Uint8Array, index: number): Uint8Array {
   });
   const mark = new Writer().name(STUB_MARK).u32(index).finish();
   return writeSections(module, [...stubbed, { id: SECTION.custom, content: mark }]);
+}
+
+/** A snapshot leaves addresses in globals, which differ from hook to hook. */
+function zeroedGlobals(reader: Reader): Uint8Array {
+  const count = reader.u32();
+  const writer = new Writer().u32(count);
+  for (let i = 0; i < count; i++) {
+    writer.put(reader.take(2));
+    for (let op = -1; op !== OP.end; ) {
+      const start = reader.at;
+      op = reader.byte();
+      if (op !== OP.end) skipImmediates(op, reader);
+      writer.put(op === OP.i32Const || op === OP.i64Const ? [op, 0] : reader.since(start));
+    }
+  }
+  return writer.finish();
 }
 
 function emptyBodies(count: number, atMost: number): Uint8Array {

@@ -4,8 +4,9 @@ import { join } from "node:path";
 import { componentEmbed, componentNew, parse } from "@bytecodealliance/jco";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { hostSignatures } from "../../../src/sandbox/load/host-signatures.js";
-import { checkImports } from "../../../src/sandbox/load/import-signatures.js";
+import { CompiledCache } from "../../../src/sandbox/load/cache.js";
+import { hostComponent } from "../../../src/sandbox/load/host-signatures.js";
+import { checkImports, readSignatures } from "../../../src/sandbox/load/import-signatures.js";
 import { outline } from "../../../src/sandbox/load/outline.js";
 import { dissect } from "../../../src/sandbox/load/skeleton.js";
 import { RefusedBinary } from "../../../src/sandbox/meter/binary.js";
@@ -165,7 +166,7 @@ describe("the cache", () => {
 });
 
 test("a damaged component is read or refused, and nothing else", async () => {
-  const host = await hostSignatures();
+  const host = readSignatures(await hostComponent(new CompiledCache(tmpdir())));
   const random = "package wasi:random@0.2.0 { interface random { get-random-bytes: func(len: u64) -> list<u8>; } }";
   const components = [await typedComponent(""), await commandImporting("wasi:random/random@0.2.0", random)];
   const read = (binary) => {

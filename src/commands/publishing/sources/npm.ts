@@ -69,7 +69,7 @@ export async function hookInTarball(
 
 /** The package.json and the modules, by their paths in the package. They stay in memory: no name becomes a path. */
 async function readTar(tarball: Uint8Array, origin: string): Promise<Map<string, Buffer>> {
-  const { Parser } = await import("tar");
+  const { Parser } = await import("tar/parse");
   const files = new Map<string, Buffer>();
   try {
     const tar = gunzipSync(tarball, { maxOutputLength: MAX_UNPACKED_BYTES });
