@@ -13,9 +13,14 @@ export interface ChildOptions {
   flags?: string[];
 }
 
-type Program = "bundler" | "snapshotter" | "trial";
+type Program = "bundler" | "snapshotter" | "compiler" | "trial";
 
-const DEADLINE_MS: Record<Program, number> = { bundler: 60_000, snapshotter: 180_000, trial: 120_000 };
+const DEADLINE_MS: Record<Program, number> = {
+  bundler: 60_000,
+  snapshotter: 180_000,
+  compiler: 120_000,
+  trial: 120_000,
+};
 
 /** Node's exit code for a flag that it doesn't know, which is no fault of the job's. */
 const BAD_OPTION = 9;

@@ -7,3 +7,9 @@ export function enableWasmFeatures(): void {
   if (needsFlag) setFlagsFromString("--experimental-wasm-extended-const");
   needsFlag = false;
 }
+
+/** For a process of our own that runs jco once: optimizing jco takes four times as long as running it. */
+export function skipWasmOptimizer(): void {
+  setFlagsFromString("--no-wasm-dynamic-tiering");
+  setFlagsFromString("--no-wasm-tier-up");
+}

@@ -9,6 +9,7 @@ import type { Compiled } from "../sandbox/load/records.js";
 import { sha256 } from "../system/digest.js";
 import { readyMadeNames, readyMadeSource } from "../system/ready-made.js";
 import { userFolders } from "../system/user-folders.js";
+import { skipWasmOptimizer } from "../system/wasm-features.js";
 import { readSource, type Source } from "./read-source.js";
 
 const typed = (calls: string): string =>
@@ -21,6 +22,7 @@ const SAMPLES = [
   'console.log(require("fs").readFileSync(0, "utf8"));',
 ];
 
+skipWasmOptimizer();
 const cacheFolder = userFolders().cache;
 const cache = new CompiledCache(cacheFolder);
 const drafts = mkdtempSync(join(tmpdir(), "barbless-samples-"));

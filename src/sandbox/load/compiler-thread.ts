@@ -58,7 +58,7 @@ async function compileAndKeep(job: CompilerJob, untrusted: boolean, signal: Abor
   try {
     answer = await (untrusted
       ? lines.untrusted.run(() => runTrial(job, signal))
-      : lines.own.run(() => runThread(job, signal)));
+      : lines.own.run(() => runOwn(job, signal)));
   } catch (error) {
     if (error instanceof ChildDied) throw new RefusedBinary(tooCostly(`is too much to compile: ${error.message}`));
     throw new Error(`could not be compiled: ${messageOf(error)}.`);
@@ -71,6 +71,12 @@ async function compileAndKeep(job: CompilerJob, untrusted: boolean, signal: Abor
 
 export function tooCostly(cause: string): string {
   return `${cause}. Split its largest functions, or make it smaller.`;
+}
+
+/** Only a process can have V8's flags to itself, which makes it the faster. A thread also works on a full disk. */
+function runOwn(job: CompilerJob, signal: AbortSignal): Promise<CompilerAnswer> {
+  const options = { untrusted: false, signal, flags: [`--max-old-space-size=${HEAP_MB}`] };
+  return runInChild<CompilerAnswer>("compiler", job, options).catch(() => runThread(job, signal));
 }
 
 async function runTrial(job: CompilerJob, signal: AbortSignal): Promise<CompilerAnswer> {

@@ -1,18 +1,27 @@
-// A thread for one compilation, so that jco's time and memory never fall on the dispatcher.
+// A process or a thread for one compilation, so that jco's time and memory never fall on the dispatcher.
 import { parentPort, workerData } from "node:worker_threads";
+import { serveJob } from "../../system/serve-job.js";
+import { skipWasmOptimizer } from "../../system/wasm-features.js";
 import { RefusedBinary } from "../meter/binary.js";
 import { CompiledCache } from "./cache.js";
 import { compile } from "./compile.js";
 import type { CompilerAnswer, CompilerJob } from "./compiler-thread.js";
 
-const { binary, cacheFolder } = workerData as CompilerJob;
-const cache = new CompiledCache(cacheFolder);
-let answer: CompilerAnswer;
-try {
-  answer = { compiled: await compile(binary, cache) };
-  cache.prune();
-} catch (error) {
-  if (!(error instanceof RefusedBinary)) throw error;
-  answer = { refusal: error.message };
+if (parentPort) {
+  parentPort.postMessage(await answer(workerData));
+} else {
+  skipWasmOptimizer();
+  serveJob(answer);
 }
-parentPort?.postMessage(answer);
+
+async function answer({ binary, cacheFolder }: CompilerJob): Promise<CompilerAnswer> {
+  const cache = new CompiledCache(cacheFolder);
+  try {
+    const compiled = await compile(binary, cache);
+    cache.prune();
+    return { compiled };
+  } catch (error) {
+    if (!(error instanceof RefusedBinary)) throw error;
+    return { refusal: error.message };
+  }
+}

@@ -4,7 +4,7 @@
 import { sha256 } from "../../system/digest.js";
 import { serveJob } from "../../system/serve-job.js";
 import { MIB } from "../../system/units.js";
-import { enableWasmFeatures } from "../../system/wasm-features.js";
+import { enableWasmFeatures, skipWasmOptimizer } from "../../system/wasm-features.js";
 import { onlyLargeFunctions } from "../meter/large-functions.js";
 import { CompiledCache } from "./cache.js";
 import {
@@ -22,6 +22,7 @@ const WATCH_MS = 10;
 serveJob((job: CompilerJob | TierJob) => Promise.race([overrun(), "tier" in job ? tryTier(job) : plan(job)]));
 
 async function plan(job: CompilerJob): Promise<TrialPlan | Refusal> {
+  skipWasmOptimizer();
   const answer = await runThread(job);
   if ("refusal" in answer) return answer;
   const { cores, bindings } = answer.compiled;
