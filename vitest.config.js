@@ -10,6 +10,7 @@ const SYSTEM = [
   "commands/publishing/{add,registry,downloads}",
   "commands/authoring/test-command",
   "docs/pages",
+  "package/installed",
   "runners/command/{everyday-hooks,faults}",
   "runners/http/http",
   "sandbox/capabilities/{exec,git,useful-hook}",
@@ -24,6 +25,7 @@ const UNIT = [
   "{agents,config,event,patterns,support,system}/**/*",
   "commands/{inspection,setup}/**/*",
   "docs/links",
+  "package/manifest",
   "runners/{command,http,model}/**/*",
 ];
 

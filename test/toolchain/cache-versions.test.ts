@@ -7,7 +7,7 @@ import { makeWorld, repoFile, run, writeFile } from "../support/world.js";
 
 test("an edit changes the versions of just the programs that it shapes", async () => {
   const { root } = makeWorld();
-  for (const path of ["src", "guest-sdk", "patterns", "wit", "package.json", "tsconfig.json"]) {
+  for (const path of ["src", "guest-sdk", "patterns", "hooks", "wit", "package.json", "tsconfig.json"]) {
     cpSync(repoFile(path), join(root, path), { recursive: true });
   }
   let before = await cacheVersions(root);
@@ -20,8 +20,8 @@ test("an edit changes the versions of just the programs that it shapes", async (
     appendFileSync(join(root, path), text);
     return changed();
   };
-  const installing = (name: string) => {
-    writeFile(join(root, "node_modules", name, "package.json"), { version: "99.0.0" });
+  const installing = (name: string, dependencies = {}) => {
+    writeFile(join(root, "node_modules", name, "package.json"), { version: "99.0.0", dependencies });
     return changed();
   };
 
@@ -30,16 +30,18 @@ test("an edit changes the versions of just the programs that it shapes", async (
     [],
   );
   expect(await appending("src/sandbox/meter/meter-function.ts")).toEqual(["compiler"]);
-  expect(await appending("guest-sdk/runtime/web/intl.ts")).toEqual(["bundler"]);
-  expect(await appending("src/toolchain/snapshotter.entry.ts")).toEqual(["snapshotter"]);
-  expect(await appending("wit/world.wit", "interface more {}")).toEqual(["snapshotter", "compiler"]);
-  expect(await appending("patterns/guarded-paths.ts")).toEqual(["bundler", "gitViews"]);
+  expect(await appending("guest-sdk/runtime/web/intl.ts")).toEqual(["bundler", "readyMade"]);
+  expect(await appending("src/toolchain/snapshotter.entry.ts")).toEqual(["snapshotter", "readyMade"]);
+  expect(await appending("wit/world.wit", "interface more {}")).toEqual(["snapshotter", "compiler", "readyMade"]);
+  expect(await appending("patterns/guarded-paths.ts")).toEqual(["bundler", "gitViews", "readyMade"]);
   expect(await appending("src/sandbox/jail/git/records.ts")).toEqual(["gitViews"]);
+  expect(await appending("hooks/shell-guard/hook.ts")).toEqual(["readyMade"]);
   expect(await installing("commander")).toEqual([]);
-  expect(await installing("esbuild")).toEqual(["bundler"]);
-  expect(await installing("whatwg-url")).toEqual(["bundler"]);
-  expect(await installing("componentize-qjs")).toEqual(["snapshotter"]);
-  expect(await installing("@bytecodealliance/jco")).toEqual(["compiler"]);
+  expect(await installing("esbuild")).toEqual(["bundler", "readyMade"]);
+  expect(await installing("whatwg-url", { beneath: "*" })).toEqual(["bundler", "readyMade"]);
+  expect(await installing("beneath")).toEqual(["bundler", "readyMade"]);
+  expect(await installing("componentize-qjs")).toEqual(["snapshotter", "readyMade"]);
+  expect(await installing("@bytecodealliance/jco-transpile")).toEqual(["compiler"]);
 });
 
 test("the cache uses the versions of this source, and a build of the same source touches no file", async () => {

@@ -5,7 +5,7 @@ import { userFolders } from "../../system/user-folders.js";
 import { confirm } from "../confirm.js";
 import { append } from "../discovery-flags.js";
 import { type AddOptions, add } from "./add.js";
-import { describeInspection } from "./describe.js";
+import { describeInspection, describeReadyMade } from "./describe.js";
 import { fetchPinned } from "./fetch.js";
 import { inspect } from "./inspect.js";
 import { defaultKeyFile, generateKey } from "./keys.js";
@@ -49,9 +49,9 @@ export function register(program: Command): void {
 
   program
     .command("add")
-    .description("get or update a hook, and pin it in your config")
+    .description("get or update hooks, and enter them in your config; with no source, list the ready-made ones")
     .argument(
-      "<source>",
+      "[source...]",
       "REGISTRY/NAME[:TAG], npm:PACKAGE[@VERSION], an https URL, a path or a ready-made hook's name",
     )
     .option("-y, --yes", "agree to what it asks for")
@@ -66,12 +66,13 @@ export function register(program: Command): void {
       parseChecked(grantsSchema, text, "--grants"),
     )
     .option("--hook-config <json>", "the hook's own `config`", (text) => parseJson(text, "--hook-config"))
-    .action(async (source: string, flags: AddOptions & { yes?: boolean }) => {
-      const agree = async (offer: string): Promise<boolean> => {
-        console.log(offer);
-        return flags.yes || confirm("Add it?");
+    .action(async (sources: string[], flags: AddOptions & { yes?: boolean }) => {
+      if (sources.length === 0) return console.log(describeReadyMade());
+      const agree = async (offers: string[]): Promise<boolean> => {
+        console.log(offers.join("\n\n"));
+        return flags.yes || confirm(offers.length > 1 ? "Add them?" : "Add it?");
       };
-      console.log(plainText(await add(source, flags, locate({}), agree)));
+      await add(sources, flags, locate({}), agree, (line) => console.log(plainText(line)));
     });
 
   program

@@ -1,7 +1,9 @@
 import type { Grants } from "../../event/grants.js";
+import { readyMadeNames, readyMadeSource } from "../../system/ready-made.js";
 import { shown } from "../../trust/wording.js";
+import type { Offered } from "./candidate.js";
 import type { Inspection } from "./inspect.js";
-import type { Manifest } from "./manifest.js";
+import { declaredManifest, type Manifest } from "./manifest.js";
 
 /** A label with its lines. One without lines is left out. */
 export type Row = [label: string, lines: readonly string[]];
@@ -21,7 +23,18 @@ export function describeInspection(inspection: Inspection): string {
   ]);
 }
 
-export function identityRows({ sha256, size, signer }: Inspection): Row[] {
+export function describeReadyMade(): string {
+  const names = readyMadeNames();
+  const width = Math.max(...names.map(({ length }) => length));
+  return [
+    "These hooks come with Barbless:",
+    ...names.map((name) => `  ${name.padEnd(width)}  ${declaredManifest(readyMadeSource(name)).description}`),
+    "Add some with `barbless add NAME...`. `barbless add --help` shows the other sources.",
+  ].join("\n");
+}
+
+export function identityRows({ sha256, size, signer }: Offered): Row[] {
+  if (sha256 === undefined || size === undefined) return [["Updates", ["with Barbless"]]];
   return [
     ["Signer", [signer ?? "none: it is not signed"]],
     ["sha256", [sha256]],

@@ -10,7 +10,7 @@ export const TYPED_EVENTS: readonly string[] = [
 ];
 
 /** A typed hook that names no events gets them all, since it tells them apart itself. */
-export function requestedBy({ manifest, kind }: Inspection): Requested {
+export function requestedBy({ manifest, kind }: Pick<Inspection, "manifest" | "kind">): Requested {
   const { events = {}, grants = {}, timeout, limits } = manifest ?? {};
   const all = kind === "typed" && Object.keys(events).length === 0;
   return { events: all ? withoutMatchers(TYPED_EVENTS) : events, grants, timeout, limits };

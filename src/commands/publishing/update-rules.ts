@@ -1,5 +1,6 @@
 import { InputError } from "../../system/errors.js";
 import { plainLine } from "../../system/plain-text.js";
+import { readyMadeName } from "../../system/ready-made.js";
 import type { Entry } from "./entries/entries.js";
 import { isStored } from "./entries/stored-modules.js";
 import { type HookSource, parseSource, publisherOf } from "./sources/source.js";
@@ -24,7 +25,8 @@ export function checkUpdate(
     throw new InputError(`${name} ${signed}, but the signer must be ${accepted.signer}. Ask its publisher.`);
   }
   for (const { handler } of entries) {
-    if (!isStored(handler.module)) {
+    const from = readyMadeName(handler.module) ? handler.module : handler.from;
+    if (!isStored(handler.module) && !readyMadeName(handler.module)) {
       throw new InputError(`The config has a hook called ${name} that was written by hand. Choose another --name.`);
     }
     if (handler.signer && handler.signer !== signer && accepted.signer === undefined) {
@@ -34,7 +36,7 @@ export function checkUpdate(
       );
     }
     const isVouchedFor = accepted.replace || (signer && handler.signer === signer);
-    const publisher = typeof handler.from === "string" ? publisherOf(parseSource(handler.from)) : "a path";
+    const publisher = typeof from === "string" ? publisherOf(parseSource(from)) : "a path";
     if (!isVouchedFor && publisher !== publisherOf(source)) {
       throw new InputError(
         `The config's ${name} is from ${shown(publisher)}, and this one from ${publisherOf(source)}. ` +

@@ -10,7 +10,9 @@ import { checkImports, readSignatures } from "../../../src/sandbox/load/import-s
 import { outline } from "../../../src/sandbox/load/outline.js";
 import { dissect } from "../../../src/sandbox/load/skeleton.js";
 import { RefusedBinary } from "../../../src/sandbox/meter/binary.js";
+import { sha256 } from "../../../src/system/digest.js";
 import { seeded } from "../../support/fuzz.js";
+import { buildGuest } from "../../support/guests.js";
 import { BODIES, saveModule, typedComponent, typedGuest, wasm } from "../../support/wat-guests.js";
 import { hooksOn, makeWorld, shellEvent, writeFile } from "../../support/world.js";
 
@@ -163,6 +165,17 @@ describe("the cache", () => {
     const { dispatch } = await user(writeFile(join(tmpdir(), "a-file-not-a-folder"), ""));
     expect(await dispatch()).toMatchObject({ decision: "deny", messages: [] });
   });
+});
+
+test("TypeScript hooks that import the same interfaces have the same engine and the same bindings", async () => {
+  const partsOf = async (size: number) => {
+    const source = `const kept = "a".repeat(${size}); export default { stop() { return kept ? undefined : undefined; } };`;
+    const { skeleton, cores } = dissect(readFileSync(await buildGuest(source)));
+    return { skeleton: sha256(skeleton), large: cores.filter(({ length }) => length > 100_000).map(sha256) };
+  };
+  const [small, large] = [await partsOf(1), await partsOf(300_000)];
+  expect(large.skeleton).toBe(small.skeleton);
+  expect(large.large.filter((digest) => small.large.includes(digest))).toHaveLength(1);
 });
 
 test("a damaged component is read or refused, and nothing else", async () => {

@@ -1,8 +1,7 @@
-import { existsSync, readdirSync } from "node:fs";
 import { MAX_MODULE_BYTES } from "../../../event/limits.js";
 import { InputError } from "../../../system/errors.js";
-import { packageFile } from "../../../system/package-files.js";
 import { readBytes } from "../../../system/read-file.js";
+import { readyMadeFault, readyMadeModule, readyMadeSource } from "../../../system/ready-made.js";
 import type { Environment } from "../../../system/user-folders.js";
 import { readBody, send } from "../http.js";
 import { pull } from "../oci/artifact.js";
@@ -29,7 +28,8 @@ export async function obtain(source: HookSource, env: Environment, pinned?: stri
     case "path":
       return { binary: await readPath(source.path, env), from: source.path };
     case "readyMade":
-      return { binary: await readReadyMade(source.name, env), from: `barbless:${source.name}` };
+      checkReadyMade(source.name);
+      return { binary: await readLocalHook(readyMadeSource(source.name), env), from: readyMadeModule(source.name) };
   }
 }
 
@@ -50,12 +50,7 @@ async function readPath(path: string, env: Environment): Promise<Uint8Array> {
   return (await hookInTarball(tarball, path)).binary;
 }
 
-/** The package ships them built. A checkout has only their sources, until `npm run build`. */
-async function readReadyMade(name: string, env: Environment): Promise<Uint8Array> {
-  const names = readdirSync(packageFile("hooks")).filter((each) => existsSync(packageFile(`hooks/${each}/hook.ts`)));
-  if (!names.includes(name)) {
-    throw new InputError(`No ready-made hook is called ${name}; there are ${names.join(", ")}. ${SOURCE_FORMS}`);
-  }
-  const built = packageFile(`dist/hooks/${name}.wasm`);
-  return readLocalHook(existsSync(built) ? built : packageFile(`hooks/${name}`), env);
+export function checkReadyMade(name: string): void {
+  const fault = readyMadeFault(name);
+  if (fault) throw new InputError(`${fault} ${SOURCE_FORMS}`);
 }

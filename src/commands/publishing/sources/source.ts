@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import { InputError } from "../../../system/errors.js";
 import { plainLine } from "../../../system/plain-text.js";
+import { readyMadeModule, readyMadeName } from "../../../system/ready-made.js";
 import { HOOK_NAME } from "../manifest.js";
 import { parseReference, type Reference } from "../oci/reference.js";
 
@@ -24,7 +25,7 @@ export function parseSource(text: string): HookSource {
   const reference = parseReference(text);
   if (reference) return { kind: "oci", reference };
   if (/^[./]|^[^:]*\.(wasm|tgz|tar\.gz|[cm]?[jt]s)$/.test(text)) return { kind: "path", path: resolve(text) };
-  const readyMade = text.replace(/^barbless:/, "");
+  const readyMade = readyMadeName(text) ?? text;
   if (HOOK_NAME.test(readyMade)) return { kind: "readyMade", name: readyMade };
   throw new InputError(`"${plainLine(text, 100)}" names no hook. ${SOURCE_FORMS}`);
 }
@@ -48,6 +49,6 @@ export function publisherOf(source: HookSource): string {
     case "path":
       return "a path";
     case "readyMade":
-      return `barbless:${source.name}`;
+      return readyMadeModule(source.name);
   }
 }
