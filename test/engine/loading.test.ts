@@ -12,7 +12,7 @@ async function coldEngine(config: object) {
   return { progress, engine: await world.engine({ config, env, onProgress: (line) => progress.push(line) }) };
 }
 
-test("15 Wasm hooks on 120 calls are compiled once each, and start no process", async () => {
+test("15 Wasm hooks on 120 calls are compiled once each, and start no process but one for their bindings", async () => {
   const modules = await Promise.all(
     Array.from({ length: 15 }, (_, index) => typedGuest(`hook-${index}`, `(drop (i32.const ${index}))`)),
   );
@@ -29,10 +29,10 @@ test("15 Wasm hooks on 120 calls are compiled once each, and start no process", 
   for (let call = 0; call < 120; call++) {
     expect((await engine.dispatch(shellEvent("ls"))).runs.map(({ status }) => status)).toEqual(Array(15).fill("ok"));
   }
-  expect([progress.length, new Set(progress).size, processes]).toEqual([15, 15, 0]);
+  expect([progress.length, new Set(progress).size, processes]).toEqual([15, 15, 1]);
   await engine.dispatch(payload("claude-code/Stop"));
   // The command hook, and the watchdog that comes with the first one.
-  expect(processes).toBe(2);
+  expect(processes).toBe(3);
 });
 
 test("a hook is not loaded until it matches", async () => {

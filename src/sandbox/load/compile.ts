@@ -29,6 +29,10 @@ export async function compile(binary: Uint8Array, cache: CompiledCache): Promise
   return compiled;
 }
 
+export function needsJco(binary: Uint8Array, cache: CompiledCache): boolean {
+  return outline(binary).kind !== "preview1" && !cache.read("bindings", sha256(dissect(binary).skeleton));
+}
+
 async function makeBindings(skeleton: Uint8Array, cache: CompiledCache): Promise<BindingsRecord> {
   const host = readSignatures(await hostComponent(cache));
   checkImports(skeleton, host);

@@ -12,6 +12,8 @@ export interface CompilerJob {
   binary: Uint8Array;
   cacheKey: string;
   cacheFolder: string;
+  /** Ends the job where jco would have to run. */
+  withoutJco?: boolean;
 }
 
 export type Refusal = { refusal: string };
@@ -73,8 +75,10 @@ export function tooCostly(cause: string): string {
   return `${cause}. Split its largest functions, or make it smaller.`;
 }
 
-/** Only a process can have V8's flags to itself, which makes it the faster. A thread also works on a full disk. */
-function runOwn(job: CompilerJob, signal: AbortSignal): Promise<CompilerAnswer> {
+/** jco is faster in a process, which has V8's flags to itself. A thread starts sooner, and works on a full disk too. */
+async function runOwn(job: CompilerJob, signal: AbortSignal): Promise<CompilerAnswer> {
+  const answer = await runThread<CompilerAnswer | null>({ ...job, withoutJco: true }, signal);
+  if (answer) return answer;
   const options = { untrusted: false, signal, flags: [`--max-old-space-size=${HEAP_MB}`] };
   return runInChild<CompilerAnswer>("compiler", job, options).catch(() => runThread(job, signal));
 }
@@ -93,7 +97,7 @@ async function runTrial(job: CompilerJob, signal: AbortSignal): Promise<Compiler
   return { compiled };
 }
 
-export async function runThread(job: CompilerJob, closed?: AbortSignal): Promise<CompilerAnswer> {
+export async function runThread<Answer = CompilerAnswer>(job: CompilerJob, closed?: AbortSignal): Promise<Answer> {
   closed?.throwIfAborted();
   const thread = new Worker(packageFile("dist/compiler.js"), {
     workerData: job,

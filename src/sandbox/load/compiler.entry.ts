@@ -4,7 +4,7 @@ import { serveJob } from "../../system/serve-job.js";
 import { skipWasmOptimizer } from "../../system/wasm-features.js";
 import { RefusedBinary } from "../meter/binary.js";
 import { CompiledCache } from "./cache.js";
-import { compile } from "./compile.js";
+import { compile, needsJco } from "./compile.js";
 import type { CompilerAnswer, CompilerJob } from "./compiler-thread.js";
 
 if (parentPort) {
@@ -14,9 +14,10 @@ if (parentPort) {
   serveJob(answer);
 }
 
-async function answer({ binary, cacheFolder }: CompilerJob): Promise<CompilerAnswer> {
+async function answer({ binary, cacheFolder, withoutJco }: CompilerJob): Promise<CompilerAnswer | null> {
   const cache = new CompiledCache(cacheFolder);
   try {
+    if (withoutJco && needsJco(binary, cache)) return null;
     const compiled = await compile(binary, cache);
     cache.prune();
     return { compiled };

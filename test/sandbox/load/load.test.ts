@@ -126,7 +126,9 @@ describe("the cache", () => {
         (await world.barbless(["dispatch", "--json", "--config", config], { stdin: shellEvent("ls") })).stdout,
       );
     const entries = () => {
-      const files = readdirSync(cache, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
+      // The host's signatures are read only to make bindings.
+      const isUsed = (entry) => entry.isFile() && !entry.name.startsWith("host-");
+      const files = readdirSync(cache, { recursive: true, withFileTypes: true }).filter(isUsed);
       return Object.fromEntries(
         files.map(({ parentPath, name }) => join(parentPath, name)).map((path) => [path, readFileSync(path)]),
       );
