@@ -27,10 +27,14 @@ export async function guestLibraries() {
     .flatMap(({ imports }) => imports)
     .filter(({ path, original }) => inPackage(path) && !original.startsWith("."))
     .map(({ path, original }) => [original, shipped(path)]);
-  // A package.json says which of its files have side effects, and which stand in for others.
-  const paths = new Set([...inputs, ...inputs.map((path) => `${packageFolderOf(path)}/package.json`)]);
+  const manifests = [...new Set(inputs.map((path) => `${packageFolderOf(path)}/package.json`))].map((path) => {
+    // These say which of its files have side effects, and which stand in for others.
+    const { type, sideEffects, browser } = JSON.parse(readFileSync(path, "utf8"));
+    return [`guest-libraries/${shipped(path)}`, JSON.stringify({ type, sideEffects, browser })];
+  });
   const files = [
-    ...[...paths].map((path) => [`guest-libraries/${shipped(path)}`, readFileSync(path)]),
+    ...manifests,
+    ...inputs.map((path) => [`guest-libraries/${shipped(path)}`, readFileSync(path)]),
     ["guest-libraries/imports.json", JSON.stringify(Object.fromEntries(named.sort()))],
   ];
   return { files, inputs };

@@ -1,7 +1,6 @@
 // What the package takes of jco: its transpiler and wasm-tools, without the optional passes and their 110 MB.
-import { readdirSync, readFileSync } from "node:fs";
-import { promisify } from "node:util";
-import { gzip } from "node:zlib";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { brotliCompressSync, brotliDecompressSync, constants } from "node:zlib";
 
 const TRANSPILER = "node_modules/@bytecodealliance/jco-transpile";
 const WIT = "node_modules/@bytecodealliance/jco/lib/wit/builtin";
@@ -12,12 +11,12 @@ export const WASI_LICENCE = `${WIT}/LICENSE.md`;
 const TOOL_IMPORTS = `
 import { readFile } from "node:fs/promises";
 import { basename } from "node:path";
-import { gunzipSync } from "node:zlib";
+import { brotliDecompressSync } from "node:zlib";
 import { WASIShim } from "@bytecodealliance/preview2-shim/instantiation";
 
 export const createToolImports = () => new WASIShim().getImportObject();
 export const compileCoreModule = async ({ pathname }) =>
-  WebAssembly.compile(gunzipSync(await readFile(new URL("jco/" + basename(pathname) + ".gz", import.meta.url))));
+  WebAssembly.compile(brotliDecompressSync(await readFile(new URL("jco/" + basename(pathname) + ".br", import.meta.url))));
 `;
 
 export const slimJco = {
@@ -37,13 +36,21 @@ export const slimJco = {
 };
 
 /** The tools' Wasm and the WIT of WASI, by their paths in dist/. */
-export async function jcoFiles() {
+export function jcoFiles() {
   const [, version] = /WASI_VERSION: string = "(.*)"/.exec(readFileSync("src/sandbox/load/outline.ts", "utf8"));
   const tools = readdirSync(`${TRANSPILER}/vendor`)
     .filter((name) => name.endsWith(".wasm"))
-    .map(async (name) => [`jco/${name}.gz`, await promisify(gzip)(readFileSync(`${TRANSPILER}/vendor/${name}`))]);
+    .map((name) => compressed(`jco/${name}.br`, readFileSync(`${TRANSPILER}/vendor/${name}`)));
   const wit = readdirSync(`${WIT}/${version}`, { recursive: true })
     .filter((path) => path.endsWith(".wit"))
     .map((path) => [`wasi/${path}`, readFileSync(`${WIT}/${version}/${path}`)]);
-  return [...(await Promise.all(tools)), ...wit];
+  return [...tools, ...wit];
+}
+
+/** It takes seconds, so the last build's file serves again if it is right. */
+function compressed(path, content) {
+  const last = existsSync(`dist/${path}`) && readFileSync(`dist/${path}`);
+  if (last && brotliDecompressSync(last).equals(content)) return [path, last];
+  const params = { [constants.BROTLI_PARAM_QUALITY]: 9, [constants.BROTLI_PARAM_LGWIN]: 24 };
+  return [path, brotliCompressSync(content, { params })];
 }

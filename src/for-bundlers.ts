@@ -3,8 +3,6 @@
 import type * as Library from "./index.js";
 import { missingFiles } from "./system/errors.js";
 
-export { describeReview } from "./trust/describe-review.js";
-
 let loaded: typeof Library | undefined;
 
 /** No bundler follows a name that is a parameter. Node looks for it from the bundle's folder, never from a project's. */
@@ -17,13 +15,18 @@ async function load(name: string = "barbless/unbundled"): Promise<typeof Library
   }
 }
 
+/** What doesn't return a promise takes the result of something that does, so the library is there by then. */
+function after(first: keyof typeof Library): typeof Library {
+  if (!loaded) throw new Error(`In a bundle, Barbless is loaded on demand. Await ${first} before this call.`);
+  return loaded;
+}
+
 export const createEngine: typeof Library.createEngine = async (options) => (await load()).createEngine(options);
 export const reviewTrust: typeof Library.reviewTrust = async (options) => (await load()).reviewTrust(options);
 export const revokeTrust: typeof Library.revokeTrust = async (options) => (await load()).revokeTrust(options);
 export const reviewTrustImport: typeof Library.reviewTrustImport = async (options) =>
   (await load()).reviewTrustImport(options);
 
-export const claudeAgentHooks: typeof Library.claudeAgentHooks = (engine, options) => {
-  if (!loaded) throw new Error("In a bundle, await createEngine before you call claudeAgentHooks.");
-  return loaded.claudeAgentHooks(engine, options);
-};
+export const describeReview: typeof Library.describeReview = (...args) => after("reviewTrust").describeReview(...args);
+export const claudeAgentHooks: typeof Library.claudeAgentHooks = (...args) =>
+  after("createEngine").claudeAgentHooks(...args);

@@ -108,7 +108,7 @@ test("every ready-made hook is compiled, for an untrusted project too, and the e
   world.inProject(".barbless/hooks.json", hooksOn("Notification", handlers));
   const program = `import { createEngine } from "barbless";
     const engine = await createEngine({ cwd: process.argv[2], project: process.argv[2], onProgress: console.log });
-    const { runs } = await engine.dispatch({ kind: "notification", message: "" });
+    const { runs } = await engine.dispatch({ kind: "notification", notificationType: "idle", message: "" });
     console.log(runs.filter(({ status }) => status === "ok").length);`;
   expect(await ok(["node", writeFile(join(folder, "a.mjs"), program), world.project])).toBe(`${handlers.length}\n`);
 
