@@ -6,11 +6,15 @@ import { reportFigure } from "../measure.js";
 
 const megabytes = (bytes) => `${(bytes / 1e6).toFixed(bytes < 1e7 ? 2 : 0)} MB`;
 
+/** npm makes esbuild's program a second link to one file. */
+const counted = new Set();
+const onDisk = ({ ino, size }) => (!counted.has(ino) && counted.add(ino) ? size : 0);
+
 /** Without the packages nested in it, which the lock lists by themselves. */
 function sizeOf(folder) {
   let bytes = 0;
   for (const entry of readdirSync(folder, { withFileTypes: true })) {
-    if (entry.isFile()) bytes += statSync(join(folder, entry.name)).size;
+    if (entry.isFile()) bytes += onDisk(statSync(join(folder, entry.name)));
     else if (entry.isDirectory() && entry.name !== "node_modules") bytes += sizeOf(join(folder, entry.name));
   }
   return bytes;

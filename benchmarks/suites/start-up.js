@@ -26,9 +26,15 @@ const { one, none, node } = await race({
 reportRatio("`barbless dispatch`, one Wasm hook", one, "`node -e 0`", node);
 reportRatio("`barbless dispatch`, none matching", none, "`node -e 0`", node);
 
-const firstLoads = [];
-for (let run = 0; run < 3; run++) {
-  firstLoads.push(await time(dispatch(editEvent(), { XDG_CACHE_HOME: mkdtempSync(`${folder}/cache-`) })));
+async function firstLoads(event) {
+  const times = [];
+  for (let run = 0; run < 5; run++) {
+    times.push(await time(dispatch(event, { XDG_CACHE_HOME: mkdtempSync(`${folder}/cache-`) })));
+  }
+  return summarize(times);
 }
 const megabytes = (statSync(guard).size / 1e6).toFixed(2);
-reportFigure(`First load of a ${megabytes} MB component, cache empty`, duration(summarize(firstLoads).p50));
+reportFigure(`First load of a ${megabytes} MB component, cache empty`, duration((await firstLoads(editEvent())).p50));
+
+saveJson(`${folder}/barbless/hooks.json`, { hooks: { PreToolUse: [{ hooks: wasmHooks(["barbless:shell-guard"]) }] } });
+reportRatio("`barbless dispatch`, shell-guard, cache empty", await firstLoads(shellEvent("ls")), "`node -e 0`", node);
