@@ -11,6 +11,7 @@ const SYSTEM = [
   "commands/authoring/test-command",
   "commands/setup/shells",
   "docs/pages",
+  "package/installed",
   "runners/command/{everyday-hooks,faults}",
   "runners/http/http",
   "sandbox/capabilities/{exec,git,useful-hook}",
@@ -25,6 +26,7 @@ const UNIT = [
   "{agents,config,event,patterns,support,system}/**/*",
   "commands/{inspection,setup}/**/*",
   "docs/links",
+  "package/manifest",
   "runners/{command,http,model}/**/*",
 ];
 

@@ -12,6 +12,7 @@ import type { Call, Surroundings } from "../runners/runner.js";
 import { sha256 } from "../system/digest.js";
 import { attempt } from "../system/errors.js";
 import { Lifetime } from "../system/lifetime.js";
+import { checkPackageFiles } from "../system/package-files.js";
 import { plainText } from "../system/plain-text.js";
 import type { Environment } from "../system/user-folders.js";
 import type { AdmittedHook } from "../trust/admit.js";
@@ -68,7 +69,8 @@ export interface HostOptions extends EngineOptions {
 /** What the host itself has to say on an event. Each text is given once to a session, and to each of its sub-agents. */
 export type Remarks = Partial<Pick<Outcome, "messages" | "context">>;
 
-export function createEngine(options: EngineOptions = {}): Promise<Engine> {
+export async function createEngine(options: EngineOptions = {}): Promise<Engine> {
+  checkPackageFiles();
   return createHostEngine(options);
 }
 

@@ -116,8 +116,11 @@ test("a project is asked about once, with one key, and again when something chan
   expect(await stored(["--jailed"])).toContain("[changed] sh check.sh");
 
   world.inProject(".mcp.json", { mcpServers: { db: { command: "true" } } });
+  world.inProject(".barbless/guard.ts", 'import { defineHook } from "barbless/guest"; export default defineHook({});');
+  world.inProject(".barbless/hooks.json", hooksOn("Stop", [{ type: "wasm", module: "./guard.ts" }]));
   await world.start(ASKED);
   await world.type(["t"], /Started mcp-config\./);
+  expect(await stored()).toMatch(/\[unchanged\] guard/);
   // What the agent saves when the user says "don't ask again" is not asked about, unless git could have brought it.
   const allow = (rule: string) => `echo '{"permissions": {"allow": ["${rule}"]}}' > .claude/settings.local.json`;
   await world.end(allow("Bash(ls)"));
