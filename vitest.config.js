@@ -9,7 +9,7 @@ const SYSTEM = [
   "agents/grok-trust",
   "commands/publishing/{add,registry,downloads}",
   "commands/authoring/test-command",
-  "commands/setup/shells",
+  "commands/setup/{shells,doctor}",
   "docs/pages",
   "package/installed",
   "runners/command/{everyday-hooks,faults}",

@@ -6,12 +6,17 @@ import type { JudgedPart, KeptFile, ProjectSource } from "./project-sources.js";
 /** The launcher sets this to the agent that it starts. */
 export const EXEC_VARIABLE = "BARBLESS_EXEC";
 
+/** Barbless answers an event of such a session with this message, so that `doctor` knows that it has arrived. */
+export const PROBE = { sessionPrefix: "barbless-doctor-", answer: "Barbless: the doctor's event has arrived." };
+
 export interface SetupRules {
   installation: Installation;
   /** Events that fire for each piece of streamed text or each model call, or change what it does by having a hook. */
   onDemandEvents: readonly string[];
   /** What the user must know or do before it calls Barbless. */
   advice: readonly string[];
+  /** What keeps it from running the installed entries here, although they are sound. */
+  switchesOff(situation: Situation): HooksOff[];
 
   /** The hooks that it runs by itself, without Barbless and without a sandbox. This is asked on each event. */
   nativeHooks(user: AgentUser, project: string | undefined): NativeHooks;
@@ -57,9 +62,44 @@ export interface Installation {
   isLeftover(text: string): boolean;
   /** The events that the text hands to Barbless, as the agent spells them. */
   eventsIn(text: string): string[];
+  /** Each of Barbless's entries, repeated ones too. */
+  placedIn(text: string): PlacedEntry[];
   /** What makes the agent ignore the whole file, as far as is known. The text hands events to Barbless. */
   obstacleIn(text: string): string | undefined;
   turnsHooksOff(text: string): boolean;
+}
+
+export interface PlacedEntry {
+  /** As the agent spells it. */
+  event: string;
+  /** The line that a shell would run to hand the event over. */
+  command: string;
+  handler: JsonObject;
+  matcher?: unknown;
+  /** Its group's place in the event's list, and its own in the group. */
+  group: number;
+  index: number;
+}
+
+/** How an agent would start in some folder, by its plain name. */
+export interface Situation {
+  user: AgentUser;
+  /** A real path. */
+  cwd: string;
+  /** The installation's file, and what is in it. */
+  file: string;
+  entries: readonly PlacedEntry[];
+  /** Whether the launcher keeps some of the project from it. */
+  isHeld: boolean;
+}
+
+export interface HooksOff {
+  problem: string;
+  cure: string;
+  /** Whether the other hooks in its settings are surely off too. */
+  stopsAll?: boolean;
+  /** Present if it stops only the entries for these, as the agent spells them. */
+  events?: readonly string[];
 }
 
 export interface NativeHooks {

@@ -4,6 +4,7 @@ import { isInside } from "../../patterns/paths.js";
 import { PROFILES, titleOf } from "../agents/profiles.js";
 import type { KeptFile } from "../agents/project-sources.js";
 import { nativeHooks, userOf } from "../agents/setup/index.js";
+import { PROBE } from "../agents/setup-rules.js";
 import type { Place } from "../config/place.js";
 import type { Remarks } from "../engine/engine.js";
 import type { Agent } from "../event/agent.js";
@@ -13,6 +14,7 @@ import { realPath } from "../system/project.js";
 
 /** What an installed Barbless adds to an event on the launcher's behalf. Most events get nothing, at once. */
 export function remarksOn(agent: Agent, event: Event, place: Place): Promise<Remarks> | undefined {
+  if (event.session.id.startsWith(PROBE.sessionPrefix)) return Promise.resolve({ messages: [PROBE.answer] });
   const { project, env } = place;
   if (project === undefined) return undefined;
   if (event.kind === "sessionStart") return userOf(agent, env).isLaunched ? undefined : warnOfUnconfined(agent, place);

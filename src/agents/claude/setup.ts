@@ -8,6 +8,7 @@ import { settingAt } from "../setup/settings-text.js";
 import type { SetupRules } from "../setup-rules.js";
 import { stateFile } from "./kept-settings.js";
 import { entryFields, launch } from "./launch.js";
+import { switchesOff } from "./switches.js";
 
 const HANDLERS = { otherTypes: ["http", "prompt", "agent", "mcp_tool"], isTimeout: Number.isFinite };
 
@@ -22,6 +23,7 @@ export const setup: SetupRules = {
   installation,
   onDemandEvents: ["MessageDisplay", "WorktreeCreate", "WorktreeRemove"],
   advice: [],
+  switchesOff,
 
   nativeHooks: ({ isLaunched }) => ({ sources: ["claude"], includesProject: !isLaunched }),
   isCallingThrough: () => false,

@@ -3,6 +3,7 @@ import { byteOrderMarkIn, commentsIn, faultyHandlerIn } from "../setup/ignored-s
 import type { SetupRules } from "../setup-rules.js";
 import { launch } from "./launch.js";
 import { protocol } from "./protocol.js";
+import { switchesOff } from "./switches.js";
 
 const HANDLERS = { otherTypes: ["prompt", "agent", "mcp_tool"], isTimeout: Number.isSafeInteger };
 
@@ -16,6 +17,7 @@ export const setup: SetupRules = {
   }),
   onDemandEvents: [],
   advice: ["Codex runs no hook until you approve it: start codex, and do so in /hooks."],
+  switchesOff,
 
   nativeHooks: ({ isLaunched }) => ({ sources: ["codex"], includesProject: !isLaunched }),
   isCallingThrough: () => false,

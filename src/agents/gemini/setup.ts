@@ -3,6 +3,7 @@ import { byteOrderMarkIn } from "../setup/ignored-settings.js";
 import { settingAt } from "../setup/settings-text.js";
 import type { SetupRules } from "../setup-rules.js";
 import { launch } from "./launch.js";
+import { switchesOff } from "./switches.js";
 
 export const setup: SetupRules = {
   installation: hookEntries({
@@ -14,6 +15,7 @@ export const setup: SetupRules = {
   }),
   onDemandEvents: ["BeforeModel", "AfterModel", "BeforeToolSelection"],
   advice: ["Gemini CLI runs no hooks at all in a folder that it doesn't trust."],
+  switchesOff,
 
   nativeHooks: () => ({ sources: ["gemini"], includesProject: true }),
   isCallingThrough: () => false,

@@ -7,6 +7,7 @@ import { hookEntries } from "../setup/hook-entries.js";
 import { byteOrderMarkIn, commentsIn } from "../setup/ignored-settings.js";
 import type { AgentUser, NativeHooks, SetupRules } from "../setup-rules.js";
 import { launch } from "./launch.js";
+import { switchesOff } from "./switches.js";
 import { repositoryOf, trustFile, trusts } from "./trust.js";
 
 export const setup: SetupRules = {
@@ -19,6 +20,7 @@ export const setup: SetupRules = {
   }),
   onDemandEvents: [],
   advice: [],
+  switchesOff,
 
   nativeHooks,
   isCallingThrough: (entry, env, payload) =>

@@ -1,6 +1,6 @@
 import type { JsonObject } from "../../event/event.js";
 import type { Client, Installation } from "../setup-rules.js";
-import { type Entries, entriesIn, faultIn, withEntries } from "./settings-text.js";
+import { type Entries, entriesIn, faultIn, placedIn, withEntries } from "./settings-text.js";
 
 interface EntryRules extends Pick<Installation, "file" | "obstacleIn"> {
   /** An entry's fields beside its type and its command. */
@@ -16,6 +16,7 @@ export function hookEntries({ fields, ...rules }: EntryRules): Installation {
     turnsHooksOff: () => false,
     ...rules,
     faultIn,
+    placedIn,
     add: (text, client) => withEntries(text, entriesFor(client, fields)),
     remove: (text) => withEntries(text, new Map()),
     eventsIn: (text) => [...entriesIn(text).keys()],

@@ -44,7 +44,7 @@ export function clientFor(agent: Agent, { sources = [], hooks = [] }: ClientOpti
   };
 }
 
-function fileOf(agent: Agent, env: Environment): string {
+export function fileOf(agent: Agent, env: Environment): string {
   return join(userOf(agent, env).folder, PROFILES[agent].setup.installation.file);
 }
 

@@ -2,6 +2,7 @@ import { findNodeAtLocation, getNodeValue, type Node, type ParseError, printPars
 import type { JsonObject } from "../../event/event.js";
 import { asObject, parseObject } from "../../system/json.js";
 import { append, holdsOnly, nodeAt, remove, withRoot } from "../../system/json-edits.js";
+import type { PlacedEntry } from "../setup-rules.js";
 
 /** One handler for each event. */
 export type Entries = ReadonlyMap<string, JsonObject>;
@@ -21,15 +22,18 @@ export function withEntries(settings: string, entries: Entries): string {
 
 /** Barbless's entries, as they are written. */
 export function entriesIn(text: string): Entries {
+  return new Map(placedIn(text).map(({ event, handler }) => [event, handler]));
+}
+
+export function placedIn(text: string): PlacedEntry[] {
   // The launcher waits for this, and the parser that keeps places is slow when it is cold.
   const hooks = asObject(parseObject(text)?.hooks ?? settingAt(text, "hooks"));
-  const handlersIn = (groups: unknown): JsonObject[] =>
-    [groups].flat().flatMap((group) => [asObject(group).hooks].flat().map(asObject));
-  return new Map(
-    Object.entries(hooks).flatMap(([event, groups]) =>
-      handlersIn(groups)
-        .filter(isEntry)
-        .map((entry) => [event, entry]),
+  const listed = (value: unknown): JsonObject[] => [value].flat().map(asObject);
+  return Object.entries(hooks).flatMap(([event, groups]) =>
+    listed(groups).flatMap(({ hooks: handlers, matcher }, group) =>
+      listed(handlers).flatMap((handler, index) =>
+        isEntry(handler) ? { event, command: String(handler.command), handler, matcher, group, index } : [],
+      ),
     ),
   );
 }

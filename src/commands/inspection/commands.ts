@@ -1,6 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
+import { fileOf } from "../../agents/setup/index.js";
 import { describeProblem } from "../../config/hook.js";
-import { locate } from "../../config/place.js";
+import { type DiscoveryOptions, locate } from "../../config/place.js";
 import { AGENTS, type Agent } from "../../event/agent.js";
 import { MAX_EVENT_BYTES } from "../../event/limits.js";
 import { InputError } from "../../system/errors.js";
@@ -10,10 +11,14 @@ import { readUpTo } from "../../system/read-stream.js";
 import { type DiscoveryFlags, discoveryOptions, withDiscoveryFlags } from "../discovery-flags.js";
 import { explainEvent, formatExplanation } from "./explain.js";
 import { findMistakes, formatFindings } from "./find-mistakes.js";
-import { takeInventory } from "./inventory.js";
-import { agentWarnings, formatListing, listHooks } from "./listing.js";
+import type { Finding } from "./finding.js";
+import { type Inventory, takeInventory } from "./inventory.js";
+import { agentWarnings, formatListing, isInstalledEntry, listHooks } from "./listing.js";
 import { describeReport, logReport } from "./log-report.js";
 import { formatScripts, surveyScripts } from "./movable-scripts.js";
+import { describeUnheard, findRunners, type Runners } from "./who-runs.js";
+
+const NOT_INSTALLED = "Barbless is installed in no agent, so none has it run hooks. Run `barbless install AGENT`.";
 
 interface CheckFlags extends DiscoveryFlags {
   json?: boolean;
@@ -33,7 +38,7 @@ interface LogFlags {
 
 export function register(program: Command): void {
   withDiscoveryFlags(program.command("list"))
-    .description("show each hook, where it comes from, and whether it will run")
+    .description("show each hook, where it comes from, who runs it, and how confined")
     .option("--json", "print an array with one item for each handler")
     .action(runList);
 
@@ -58,18 +63,27 @@ export function register(program: Command): void {
 }
 
 async function runList(flags: DiscoveryFlags & { json?: boolean }): Promise<void> {
-  const inventory = await takeInventory(discoveryOptions(flags));
-  const listed = listHooks(inventory);
-  console.log(flags.json ? plainText(JSON.stringify(listed, null, 2)) : formatListing(listed));
+  const options = discoveryOptions(flags);
+  const inventory = await takeInventory(options);
+  const runners = await findRunners(inventory, options);
+  const listed = listHooks(inventory, runners);
+  console.log(flags.json ? plainText(JSON.stringify(listed, null, 2)) : formatListing(listed, runners));
   const warn = flags.json ? console.error : console.log;
-  for (const warning of [...inventory.problems.map(describeProblem), ...agentWarnings(inventory)]) {
+  const isIdle = listed.some(({ willRun, runs }) => willRun && runs.length === 0);
+  const unheard =
+    runners.states.length === 0 && isIdle
+      ? [NOT_INSTALLED]
+      : runners.states.filter(({ isHeard }) => !isHeard).map(describeUnheard);
+  for (const warning of [...inventory.problems.map(describeProblem), ...unheard, ...agentWarnings(inventory)]) {
     warn(`\nWarning: ${plainLine(warning)}`);
   }
 }
 
 async function runCheck(flags: CheckFlags): Promise<void> {
-  const inventory = await takeInventory(discoveryOptions(flags));
-  const findings = findMistakes(inventory);
+  const options = discoveryOptions(flags);
+  const inventory = await takeInventory(options);
+  const runners = await findRunners(inventory, options);
+  const findings = [...findMistakes(inventory), ...installFindings(runners, inventory, options)];
   const explained =
     flags.event === undefined ? undefined : explainEvent(await readEvent(flags.event), inventory, flags.agent);
 
@@ -78,11 +92,28 @@ async function runCheck(flags: CheckFlags): Promise<void> {
   const sections = [
     explained && formatExplanation(explained),
     formatScripts(scripts),
-    formatFindings(findings, inventory.items.length),
+    formatFindings(findings, inventory.items.filter((item) => !isInstalledEntry(item, runners)).length),
   ];
   const json = JSON.stringify({ findings, scripts, ...explained }, null, 2);
   console.log(plainText(flags.json ? json : sections.filter(Boolean).join("\n\n")));
   if (findings.some(({ level }) => level === "mistake")) process.exitCode = 1;
+}
+
+/** A config is often checked where no agent is, as in CI, so only entries that lead nowhere are a mistake. */
+function installFindings({ states }: Runners, { items }: Inventory, { config, sources }: DiscoveryOptions): Finding[] {
+  if (states.length === 0) {
+    const own = items.find(({ hook }) => hook.origin.source === "barbless");
+    return own && config === undefined && !sources
+      ? [{ level: "note", file: own.file.file, message: NOT_INSTALLED }]
+      : [];
+  }
+  return states
+    .filter(({ agent, isHeard }) => !isHeard && (sources?.includes(agent) ?? true))
+    .map((state) => ({
+      level: state.entries.areGone ? "mistake" : "note",
+      file: fileOf(state.agent, state.env),
+      message: describeUnheard(state),
+    }));
 }
 
 async function readEvent(file: string): Promise<Buffer> {

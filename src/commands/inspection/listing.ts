@@ -1,3 +1,5 @@
+import { titleOf } from "../../agents/profiles.js";
+import { fileOf } from "../../agents/setup/index.js";
 import type { Scope, Source } from "../../config/hook.js";
 import type { Standing } from "../../event/policy.js";
 import { plainLine } from "../../system/plain-text.js";
@@ -6,6 +8,7 @@ import { standingOf } from "../../trust/policy.js";
 import { unsandboxedWarnings } from "../setup/unsandboxed.js";
 import type { Inventory, Item } from "./inventory.js";
 import { mentionsNode } from "./movable-scripts.js";
+import type { Runners, Running } from "./who-runs.js";
 
 /** An item of `barbless list --json`. */
 export interface Listed {
@@ -18,8 +21,13 @@ export interface Listed {
   file: string | null;
   place: string;
   trust: Standing;
+  /** Whether Barbless runs it when it is handed a matching event, and it is not left to the agent. */
   willRun: boolean;
   whyNot?: string;
+  /** Who runs it under each agent, as that would start here by its name. */
+  runs: Running[];
+  /** Present for an entry that `install` wrote. */
+  isEntry?: true;
   timeoutMs: number;
   scope?: Scope;
   /** For a command that is a Node script, or starts Node. */
@@ -29,8 +37,9 @@ export interface Listed {
 }
 
 const NOT_OPTED_IN = 'your own scripts do so only with "nodeScriptsAsWasm": true';
+const GONE = "Barbless or Node.js is no longer where the agents look for it.";
 
-export function listHooks(inventory: Inventory): Listed[] {
+export function listHooks(inventory: Inventory, runners: Runners): Listed[] {
   const warnings = new Map<Source, string>();
   const warningFor = (source: Source): string | undefined => {
     if (!warnings.has(source)) {
@@ -40,9 +49,14 @@ export function listHooks(inventory: Inventory): Listed[] {
     return warnings.get(source) || undefined;
   };
 
+  const isGone = runners.states.length > 0 && runners.states.every(({ entries }) => entries.areGone);
+
   return inventory.items.map((item) => {
-    const { hook, admitted, whyNot } = item;
+    const { hook, admitted } = item;
     const { handler, origin } = hook;
+    const isEntry = isInstalledEntry(item, runners);
+    const runs = isEntry ? [] : runners.runsOf(item);
+    const whyNot = runners.whyNot(item) ?? (isGone && runs.length === 0 ? GONE : undefined);
     return {
       name: hook.name,
       event: hook.event,
@@ -55,12 +69,27 @@ export function listHooks(inventory: Inventory): Listed[] {
       trust: admitted?.policy.standing ?? standingOf(hook),
       willRun: admitted !== undefined && whyNot === undefined,
       whyNot,
+      runs,
+      isEntry: isEntry || undefined,
       timeoutMs: (admitted ?? hook).timeoutMs,
       scope: hook.scope,
       node: nodeStanding(item, inventory),
       warning: origin.owner === "project" && !origin.pluginRoot ? warningFor(origin.source) : undefined,
     };
   });
+}
+
+/** A project's entry, or one that was written by hand, keeps its own line: it may do more than call Barbless. */
+export function isInstalledEntry({ hook: { origin, handler }, admitted }: Item, { states }: Runners): boolean {
+  return (
+    origin.owner === "user" &&
+    handler.type === "command" &&
+    !admitted &&
+    states.some(
+      ({ agent, env, entries }) =>
+        fileOf(agent, env) === origin.file && entries.placed.some(({ command }) => command === handler.command),
+    )
+  );
 }
 
 /** What Barbless leaves out, the agent may still run. It doesn't know of a plugin that was named to Barbless. */
@@ -71,35 +100,56 @@ export function agentWarnings({ items, place }: Inventory): string[] {
   );
 }
 
-/** One block for each file, and for each hook a line with the remarks on it below. */
-export function formatListing(listed: readonly Listed[]): string {
-  if (listed.length === 0) return "No hooks are configured.";
+/** One line for Barbless's entries, then a block for each file: a line for each hook, with the remarks on it below. */
+export function formatListing(all: readonly Listed[], { states }: Runners): string {
+  const listed = all.filter(({ isEntry }) => !isEntry);
+  const callers = states.filter(({ isHeard }) => isHeard).map(({ agent }) => titleOf(agent));
+  const entries = callers.length > 0 ? [`Barbless's own entries: it is called by ${callers.join(", ")}.`] : [];
+  if (listed.length === 0) return [...entries, "No hooks are configured."].join("\n");
   const rows = listed.map((item) => [
-    item.willRun ? "runs" : "skipped",
+    item.runs.length > 0 ? "runs" : item.willRun ? "idle" : "skipped",
     plainLine(item.event, 30),
     plainLine(item.matcher || "*", 32),
     item.type,
     item.trust,
+    item.runs[0] ? describeRunning(item.runs[0]) : "-",
   ]);
   const widthOf = (column: number): number => rows.reduce((width, row) => Math.max(width, row[column]?.length ?? 0), 0);
-  const widths = [0, 1, 2, 3, 4].map(widthOf);
+  const widths = [0, 1, 2, 3, 4, 5].map(widthOf);
 
   const lines = listed.flatMap((item, index) => {
     const heading = item.file === listed[index - 1]?.file ? [] : ["", `${plainLine(item.file ?? "")} (${item.source})`];
     const cells = widths.map((width, column) => rows[index]?.[column]?.padEnd(width));
-    const remarks = remarksOn(item).map((remark) => `      ${plainLine(remark, 600)}`);
+    const remarks = remarksOn(item, callers.length).map((remark) => `      ${plainLine(remark, 600)}`);
     return [...heading, `  ${cells.join("  ")}  ${item.name}`, ...remarks];
   });
-  return lines.slice(1).join("\n");
+  return [...entries, ...lines].join("\n").trimStart();
 }
 
-function remarksOn({ if: rule, scope, node, whyNot }: Listed): string[] {
+function describeRunning({ under, by, confinement }: Running): string {
+  const who = by === "agent" && under ? titleOf(under) : "Barbless";
+  return `${who}, ${{ wasm: "in Wasm", jail: "in the jail", none: "unconfined" }[confinement]}`;
+}
+
+function remarksOn({ if: rule, scope, node, runs, whyNot }: Listed, callers: number): string[] {
+  const isByBarbless = runs[0]?.by === "barbless";
+  const isMixed = new Set(runs.map(describeRunning)).size > 1;
+  const agents = runs.flatMap(({ under }) => (under ? titleOf(under) : []));
+  const isForSome = isByBarbless && agents.length > 0 && agents.length < callers;
+  const others = runs
+    .slice(1)
+    .map((each, index) =>
+      each.by === "agent"
+        ? `${agents[index + 1]} runs it too, unconfined.`
+        : `Under ${agents[index + 1]}: ${describeRunning(each)}.`,
+    );
   return [
     rule && `Only if the call fits ${rule}.`,
     scope && `Only with the ${scope.kind === "skill" ? "skill" : "sub-agent"} ${scope.name}.`,
-    node?.runsAsWasm && "This Node script runs as Wasm.",
-    node?.whyNot && !whyNot?.includes(node.whyNot) && `Not as Wasm: ${node.whyNot}.`,
-    whyNot,
+    isMixed ? others.join(" ") : isForSome && `Only under ${agents.join(", ")}.`,
+    isByBarbless && node?.runsAsWasm && "This Node script runs as Wasm.",
+    runs[0]?.by !== "agent" && node?.whyNot && !whyNot?.includes(node.whyNot) && `Not as Wasm: ${node.whyNot}.`,
+    runs.length === 0 && whyNot,
   ].filter((remark) => typeof remark === "string");
 }
 

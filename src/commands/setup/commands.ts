@@ -8,6 +8,7 @@ import { describeReview, reviewTrust, reviewTrustImport, revokeTrust, type Trust
 import { counted } from "../../trust/parts/wording.js";
 import { confirm } from "../confirm.js";
 import { parseSources } from "../discovery-flags.js";
+import { runDoctor } from "./doctor/index.js";
 import { execAgent, LAUNCHABLE } from "./exec.js";
 import { install, uninstall } from "./install.js";
 
@@ -41,6 +42,14 @@ export function register(program: Command): void {
         for (const line of uninstall(each, { ...flags, env: process.env })) console.log(plainText(line));
       }
     });
+
+  program
+    .command("doctor")
+    .description("find out whether you are protected here and now; exit 1 if not")
+    .addArgument(new Argument("[agent]", "by default, each that Barbless is installed in").choices(AGENTS))
+    .option("--fix", "first point the entries, the launchers and the PATH at this Barbless and this Node")
+    .option("--json", "print the report as JSON")
+    .action(runDoctor);
 
   program
     .command("exec")

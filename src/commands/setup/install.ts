@@ -2,6 +2,7 @@ import { existsSync, lstatSync, rmSync } from "node:fs";
 import { createPatch } from "diff";
 import { PROFILES, titleOf } from "../../agents/profiles.js";
 import { clientFor, installedSources, installedText, isInstalled, readInstallation } from "../../agents/setup/index.js";
+import type { Client } from "../../agents/setup-rules.js";
 import type { Source } from "../../config/hook.js";
 import { locate } from "../../config/place.js";
 import { loadHooks } from "../../engine/load-hooks.js";
@@ -43,13 +44,10 @@ export async function mendPaths(agent: Agent, env: Environment): Promise<string[
   return [`Node.js or Barbless has moved. The launcher now uses ${process.execPath}.`, ...said];
 }
 
-async function installEntries(agent: Agent, { env, dryRun, sources = [] }: InstallOptions): Promise<string[]> {
+export async function installEntries(agent: Agent, { env, dryRun, sources = [] }: InstallOptions): Promise<string[]> {
   if (!existsSync("/bin/bash")) throw new InputError("The client that agents spawn needs /bin/bash. Install bash.");
-  const others = sources.filter((source) => source !== "barbless");
-  // From `/`, so that no project has a say in the user's settings.
-  const { hooks } = await loadHooks(locate({ cwd: "/", env }), { sources: ["barbless", ...others] });
   const { file, text: before } = readInstallation(agent, env);
-  const after = PROFILES[agent].setup.installation.add(before, clientFor(agent, { sources: others, hooks }));
+  const after = PROFILES[agent].setup.installation.add(before, await wantedClient(agent, env, sources));
 
   const { title } = PROFILES[agent].protocol;
   const advice = adviceFor(agent, after);
@@ -57,6 +55,14 @@ async function installEntries(agent: Agent, { env, dryRun, sources = [] }: Insta
   if (dryRun) return [...showChange(file, before, after), ...advice];
   saveFile(file, after);
   return [`Installed Barbless in ${title}: ${file}`, `Restart any ${title} session that is open.`, ...advice];
+}
+
+/** The client that the user's hooks need now. */
+export async function wantedClient(agent: Agent, env: Environment, sources: readonly Source[]): Promise<Client> {
+  const others = sources.filter((source) => source !== "barbless");
+  // From `/`, so that no project has a say in the user's settings.
+  const { hooks } = await loadHooks(locate({ cwd: "/", env }), { sources: ["barbless", ...others] });
+  return clientFor(agent, { sources: others, hooks });
 }
 
 /** Takes Barbless out of an agent's settings, and removes the launcher. Returns what to tell the user. */

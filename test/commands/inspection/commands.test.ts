@@ -1,6 +1,8 @@
-import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { install } from "../../../src/commands/setup/install.js";
+import { launcherFolder } from "../../../src/commands/setup/launcher-file.js";
 import { command, FILES, markdown, OWN, running } from "../../config/support.js";
 import { hooksOn, makeWorld, shellEvent } from "../../support/world.js";
 
@@ -42,12 +44,69 @@ describe("barbless list", () => {
     expect(exitCode).toBe(0);
   });
 
-  test("says the same to a person", async () => {
-    const { stdout } = await crowded().barbless(["list"]);
-    expect(stdout).toMatch(/runs +PreToolUse +\* +command +untrusted +node .*\n +This Node script runs as Wasm\./);
-    expect(stdout).toMatch(
-      /Warning: Claude Code runs 3 of this project's hooks by itself, unsandboxed\..*barbless exec/,
+  /** The variables of a new shell after `install`. */
+  async function installed(world, ...agents) {
+    const env = { ...world.env, PATH: `${dirname(process.execPath)}:/usr/bin:/bin` };
+    for (const agent of agents) await install(agent, { env });
+    return { PATH: `${launcherFolder(env)}:${env.PATH}` };
+  }
+
+  test("claims Wasm only behind the launcher, and otherwise names the agent that runs the hook", async () => {
+    const world = crowded();
+    world.inProject(".claude/settings.local.json", running("barbless dispatch; touch x"));
+    const before = (await world.barbless(["list"])).stdout;
+    expect(before.match(/runs .* untrusted +Claude Code, unconfined /g)).toHaveLength(3);
+    expect(before).not.toMatch(/in Wasm|runs as Wasm/);
+    expect(before).toMatch(
+      /Warning: Claude Code runs 4 of this project's hooks by itself, unsandboxed\..*barbless exec/,
     );
+
+    world.inHome(FILES.claude, running("echo mine"));
+    const { stdout } = await world.barbless(["list"], { env: await installed(world, "claude") });
+    expect(stdout).toMatch(/runs .* user +Claude Code, unconfined +echo mine/);
+    expect(stdout).toMatch(/runs .* untrusted +Barbless, in Wasm +node .*\n +This Node script runs as Wasm\./);
+    expect(stdout).toMatch(/skipped .* untrusted +- +node .* cat/);
+    expect(stdout).not.toContain("by itself");
+  });
+
+  test("Barbless's entries are one line, and a hook that no agent hands an event is idle", async () => {
+    const world = makeWorld();
+    const own = world.inHome(OWN, running("true"));
+    expect((await world.barbless(["list"])).stdout).toMatch(/idle +PreToolUse.*Barbless is installed in no agent/s);
+
+    const env = await installed(world, "claude", "grok", "codex");
+    const { stdout } = await world.barbless(["list"], { env });
+    expect(stdout.split("\n")).toEqual([
+      "Barbless's own entries: it is called by Claude Code, Grok CLI.",
+      "",
+      `${own} (barbless)`,
+      "  runs  PreToolUse  *  command  user  Barbless, unconfined  true",
+      "",
+      expect.stringMatching(/^Warning: Codex doesn't call Barbless here\..*\/hooks\.$/),
+      "",
+    ]);
+    const [hook, ...entries] = JSON.parse((await world.barbless(["list", "--json"], { env })).stdout);
+    expect(hook.runs).toEqual(["claude", "grok"].map((under) => ({ under, by: "barbless", confinement: "none" })));
+    expect(new Set(entries.map(({ isEntry }) => isEntry))).toEqual(new Set([true]));
+  });
+
+  test("with Barbless moved, nothing is said to run, and check finds a mistake", async () => {
+    const world = makeWorld();
+    world.inHome(OWN, running("true"));
+    const env = await installed(world, "claude");
+    expect(await world.barbless(["check"], { env })).toMatchObject({ stdout: "1 hook checked: no mistakes.\n" });
+    const settings = readFileSync(join(world.home, FILES.claude), "utf8");
+    world.inHome(FILES.claude, settings.replaceAll("/bin/barbless-client", "-old/bin/barbless-client"));
+
+    expect((await world.barbless(["list"], { env })).stdout).toMatch(/skipped +PreToolUse.*is gone.*doctor --fix/s);
+    expect(JSON.parse((await world.barbless(["list", "--json"], { env })).stdout)[0]).toMatchObject({
+      willRun: false,
+      runs: [],
+    });
+    expect(await world.barbless(["check"], { env })).toMatchObject({
+      exitCode: 1,
+      stdout: expect.stringMatching(/mistake: .*is gone.*1 hook checked: 1 mistake/s),
+    });
   });
 
   test("with no hooks, says so", async () => {
@@ -60,13 +119,14 @@ describe("barbless check", () => {
   test("names file, line, place and cure, and exits 1", async () => {
     const world = makeWorld();
     const file = world.inHome(OWN, hooksOn("PreToolUse", [command("true"), command("false")], "bash"));
-    expect(await world.barbless(["check"])).toEqual({
+    expect(await world.barbless(["check", "--sources", "barbless"])).toEqual({
       exitCode: 1,
       stdout: `${file}:5 hooks.PreToolUse[0].matcher\n  mistake: Only Barbless reads "bash" as it was meant. Write "Bash".\n\n2 hooks checked: 1 mistake.\n`,
       stderr: "",
     });
     world.inHome(OWN, running("true"));
-    expect(await world.barbless(["check"])).toMatchObject({ exitCode: 0, stdout: "1 hook checked: no mistakes.\n" });
+    const stdout = expect.stringMatching(/note: Barbless is installed in no agent.*1 hook checked: no mistakes/s);
+    expect(await world.barbless(["check"])).toMatchObject({ exitCode: 0, stdout });
   });
 
   test("--event explains each hook", async () => {

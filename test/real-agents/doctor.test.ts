@@ -1,0 +1,62 @@
+// Doctor reads an agent's switches from its files. Here the agents show that it reads them as they do.
+import { appendFileSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { install } from "../../src/commands/setup/install.js";
+import { launcherFolder } from "../../src/commands/setup/launcher-file.js";
+import { commandHook } from "../server/server-world.js";
+import { hooksOn } from "../support/world.js";
+import { agentWorld } from "./driver.js";
+
+async function guarded(context, agent) {
+  const world = await agentWorld(context, agent);
+  world.userHooks(hooksOn("PreToolUse", [commandHook("echo No. >&2; exit 2")]));
+  await install(agent, { env: world.env });
+  const env = { PATH: `${launcherFolder(world.env)}:${world.env.PATH}` };
+  const command = world.byName.filter((arg) => arg !== "--dangerously-bypass-hook-trust");
+  async function verdicts() {
+    rmSync(join(world.project, "made"), { force: true });
+    await world.session([world.shell("touch made")], command);
+    const { exitCode } = await world.barbless(["doctor"], { env });
+    return { isGuarded: world.filesLike("made").length === 0, passes: exitCode === 0 };
+  }
+  return { ...world, verdicts };
+}
+
+const [ON, OFF] = [true, false].map((each) => ({ isGuarded: each, passes: each }));
+
+/** Asks Codex for its hooks, each with the key and the hash that an approval holds. */
+const LIST_HOOKS = `
+  const codex = require("child_process").spawn("codex", ["app-server"], { stdio: ["pipe", "pipe", "ignore"] });
+  const send = (message) => codex.stdin.write(JSON.stringify(message) + "\\n");
+  send({ id: 1, method: "initialize", params: { clientInfo: { name: "test", version: "1" } } });
+  require("readline").createInterface(codex.stdout).on("line", (line) => {
+    const { id } = JSON.parse(line);
+    if (id === 1) send({ id: 2, method: "hooks/list", params: { cwds: [process.cwd()] } });
+    if (id === 2) console.log(line), codex.stdin.end();
+  });
+`;
+
+test("Codex runs the entries only while they are approved and hooks are on", async (context) => {
+  const world = await guarded(context, "codex");
+  expect(await world.verdicts()).toEqual(OFF);
+
+  const config = join(world.home, ".codex/config.toml");
+  const { stdout } = await world.session([], [process.execPath, "-e", LIST_HOOKS]);
+  for (const { key, currentHash } of JSON.parse(stdout).result.data[0].hooks) {
+    appendFileSync(config, `\n[hooks.state."${key}"]\ntrusted_hash = "${currentHash}"\n`);
+  }
+  expect(await world.verdicts()).toEqual(ON);
+
+  world.inHome(".codex/config.toml", readFileSync(config, "utf8").replace("features = {", "$& hooks = false,"));
+  expect(await world.verdicts()).toEqual(OFF);
+});
+
+test.for([
+  ["grok", ".grok/disabled-hooks", "global/barbless:pre_tool_use[0].hooks[0]\n"],
+  ["grok", ".grok/requirements.toml", "allow_managed_hooks_only = true\n"],
+] as const)("%s runs no guard with %s", async ([agent, file, text], context) => {
+  const world = await guarded(context, agent);
+  world.inHome(file, text);
+  expect(await world.verdicts()).toEqual(OFF);
+});
