@@ -53,7 +53,7 @@ test("it holds from one dispatch process to the next, and list shows it", async 
     world.inHome(OWN, content);
     expect((await world.barbless(["dispatch"], { stdin: EVENT })).exitCode).toBe(2);
   }
-  expect((await world.barbless(["list"])).stdout).toMatch(/runs +PreToolUse.*last good version holds/s);
+  expect((await world.barbless(["list"])).stdout).toMatch(/idle +PreToolUse.*last good version holds/s);
 });
 
 test.for([

@@ -5,7 +5,8 @@ import { expect, test } from "vitest";
 import { install } from "../../src/commands/setup/install.js";
 import { launcherFolder } from "../../src/commands/setup/launcher-file.js";
 import { commandHook } from "../server/server-world.js";
-import { hooksOn } from "../support/world.js";
+import { needProgram } from "../support/programs.js";
+import { hooksOn, repoFile, run, writeFile } from "../support/world.js";
 import { agentWorld } from "./driver.js";
 
 async function guarded(context, agent) {
@@ -14,10 +15,13 @@ async function guarded(context, agent) {
   await install(agent, { env: world.env });
   const env = { PATH: `${launcherFolder(world.env)}:${world.env.PATH}` };
   const command = world.byName.filter((arg) => arg !== "--dangerously-bypass-hook-trust");
-  async function verdicts() {
+  /** `under` is a program and its arguments, that both are started with. */
+  async function verdicts(under = ["env"]) {
     rmSync(join(world.project, "made"), { force: true });
-    await world.session([world.shell("touch made")], command);
-    const { exitCode } = await world.barbless(["doctor"], { env });
+    const doctor = [...under.slice(1), process.execPath, repoFile("dist/cli.cjs"), "doctor"];
+    const { exitCode } = await run(under[0], doctor, { cwd: world.project, env: { ...world.env, ...env } });
+    await world.barbless(["stop"]);
+    await world.session([world.shell("touch made")], [...under, ...command]);
     return { isGuarded: world.filesLike("made").length === 0, passes: exitCode === 0 };
   }
   return { ...world, verdicts };
@@ -59,4 +63,14 @@ test.for([
   const world = await guarded(context, agent);
   world.inHome(file, text);
   expect(await world.verdicts()).toEqual(OFF);
+});
+
+test("Claude Code runs no guard with allowManagedHooksOnly in its managed settings", async (context) => {
+  const world = await guarded(context, "claude");
+  const etc = join(world.root, "etc");
+  const under = [needProgram(context, "bwrap"), "--dev-bind", "/", "/", "--bind", etc, "/etc"];
+  for (const allowManagedHooksOnly of [false, true]) {
+    writeFile(join(etc, "claude-code/managed-settings.json"), { allowManagedHooksOnly });
+    expect(await world.verdicts(under)).toEqual(allowManagedHooksOnly ? OFF : ON);
+  }
 });

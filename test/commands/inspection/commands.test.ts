@@ -53,12 +53,14 @@ describe("barbless list", () => {
 
   test("claims Wasm only behind the launcher, and otherwise names the agent that runs the hook", async () => {
     const world = crowded();
-    world.inProject(".claude/settings.local.json", running("barbless dispatch; touch x"));
+    const node = 'node "$CLAUDE_PROJECT_DIR/guard.js"';
+    const handlers = [node, `${node} | cat`, "barbless dispatch; touch x"].map((line) => command(line));
+    world.inProject(FILES.claude, hooksOn("PreToolUse", handlers));
     const before = (await world.barbless(["list"])).stdout;
     expect(before.match(/runs .* untrusted +Claude Code, unconfined /g)).toHaveLength(3);
     expect(before).not.toMatch(/in Wasm|runs as Wasm/);
     expect(before).toMatch(
-      /Warning: Claude Code runs 4 of this project's hooks by itself, unsandboxed\..*barbless exec/,
+      /Warning: Claude Code runs 3 of this project's hooks by itself, unsandboxed\..*barbless exec/,
     );
 
     world.inHome(FILES.claude, running("echo mine"));
@@ -77,7 +79,7 @@ describe("barbless list", () => {
     const env = await installed(world, "claude", "grok", "codex");
     const { stdout } = await world.barbless(["list"], { env });
     expect(stdout.split("\n")).toEqual([
-      "Barbless's own entries: it is called by Claude Code, Grok CLI.",
+      "Barbless's own entries: it is called by Claude Code, Grok.",
       "",
       `${own} (barbless)`,
       "  runs  PreToolUse  *  command  user  Barbless, unconfined  true",
