@@ -14,6 +14,8 @@ export const MAX_PATTERN_LENGTH: number = 4 * KIB;
 export const MAX_PROBLEMS: number = 20;
 /** The keys of one group or handler, and the names in one matcher, that are searched for slips. */
 export const MAX_KEYS: number = 24;
+/** The same, for the keys at the top of a file. */
+export const MAX_TOP_KEYS: number = 200;
 /** Names read in one folder of configs, sub-agents or skills. */
 export const MAX_FOLDER_ENTRIES: number = 2_000;
 

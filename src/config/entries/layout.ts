@@ -6,7 +6,7 @@ import { asObject, isObject } from "../../system/json.js";
 import { plainLine } from "../../system/plain-text.js";
 import { eventSpelledLike, GUARDED_EVENT, isKnownEvent, meantEvent } from "../events.js";
 import type { ConfigFile } from "../files/config-file.js";
-import { MAX_KEYS } from "../limits.js";
+import { MAX_KEYS, MAX_TOP_KEYS } from "../limits.js";
 import { bare, nearest } from "../nearest.js";
 import { rulesOf, titleOfSource } from "../sources.js";
 import type { Notes } from "./notes.js";
@@ -43,9 +43,10 @@ export function* eventsIn(file: ConfigFile, notes: Notes): Generator<WrittenEven
       notes.lapse(placeOf(path), message, [meantEvent(key) ?? key]);
     }
   }
-  for (const [key, value] of Object.entries(file.data)) {
+  for (const [index, key] of Object.keys(file.data).entries()) {
+    const value = file.data[key];
     if (key === "hooks") yield* eventsUnder({ value, place: key, isAstray: false }, file, notes);
-    if (key === "hooks" || typeof value !== "object") continue;
+    if (key === "hooks" || index >= MAX_TOP_KEYS || typeof value !== "object") continue;
     const stray = { value, place: plainLine(key, 60), isAstray: true };
     if (eventSpelledLike(key) && holdsHandlers(value)) {
       notes.mend(stray.place, 'An event belongs inside "hooks". Move it there.');

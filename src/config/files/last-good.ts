@@ -11,6 +11,7 @@ import { MIB } from "../../system/units.js";
 import type { UserFolders } from "../../system/user-folders.js";
 import { mayHoldHooks } from "../entries/layout.js";
 import { SETTING_KEYS } from "../entries/settings.js";
+import { MAX_TOP_KEYS } from "../limits.js";
 import { rulesOf } from "../sources.js";
 import type { ConfigFile } from "./config-file.js";
 import { leadsThrough } from "./ownership.js";
@@ -104,15 +105,14 @@ export class LastGood {
 
 function copyOf({ data, hidden, source, format }: ConfigFile): string | undefined {
   const { switchKeys, httpPolicy } = rulesOf(source);
-  const settings: string[] = [
-    ...switchKeys,
-    ...Object.values(httpPolicy ?? {}),
-    ...(source === "barbless" ? SETTING_KEYS : []),
-  ];
-  const isKept = (key: string): boolean =>
-    mayHoldHooks(key) || settings.includes(key) || (format === "frontmatter" && key === "name");
-  const kept = Object.entries(data).filter(([key]) => isKept(key));
-  return kept.length > 0 ? JSON.stringify({ data: Object.fromEntries(kept), hidden }) : undefined;
+  const settings: string[] = ["hooks", ...switchKeys, ...Object.values(httpPolicy ?? {})];
+  if (source === "barbless") settings.push(...SETTING_KEYS);
+  if (format === "frontmatter") settings.push("name");
+  const kept = Object.keys(data).filter(
+    (key, index) => settings.includes(key) || (index < MAX_TOP_KEYS && mayHoldHooks(key)),
+  );
+  if (kept.length === 0) return undefined;
+  return JSON.stringify({ data: Object.fromEntries(kept.map((key) => [key, data[key]])), hidden });
 }
 
 function readPrivate(record: string): string | undefined {

@@ -41,6 +41,8 @@ export function compileCommandRule(specifier: string): (tool: ShellCall) => bool
   const [program = "", subcommand = ""] = pattern.split(" ");
   const isProgram = wildcard(program);
   const startsIt = ({ text }: ShellWord): boolean => head !== "" && (isProgram(text) || isProgram(nameOf(text)));
+  const fitsWords = (words: ShellWord[]): boolean => candidatesOf(words).some(isFit);
+  const fitsShortened = (words: ShellWord[]): boolean => withoutOptionsBefore(subcommand, words).some(fitsWords);
 
   return (tool) => {
     if (!readings.has(tool)) readings.set(tool, read(tool.command));
@@ -52,8 +54,7 @@ export function compileCommandRule(specifier: string): (tool: ShellCall) => bool
         if (startsIt(word) && guesses.push(words.slice(index)) > MAX_GUESSES) return true;
       }
     }
-    const shortened = [...reading.commands, ...guesses].flatMap((words) => withoutOptionsBefore(subcommand, words));
-    return [...guesses, ...shortened].some((words) => candidatesOf(words).some(isFit));
+    return guesses.some((words) => fitsWords(words) || fitsShortened(words)) || reading.commands.some(fitsShortened);
   };
 }
 
@@ -61,16 +62,19 @@ export function compileCommandRule(specifier: string): (tool: ShellCall) => bool
 function read(line: string): Reading | undefined {
   const parsed = line.length <= MAX_PARSED_LENGTH ? parseShell(line) : undefined;
   if (!parsed?.ok || parsed.commands.some(runsUnknownScript) || runsWhatItWrites(parsed.commands)) return undefined;
+  const commands = parsed.commands.map(({ words }) => words);
+  const candidates = commands.flatMap(candidatesOf);
   const doubtful = parsed.commands.filter(mayRunItsWords);
+  if (doubtful.length === 0) return { commands, candidates, given: [] };
   const wrappers = new Set(parsed.commands.flatMap(({ via }) => via));
   if (doubtful.some((command) => !wrappers.has(command.program) && mayFeedAShell(command))) return undefined;
-  const commands = parsed.commands.map(({ words }) => words);
   const texts = new Set(doubtful.flatMap(({ args, input = "" }) => [args.join(" "), input]));
-  return { commands, candidates: commands.flatMap(candidatesOf), given: [...texts].flatMap(runsOfWords) };
+  return { commands, candidates, given: [...texts].flatMap(runsOfWords) };
 }
 
 /** As in `echo … > x.sh; sh x.sh`. */
 function runsWhatItWrites(commands: ShellCommand[]): boolean {
+  if (commands.length < 2) return false;
   const written = new Set<string>();
   return commands.some(({ program, args, redirects }) => {
     const isScriptRunner = isShell(program) || program === "source" || program === ".";
