@@ -43,7 +43,10 @@ export class ConfigNotices {
 
 /** The user's broken hooks that asked to block when they can't judge. They are dispatched, as skipped ones. */
 export function closedGuardsAmong(reminders: readonly Reminder[]): AdmittedHook[] {
-  return reminders.filter(failsClosed).map((each) => ({ ...withPolicy(each, "user"), skipped: each.handler.why }));
+  // The model reads the name, and a command line may hold a secret.
+  return reminders
+    .filter(failsClosed)
+    .map((each) => ({ ...withPolicy(each, "user"), name: `at ${each.origin.place}`, skipped: each.handler.why }));
 }
 
 function failsClosed({ onFailure, origin, event }: Reminder): boolean {

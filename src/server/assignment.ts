@@ -1,10 +1,9 @@
-import { startBelowRoot } from "../agents/caller.js";
+import { fieldsIn, startBelowRoot } from "../agents/caller.js";
 import { AGENT_CONFIG_VARIABLES, agentProjectFolder, PROFILES } from "../agents/profiles.js";
 import { isInstalled, nativeHooks } from "../agents/setup/index.js";
 import type { Source } from "../config/hook.js";
 import { AGENTS, type Agent } from "../event/agent.js";
 import type { JsonObject } from "../event/event.js";
-import { attempt } from "../system/errors.js";
 import { findProject, realPath } from "../system/project.js";
 import { type Environment, userFolders } from "../system/user-folders.js";
 import type { Request } from "./request.js";
@@ -33,8 +32,7 @@ const CONFIG_VARIABLES = [
 
 /** Nothing, if the same event also comes through another entry. */
 export function assign({ agent: entry, event, cwd, env, sources }: Request): Assignment | undefined {
-  // The engine says what is wrong with an event that can't be read.
-  const payload = (): JsonObject => ({ ...attempt(() => JSON.parse(new TextDecoder().decode(event))) });
+  const payload = (): JsonObject => fieldsIn(event);
   const other = entry && AGENTS.find((each) => PROFILES[each].setup.isCallingThrough(entry, env, payload));
   if (other && isInstalled(other, env)) return undefined;
   const agent = other ?? entry;

@@ -4,7 +4,7 @@ import { asObject, asString } from "../../system/json.js";
 import { type McpTool, matchFieldsOf, type Protocol, USUAL_PROTOCOL } from "../protocol.js";
 import { withHome } from "../tools/paths.js";
 import { textOf } from "../values.js";
-import { answer } from "./answer.js";
+import { answer, withText } from "./answer.js";
 import { readReply } from "./read-reply.js";
 import { HARMLESS_TOOLS, TOOL_ARGUMENTS } from "./tools.js";
 
@@ -59,6 +59,7 @@ export const protocol: Protocol = {
   writeMcpName: ({ server, tool }) => `mcp__${server}__${tool}`,
   readResult,
   writeResult,
+  replacing: { maxBytes: Number.POSITIVE_INFINITY, textOf: (value, tool) => readResult(value, tool).text, withText },
 
   readReply,
   continuesOnContext: true,
