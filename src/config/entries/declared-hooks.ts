@@ -5,6 +5,7 @@ import type { JsonObject } from "../../event/event.js";
 import { attempt, InputError } from "../../system/errors.js";
 import { asObject, asString, isObject } from "../../system/json.js";
 import { plainLine } from "../../system/plain-text.js";
+import { readyMadeName } from "../../system/ready-made.js";
 import type { ConfigFile } from "../files/config-file.js";
 import type { Handler, Hook, Reminder } from "../hook.js";
 import { MAX_PROJECT_HOOKS, MAX_PROJECT_PARTS } from "../limits.js";
@@ -172,7 +173,7 @@ function readOrExplain(
 function defaultName(handler: Handler, raw: unknown): string {
   switch (handler.type) {
     case "wasm": {
-      const file = basename(handler.module);
+      const file = readyMadeName(handler.module) ?? basename(handler.module);
       return /^(index|main|hook)\./.test(file) ? `${basename(dirname(handler.module))}/${file}` : file;
     }
     case "command":
