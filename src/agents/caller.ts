@@ -1,8 +1,10 @@
 import { isInside } from "../../patterns/paths.js";
 import { AGENTS, type Agent } from "../event/agent.js";
 import type { JsonObject } from "../event/event.js";
+import { MAX_JSON_DEPTH } from "../event/limits.js";
 import { attempt } from "../system/errors.js";
 import { asString } from "../system/json.js";
+import { prunedText } from "../system/json-depth.js";
 import { plainLine } from "../system/plain-text.js";
 import { realPath } from "../system/project.js";
 import type { Environment } from "../system/user-folders.js";
@@ -62,8 +64,14 @@ export function startBelowRoot(event: Uint8Array, env: Environment, caller?: Age
   for (const agent of caller ? [caller] : AGENTS) {
     const { namesRoot, projectVariable = "" } = PROFILES[agent].config;
     const root = namesRoot && env[projectVariable];
-    const cwd: unknown = root && attempt(() => JSON.parse(new TextDecoder().decode(event)).cwd);
+    const cwd: unknown = root && fieldsIn(event).cwd;
     if (root && typeof cwd === "string" && isInside(realPath(root), realPath(cwd))) return cwd;
   }
   return undefined;
+}
+
+/** For a look at an event before it is received. The engine says what is wrong with one that can't be read. */
+export function fieldsIn(event: Uint8Array): JsonObject {
+  const text = new TextDecoder().decode(event);
+  return { ...attempt(() => JSON.parse(prunedText(text, MAX_JSON_DEPTH) ?? text)) };
 }
