@@ -74,7 +74,7 @@ function receiveText(source: string | Uint8Array, options: ReceiveOptions): Rece
   }
   const received = receiveValue(value, options);
   if (pruned) return lacking(received, TOO_DEEP);
-  if (received.name && !received.partial && !isTyped(value as JsonObject) && !received.fromStranger)
+  if (received.name && !received.partial && !received.fromStranger && !isTyped(value as JsonObject))
     received.text = text;
   return received;
 }

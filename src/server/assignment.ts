@@ -1,12 +1,9 @@
-import { startBelowRoot } from "../agents/caller.js";
+import { fieldsIn, startBelowRoot } from "../agents/caller.js";
 import { AGENT_CONFIG_VARIABLES, agentProjectFolder, PROFILES } from "../agents/profiles.js";
 import { isInstalled, nativeHooks } from "../agents/setup/index.js";
 import type { Source } from "../config/hook.js";
 import { AGENTS, type Agent } from "../event/agent.js";
 import type { JsonObject } from "../event/event.js";
-import { MAX_JSON_DEPTH } from "../event/limits.js";
-import { attempt } from "../system/errors.js";
-import { prunedText } from "../system/json-depth.js";
 import { findProject, realPath } from "../system/project.js";
 import { type Environment, userFolders } from "../system/user-folders.js";
 import type { Request } from "./request.js";
@@ -35,8 +32,7 @@ const CONFIG_VARIABLES = [
 
 /** Nothing, if the same event also comes through another entry. */
 export function assign({ agent: entry, event, cwd, env, sources }: Request): Assignment | undefined {
-  // The engine says what is wrong with an event that can't be read.
-  const payload = (): JsonObject => ({ ...attempt(() => parseShallow(new TextDecoder().decode(event))) });
+  const payload = (): JsonObject => fieldsIn(event);
   const other = entry && AGENTS.find((each) => PROFILES[each].setup.isCallingThrough(entry, env, payload));
   if (other && isInstalled(other, env)) return undefined;
   const agent = other ?? entry;
@@ -55,8 +51,4 @@ export function assign({ agent: entry, event, cwd, env, sources }: Request): Ass
     takesOverProject: native?.includesProject === false,
     env: Object.fromEntries(CONFIG_VARIABLES.map((name) => [name, env[name]])),
   };
-}
-
-function parseShallow(text: string): JsonObject {
-  return JSON.parse(prunedText(text, MAX_JSON_DEPTH) ?? text);
 }

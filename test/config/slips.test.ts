@@ -159,9 +159,9 @@ test("only the calls that a broken hook would have judged say so, and none once 
   expect((await off.dispatch(RM)).messages).toEqual([]);
 });
 
-test("a broken guard that fails closed counts as skipped", async () => {
+test("a broken guard that fails closed denies the calls that it would have judged", async () => {
   const engine = await makeWorld().engine({ config: guarding({ command: [], onFailure: "block" }) });
-  expect((await engine.dispatch(RM)).runs).toMatchObject([{ status: "skipped" }]);
+  expect(await engine.dispatch(RM)).toMatchObject({ decision: "deny", runs: [{ status: "skipped" }] });
   expect((await engine.dispatch(RM)).messages).toEqual([expect.stringContaining("did not judge this call")]);
   expect((await engine.dispatch(READ)).runs).toEqual([]);
 });
