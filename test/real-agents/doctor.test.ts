@@ -56,12 +56,13 @@ test("Codex runs the entries only while they are approved and hooks are on", asy
   expect(await world.verdicts()).toEqual(OFF);
 });
 
-test.for([
-  ["grok", ".grok/disabled-hooks", "global/barbless:pre_tool_use[0].hooks[0]\n"],
-  ["grok", ".grok/requirements.toml", "allow_managed_hooks_only = true\n"],
-] as const)("%s runs no guard with %s", async ([agent, file, text], context) => {
-  const world = await guarded(context, agent);
-  world.inHome(file, text);
+test("Grok runs no guard while its list or a policy turns the entry off", async (context) => {
+  const world = await guarded(context, "grok");
+  world.inHome(".grok/disabled-hooks", "global/barbless:pre_tool_use[0].hooks[0]\n");
+  expect(await world.verdicts()).toEqual(OFF);
+  world.inHome(".grok/disabled-hooks", "global/other:pre_tool_use[0].hooks[0]\n");
+  expect(await world.verdicts()).toEqual(ON);
+  world.inHome(".grok/requirements.toml", "allow_managed_hooks_only = true\n");
   expect(await world.verdicts()).toEqual(OFF);
 });
 

@@ -51,6 +51,7 @@ const BREAKS = [
   ["claude", CLAUDE, json(({ hooks }) => (hooks.PreToolUse[0].matcher = "Bash")), /PreToolUse is .*narrowed/, true],
   ["claude", CLAUDE, json(({ hooks }) => (hooks.PreToolUse[0].hooks[0].async = true)), /PreToolUse is .*narrowed/],
   ["claude", CLAUDE, (text) => text.replace("--agent claude", "--agent claude -x"), /no answer.*takes only/, true],
+  ["claude", CLAUDE, json(({ hooks }) => (hooks.PreToolUse[0].hooks[0].timeout = 1)), /timeout is shorter/, true],
   ["claude", CLAUDE, set({ disableAllHooks: true }), /disableAllHooks in .*settings/],
   ["claude", ".claude/remote-settings.json", () => '{"allowManagedHooksOnly": true}', /allowManagedHooksOnly in/],
   ["claude", LAUNCHER, () => undefined, /has no launcher/],

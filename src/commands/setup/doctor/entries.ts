@@ -57,9 +57,17 @@ export async function examineEntries(agent: Agent, env: Environment): Promise<En
   if (missed.length > 0) {
     const named = missed.slice(0, 5).join(", ") + (missed.length > 5 ? ` and ${missed.length - 5} more` : "");
     return {
-      ...unheard(`In ${file}, Barbless's entry for ${named} is missing, narrowed or short of time.`, FIX),
+      ...unheard(`In ${file}, Barbless's entry for ${named} is missing or narrowed.`, FIX),
       events,
     };
+  }
+  const isShort = (entry: PlacedEntry): boolean =>
+    wanted.some(
+      ({ event, handler }) => event === entry.event && Number(entry.handler.timeout) < Number(handler.timeout),
+    );
+  if (placed.some(isShort)) {
+    const message = `In ${file}, an entry's timeout is shorter than your hooks may need, so a slow guard is cut off.`;
+    return { ...unheard(message, FIX), events };
   }
   const finding =
     mended === text
@@ -71,8 +79,8 @@ export async function examineEntries(agent: Agent, env: Environment): Promise<En
 /** A matcher, or a further field such as `if` or `async`, keeps some events or verdicts from getting through. */
 function standsFor({ event, matcher, handler }: PlacedEntry, wanted: PlacedEntry): boolean {
   const keeps = (key: string): boolean =>
-    key === "timeout" ? Number(handler[key]) >= Number(wanted.handler[key]) : handler[key] === wanted.handler[key];
-  const keys = Object.keys({ ...handler, ...wanted.handler }).filter((key) => !/^(command|statusMessage)$/.test(key));
+    ["command", "timeout", "name", "statusMessage"].includes(key) || handler[key] === wanted.handler[key];
+  const keys = Object.keys({ ...handler, ...wanted.handler });
   return event === wanted.event && (!matcher || matcher === "*") && keys.every(keeps);
 }
 
