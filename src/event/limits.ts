@@ -50,7 +50,9 @@ export const JAIL: Readonly<Jail> = {
 export const MAX_JAIL_EDIT_BYTES: number = 128 * MIB;
 /** Of a file in which its change is merged with another's. */
 export const MAX_JAIL_MERGE_BYTES: number = 8 * MIB;
-/** The secrets that one jail hides. */
+/** What a project's jailed hooks keep between runs. */
+export const MAX_JAIL_LAYER: Readonly<{ bytes: number; entries: number }> = { bytes: 256 * MIB, entries: 10_000 };
+/** Of a jail that has no overlays. */
 export const MAX_JAIL_MOUNTS: number = 1_500;
 /** How long a jailed hook waits, on one event, for others that may change the same files. */
 export const MAX_JAIL_WAIT_MS: number = 5_000;

@@ -14,6 +14,9 @@ export interface Jail {
   tmpBytes: number;
 }
 
+/** What the review of a jailed command offers it, beyond the jail's usual powers. */
+export type JailOffer = "write" | "transcript" | "packages";
+
 /** What a hook may do, and how it is held. `src/trust/policy.ts` decides it, and all other code only follows it. */
 export interface Policy {
   /** For showing. To choose what to do, read one of the other fields, or add one. */
@@ -24,6 +27,8 @@ export interface Policy {
   answers: "any" | "granted" | "objections";
   /** Where its command runs, and each program that it starts. Absent: free. */
   jail?: Jail;
+  /** The offers that the user accepted with its approval. Absent if it has none. */
+  accepted?: readonly string[];
   /**
    * It was approved, if at all, as a part of the project. So its code must lie there, its command runs in the root
    * exactly as it was read, and the project's tools come before the user's.

@@ -17,4 +17,6 @@ export interface HookCall {
   folders: UserFolders;
   /** The hook's lasting folder, which no other hook ever shares. It may not exist yet. */
   ownFolder: string;
+  /** For a command hook in the jail. */
+  command?: { layerFolder: string };
 }

@@ -47,7 +47,7 @@ export async function admitProject(hooks: readonly Hook[], options: AdmitOptions
 /** `undefined` if the hook's content is no longer what was approved. */
 async function admitApproved(
   hook: Hook,
-  { standing, files, digest }: Approval,
+  { standing, files, digest, accepted = [] }: Approval,
   project: string,
   { folders, stamps }: AdmitOptions,
 ): Promise<AdmittedHook | undefined> {
@@ -67,6 +67,7 @@ async function admitApproved(
     return module && module.digest === digest ? withPolicy({ ...hook, module }, standing) : undefined;
   }
   const admitted = withPolicy(hook, standing);
+  admitted.policy.accepted = accepted;
   if (!admitted.policy.jail || handler.type === "command" || handler.type === "unsupported") return admitted;
   const skipped = `The project's hooks are jailed, and a jail can't hold a hook of type ${handler.type}. \`barbless trust\` would let it run.`;
   return { ...admitted, skipped };

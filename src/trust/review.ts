@@ -7,6 +7,7 @@ import { FileStamps } from "../system/file-stamps.js";
 import { needsApproval } from "./admit.js";
 import { changesBetween, fieldsOf, pairWithEarlier } from "./changes.js";
 import { ABSENT } from "./file-state.js";
+import { withJailOffers } from "./jail-offers.js";
 import { snapshotOf } from "./snapshot.js";
 import { type Approval, readApprovals } from "./store.js";
 import { describeHook, shown } from "./wording.js";
@@ -65,7 +66,7 @@ export async function reviewProject(
   }
 
   const approvals = snapshots.filter((each) => typeof each !== "string");
-  return {
+  const review: TrustReview = {
     project,
     jailed,
     hooks: hooks.map((hook, index) => ({
@@ -76,6 +77,7 @@ export async function reviewProject(
     problems: problems.map(shown),
     approve: () => writeApprovals(project, folders, approvals),
   };
+  return jailed ? withJailOffers(review, hooks, snapshots) : review;
 }
 
 function needsJail({ handler }: Hook): boolean {

@@ -16,6 +16,8 @@ export const MAX_STORE_BYTES: number = 32 * MIB;
 /** One hook as the user saw it. */
 const Approval = z.object({
   standing: z.enum(["trusted", "jailed"]),
+  /** What the review offered a jailed command, and the user did not decline. */
+  accepted: z.optional(z.array(z.string())),
   /** From `definitionOf`. */
   definition: z.string(),
   /** Paths from the project's root, each with its `fileState`. */

@@ -85,8 +85,7 @@ function commandPowers({ grants, env, async }: CommandHandler, jailed: boolean):
   return sentences(
     "It reads the project, secrets hidden, and may change the files that the agent just edited. It has no network.",
     listed("Also reads the secrets named in: ", grants.read),
-    [grants.write, grants.net].some((list) => list.length > 0) &&
-      "It asks for write or net, which the jail never gives.",
+    grants.net.length > 0 && "It asks for net, which the jail never gives.",
     ...sharedPowers(grants),
     ...both,
     SPEAKS,

@@ -38,11 +38,10 @@ export async function execute(job: Job, received: Received, clock: Clock, signal
     maxOutputBytes: MAX_OUTPUT_BYTES,
     reopenable: true,
   };
-  const { wait } = clock;
-  const [start, leftBefore] = [performance.now(), wait.leftMs];
-  const ended = await runLaunch(job.launch, settings, received.event, wait);
-  const waitedMs = leftBefore - wait.leftMs;
-  clock.ranMs += performance.now() - start - waitedMs;
+  const start = performance.now();
+  const ended = await runLaunch(job.launch, settings, received.event, clock.wait);
+  if ("unavailable" in ended) return { status: "skipped", detail: ended.unavailable };
+  clock.ranMs += performance.now() - start - ended.outsideMs;
 
   const result = resultOf(ended, job, received);
   const warnings = [...ended.warnings, ...(ended.cut && result.status !== "limit" ? [CUT] : [])];

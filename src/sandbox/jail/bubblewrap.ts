@@ -12,10 +12,10 @@ import type { Unavailable } from "./index.js";
 import { systemCallFilter } from "./seccomp.js";
 import { systemMounts } from "./system-mounts.js";
 
-/** How to start an empty jail: `args` ends among bubblewrap's options. */
 export interface Bubblewrap {
-  program: string;
-  args: string[];
+  path: string;
+  /** The file with its seccomp filter. */
+  filter: string;
   prlimit: string;
   /** What stands in the place of a hidden file. */
   emptyFile: string;
@@ -52,8 +52,7 @@ export async function findJail(
   if (!prlimit) return { unavailable: `The jail needs prlimit. Install util-linux, ${OR_TRUST}` };
 
   try {
-    const args = ["-c", OPEN_FILTER, keep(folders, filter), bwrap, ...ISOLATION];
-    const jail = { program: "/bin/sh", args, prlimit, emptyFile: keep(folders, Buffer.alloc(0)) };
+    const jail = { path: bwrap, filter: keep(folders, filter), prlimit, emptyFile: keep(folders, Buffer.alloc(0)) };
     if (!working.has(bwrap)) working.set(bwrap, probe(jail, folders));
     await working.get(bwrap);
     return jail;
@@ -66,9 +65,14 @@ export async function findJail(
   }
 }
 
-async function probe({ program, args, prlimit }: Bubblewrap, folders: UserFolders): Promise<void> {
-  const trial = [...args, ...systemMounts(folders), "--", prlimit, "--version"];
-  await promisify(execFile)(program, trial, { env: {}, cwd: "/", timeout: PROBE_TIMEOUT_MS });
+/** The arguments of `/bin/sh` for an empty jail. They end among bubblewrap's options. */
+export function bubblewrapArgs({ path, filter }: Bubblewrap): string[] {
+  return ["-c", OPEN_FILTER, filter, path, ...ISOLATION];
+}
+
+async function probe(bubblewrap: Bubblewrap, folders: UserFolders): Promise<void> {
+  const trial = [...bubblewrapArgs(bubblewrap), ...systemMounts(folders), "--", bubblewrap.prlimit, "--version"];
+  await promisify(execFile)("/bin/sh", trial, { env: {}, cwd: "/", timeout: PROBE_TIMEOUT_MS });
 }
 
 function keep(folders: UserFolders, content: Buffer): string {

@@ -1,9 +1,8 @@
 import type { Environment } from "../../system/user-folders.js";
-import { GUEST_HOME } from "../guest-call.js";
 import type { HookCall } from "../hook-call.js";
 
 /** What programs need to work. None of it is a secret. */
-const HARMLESS = /^(PATH|LANG|LANGUAGE|LC_[A-Z]+|TZ|TERM|NO_COLOR)$/;
+const HARMLESS = /^(PATH|LANG|LANGUAGE|LC_[A-Z]+|TZ|TERM|NO_COLOR|USER|LOGNAME|SHELL)$/;
 
 /**
  * Splits the variables that a hook would get into those that bubblewrap inherits, and the rest as `NAME=value`.
@@ -13,6 +12,7 @@ const HARMLESS = /^(PATH|LANG|LANGUAGE|LC_[A-Z]+|TZ|TERM|NO_COLOR)$/;
 export function jailEnvironment(
   wanted: Environment,
   { env: users, ownEnv, agentVariables, policy }: HookCall,
+  home: string,
 ): { inherited: Record<string, string>; assignments: string[] } {
   const inherited: Record<string, string> = {};
   const assignments: string[] = [];
@@ -24,6 +24,6 @@ export function jailEnvironment(
     else if (mayInherit(name)) inherited[name] = value;
   }
   // Some folders of the workspace are mounts, at which git would stop looking for its repository.
-  assignments.push(`HOME=${GUEST_HOME}`, "TMPDIR=/tmp", "GIT_DISCOVERY_ACROSS_FILESYSTEM=1");
+  assignments.push(`HOME=${home}`, "TMPDIR=/tmp", "GIT_DISCOVERY_ACROSS_FILESYSTEM=1");
   return { inherited, assignments };
 }

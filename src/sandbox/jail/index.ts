@@ -1,15 +1,19 @@
-import { mkdirSync, realpathSync, statSync } from "node:fs";
+import { realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { isInside } from "../../../patterns/paths.js";
+import type { Grants } from "../../event/grants.js";
 import type { Jail } from "../../event/policy.js";
 import { messageOf } from "../../system/errors.js";
-import type { Environment } from "../../system/user-folders.js";
+import type { Environment, UserFolders } from "../../system/user-folders.js";
 import { GUEST_HOME, GUEST_TMP } from "../guest-call.js";
 import type { HookCall } from "../hook-call.js";
 import { findJail } from "./bubblewrap.js";
 import { jailEnvironment } from "./environment.js";
-import { systemMounts, toolMounts } from "./system-mounts.js";
-import { planWorkspace, type Workspace } from "./workspace-mounts.js";
+import { takeInOldHome } from "./old-home.js";
+import type { Start } from "./process.js";
+import { editedFiles } from "./real-changes.js";
+import type { Area, Mount } from "./stage.js";
+import { isSystem, systemMounts, toolMounts } from "./system-mounts.js";
 
 /** A process to start. */
 export interface Launch {
@@ -17,17 +21,28 @@ export interface Launch {
   args: readonly string[];
   env: Environment;
   cwd: string;
-  /** For a jailed process, which only `runJailed` can start: `args` alone give it no workspace. */
+  /** For a jailed process, which only `runLaunch` can start. */
   jailed?: Jailed;
 }
 
-export interface Jailed extends Workspace {
-  /** Where in `args` the workspace's mounts go, and where the program's own words start. */
-  optionsAt: number;
-  programAt: number;
+/** What holds for all of one hook's runs on one event. It is plain data, so that another process can take it over. */
+export interface Jailed {
+  start: Start;
+  /** The working trees that are shown, and those and the ones inside them. Paths are real, and an outer one is first. */
+  trees: string[];
+  roots: string[];
+  /** All but the workspace's. */
+  areas: Area[];
+  mounts: Mount[];
+  /** The files that the agent just edited. */
+  edited: string[];
+  /** Globs of further files that it may really change. Absent if no grant can allow that. */
+  writes?: string[];
+  grants: Grants;
+  folders: UserFolders;
+  ownFolder: string;
+  layerFolder: string;
   lockFolder: string;
-  /** Remembers whether the hook has ever changed a file. */
-  writesFile: string;
 }
 
 /** Why there is no jail, and the cure. The program must not be run without it. */
@@ -37,54 +52,54 @@ export interface Unavailable {
 
 /** Wraps a launch in the jail. */
 export async function jail(launch: Launch, caps: Jail, call: HookCall): Promise<Launch | Unavailable> {
-  const { project, folders, ownFolder } = call;
+  const { project, folders, ownFolder, policy, command } = call;
   if (!project) return { unavailable: "The jail needs a project. Start the agent in one." };
-  const found = await findJail(call.env, project, folders);
-  if ("unavailable" in found) return found;
+  const bubblewrap = await findJail(call.env, project, folders);
+  if ("unavailable" in bubblewrap) return bubblewrap;
 
   try {
-    // Not the home that a Wasm guest has: a process can make links, which the host must never meet there.
-    const home = join(ownFolder, "jail-home");
-    mkdirSync(home, { recursive: true, mode: 0o700 });
-    const workspace = await planWorkspace(project, call, found.emptyFile);
-    const { inherited, assignments } = jailEnvironment(launch.env, call);
-    const limits = [`--data=${caps.memoryBytes}`, `--fsize=${caps.fileBytes}`, `--nproc=${caps.processes}`, "--core=0"];
-    const limited = [found.prlimit, ...limits, "--"];
-    const mounts = [
-      ...found.args,
-      ...["--size", `${caps.tmpBytes}`, "--tmpfs", "/tmp", "--symlink", "/tmp", GUEST_TMP],
-      ...["--size", `${caps.tmpBytes}`, "--tmpfs", "/dev/shm", "--remount-ro", "/dev"],
-      ...["--bind", home, GUEST_HOME],
-      ...systemMounts(folders),
-      ...toolMounts(call.env, project, folders),
-    ];
-    const start = [
-      ...mounts,
-      ...transcriptMount(call),
-      ...["--remount-ro", "/", "--chdir", workingFolder(launch.cwd, project), "--"],
-      // A variable can preload code, so the limits come first. They come again as env would misread a program with "=".
-      ...[...limited, "/usr/bin/env", "--", ...assignments],
-      ...limited,
-    ];
+    // A guard that compares a path with its home must find the user's path there, although not the user's files.
+    const home = ["/", "/tmp"].includes(folders.home) || isSystem(folders.home) ? GUEST_HOME : join(folders.home, ".");
+    const layerFolder = command?.layerFolder ?? join(ownFolder, "jail-layer");
+    await takeInOldHome(join(ownFolder, "jail-home"), layerFolder);
+    const { inherited, assignments } = jailEnvironment(launch.env, call, home);
+    const roots = [project];
     const jailed: Jailed = {
-      ...workspace,
-      optionsAt: mounts.length,
-      programAt: start.length,
+      start: {
+        bubblewrap,
+        caps,
+        systemArgs: [...systemMounts(folders), "--symlink", "/tmp", GUEST_TMP],
+        cwd: workingFolder(launch.cwd, project),
+        assignments,
+        command: [launch.program, ...launch.args],
+      },
+      trees: roots,
+      roots,
+      areas: [
+        { kind: "tmp", path: "/tmp", shelf: "tmp" },
+        { kind: "home", path: home, shelf: "home" },
+      ],
+      mounts: [...toolMounts(call.env, project, folders), ...transcriptMount(call)],
+      edited: editedFiles(call.event, roots),
+      writes: command && (policy.accepted?.includes("write") ? policy.grants.write : []),
+      grants: policy.grants,
+      folders,
+      ownFolder,
+      layerFolder,
       lockFolder: join(folders.state, "jail-turns"),
-      writesFile: join(ownFolder, "jail-habit"),
     };
-    const args = [...start, launch.program, ...launch.args];
-    return { program: found.program, args, env: inherited, cwd: "/", jailed };
+    if (home !== GUEST_HOME) jailed.start.systemArgs.push("--symlink", home, GUEST_HOME);
+    return { program: "/bin/false", args: [], env: inherited, cwd: "/", jailed };
   } catch (error) {
     return { unavailable: `Its jail can't be set up: ${messageOf(error)}` };
   }
 }
 
-function transcriptMount({ policy, event }: HookCall): string[] {
+function transcriptMount({ policy, event }: HookCall): Mount[] {
   const path = event.session.transcriptPath;
   const isFile =
     policy.grants.transcript && path?.startsWith("/") && statSync(path, { throwIfNoEntry: false })?.isFile();
-  return isFile && path ? ["--ro-bind", path, path] : [];
+  return isFile && path ? [{ how: ["--ro-bind", path], path, isFile }] : [];
 }
 
 function workingFolder(cwd: string, project: string): string {

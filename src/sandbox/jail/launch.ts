@@ -18,8 +18,8 @@ export async function runLaunch(
   settings: Omit<ProgramOptions, keyof Launch>,
   event: Event,
   wait: WaitAllowance,
-): Promise<JailedResult> {
+): Promise<JailedResult | Unavailable> {
   const options = { ...launch, ...settings };
-  if (!jailed) return { ...(await runProgram(options)), warnings: [] };
+  if (!jailed) return { ...(await runProgram(options)), warnings: [], outsideMs: 0 };
   return (await import("./run.js")).runJailed(options, jailed, event, wait);
 }

@@ -1,110 +1,124 @@
-import { relative } from "node:path";
+import { symlinkSync } from "node:fs";
+import { dirname, join } from "node:path";
 import type { Event } from "../../event/event.js";
-import { type ProgramOptions, type ProgramResult, runProgram } from "../../system/child-process.js";
-import { plainLine } from "../../system/plain-text.js";
-import { changedFiles } from "./changed-files.js";
-import { type Commit, commitFile, commitMode, whyFailed } from "./commit-file.js";
-import { MAX_ENTRIES } from "./folder-covers.js";
-import type { Jailed } from "./index.js";
-import { type Returned, Stage } from "./staging.js";
-import { inTurn, noteWrites, onlyReads, type WaitAllowance } from "./turns.js";
+import type { ProgramOptions, ProgramResult } from "../../system/child-process.js";
+import { messageOf } from "../../system/errors.js";
+import { mountCopies } from "./copies.js";
+import type { Jailed, Unavailable } from "./index.js";
+import { Layer, shelfIn } from "./layer.js";
+import { watchForSecrets } from "./new-secrets.js";
+import { shown, untold } from "./notes.js";
+import { ignoresCase, mountOverlays } from "./overlays.js";
+import { runOnStage } from "./process.js";
+import { editedFiles, giveCopies } from "./real-changes.js";
+import { isUnder } from "./scan.js";
+import { settle } from "./settle.js";
+import { type Area, Stage } from "./stage.js";
+import { inTurn, turnsFor, type WaitAllowance } from "./turns.js";
+import { surveyWorkspace, type Workspace } from "./workspace.js";
 
-/** `warnings` tell the user of each change that was not kept as the program made it. */
-export type JailedResult = ProgramResult & { warnings: string[] };
+/** `warnings` tell the user what the jail withheld. */
+type Told = ProgramResult & { warnings: string[] };
+/** `outsideMs` went on waiting, and on Barbless's own work. */
+export type JailedResult = Told & { outsideMs: number };
 
-const COMMIT_WAIT_MS = 5_000;
-/** bubblewrap gives up if a neighbour is replaced just as it is mounted. */
+/** bubblewrap gives up if a file is replaced just as it is mounted. */
 const MAX_STARTS = 5;
 /** The later starts do without overlays, which not every system can make. */
 const STARTS_WITH_OVERLAYS = 2;
-const MAX_SHOWN_LENGTH = 300;
+
+/** Each bubblewrap and workspace that have needed copies. */
+const withoutOverlays = new Set<string>();
 
 /**
- * Runs a jailed program, on copies of any edited files, and commits what it changed. Its time starts with its turn.
+ * Runs a jailed program, and then commits, keeps or drops each change that it made. Its time starts with its turn.
  * `event` is what it was told, which may be one file of a patch.
  */
-export function runJailed(
+export async function runJailed(
   options: ProgramOptions,
   jailed: Jailed,
   event: Event,
   wait: WaitAllowance,
-): Promise<JailedResult> {
-  const told = changedFiles(event, jailed.project).filter((file) => jailed.files.includes(file));
-  const files = [...new Set([...told, ...jailed.files])];
-  const run = (): Promise<JailedResult> => runOnCopies(options, { ...jailed, files }, told, 1);
-  if (files.length === 0 || onlyReads(jailed.writesFile)) return run();
-  return inTurn(jailed.lockFolder, jailed.files, { wait, signal: options.signal }, run);
+): Promise<JailedResult | Unavailable> {
+  const start = performance.now();
+  const edited = new Set(jailed.edited);
+  const told = editedFiles(event, jailed.roots).filter((file) => edited.has(file));
+  const names = turnsFor(jailed.ownFolder, told);
+  const run = new Run(options, jailed, told, event.session.id);
+  const result = await inTurn(jailed.lockFolder, names, { wait, signal: options.signal }, () => run.untilDone());
+  return { ...result, outsideMs: performance.now() - start - run.ranMs };
 }
 
-async function runOnCopies(
-  options: ProgramOptions,
-  jailed: Jailed,
-  told: string[],
-  start: number,
-): Promise<JailedResult> {
-  const { optionsAt, programAt, project } = jailed;
-  const shown = (path: string): string => plainLine(relative(project, path), MAX_SHOWN_LENGTH);
-  const deadline = performance.now() + options.timeoutMs;
-  const stage = new Stage(jailed, start <= STARTS_WITH_OVERLAYS);
-  try {
-    const args = options.args.toSpliced(programAt, 0, ...stage.wrapper).toSpliced(optionsAt, 0, ...stage.options);
-    const ended = await runProgram({ ...options, args, descriptors: stage.descriptors });
-    const warnings = stage.refused.map(({ path, why }) => `${shown(path)} was read-only to it, because ${why}.`);
-    // Any other ending is a failure, of which the user hears anyway.
-    if (ended.ending !== "exited") return { ...ended, warnings };
-    if (stage.hasFailedToStart) {
-      const again = { ...options, timeoutMs: Math.max(0, deadline - performance.now()) };
-      if (start < MAX_STARTS) return await runOnCopies(again, jailed, told, start + 1);
-      return { ...ended, warnings: [`Its jail could not be started (${plainLine(ended.stderr, MAX_SHOWN_LENGTH)}).`] };
-    }
-    if (jailed.files.length === 0) return { ...ended, warnings };
+class Run {
+  ranMs = 0;
+  #failures = 0;
+  #stderr = "";
 
-    const copies = stage.collect();
-    noteWrites(jailed.writesFile, copies.length > 0);
-    const stuck = stage.mounted.find(({ path }) => told.includes(path) && !copies.some((copy) => copy.path === path));
-    // A refused write leaves no trace, and a hook may say nothing of it.
-    if (stuck) {
-      warnings.push(
-        `It left ${shown(stuck.path)} as it was. If it meant to replace the file, as \`sed -i\` does, that was refused: in a ` +
-          `folder of over ${MAX_ENTRIES} entries it needs bubblewrap 0.11, and a file system that allows overlays.`,
-      );
-    }
-    for (const copy of copies) {
-      const commit = await commitCopy(copy, ended.exitCode, jailed);
-      if (commit.result !== "dropped" && "mode" in copy && keptMode(copy) !== copy.mode) {
-        warnings.push(`It gave ${shown(copy.path)} more permission to read or write, which was not kept.`);
-      }
-      if (commit.result === "merged") {
-        warnings.push(`${shown(copy.path)} changed while it ran, so the two changes were merged. Check the result.`);
-      } else if (commit.result === "dropped") {
-        const why = plainLine(commit.why, MAX_SHOWN_LENGTH);
-        warnings.push(`Its change to ${shown(copy.path)} was not kept, because ${why}.`);
+  constructor(
+    readonly options: ProgramOptions,
+    readonly jailed: Jailed,
+    readonly told: string[],
+    readonly session: string,
+  ) {}
+
+  async untilDone(): Promise<Told | Unavailable> {
+    const { trees, grants, folders, start } = this.jailed;
+    for (let starts = 0; starts < MAX_STARTS; starts++) {
+      try {
+        const result = await this.#once(await surveyWorkspace(trees, grants, folders, start.bubblewrap.emptyFile));
+        if (result) return result;
+      } catch (error) {
+        this.#stderr = messageOf(error);
+        break;
       }
     }
-    return { ...ended, warnings };
-  } finally {
-    stage.close();
+    return { unavailable: `Its jail can't be set up: ${shown(this.#stderr)}` };
   }
-}
 
-async function commitCopy(copy: Returned, exitCode: number, { lockFolder }: Jailed): Promise<Commit> {
-  // A shell adds a signal's number to 128. Other codes don't tell: a fixer exits with 1 over what it couldn't fix.
-  if (exitCode > 128 && exitCode <= 192) return { result: "dropped", why: "it was killed, perhaps halfway" };
-  if ("why" in copy) return { result: "dropped", why: copy.why };
-  const wait = { leftMs: COMMIT_WAIT_MS };
-  return inTurn(lockFolder, [`commit ${copy.path}`], { wait }, async (): Promise<Commit> => {
-    const { path, staged, changed, stagedMode } = copy;
-    const commit: Commit = changed.equals(staged) ? { result: "written" } : await commitFile(path, staged, changed);
+  /** Nothing, if it must be tried again. */
+  async #once(workspace: Workspace): Promise<Told | undefined> {
+    const { jailed, options } = this;
+    const { layerFolder, folders, start } = jailed;
+    const areas = [...jailed.areas, ...workspace.areas].map(
+      (area): Area => ({ ...area, shelf: area.shelf && shelfIn(layerFolder, area.shelf) }),
+    );
+    const system = `${start.bubblewrap.path} ${jailed.trees}`;
+    const overlays = this.#failures < STARTS_WITH_OVERLAYS && !withoutOverlays.has(system) && !areas.some(ignoresCase);
+    const layer = new Layer(layerFolder);
+    const stage = new Stage(areas);
+    let isDead = true;
     try {
-      if (commit.result !== "dropped" && keptMode(copy) !== stagedMode) commitMode(path, stagedMode, keptMode(copy));
-      return commit;
-    } catch (error) {
-      return { result: "dropped", why: `its mode could not be set: ${whyFailed(error)}` };
-    }
-  });
-}
+      const links = await layer.open(areas);
+      for (const mount of [...jailed.mounts, ...workspace.mounts]) stage.mount(mount);
+      const isWritable = (path: string): boolean => !workspace.barred.has(path) && !isUnder(workspace.barred, path);
+      const given = giveCopies(stage, this.told.filter(isWritable));
+      for (const [path, target] of links) if (isWritable(path)) stage.put(path, (own) => symlinkSync(target, own));
+      const covering = overlays ? void mountOverlays(stage, join(folders.data, "jail/masks")) : mountCopies(stage);
 
-/** A hook may make a file executable, or take permissions away, but not open it to other users. */
-function keptMode({ mode, stagedMode }: { mode: number; stagedMode: number }): number {
-  return mode & (stagedMode | 0o111);
+      const spoilt = new AbortController();
+      const watched = [...jailed.roots, ...this.told.map((path) => dirname(path))];
+      const covered = covering?.filter((path) => !given.has(path)) ?? [];
+      const endWatch = watchForSecrets(watched, covered, workspace, () => spoilt.abort());
+      const signal = AbortSignal.any([spoilt.signal, ...(options.signal ? [options.signal] : [])]);
+      const timeoutMs = Math.max(0, options.timeoutMs - this.ranMs);
+      const before = performance.now();
+      const ended = await runOnStage(stage, start, { ...options, signal, timeoutMs }).finally(endWatch);
+      this.ranMs += performance.now() - before;
+      isDead = ended.isDead;
+      if (spoilt.signal.aborted || !ended.hasStarted) {
+        this.#stderr = ended.hasStarted ? "secrets kept coming while it ran." : ended.result.stderr;
+        if (!ended.hasStarted) this.#failures++;
+        return undefined;
+      }
+      if (this.#failures >= STARTS_WITH_OVERLAYS) withoutOverlays.add(system);
+      // Any other ending is a failure, of which the user hears anyway.
+      if (ended.result.ending !== "exited" || !isDead) return { ...ended.result, warnings: [] };
+
+      const run = { stage, layer, given, isWritable, covering, ...ended.result, report: ended.report };
+      const { warnings, notes } = await settle(run, jailed);
+      return { ...ended.result, warnings: [...warnings, ...untold(notes, jailed.ownFolder, folders, this.session)] };
+    } finally {
+      if (isDead) stage.close();
+    }
+  }
 }

@@ -2,6 +2,7 @@ import { existsSync, lstatSync, readdirSync, readlinkSync, realpathSync } from "
 import { basename, delimiter, dirname, isAbsolute, join } from "node:path";
 import { isInside } from "../../../patterns/paths.js";
 import type { Environment, UserFolders } from "../../system/user-folders.js";
+import type { Mount } from "./stage.js";
 
 const SYSTEM = ["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store", "/run/current-system"];
 /** The rest of /etc stays out: it holds registries' tokens and, for root, every key. */
@@ -22,7 +23,7 @@ export function systemMounts(folders: UserFolders): string[] {
 }
 
 /** Options for the Node that runs Barbless, and for the toolchains on PATH that lie outside the home. */
-export function toolMounts(env: Environment, project: string, folders: UserFolders): string[] {
+export function toolMounts(env: Environment, project: string, folders: UserFolders): Mount[] {
   const personal = [project, ...realPaths([...Object.values(folders), "/root", "/home"])];
   const isShared = (folder: string): boolean =>
     !isSystem(folder) && !personal.some((other) => isInside(other, folder) || isInside(folder, other));
@@ -32,7 +33,9 @@ export function toolMounts(env: Environment, project: string, folders: UserFolde
   const tools = [...new Set(bins.flatMap((bin) => [bin, join(bin, "../lib")]))].filter(
     (folder) => !isSystem(folder) && realPaths([folder]).some(isShared),
   );
-  return [...nodeFiles(folders.home).filter((path) => !isSystem(path)), ...tools].flatMap(readOnly);
+  return [...nodeFiles(folders.home).filter((path) => !isSystem(path)), ...tools]
+    .filter((path) => existsSync(path))
+    .map((path) => ({ how: ["--ro-bind-try", path], path, isFile: path === process.execPath }));
 }
 
 /** A version manager keeps each Node, with its global packages, in a folder of its own, often under the home. */

@@ -1,11 +1,13 @@
 // Jailed hooks that change the same file take turns, across processes, so that each sees the other's change. A turn
 // only spares them a merge, so one that can't be had in time is done without.
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import * as z from "zod/mini";
 import { sha256 } from "../../system/digest.js";
 import { attempt, codeOf } from "../../system/errors.js";
 import { lock } from "../../system/lock.js";
+import { replaceFile } from "../../system/replace-file.js";
 
 /** How much longer a hook will wait for others. All its runs on one event share it. */
 export interface WaitAllowance {
@@ -24,7 +26,7 @@ export async function inTurn<Result>(
   act: () => Promise<Result>,
 ): Promise<Result> {
   const releases: (() => Promise<void>)[] = [];
-  attempt(() => mkdirSync(folder, { recursive: true, mode: 0o700 }));
+  if (names.length > 0) attempt(() => mkdirSync(folder, { recursive: true, mode: 0o700 }));
   // In one order, so that no two wait for each other.
   for (const name of [...names].sort()) {
     for (;;) {
@@ -43,17 +45,30 @@ export async function inTurn<Result>(
   }
 }
 
-/** Whether the hook has run before and never changed a file. Such a hook neither waits nor keeps others waiting. */
-export function onlyReads(writesFile: string): boolean {
-  return notedIn(writesFile) === "reads";
+/** What a hook did on its earlier runs. */
+const Habit = z.object({
+  /** Whether it has ever changed a file that the agent edited. Absent until it has run on an edit. */
+  edits: z.optional(z.boolean()),
+  /** The files of the layer that it rewrote last. */
+  files: z.array(z.string()),
+});
+const MAX_HABIT_FILES = 8;
+
+/** The names on which a hook takes turns. One that has run before and only read neither waits nor keeps others waiting. */
+export function turnsFor(ownFolder: string, edited: string[]): string[] {
+  const habit = habitOf(ownFolder);
+  const layered = habit?.files.length === 0 ? [] : [ownFolder, ...(habit?.files ?? [])];
+  return [...new Set([...(habit?.edits === false ? [] : edited), ...layered])];
 }
 
-export function noteWrites(writesFile: string, hasWritten: boolean): void {
-  const known = notedIn(writesFile);
-  if (known === "writes" || (known === "reads" && !hasWritten)) return;
-  attempt(() => writeFileSync(writesFile, hasWritten ? "writes" : "reads"));
+export function noteHabit(ownFolder: string, hasEdited: boolean | undefined, rewritten: string[]): void {
+  const before = habitOf(ownFolder);
+  const files = rewritten.length > 0 ? rewritten.slice(0, MAX_HABIT_FILES) : (before?.files ?? []);
+  const text = JSON.stringify({ edits: before?.edits || (hasEdited ?? before?.edits), files });
+  if (text === JSON.stringify(before)) return;
+  attempt(() => replaceFile(join(ownFolder, "jail-habit"), text, { private: true, durable: false }));
 }
 
-function notedIn(file: string): string | undefined {
-  return attempt(() => readFileSync(file, "utf8"));
+function habitOf(ownFolder: string): z.output<typeof Habit> | undefined {
+  return attempt(() => Habit.parse(JSON.parse(readFileSync(join(ownFolder, "jail-habit"), "utf8"))));
 }

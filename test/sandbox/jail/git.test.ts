@@ -184,7 +184,7 @@ test("a view that an earlier Barbless made is not shown, since more may count as
   sh("cp .env b.txt; git add b.txt");
   const stagedIn = async (isSecret: (path: string) => boolean) => {
     const viewer = { cacheFolder: join(root, "views"), scope: [], isSecret };
-    const { stores } = await gitMounts(project, [join(project, ".git")], viewer);
+    const { stores } = await gitMounts([project], [join(project, ".git")], viewer);
     return execFileSync("git", [`--git-dir=${stores[0].view}`, "show", ":b.txt"], { encoding: "utf8" });
   };
   const { gitViews } = CACHE_VERSIONS;

@@ -1,5 +1,8 @@
-import { spawnSync } from "node:child_process";
-import type { TestContext } from "vitest";
+import { execFileSync, spawnSync } from "node:child_process";
+import { readdirSync } from "node:fs";
+import { basename, join } from "node:path";
+import { expect, type TestContext } from "vitest";
+import { eventually } from "../../support/processes.js";
 import { needProgram } from "../../support/programs.js";
 import { command, type StrangeProject, strangeProject } from "../../trust/projects.js";
 
@@ -22,12 +25,42 @@ export async function runJailed(
 
 /** The world's variables, with a bubblewrap that knows no overlays, as before 0.11. */
 export function withoutOverlays(context: TestContext, world: StrangeProject) {
-  const refuse = 'case "$*" in *--tmp-overlay*) echo "bwrap: Unknown option" >&2; exit 1 ;; esac';
+  const refuse = 'case "$*" in *--overlay-src*) echo "bwrap: Unknown option" >&2; exit 1 ;; esac';
   world.inHome("bin/bwrap", `#!/bin/sh\n${refuse}\nexec ${needProgram(context, "bwrap")} "$@"`);
   return { ...world.env, PATH: `${world.home}/bin:${world.env.PATH}` };
 }
 
 /** Older releases are supported too, so a test that needs a newer one doesn't count as skipped. */
-export const hasOverlays = spawnSync("bwrap", ["--help"], { encoding: "utf8" }).stdout?.includes("--tmp-overlay");
+export const hasOverlays = spawnSync("bwrap", ["--help"], { encoding: "utf8" }).stdout?.includes("--overlay-src");
+
+/** A project whose jail has overlays, or one that must do without. */
+export function jailWith(context: TestContext, overlays: boolean) {
+  const world = jailProject(context);
+  if (!overlays) Object.assign(world.env, withoutOverlays(context, world));
+  return world;
+}
+
+/** A script's line that waits for `go`. It lists the folder, as an overlay remembers that a name was missing. */
+export const PAUSE = "sh -c 'until ls signals | grep -q go; do sleep 0.02; done' paused-in-$(basename $(dirname $PWD))";
+
+/** Acts once so many hooks are at their PAUSE, and lets them go on. The project needs a folder `signals`. */
+export async function whilePaused(world: StrangeProject, act: () => unknown, count = 1) {
+  const paused = () =>
+    execFileSync("ps", ["-eo", "pid,ppid,args"], { encoding: "utf8" })
+      .split("\n")
+      .flatMap((line) => (line.endsWith(`paused-in-${basename(world.root)}`) ? [line.trim().split(/ +/)] : []));
+  // For a moment, a shell's child looks like the shell.
+  const shells = (all = paused()) => all.filter(([, parent]) => !all.some(([pid]) => pid === parent));
+  await eventually(() => expect(shells().length).toBeGreaterThanOrEqual(count))
+    .then(act)
+    .finally(() => world.inProject("signals/go", ""));
+}
+
+/** The files of that name in the project's layers. */
+export function inLayers({ home }: StrangeProject, name: string) {
+  return readdirSync(home, { recursive: true, encoding: "utf8" })
+    .filter((each) => each.includes("/shelves/") && each.endsWith(`/${name}`))
+    .map((each) => join(home, each));
+}
 
 export const python = (code: string) => `/usr/bin/python3 - <<'END'\n${code}\nEND`;

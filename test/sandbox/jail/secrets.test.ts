@@ -49,7 +49,7 @@ test("a secret that came after the search stays out, and one that went is not mi
   const world = jailProject(context);
   const gone = world.inProject("old.key", CANARY);
   // The first start fails, so the second finds the folder changed.
-  const swap = `case "$*" in *old.key*) mv ${gone} ${world.project}/new.key 2>/dev/null && exit 1 ;; esac`;
+  const swap = `case "$*" in *--as-pid-1*) mv ${gone} ${world.project}/new.key 2>/dev/null && exit 1 ;; esac`;
   world.inHome("bin/bwrap", `#!/bin/sh\n${swap}\nexec ${needProgram(context, "bwrap")} "$@"`);
   world.env.PATH = `${world.home}/bin:${world.env.PATH}`;
   expect((await runJailed(world, "cat *.key")).reason).toBe("done");

@@ -51,11 +51,11 @@ test("a file that the hook leaves alone is not written", async (context) => {
   expect(statSync(path).mtimeMs).toBe(mtimeMs);
 });
 
-test("its home lasts, across edits to the hook, and its /tmp doesn't", async (context) => {
+test("its home and its /tmp last, across edits to the hook", async (context) => {
   const world = jailProject(context);
   const script = (word: string) => `echo ${word} >> ~/seen; echo ${word} >> /tmp/seen; cat ~/seen /tmp/seen`;
   await runJailed(world, script("one"));
-  expect((await runJailed(world, script("two"))).reason).toBe("one\ntwo\ntwo\ndone");
+  expect((await runJailed(world, script("two"))).reason).toBe("one\ntwo\none\ntwo\ndone");
 });
 
 test("approved grants give it a variable, a named secret and the transcript", async (context) => {

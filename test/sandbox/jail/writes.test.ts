@@ -10,13 +10,11 @@ import { needProgram } from "../../support/programs.js";
 import { wasm } from "../../support/wat-guests.js";
 import { payload, repoFile, run } from "../../support/world.js";
 import { CANARY, command } from "../../trust/projects.js";
-import { hasOverlays, jailProject, withoutOverlays } from "./jailed.js";
+import { hasOverlays, inLayers, jailProject, PAUSE, whilePaused, withoutOverlays } from "./jailed.js";
 
 const read = (path: string) => fs.readFileSync(path, "latin1");
 /** Works in a crowded folder too, where nothing can be renamed. */
 const fix = (expression: string) => `sed '${expression}' src/a.txt >/tmp/new; cat /tmp/new >src/a.txt`;
-/** It lists the folder, as an overlay remembers that a name was missing. */
-const PAUSE = "touch ~/paused; until ls signals | grep -q go; do sleep 0.02; done";
 
 async function project(
   context: TestContext,
@@ -31,25 +29,16 @@ async function project(
   world.hooks(handlers, "PostToolUse");
   await world.trust(true);
   const engine = await world.engine(overlays ? {} : { env: withoutOverlays(context, world) });
-  const inHomes = (name: string) =>
-    fs
-      .readdirSync(world.home, { recursive: true, encoding: "utf8" })
-      .filter((each) => each.endsWith(`jail-home/${name}`))
-      .map((each) => join(world.home, each));
-  const paused = (count = 1) => eventually(() => expect(inHomes("paused").length).toBeGreaterThanOrEqual(count));
   const dispatch = (event = world.edited(path)) => engine.dispatch(event);
   return {
     ...world,
     path,
-    inHomes,
-    paused,
+    runs: () => inLayers(world, "runs.log").flatMap((file) => read(file).trim().split("\n")),
     dispatch,
     /** Dispatches the edit, and acts while the hook is at its PAUSE. */
-    async meanwhile(act: () => unknown) {
+    async meanwhile(act: () => unknown, count = 1) {
       const outcome = dispatch();
-      await paused()
-        .then(act)
-        .finally(() => world.inProject("signals/go", ""));
+      await whilePaused(world, act, count);
       return outcome;
     },
   };
@@ -99,7 +88,7 @@ describe.for([
 
   test("takes turns with other fixers, and each runs once", async (context) => {
     const scripts = [fix("s/AAA/aaa/"), fix("s/BBB/bbb/"), fix("s/^/  /")].map(
-      (script, index) => `echo ran${index} >>~/runs; sleep 0.2; ${script}`,
+      (script, index) => `echo ran${index} >>/tmp/runs.log; sleep 0.2; ${script}`,
     );
     const world = await project(
       context,
@@ -108,12 +97,7 @@ describe.for([
     );
     const { messages } = await world.dispatch();
     expect([read(world.path), messages]).toEqual(["  aaabbb\n", []]);
-    expect(
-      world
-        .inHomes("runs")
-        .flatMap((file) => read(file).trim().split("\n"))
-        .sort(),
-    ).toEqual(["ran0", "ran1", "ran2"]);
+    expect(world.runs().sort()).toEqual(["ran0", "ran1", "ran2"]);
   });
 });
 
@@ -135,10 +119,10 @@ test("hooks that have only read so far run side by side, and their changes are m
   );
   await world.dispatch();
   fs.writeFileSync(world.path, "AAA BBB\n");
-  await world.meanwhile(async () => {
-    await world.paused(2);
-    expect(fs.readdirSync(join(world.home, ".local/state/barbless/jail-turns"))).toEqual([]);
-  });
+  await world.meanwhile(
+    () => expect(fs.readdirSync(join(world.home, ".local/state/barbless/jail-turns"))).toEqual([]),
+    2,
+  );
   expect(read(world.path)).toBe("aaa bbb\n");
 });
 
@@ -152,6 +136,7 @@ describe.for([true, false])("while a hook runs (overlays: %s)", (overlays) => {
     ["makes a secret folder again", "rm -r apps/.aws; mkdir apps/.aws; cp .env apps/.aws/config"],
     ["makes a secret in the top folder", "cp .env .env.new"],
     ["makes a secret beside the edited file", "cp .env src/new.key"],
+    ["makes a secret and saves it again", `cp .env src/new.key; ${SAVE} src/new.key`],
   ])("it reads nothing if the user %s", async ([, script], context) => {
     const hook = `${PAUSE}; sed -i s/AAA/aaa/ src/a.txt; grep -rh -e ${CANARY.slice(0, -1)}[c] -e ^aaa . >&2; exit 2`;
     const world = await project(context, [command(hook)], { overlays });
@@ -170,7 +155,7 @@ test("a secret in a crowded top folder stays hidden while the user saves it", as
 });
 
 test("a guard that waits for its turn keeps its whole time, and doesn't wait for ever", async (context) => {
-  const guard = command("touch ~/judged; echo No. >&2; exit 2", { timeout: 4 });
+  const guard = command("echo No. >&2; exit 2", { timeout: 4 });
   const world = await project(context, [command(`${fix("s/AAA/aaa/")}; ${PAUSE}`)]);
   await world.meanwhile(async () => {
     world.hooks([guard], "PostToolUse");
@@ -200,13 +185,13 @@ test("two fixers change every file of a patch", async (context) => {
 });
 
 test("a jail that fails before the hook starts is made again, and the hook runs once", async (context) => {
-  const world = await project(context, [command("echo ran >>~/runs; sed -i s/AAA/aaa/ src/a.txt")]);
-  const failOnce = `case "$*" in *--file*) mkdir ${world.root}/failed 2>/dev/null && exit 1 ;; esac`;
+  const world = await project(context, [command("echo ran >>/tmp/runs.log; sed -i s/AAA/aaa/ src/a.txt")]);
+  const failOnce = `case "$*" in *--as-pid-1*) mkdir ${world.root}/failed 2>/dev/null && exit 1 ;; esac`;
   world.inHome("bin/bwrap", `#!/bin/sh\n${failOnce}\nexec ${needProgram(context, "bwrap")} "$@"`);
   const engine = await world.engine({ env: { ...world.env, PATH: `${world.home}/bin:${world.env.PATH}` } });
   expect((await engine.dispatch(world.edited(world.path))).messages).toEqual([]);
   expect(fs.existsSync(join(world.root, "failed"))).toBe(true);
-  expect([read(world.path), ...world.inHomes("runs").map(read)]).toEqual(["aaa BBB\n", "ran\n"]);
+  expect([read(world.path), ...world.runs()]).toEqual(["aaa BBB\n", "ran"]);
 });
 
 test.for([true, false])(
@@ -218,8 +203,8 @@ test.for([true, false])(
     const { messages } = await world.dispatch();
     expect([read(world.path), messages]).toEqual(
       overlays && hasOverlays
-        ? ["aaa BBB\n", []]
-        : ["AAA BBB\n", [expect.stringMatching(/src\/a.txt.*over 300 entries/)]],
+        ? ["aaa BBB\n", expect.arrayContaining([expect.stringContaining("src/1.js is held back")])]
+        : ["AAA BBB\n", [expect.stringMatching(/read-only.*bubblewrap 0.11/)]],
     );
     expect([read(join(world.project, "src/1.js")), fs.readdirSync(dirname(world.path)).length]).toEqual(["", 302]);
   },

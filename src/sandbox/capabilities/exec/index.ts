@@ -58,6 +58,8 @@ export async function exec(scope: CapabilityScope, invocation: Invocation): Prom
     throw new HostError("refused", `It may run programs only in a jail. ${launch.unavailable}`);
   const limits = { timeoutMs: guest.spec.timeoutMs, signal, maxOutputBytes: MAX_EXEC_STREAM_BYTES, endGroup: true };
   const ended = await runLaunch(launch, { ...limits, stdin, encoding: "latin1" }, scope.event, scope.wait);
+  if ("unavailable" in ended)
+    throw new HostError("refused", `It may run programs only in a jail. ${ended.unavailable}`);
   for (const warning of ended.warnings) scope.warn(warning);
   return completionOf(ended, program);
 }

@@ -11,37 +11,39 @@ const MAX_STORES = 1_000;
 
 export interface GitMounts {
   /** Each store, an outer before an inner, with the view that takes its place. One that has none is hidden whole. */
-  stores: { store: string; view?: string }[];
+  stores: { store: string; view?: string; isOwn?: boolean }[];
   /** Files with a secret's name that hold just what is committed. */
   committed: string[];
 }
 
-/** What the jail shows of the repositories that the project's `.git` entries lead to. */
-export async function gitMounts(project: string, gits: string[], viewer: Omit<Viewer, "program">): Promise<GitMounts> {
+/** What the jail shows of the repositories that the `.git` entries in some working trees lead to. The project is first. */
+export async function gitMounts(trees: string[], gits: string[], viewer: Omit<Viewer, "program">): Promise<GitMounts> {
   const byStore = new Map<string, Checkout[]>();
   for (const checkout of gits.flatMap((dotGit) => checkoutOf(dotGit) ?? [])) {
     const { store } = checkout;
-    const mayShow = !isInside(store, project) && (isInside(project, store) || isAcknowledged(checkout));
+    const isWithin = trees.some((tree) => isInside(tree, store));
+    const mayShow = !trees.some((tree) => isInside(store, tree)) && (isWithin || isAcknowledged(checkout));
     if (mayShow) byStore.set(store, [...(byStore.get(store) ?? []), checkout]);
   }
 
   if (byStore.size > MAX_STORES) throw new Error(`the project has over ${MAX_STORES} git repositories.`);
 
   const mounts: GitMounts = { stores: [], committed: [] };
-  const program = byStore.size > 0 ? findGit(project) : undefined;
+  const program = byStore.size > 0 ? findGit(trees[0] as string) : undefined;
   const stores = [...byStore.keys()].sort();
   for (const store of stores) {
     if (mounts.stores.some((outer) => !outer.view && isInside(outer.store, store))) continue;
     const checkouts = byStore.get(store) ?? [];
+    const isOwn = checkouts.some(({ tree }) => trees.includes(tree));
     const nested = stores.filter((other) => other.startsWith(`${store}/`));
     const isRepository = program && ["HEAD", "objects", "refs"].every((name) => existsSync(join(store, name)));
     try {
       const made = isRepository ? await viewOf({ store, checkouts, nested }, { ...viewer, program }) : undefined;
-      mounts.stores.push({ store, view: made?.view });
+      mounts.stores.push({ store, view: made?.view, isOwn });
       mounts.committed.push(...(made?.committed ?? []));
     } catch (error) {
       // A guard that asks git would pass in silence. A broken repository among the fixtures must not stop every hook.
-      if (checkouts.some(({ tree }) => tree === project) && !(error instanceof BorrowedObjects)) {
+      if (isOwn && !(error instanceof BorrowedObjects)) {
         throw new Error(`${store} can't be copied without its secrets: ${messageOf(error)}. Try \`git fsck\`.`);
       }
       mounts.stores.push({ store });

@@ -82,7 +82,7 @@ function readNote(file: string): Note | undefined {
   return note && existsSync(join(note.view, "HEAD")) ? note : undefined;
 }
 
-function removeUnused(folder: string, lifeMs: number): void {
+export function removeUnused(folder: string, lifeMs: number): void {
   for (const path of readdirSync(folder).map((name) => join(folder, name))) {
     attempt(() => Date.now() - lstatSync(path).mtimeMs > lifeMs && rmSync(path, { recursive: true, force: true }));
   }
