@@ -15,7 +15,8 @@ export interface Jail {
 }
 
 /** What the review of a jailed command offers it, beyond the jail's usual powers. */
-export type JailOffer = "write" | "transcript" | "packages";
+export const JAIL_OFFERS = ["write", "packages", "transcript"] as const;
+export type JailOffer = (typeof JAIL_OFFERS)[number];
 
 /** What a hook may do, and how it is held. `src/trust/policy.ts` decides it, and all other code only follows it. */
 export interface Policy {

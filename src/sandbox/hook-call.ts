@@ -1,6 +1,7 @@
 import type { Event } from "../event/event.js";
 import type { Policy } from "../event/policy.js";
 import type { Environment, UserFolders } from "../system/user-folders.js";
+import type { Needs } from "./jail/needs.js";
 
 /** What a runner tells the sandbox of one hook on one event. */
 export interface HookCall {
@@ -18,5 +19,5 @@ export interface HookCall {
   /** The hook's lasting folder, which no other hook ever shares. It may not exist yet. */
   ownFolder: string;
   /** For a command hook in the jail. */
-  command?: { layerFolder: string };
+  command?: { layerFolder: string; needs: Needs };
 }

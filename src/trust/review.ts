@@ -2,6 +2,7 @@ import { relative } from "node:path";
 import { describeProblem, type Hook } from "../config/hook.js";
 import { loadConfig } from "../config/load.js";
 import type { Place } from "../config/place.js";
+import type { JailOffer } from "../event/policy.js";
 import { messageOf } from "../system/errors.js";
 import { FileStamps } from "../system/file-stamps.js";
 import { needsApproval } from "./admit.js";
@@ -38,10 +39,10 @@ export interface TrustReview {
   hooks: HookReview[];
   /** The names of approved hooks that are gone. */
   removed: string[];
-  /** Faults in the configs, the trust store or the jail. */
+  /** Faults in the configs, the trust store or the jail. `approve` adds each package that it could not fetch. */
   problems: string[];
   /** Records the content that this review shows, in place of the earlier approvals. What changed since stays untrusted. */
-  approve(): Promise<void>;
+  approve(options?: { without?: readonly JailOffer[] }): Promise<void>;
 }
 
 export async function reviewProject(
@@ -77,7 +78,7 @@ export async function reviewProject(
     problems: problems.map(shown),
     approve: () => writeApprovals(project, folders, approvals),
   };
-  return jailed ? withJailOffers(review, hooks, snapshots) : review;
+  return jailed ? withJailOffers(review, hooks, snapshots, { ...place, ...config.settings }) : review;
 }
 
 function needsJail({ handler }: Hook): boolean {

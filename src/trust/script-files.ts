@@ -142,7 +142,7 @@ function languageOfProgram(word: string = ""): Language | undefined {
   return INTERPRETERS.find(([pattern]) => pattern.test(basename(word)))?.[1];
 }
 
-function languageOfFile(path: string): Language | undefined {
+export function languageOfFile(path: string): Language | undefined {
   const line = firstLine(path);
   const named = line.startsWith("#!") ? line.slice(2).split(/\s+/).map(languageOfProgram).find(Boolean) : undefined;
   return named ?? EXTENSIONS.find(([pattern]) => pattern.test(extname(path)))?.[1];

@@ -2,17 +2,20 @@ import { Argument, type Command, Option } from "commander";
 import { PROFILES } from "../../agents/profiles.js";
 import type { Source } from "../../config/hook.js";
 import { AGENTS, type Agent } from "../../event/agent.js";
+import { JAIL_OFFERS, type JailOffer } from "../../event/policy.js";
 import { InputError } from "../../system/errors.js";
 import { plainText } from "../../system/plain-text.js";
 import { describeReview, reviewTrust, reviewTrustImport, revokeTrust, type TrustReview } from "../../trust/index.js";
 import { confirm } from "../confirm.js";
 import { parseSources } from "../discovery-flags.js";
+import { declining } from "./declining.js";
 import { execAgent, LAUNCHABLE } from "./exec.js";
 import { install, uninstall } from "./install.js";
 
 interface TrustFlags {
   yes?: boolean;
   jailed?: boolean;
+  without?: JailOffer[];
   revoke?: boolean;
   import?: boolean;
   plugin?: string[];
@@ -59,13 +62,21 @@ export function register(program: Command): void {
     .description("show this project's hooks and what they ask for, and approve them")
     .option("-y, --yes", "approve without asking")
     .option("--jailed", "let commands run only in the jail")
+    .addOption(new Option("--without <offer...>", "decline what the jail's review offers").choices(JAIL_OFFERS))
     .addOption(new Option("--revoke", "forget this project's approvals").conflicts(["jailed", "import"]))
     .option("--import", `do this for the folders that you trust in ${importable.join(" or ")}`)
     .option("--plugin <folder...>", "include the hooks of plugins inside the project")
     .action(runTrust);
 }
 
-async function runTrust({ yes, jailed, revoke, import: fromAgents, plugin: plugins }: TrustFlags): Promise<void> {
+async function runTrust({
+  yes,
+  jailed,
+  without,
+  revoke,
+  import: fromAgents,
+  plugin: plugins,
+}: TrustFlags): Promise<void> {
   if (revoke) {
     return console.log(
       (await revokeTrust()) ? "This project's hooks are untrusted again." : "Nothing was approved here.",
@@ -75,7 +86,11 @@ async function runTrust({ yes, jailed, revoke, import: fromAgents, plugin: plugi
     ? await reviewTrustImport({ jailed })
     : { reviews: [await reviewTrust({ jailed, plugins })], notes: [] };
   for (const text of [...reviews.map(describeReview), ...notes]) console.log(`${text}\n`);
-  await approve(reviews, yes, jailed ? ", with commands in the jail" : "");
+  await approve(
+    reviews.map((review) => declining(review, without)),
+    yes,
+    jailed ? ", with commands in the jail" : "",
+  );
 }
 
 async function approve(reviews: readonly TrustReview[], yes: boolean | undefined, how: string): Promise<void> {

@@ -7,8 +7,10 @@ import { CANCELLED, type RunResult } from "../../event/outcome.js";
 import type { Reply } from "../../event/verdict.js";
 import type { Launch } from "../../sandbox/jail/index.js";
 import { runLaunch } from "../../sandbox/jail/launch.js";
+import { FETCH_AGAIN, launchersComplaint } from "../../sandbox/jail/packages/errors.js";
 import type { WaitAllowance } from "../../sandbox/jail/turns.js";
 import type { ProgramResult } from "../../system/child-process.js";
+import { plainLine } from "../../system/plain-text.js";
 import { MIB } from "../../system/units.js";
 
 /** All that is needed to run a command hook. It is plain data, so that another process can take it over. */
@@ -43,9 +45,17 @@ export async function execute(job: Job, received: Received, clock: Clock, signal
   if ("unavailable" in ended) return { status: "skipped", detail: ended.unavailable };
   clock.ranMs += performance.now() - start - ended.outsideMs;
 
-  const result = resultOf(ended, job, received);
+  const result = launchersFailure(ended, job, settings.stdin) ?? resultOf(ended, job, received);
   const warnings = [...ended.warnings, ...(ended.cut && result.status !== "limit" ? [CUT] : [])];
   return warnings.length > 0 ? { ...result, warnings: [...(result.warnings ?? []), ...warnings] } : result;
+}
+
+function launchersFailure(ended: ProgramResult, { launch }: Job, input: string): RunResult | undefined {
+  if (ended.ending !== "exited" || ended.exitCode === 0) return undefined;
+  if (!launchersComplaint(ended.stdout, ended.stderr, input)?.isAll) return undefined;
+  const cure = launch.jailed ? FETCH_AGAIN : "Run its command by hand to see why.";
+  const said = plainLine(ended.stderr || ended.stdout, 400);
+  return { status: "failed", detail: `The hook is broken: its launcher could not start it (${said}). ${cure}` };
 }
 
 function resultOf(ended: ProgramResult, job: Job, received: Received): RunResult {
@@ -84,7 +94,7 @@ const CANNOT_OPEN = [
   /^\S*[Pp]ython[\d.]*: can't open file '(.+)': \[Errno \d+\] [\w ]+$/,
   /^\S*sh: \d+: (?:\.: )?(?:cannot|Can't) open ([^:\n]+)(?:: No such file.*)?$/,
   /^Can't open perl script "(.+)": [\w ]+$/,
-  /^error: Failed to spawn: `(.+)`\s+Caused by: No such file or directory \(os error 2\)$/,
+  /^error: Failed to spawn: `(.+)`\s+(?:Caused by|cause): No such file or directory \(os error 2\)$/,
 ];
 
 /** The complaint must be all that was said, and about a file that the command names: a guard may quote any text. */

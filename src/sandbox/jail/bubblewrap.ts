@@ -9,13 +9,13 @@ import { replaceFile } from "../../system/replace-file.js";
 import type { Environment, UserFolders } from "../../system/user-folders.js";
 import { findOutside, searchPath } from "../capabilities/programs.js";
 import type { Unavailable } from "./index.js";
-import { systemCallFilter } from "./seccomp.js";
+import { type Sockets, systemCallFilter } from "./seccomp.js";
 import { systemMounts } from "./system-mounts.js";
 
 export interface Bubblewrap {
   path: string;
-  /** The file with its seccomp filter. */
-  filter: string;
+  /** The files with its seccomp filters. */
+  filters: Record<Sockets, string>;
   prlimit: string;
   /** What stands in the place of a hidden file. */
   emptyFile: string;
@@ -39,7 +39,7 @@ export async function findJail(
   project: string,
   folders: UserFolders,
 ): Promise<Bubblewrap | Unavailable> {
-  const filter = process.platform === "linux" ? systemCallFilter(process.arch) : undefined;
+  const filter = process.platform === "linux" ? systemCallFilter(process.arch, "none") : undefined;
   if (!filter) return { unavailable: `The jail needs Linux on x86-64 or arm64. Use such a system, ${OR_TRUST}` };
   const find = (name: string, path: string[]): string | undefined => {
     const found = findOutside(project, path, name);
@@ -52,7 +52,9 @@ export async function findJail(
   if (!prlimit) return { unavailable: `The jail needs prlimit. Install util-linux, ${OR_TRUST}` };
 
   try {
-    const jail = { path: bwrap, filter: keep(folders, filter), prlimit, emptyFile: keep(folders, Buffer.alloc(0)) };
+    const kept = (sockets: Sockets): string => keep(folders, systemCallFilter(process.arch, sockets) as Buffer);
+    const filters = { none: kept("none"), listen: kept("listen"), all: kept("all") };
+    const jail = { path: bwrap, filters, prlimit, emptyFile: keep(folders, Buffer.alloc(0)) };
     if (!working.has(bwrap)) working.set(bwrap, probe(jail, folders));
     await working.get(bwrap);
     return jail;
@@ -66,12 +68,18 @@ export async function findJail(
 }
 
 /** The arguments of `/bin/sh` for an empty jail. They end among bubblewrap's options. */
-export function bubblewrapArgs({ path, filter }: Bubblewrap): string[] {
-  return ["-c", OPEN_FILTER, filter, path, ...ISOLATION];
+export function bubblewrapArgs({ path, filters }: Bubblewrap, sockets: Sockets): string[] {
+  return ["-c", OPEN_FILTER, filters[sockets], path, ...ISOLATION];
 }
 
 async function probe(bubblewrap: Bubblewrap, folders: UserFolders): Promise<void> {
-  const trial = [...bubblewrapArgs(bubblewrap), ...systemMounts(folders), "--", bubblewrap.prlimit, "--version"];
+  const trial = [
+    ...bubblewrapArgs(bubblewrap, "none"),
+    ...systemMounts(folders),
+    "--",
+    bubblewrap.prlimit,
+    "--version",
+  ];
   await promisify(execFile)("/bin/sh", trial, { env: {}, cwd: "/", timeout: PROBE_TIMEOUT_MS });
 }
 

@@ -17,8 +17,9 @@ const MAX_COPIED_BYTES = 256 * 1024;
 const LIKELY: Partial<Record<Area["kind"], RegExp>> = {
   tree: /^(?:\.(?!venv|github|yarn|next)[^/]+(?:\/(?!worktrees|skills|agents|commands)[^/]+){0,2}|(?:logs?|te?mp|state|backups?)(?:\/[^/]+)?)$/,
   git: /^(?:worktrees(?:\/[^/]+)?|hooks|info)$/,
-  packages: /^[^/]+(?:\/(?!archive-)[^/]+(?:\/(?!node_modules|content-)[^/]+)?)?$/,
 };
+/** What the launchers only read of their caches. They lock and rewrite the small rest. */
+const UNPACKED = /\/(?:archive-v\d+\/[^/]+|content-v\d+|node_modules)$/;
 
 interface Folder {
   area: Area;
@@ -50,7 +51,9 @@ export function mountCopies(stage: Stage): string[] {
     const placed = entriesOf(own);
     const lacking = [...real.values()].filter((entry) => !placed.has(entry.name));
     // A name that isn't UTF-8 can't be passed on.
-    const isCopy = lacking.length <= Math.max(0, room) && !lacking.some((entry) => entry.name.includes("\uFFFD"));
+    const isCopy =
+      (area.kind === "packages" || lacking.length <= Math.max(0, room)) &&
+      !lacking.some((entry) => entry.name.includes("\uFFFD"));
     const inner = (entry: string): Folder => ({
       area,
       name: join(name, entry),
@@ -71,7 +74,7 @@ export function mountCopies(stage: Stage): string[] {
       }
       return;
     }
-    copied += lacking.length;
+    if (area.kind !== "packages") copied += lacking.length;
     if (!isInCopy) stage.mounts.push({ how: ["--bind", own], path });
     if (!isInCopy && hidden.has(path)) covering.push(path);
     const kept = area.shelf ? entriesOf(join(area.shelf, name)) : new Map<string, fs.Dirent>();
@@ -81,7 +84,7 @@ export function mountCopies(stage: Stage): string[] {
       if (!dirent.isDirectory()) {
         // A file may be gone by now.
         if (!placed.has(entry)) attempt(() => copyEntry(stage, area, from, at, kept.has(entry)));
-      } else if (placed.has(entry) || kept.has(entry)) {
+      } else if (placed.has(entry) || kept.has(entry) || (area.kind === "packages" && !UNPACKED.test(at))) {
         stage.putFolder(at, area);
         needed.push(inner(entry));
       } else if (LIKELY[area.kind]?.test(relative(area.path, at))) {

@@ -14,7 +14,7 @@ const GITS_OWN =
   /^(?:worktrees\/[^/]+\/)?(?:objects|refs|reftable|logs\/(?:HEAD|refs)|sequencer|rebase-\w+|(?:shared)?index[.\w]*|packed-refs|config[.\w]*|shallow|[A-Z_]*(?:HEAD|MSG|MERGE)\w*)(?:\.lock)?(?:\/|$)/;
 /** What tools keep for themselves, and nobody misses. */
 const CACHE =
-  /(?:^|\/)(?:__pycache__|\.cache|\.npm|\.bun|\.[a-z]+_?cache|node-compile-cache|tsx-\d+)(?:\/|$)|\.(?:lock|pid|tsbuildinfo)$/;
+  /(?:^|\/)(?:__pycache__|\.cache|\.local\/(?:share|state)\/(?:uv|mise)|\.npm|\.bun|\.[a-z]+_?cache|node-compile-cache|tsx-\d+)(?:\/|$)|\.(?:lock|pid|tsbuildinfo)$/;
 const LOG_FOLDER = /(?:^|[/._-])logs?\//;
 /** Of a git index: its signature, its version and the number of its entries. */
 const INDEX_HEADER_BYTES = 12;

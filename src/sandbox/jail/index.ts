@@ -1,5 +1,5 @@
 import { realpathSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { isInside } from "../../../patterns/paths.js";
 import type { Grants } from "../../event/grants.js";
 import type { Jail } from "../../event/policy.js";
@@ -10,10 +10,12 @@ import type { HookCall } from "../hook-call.js";
 import { findJail } from "./bubblewrap.js";
 import { jailEnvironment } from "./environment.js";
 import { takeInOldHome } from "./old-home.js";
+import { launcherVariables, PACKAGES, packagesOf, readFetched } from "./packages/store.js";
 import type { Start } from "./process.js";
 import { editedFiles } from "./real-changes.js";
 import type { Area, Mount } from "./stage.js";
-import { isSystem, systemMounts, toolMounts } from "./system-mounts.js";
+import { homeIn, systemMounts } from "./system-mounts.js";
+import { toolchainsOf } from "./toolchains.js";
 
 /** A process to start. */
 export interface Launch {
@@ -34,6 +36,8 @@ export interface Jailed {
   /** All but the workspace's. */
   areas: Area[];
   mounts: Mount[];
+  /** Whether it seems to need a socket of its own. */
+  listens: boolean;
   /** The files that the agent just edited. */
   edited: string[];
   /** Globs of further files that it may really change. Absent if no grant can allow that. */
@@ -50,6 +54,9 @@ export interface Unavailable {
   unavailable: string;
 }
 
+const LAUNCHERS = ["uv", "uvx", "npx", "npm"];
+const LISTENERS = ["tsx", "createServer", "net.createServer", "AF_UNIX", "socket.AF_UNIX", "multiprocessing"];
+
 /** Wraps a launch in the jail. */
 export async function jail(launch: Launch, caps: Jail, call: HookCall): Promise<Launch | Unavailable> {
   const { project, folders, ownFolder, policy, command } = call;
@@ -58,19 +65,22 @@ export async function jail(launch: Launch, caps: Jail, call: HookCall): Promise<
   if ("unavailable" in bubblewrap) return bubblewrap;
 
   try {
-    // A guard that compares a path with its home must find the user's path there, although not the user's files.
-    const home = ["/", "/tmp"].includes(folders.home) || isSystem(folders.home) ? GUEST_HOME : join(folders.home, ".");
+    const home = homeIn(folders);
     const layerFolder = command?.layerFolder ?? join(ownFolder, "jail-layer");
     await takeInOldHome(join(ownFolder, "jail-home"), layerFolder);
     const { inherited, assignments } = jailEnvironment(launch.env, call, home);
     const roots = [project];
+    const words = command?.needs.words ?? new Set([basename(launch.program)]);
+    const tools = toolchainsOf(call.env, roots, folders, words, bubblewrap.emptyFile);
+    const packages = packagesOf(project, folders);
+    const fetched = LAUNCHERS.some((name) => words.has(name)) ? readFetched(packages.record) : undefined;
     const jailed: Jailed = {
       start: {
         bubblewrap,
         caps,
         systemArgs: [...systemMounts(folders), "--symlink", "/tmp", GUEST_TMP],
         cwd: workingFolder(launch.cwd, project),
-        assignments,
+        assignments: [...tools.assignments, ...assignments, ...launcherVariables(fetched?.indexes, true)],
         command: [launch.program, ...launch.args],
       },
       trees: roots,
@@ -78,8 +88,10 @@ export async function jail(launch: Launch, caps: Jail, call: HookCall): Promise<
       areas: [
         { kind: "tmp", path: "/tmp", shelf: "tmp" },
         { kind: "home", path: home, shelf: "home" },
+        ...(fetched ? [{ kind: "packages" as const, path: PACKAGES, base: packages.caches }] : []),
       ],
-      mounts: [...toolMounts(call.env, project, folders), ...transcriptMount(call)],
+      mounts: [...tools.mounts, ...transcriptMount(call)],
+      listens: LISTENERS.some((name) => words.has(name)),
       edited: editedFiles(call.event, roots),
       writes: command && (policy.accepted?.includes("write") ? policy.grants.write : []),
       grants: policy.grants,

@@ -7,6 +7,7 @@ import type { Jail } from "../../event/policy.js";
 import { type ProgramOptions, type ProgramResult, runProgram } from "../../system/child-process.js";
 import { attempt } from "../../system/errors.js";
 import { type Bubblewrap, bubblewrapArgs } from "./bubblewrap.js";
+import type { Sockets } from "./seccomp.js";
 import type { Stage } from "./stage.js";
 
 const O_CLOEXEC = 0o2000000;
@@ -60,11 +61,16 @@ export interface Ended {
   report: string[];
 }
 
-export async function runOnStage(stage: Stage, start: Start, options: ProgramOptions): Promise<Ended> {
+export async function runOnStage(
+  stage: Stage,
+  start: Start,
+  sockets: Sockets,
+  options: Omit<ProgramOptions, "program" | "args" | "cwd">,
+): Promise<Ended> {
   const { bubblewrap, caps } = start;
   const limits = [`--data=${caps.memoryBytes}`, `--fsize=${caps.fileBytes}`, `--nproc=${caps.processes}`, "--core=0"];
   const args = [
-    ...bubblewrapArgs(bubblewrap),
+    ...bubblewrapArgs(bubblewrap, sockets),
     ...["--as-pid-1", "--json-status-fd", `${STATUS_DESCRIPTOR}`],
     ...["--size", `${caps.tmpBytes}`, "--tmpfs", "/dev/shm", "--remount-ro", "/dev"],
     ...start.systemArgs,

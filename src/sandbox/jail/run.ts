@@ -9,11 +9,13 @@ import { Layer, shelfIn } from "./layer.js";
 import { watchForSecrets } from "./new-secrets.js";
 import { shown, untold } from "./notes.js";
 import { ignoresCase, mountOverlays } from "./overlays.js";
+import { withoutSetUp } from "./packages/errors.js";
 import { runOnStage } from "./process.js";
 import { editedFiles, giveCopies } from "./real-changes.js";
 import { isUnder } from "./scan.js";
 import { settle } from "./settle.js";
 import { type Area, Stage } from "./stage.js";
+import { hasHostSockets } from "./system-mounts.js";
 import { inTurn, turnsFor, type WaitAllowance } from "./turns.js";
 import { surveyWorkspace, type Workspace } from "./workspace.js";
 
@@ -101,8 +103,10 @@ class Run {
       const endWatch = watchForSecrets(watched, covered, workspace, () => spoilt.abort());
       const signal = AbortSignal.any([spoilt.signal, ...(options.signal ? [options.signal] : [])]);
       const timeoutMs = Math.max(0, options.timeoutMs - this.ranMs);
+      // Through an overlay, a socket of the host's is a dead one.
+      const sockets = overlays && !hasHostSockets(jailed.mounts) ? "all" : jailed.listens ? "listen" : "none";
       const before = performance.now();
-      const ended = await runOnStage(stage, start, { ...options, signal, timeoutMs }).finally(endWatch);
+      const ended = await runOnStage(stage, start, sockets, { ...options, signal, timeoutMs }).finally(endWatch);
       this.ranMs += performance.now() - before;
       isDead = ended.isDead;
       if (spoilt.signal.aborted || !ended.hasStarted) {
@@ -116,7 +120,11 @@ class Run {
 
       const run = { stage, layer, given, isWritable, covering, ...ended.result, report: ended.report };
       const { warnings, notes } = await settle(run, jailed);
-      return { ...ended.result, warnings: [...warnings, ...untold(notes, jailed.ownFolder, folders, this.session)] };
+      return {
+        ...ended.result,
+        stderr: withoutSetUp(ended.result.stderr),
+        warnings: [...warnings, ...untold(notes, jailed.ownFolder, folders, this.session)],
+      };
     } finally {
       if (isDead) stage.close();
     }

@@ -2,15 +2,30 @@ interface Architecture {
   audit: number;
   socket: number;
   socketpair: number;
+  connect: number;
   /** add_key, request_key and keyctl: the user's keyring is inherited through every namespace. */
   keyring: number[];
-  /** ptrace, process_vm_writev and pidfd_getfd: the jail's first process is bubblewrap's own, and has no limits. */
+  /** ptrace, process_vm_writev and pidfd_getfd: the jail's first process reports on the others. */
   takeover: number[];
 }
 
 const ARCHITECTURES: Partial<Record<string, Architecture>> = {
-  x64: { audit: 0xc000003e, socket: 41, socketpair: 53, keyring: [248, 249, 250], takeover: [101, 311, 438] },
-  arm64: { audit: 0xc00000b7, socket: 198, socketpair: 199, keyring: [217, 218, 219], takeover: [117, 271, 438] },
+  x64: {
+    audit: 0xc000003e,
+    socket: 41,
+    socketpair: 53,
+    connect: 42,
+    keyring: [248, 249, 250],
+    takeover: [101, 311, 438],
+  },
+  arm64: {
+    audit: 0xc00000b7,
+    socket: 198,
+    socketpair: 199,
+    connect: 203,
+    keyring: [217, 218, 219],
+    takeover: [117, 271, 438],
+  },
 };
 
 /** A ring can open sockets with no system call of their own. */
@@ -18,6 +33,7 @@ const IO_URING_SETUP = 425;
 const X32_CALLS = 0x40000000;
 /** inet, inet6 and netlink, which the jail's network namespace confines. */
 const CONFINED_FAMILIES = [2, 10, 16];
+const UNIX = 1;
 /** stream and seqpacket. One of a datagram pair could send to any named socket. */
 const CONNECTED_TYPES = [1, 5];
 const SOCKET_TYPE_MASK = 0xf;
@@ -31,24 +47,31 @@ const ENOSYS = 0x00050026;
 type Instruction = [code: number, skipIfTrue: number, skipIfFalse: number, operand: number];
 
 /**
- * A seccomp program that keeps a process from opening Unix sockets. A read-only mount doesn't stop `connect`, and no
- * scan of the workspace finds a socket that appears later.
+ * What a process may do with Unix sockets. A read-only mount doesn't stop `connect`, and no search of the workspace
+ * finds a socket that appears later, so `all` is for a jail in which none of the host's can be reached. A filter can't
+ * tell one kind of socket from another once it is open, so `listen` allows no connection at all.
  */
-export function systemCallFilter(arch: string): Buffer | undefined {
+export type Sockets = "none" | "listen" | "all";
+
+/** A seccomp program. */
+export function systemCallFilter(arch: string, sockets: Sockets): Buffer | undefined {
   const calls = ARCHITECTURES[arch];
   if (!calls) return undefined;
   const allowOnly = (values: number[]): Instruction[] => [
     ...values.flatMap((value) => ifEqual(value, [give(ALLOW)])),
     give(EACCES),
   ];
+  const connected = [load(SECOND_ARGUMENT), mask(SOCKET_TYPE_MASK), ...allowOnly(CONNECTED_TYPES)];
+  const unix = { none: [give(EACCES)], listen: connected, all: [give(ALLOW)] }[sockets];
   const program: Instruction[] = [
     load(ARCH),
     ...ifEqual(calls.audit, [
       load(NUMBER),
       ...ifAtLeast(X32_CALLS, [give(ENOSYS)]),
       ...[IO_URING_SETUP, ...calls.keyring, ...calls.takeover].flatMap((call) => ifEqual(call, [give(ENOSYS)])),
-      ...ifEqual(calls.socket, [load(FIRST_ARGUMENT), ...allowOnly(CONFINED_FAMILIES)]),
-      ...ifEqual(calls.socketpair, [load(SECOND_ARGUMENT), mask(SOCKET_TYPE_MASK), ...allowOnly(CONNECTED_TYPES)]),
+      ...ifEqual(calls.socket, [load(FIRST_ARGUMENT), ...ifEqual(UNIX, unix), ...allowOnly(CONFINED_FAMILIES)]),
+      ...ifEqual(calls.socketpair, sockets === "all" ? [give(ALLOW)] : connected),
+      ...ifEqual(calls.connect, [give(sockets === "listen" ? EACCES : ALLOW)]),
       give(ALLOW),
     ]),
     give(ENOSYS),

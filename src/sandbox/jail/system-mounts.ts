@@ -1,8 +1,9 @@
-import { existsSync, lstatSync, readdirSync, readlinkSync, realpathSync } from "node:fs";
-import { basename, delimiter, dirname, isAbsolute, join } from "node:path";
+import { existsSync, lstatSync, readdirSync, readFileSync, readlinkSync, realpathSync } from "node:fs";
+import { resolve } from "node:path";
 import { isInside } from "../../../patterns/paths.js";
-import type { Environment, UserFolders } from "../../system/user-folders.js";
-import type { Mount } from "./stage.js";
+import { attempt } from "../../system/errors.js";
+import type { UserFolders } from "../../system/user-folders.js";
+import { GUEST_HOME } from "../guest-call.js";
 
 const SYSTEM = ["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store", "/run/current-system"];
 /** The rest of /etc stays out: it holds registries' tokens and, for root, every key. */
@@ -18,36 +19,26 @@ export function systemMounts(folders: UserFolders): string[] {
   const etc = readdirSync("/etc")
     .filter((name) => ETC.test(name))
     .flatMap((name) => readOnly(`/etc/${name}`));
-  const covered = realPaths(Object.values(folders)).filter((folder) => isSystem(folder));
+  const covered = realPaths([...Object.values(folders), "/usr/local/var"]).filter((folder) => isSystem(folder));
   return [...system, ...etc, ...covered.flatMap((folder) => ["--tmpfs", folder])];
 }
 
-/** Options for the Node that runs Barbless, and for the toolchains on PATH that lie outside the home. */
-export function toolMounts(env: Environment, project: string, folders: UserFolders): Mount[] {
-  const personal = [project, ...realPaths([...Object.values(folders), "/root", "/home"])];
-  const isShared = (folder: string): boolean =>
-    !isSystem(folder) && !personal.some((other) => isInside(other, folder) || isInside(folder, other));
-  const bins = (env.PATH ?? "")
-    .split(delimiter)
-    .filter((folder) => isAbsolute(folder) && basename(folder) === "bin" && existsSync(folder));
-  const tools = [...new Set(bins.flatMap((bin) => [bin, join(bin, "../lib")]))].filter(
-    (folder) => !isSystem(folder) && realPaths([folder]).some(isShared),
-  );
-  return [...nodeFiles(folders.home).filter((path) => !isSystem(path)), ...tools]
-    .filter((path) => existsSync(path))
-    .map((path) => ({ how: ["--ro-bind-try", path], path, isFile: path === process.execPath }));
+/** A guard that compares a path with its home must find the user's path there, although not the user's files. */
+export function homeIn({ home }: UserFolders): string {
+  const path = resolve(home);
+  return ["/", "/tmp"].includes(path) || isSystem(path) ? GUEST_HOME : path;
 }
 
-/** A version manager keeps each Node, with its global packages, in a folder of its own, often under the home. */
-function nodeFiles(home: string): string[] {
-  const prefix = dirname(dirname(process.execPath));
-  const isOwnFolder = existsSync(join(prefix, "lib/node_modules")) && ![home, join(home, ".local")].includes(prefix);
-  return isOwnFolder ? [dirname(process.execPath), join(prefix, "lib")] : [process.execPath];
+/** Whether a program has a socket open among the system's files, or in one of these mounts. */
+export function hasHostSockets(mounts: { path: string }[]): boolean {
+  const open = readFileSync("/proc/self/net/unix", "utf8").match(/(?<=\d )\/.*/g) ?? [];
+  const shown = realPaths(mounts.map(({ path }) => path));
+  return realPaths([...new Set(open)]).some((path) => isSystem(path) || shown.some((each) => isInside(each, path)));
 }
 
 /** The real paths of those that exist. */
 export function realPaths(paths: readonly string[]): string[] {
-  return paths.filter((path) => existsSync(path)).map((path) => realpathSync.native(path));
+  return paths.flatMap((path) => (existsSync(path) && attempt(() => realpathSync.native(path))) || []);
 }
 
 export function isSystem(path: string): boolean {

@@ -1,0 +1,42 @@
+// The packages that were fetched for a project's jailed hooks: uv's cache and npm's, which a run sees but never changes.
+
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import * as z from "zod/mini";
+import { sha256 } from "../../../system/digest.js";
+import { attempt } from "../../../system/errors.js";
+import type { UserFolders } from "../../../system/user-folders.js";
+
+/** In the jail. */
+export const PACKAGES: string = "/.barbless/packages";
+
+const Fetched = z.object({
+  version: z.literal(1),
+  /** From `keyOf`. */
+  requests: z.array(z.string()),
+  /** Where they came from, which a launcher must know to find them in its cache. */
+  indexes: z.object({ uv: z.optional(z.string()), npx: z.optional(z.string()) }),
+});
+export type Fetched = z.output<typeof Fetched>;
+
+export function packagesOf(project: string, { data }: UserFolders): { caches: string; record: string } {
+  const folder = join(data, "jail/packages", sha256(project).slice(0, 32));
+  return { caches: join(folder, "caches"), record: join(folder, "fetched.json") };
+}
+
+export function readFetched(record: string): Fetched | undefined {
+  return attempt(() => Fetched.parse(JSON.parse(readFileSync(record, "utf8"))));
+}
+
+/** `NAME=value` for the launchers. Without packages, their caches last for one run. */
+export function launcherVariables(indexes: Fetched["indexes"] | undefined, isOffline: boolean): string[] {
+  const caches = indexes ? PACKAGES : "/dev/shm";
+  return [
+    ...[`UV_CACHE_DIR=${caches}/uv`, "UV_PYTHON_DOWNLOADS=never", "UV_LINK_MODE=symlink"],
+    ...[`npm_config_cache=${caches}/npm`, "npm_config_logs_max=0", "npm_config_update_notifier=false"],
+    ...(indexes?.uv ? [`UV_DEFAULT_INDEX=${indexes.uv}`] : []),
+    ...(indexes?.npx ? [`npm_config_registry=${indexes.npx}`] : []),
+    // Each would try again and again, for up to a minute.
+    ...(isOffline ? ["UV_OFFLINE=1", "npm_config_offline=true", "PIP_RETRIES=0", "COREPACK_ENABLE_NETWORK=0"] : []),
+  ];
+}

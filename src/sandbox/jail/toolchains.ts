@@ -1,0 +1,125 @@
+// The user's programs outside the system's folders. Only the parts that hold programs are shown, never a tool's settings.
+
+import * as fs from "node:fs";
+import { basename, dirname, isAbsolute, join } from "node:path";
+import { isSecretPath } from "../../../patterns/guarded-paths.js";
+import { isInside } from "../../../patterns/paths.js";
+import { attempt } from "../../system/errors.js";
+import type { Environment, UserFolders } from "../../system/user-folders.js";
+import { findIn, searchPath } from "../capabilities/programs.js";
+import type { Mount } from "./stage.js";
+import { isSystem, realPaths } from "./system-mounts.js";
+
+/** Where a manager lies in the home, the variable that moves it, and its parts. */
+const MANAGERS: [folder: string, variable: string, parts: string][] = [
+  [".nvm", "NVM_DIR", "nvm.sh nvm-exec alias versions"],
+  [".pyenv", "PYENV_ROOT", "bin libexec pyenv.d plugins shims version versions"],
+  [".rbenv", "RBENV_ROOT", "bin libexec rbenv.d shims version versions"],
+  [".local/share/mise", "MISE_DATA_DIR", "installs shims"],
+  [".asdf", "ASDF_DATA_DIR", "asdf.sh bin lib plugins installs shims"],
+  [".cargo", "CARGO_HOME", "bin env"],
+  [".rustup", "RUSTUP_HOME", "settings.toml toolchains"],
+  [".volta", "VOLTA_HOME", "bin tools/image tools/user"],
+  [".bun", "BUN_INSTALL", "bin install/global/node_modules"],
+  [".local/share/fnm", "FNM_DIR", "aliases node-versions"],
+  [".local/share/uv/python", "UV_PYTHON_INSTALL_DIR", "."],
+  [".local/share/uv/tools", "UV_TOOL_DIR", "."],
+  [".local/share/pipx", "PIPX_HOME", "venvs"],
+  [".local/pipx", "", "venvs"],
+  [".local", "", "bin lib"],
+  [".", "", ".tool-versions"],
+];
+/** Tools' settings that may hold a registry's token, beside the usual secrets. */
+const SETTINGS = /^(?:npmrc|pip\.conf|uv\.toml|\.condarc|\.?gemrc|credentials(?:\.toml)?)$/;
+/** What an installer filled. */
+const BULK = /^(?:lib\w*|include|share|man|src|test|pkgs|conda-meta|ssl|node_modules|\.git)$/;
+const SEARCH_DEPTH = 3;
+const MAX_SEARCHED_FOLDERS = 400;
+
+export interface Toolchains {
+  mounts: Mount[];
+  /** `NAME=value` for the managers that lie elsewhere than in the home. */
+  assignments: string[];
+}
+
+/** `named` are the words of the hook's scripts: a program among them is shown wherever on the PATH it lies. */
+export function toolchainsOf(
+  env: Environment,
+  trees: string[],
+  folders: UserFolders,
+  named: ReadonlySet<string>,
+  emptyFile: string,
+): Toolchains {
+  const path = searchPath(env).map((folder) => join(folder, "."));
+  const { home, ...own } = folders;
+  const closed = [...trees, ...realPaths(Object.values(own))];
+  const homes = realPaths([home]);
+  const isClosed = (place: string): boolean =>
+    closed.some((other) => isInside(other, place)) || [...closed, ...homes].some((other) => isInside(place, other));
+  const isShowable = (place: string): boolean =>
+    !isSystem(place) && realPaths([place]).some((real) => !isClosed(real) && !isClosed(place) && !isSecretPath(real));
+
+  const assignments: string[] = [];
+  const managed = MANAGERS.flatMap(([folder, variable, parts]) => {
+    const usual = join(folders.home, folder);
+    const onPath = variable && path.find((each) => each.includes(`/${folder}/`))?.split(`/${folder}/`)[0];
+    const root = isAbsolute(env[variable] ?? "") ? (env[variable] as string) : onPath ? join(onPath, folder) : usual;
+    if (!fs.existsSync(root)) return [];
+    if (root !== usual || env[variable]) assignments.push(`${variable}=${root}`);
+    return parts.split(" ").map((part) => join(root, part));
+  });
+  const prefixes = [...path, dirname(process.execPath)].filter((bin) => basename(bin) === "bin").map(dirname);
+  const bins = prefixes.flatMap((prefix) => {
+    const isInHome = [folders.home, "/home", "/root"].some((home) => isInside(home, prefix));
+    // In the home, the `lib` beside a `bin` may be the source of another project.
+    const hasLibraries =
+      !isInHome || entriesOf(join(prefix, "lib")).some(({ name }) => /^(?:node_modules|python3.*)$/.test(name));
+    return ["bin", ...(hasLibraries ? ["lib", "pyvenv.cfg"] : [])].map((part) => join(prefix, part));
+  });
+
+  const shown: string[] = [];
+  const show = (place: string): void => {
+    if (!shown.some((other) => isInside(other, place)) && isShowable(place)) shown.push(place);
+  };
+  for (const place of [...managed, ...bins, process.execPath].sort((a, b) => a.length - b.length)) show(place);
+  // A link in a `bin` may lead anywhere. A shim is no use without its manager.
+  for (const folder of path.filter((each) => !isSystem(each) && basename(each) !== "shims")) {
+    for (const { name } of entriesOf(folder)) {
+      const program = named.has(name) && findIn([folder], name);
+      if (!program) continue;
+      const [real = program] = shown.some((each) => isInside(each, program)) ? realPaths([program]) : [];
+      // `uvx` looks for `uv` beside itself.
+      show(basename(dirname(real)) === "bin" ? dirname(real) : real);
+    }
+  }
+
+  const mounts = shown.map(
+    (place): Mount => ({ how: ["--ro-bind-try", place], path: place, isFile: !fs.statSync(place).isDirectory() }),
+  );
+  return { mounts: [...mounts, ...credentialsIn(shown, emptyFile)], assignments };
+}
+
+/** Covers the secrets, sockets and pipes that lie near the top of what is shown, where a user or a tool puts them. */
+function credentialsIn(shown: string[], emptyFile: string): Mount[] {
+  const covers: Mount[] = [];
+  const ahead = shown.filter((place) => !BULK.test(basename(place))).map((folder) => ({ folder, depth: 0 }));
+  for (const [index, { folder, depth }] of ahead.entries()) {
+    for (const entry of index < MAX_SEARCHED_FOLDERS ? entriesOf(folder) : []) {
+      const { name } = entry;
+      const path = join(folder, name);
+      const isSecret = SETTINGS.test(name) || isSecretPath(name);
+      if (entry.isDirectory()) {
+        if (isSecret) covers.push({ how: ["--size", "4096", "--tmpfs"], path });
+        else if (depth < SEARCH_DEPTH && !BULK.test(name) && name !== "bin")
+          ahead.push({ folder: path, depth: depth + 1 });
+      } else if (!entry.isSymbolicLink() && (isSecret || !entry.isFile())) {
+        covers.push({ how: ["--ro-bind", emptyFile], path, isFile: true });
+      }
+    }
+  }
+  return covers;
+}
+
+function entriesOf(folder: string): fs.Dirent[] {
+  return attempt(() => fs.readdirSync(folder, { withFileTypes: true })) ?? [];
+}
