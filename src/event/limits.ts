@@ -47,6 +47,8 @@ export const JAIL: Readonly<Jail> = {
   fileBytes: 256 * MIB,
   processes: 512,
   tmpBytes: 256 * MIB,
+  allMemoryBytes: 2048 * MIB,
+  allFileBytes: 512 * MIB,
 };
 /** Of a workspace's file that a jailed hook changes. */
 export const MAX_JAIL_EDIT_BYTES: number = 128 * MIB;

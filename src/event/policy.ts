@@ -12,6 +12,9 @@ export interface Jail {
   fileBytes: number;
   processes: number;
   tmpBytes: number;
+  /** Of all the processes of one run, and of all the files that they write. */
+  allMemoryBytes: number;
+  allFileBytes: number;
 }
 
 /** What the review of a jailed command offers it, beyond the jail's usual powers. */

@@ -19,5 +19,5 @@ export interface HookCall {
   /** The hook's lasting folder, which no other hook ever shares. It may not exist yet. */
   ownFolder: string;
   /** For a command hook in the jail. */
-  command?: { layerFolder: string; needs: Needs };
+  command?: { layerFolder: string; needs: Needs; transcripts: string[] };
 }

@@ -31,6 +31,20 @@ export function isAcknowledged({ tree, own, store }: Checkout): boolean {
   return own !== store && attempt(() => dirname(pointedAt(join(own, "gitdir"), ""))) === tree;
 }
 
+/** The other working tree of the project's repository that a path lies in, if the repository owns to both. */
+export function worktreeAround(path: string, project: string): string | undefined {
+  const storeOf = (tree: string): string | undefined => {
+    const checkout = existsSync(join(tree, ".git")) ? checkoutOf(join(tree, ".git")) : undefined;
+    return checkout && (checkout.store === join(tree, ".git") || isAcknowledged(checkout)) ? checkout.store : undefined;
+  };
+  let tree = path === project ? project : (attempt(() => realpathSync.native(path)) ?? project);
+  for (; tree !== project && tree !== dirname(tree); tree = dirname(tree)) {
+    const store = storeOf(tree);
+    if (store && store === storeOf(project)) return tree;
+  }
+  return undefined;
+}
+
 function pointedAt(file: string, prefix: string): string {
   const text = readText(file, MAX_POINTER_BYTES)?.trimEnd();
   if (!text?.startsWith(prefix)) throw new Error(`${file} names no folder.`);

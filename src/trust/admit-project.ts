@@ -68,6 +68,7 @@ async function admitApproved(
   }
   const admitted = withPolicy(hook, standing);
   admitted.policy.accepted = accepted;
+  if (accepted.includes("transcript")) admitted.policy.grants = { ...admitted.policy.grants, transcript: true };
   if (!admitted.policy.jail || handler.type === "command" || handler.type === "unsupported") return admitted;
   const skipped = `The project's hooks are jailed, and a jail can't hold a hook of type ${handler.type}. \`barbless trust\` would let it run.`;
   return { ...admitted, skipped };

@@ -1,11 +1,19 @@
 // What a review adds for commands that are to be jailed: what approving gives each, and what it will still lack.
 
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { isInside } from "../../patterns/paths.js";
+import { TOLD_VARIABLES } from "../agents/hook-variables.js";
 import type { CommandHandler, Hook, Settings } from "../config/hook.js";
 import type { Place } from "../config/place.js";
 import type { Grants } from "../event/grants.js";
 import type { JailOffer } from "../event/policy.js";
+import { isInherited } from "../sandbox/jail/environment.js";
 import type { Needs } from "../sandbox/jail/needs.js";
+import { listed } from "../sandbox/jail/notes.js";
 import { distinct } from "../sandbox/jail/packages/declared.js";
+import { toolchainsOf } from "../sandbox/jail/toolchains.js";
+import { missedHomeFiles, missedVariables, withoutGit } from "../sandbox/jail/withheld.js";
 import { messageOf } from "../system/errors.js";
 import { needsOfHook } from "./jail-needs.js";
 import type { TrustReview } from "./review.js";
@@ -31,6 +39,7 @@ export function withJailOffers(
     const [approval, powers = []] = [approvals[index], review.hooks[index]?.powers];
     if (handler.type !== "command" || typeof approval !== "object") return [];
     const needs = needsOfHook({ ...hook, handler }, place.project, place.folders.home);
+    powers.push(...predictions(handler, needs, place).map(shown));
     return { approval, powers, needs, offers: offersTo(handler, needs), layer: layerKeyOf(handler.grants) };
   });
   for (const { powers, offers, layer } of commands) {
@@ -57,5 +66,32 @@ function offersTo({ grants }: CommandHandler, needs: Needs): Map<JailOffer, stri
   if (grants.write.length > 0) offers.set("write", `Really writes these files: ${JSON.stringify(grants.write)}`);
   if (packages.length > 0)
     offers.set("packages", `Approving downloads these packages, to run in the jail alone: ${packages.join("; ")}`);
+  if (needs.readsTranscript && !grants.transcript)
+    offers.set("transcript", "Its script reads the whole conversation (transcript), and approving gives it that.");
   return offers;
+}
+
+function predictions(
+  { grants, env: own = {} }: CommandHandler,
+  needs: Needs,
+  { env, folders, project }: Place & { project: string },
+): string[] {
+  const has = (name: string): boolean => isInherited(name, TOLD_VARIABLES, grants) || name in own;
+  const variables = missedVariables(needs, env, has);
+  const { mounts } = toolchainsOf(env, [project], folders, needs.words, "");
+  const isShown = (name: string): boolean =>
+    [project, ...mounts.map(({ path }) => path)].some((each) => isInside(each, join(folders.home, name)));
+  const files = missedHomeFiles(needs, folders.home, isShown).map((name) => `~/${name}`);
+  const lacks = [
+    ...(needs.usesNetwork ? ["the network"] : []),
+    ...(variables.length > 0 ? [`your ${listed(variables)}`] : []),
+    ...(files.length > 0 ? [listed(files)] : []),
+    ...(needs.changesRepository ? ["a way to stage, commit or push"] : []),
+    ...(needs.usesGit && !existsSync(join(project, ".git")) && withoutGit(project)
+      ? ["the repository above the project"]
+      : []),
+  ];
+  return lacks.length > 0
+    ? [`It seems to use what the jail withholds, so it may not work as meant: ${lacks.join("; ")}.`]
+    : [];
 }

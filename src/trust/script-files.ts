@@ -38,10 +38,11 @@ const MAX_PATH_LENGTH = 1_024;
 /**
  * The project's files that a command runs: the scripts that it names, and those that they source, run or import by a
  * fixed path. A path that would be used if it existed is listed too, so that planting a file there counts as a change.
+ * `tree` is a worktree in which the command starts instead.
  */
-export function scriptFilesOf(hook: Hook<CommandHandler>, project: string, home: string): string[] {
+export function scriptFilesOf(hook: Hook<CommandHandler>, project: string, home: string, tree?: string): string[] {
   const finder = new Finder(project);
-  const shell = { ...shellOf(hook, { project, home }), guesses: true };
+  const shell = { ...shellOf(hook, { project, home }), guesses: true, ...(tree && { cwd: tree, project: tree }) };
   const words = directWords(hook, shell);
   if (words) finder.inWords(words, shell, true);
   else finder.inShell(hook.handler.command, shell, true);

@@ -83,7 +83,7 @@ function commandPowers({ grants, env, async }: CommandHandler, jailed: boolean):
     );
   }
   return sentences(
-    "It reads the project, secrets hidden, and may change the files that the agent just edited. It has no network.",
+    "It reads the project, secrets hidden, and may change the files that the agent just edited. What else it writes stays private. It has no network.",
     listed("Also reads the secrets named in: ", grants.read),
     grants.net.length > 0 && "It asks for net, which the jail never gives.",
     ...sharedPowers(grants),

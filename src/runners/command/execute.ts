@@ -44,6 +44,8 @@ export async function execute(job: Job, received: Received, clock: Clock, signal
   const ended = await runLaunch(job.launch, settings, received.event, clock.wait);
   if ("unavailable" in ended) return { status: "skipped", detail: ended.unavailable };
   clock.ranMs += performance.now() - start - ended.outsideMs;
+  if (ended.overLimit)
+    return { status: "limit", detail: `It was stopped, as ${ended.overLimit}. The jail allows no more.` };
 
   const result = launchersFailure(ended, job, settings.stdin) ?? resultOf(ended, job, received);
   const warnings = [...ended.warnings, ...(ended.cut && result.status !== "limit" ? [CUT] : [])];

@@ -8,7 +8,7 @@ import { plainLine } from "../../system/plain-text.js";
 import type { AdmittedHook } from "../../trust/admit.js";
 import type { Call, Runner } from "../runner.js";
 import { Clock, execute, type Job } from "./execute.js";
-import { launchOf } from "./launch.js";
+import { agentsWorktree, launchOf } from "./launch.js";
 
 export type CommandHook = AdmittedHook<CommandHandler>;
 
@@ -25,11 +25,19 @@ export const runCommand: Runner<CommandHandler> = async (hook, call) => {
   const { dialect, handler, statusMessage } = hook;
   // An embedder's display must not cost a verdict.
   if (statusMessage) attempt(() => call.surroundings.onProgress?.(plainLine(statusMessage, 200)));
-  const job = await jobFor(hook, call);
+  const { project = "", folders } = call.surroundings;
+  const tree = agentsWorktree(hook, call);
+  const stays = tree && (await import("./worktree.js")).whyNotIn(tree, hook, project, folders.home);
+  const job = await jobFor(hook, call, stays ? undefined : tree);
   if ("status" in job) return job;
-  if (handler.async) return runInBackground(job, hook, call);
   const clock = new Clock();
-  return forEachEditedFile(dialect, call.received, (part) => execute(job, part, clock, call.signal));
+  const result = await (handler.async
+    ? runInBackground(job, hook, call)
+    : forEachEditedFile(dialect, call.received, (part) => execute(job, part, clock, call.signal)));
+  if (!stays) return result;
+  const { untold } = await import("../../sandbox/jail/notes.js");
+  const told = untold([{ key: stays, text: stays }], hook.name, folders, call.received.event.session.id);
+  return { ...result, warnings: [...(result.warnings ?? []), ...told] };
 };
 
 async function runInBackground(job: Job, hook: CommandHook, call: Call): Promise<RunResult> {
@@ -42,8 +50,8 @@ async function runInBackground(job: Job, hook: CommandHook, call: Call): Promise
   return (await startInBackground(job, events, hook.name, call)) ?? noOpinion;
 }
 
-async function jobFor(hook: CommandHook, call: Call): Promise<Job | RunResult> {
-  const free = launchOf(hook, call);
+async function jobFor(hook: CommandHook, call: Call, worktree?: string): Promise<Job | RunResult> {
+  const free = launchOf(hook, call, worktree);
   if ("status" in free) return free;
   const launch = hook.policy.jail ? await (await import("./jailed.js")).jailCommand(free, hook, call) : free;
   if ("unavailable" in launch) return { status: "skipped", detail: launch.unavailable };

@@ -21,5 +21,9 @@ export function jailCommand(free: Launch, hook: CommandHook, call: Call): Promis
   const layerFolder = join(dirname(ownFolder), `jail-${sha256(`${!!accepted} ${layerKeyOf(grants)}`).slice(0, 12)}`);
   const needs = known.get(hook) ?? needsOfHook(hook, project ?? "/", folders.home);
   known.set(hook, needs);
-  return confine(free, { ...hookCallOf(hook, call, ownFolder), command: { layerFolder, needs } });
+  const { event, payload } = call.received;
+  const transcripts = [event.session.transcriptPath, payload.agent_transcript_path].filter(
+    (path) => typeof path === "string",
+  );
+  return confine(free, { ...hookCallOf(hook, call, ownFolder), command: { layerFolder, needs, transcripts } });
 }

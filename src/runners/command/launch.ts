@@ -5,18 +5,27 @@ import { PROFILES } from "../../agents/profiles.js";
 import type { CommandRules } from "../../agents/running-rules.js";
 import type { RunResult } from "../../event/outcome.js";
 import type { Launch } from "../../sandbox/jail/index.js";
+import { JAILED_PLUGIN_DATA } from "../../sandbox/jail/launch.js";
 import { sha256 } from "../../system/digest.js";
 import { attempt } from "../../system/errors.js";
+import { worktreeAround } from "../../system/git-folders.js";
 import { DEPTH_VARIABLE, depthOf } from "../../system/hook-depth.js";
 import type { Call } from "../runner.js";
 import type { CommandHook } from "./index.js";
 import { agentVariables, projectFolder } from "./variables.js";
 
+/** The worktree into which the agent has moved, if a project's hook would follow it there. */
+export function agentsWorktree({ policy, dialect }: CommandHook, { received, surroundings }: Call): string | undefined {
+  const { project } = surroundings;
+  if (!project || !policy.tiedToProject || PROFILES[dialect].running.command.startsInProject) return undefined;
+  return worktreeAround(received.agentCwd ?? received.event.session.cwd, project);
+}
+
 /** The process that a hook's own agent would start, or why it would start none. */
-export function launchOf(hook: CommandHook, call: Call): Launch | RunResult {
+export function launchOf(hook: CommandHook, call: Call, worktree?: string): Launch | RunResult {
   const rules = PROFILES[hook.dialect].running.command;
   const { command, args, shell } = hook.handler;
-  const cwd = workingFolder(hook, call, rules);
+  const cwd = worktree ?? workingFolder(hook, call, rules);
   const env = environmentOf(hook, call, rules, cwd);
   const start = (program: string, ...words: string[]): Launch => ({ program, args: words, env, cwd });
 
@@ -29,7 +38,7 @@ export function launchOf(hook: CommandHook, call: Call): Launch | RunResult {
 }
 
 /**
- * A project's hook runs in the project's root wherever the agent has gone, since its relative paths were approved
+ * A project's hook runs in the project's root wherever in the project the agent has gone, since its relative paths were approved
  * from there. A folder that has been deleted gives way to the next.
  */
 function workingFolder({ policy }: CommandHook, call: Call, { startsInProject }: CommandRules): string {
@@ -46,11 +55,13 @@ function environmentOf(hook: CommandHook, call: Call, { inherits }: CommandRules
   return Object.assign(env, hook.handler.env, told, { PWD: cwd, [DEPTH_VARIABLE]: String(depthOf(call.env) + 1) });
 }
 
-/** Where a plugin may keep its data. A jailed hook could not reach it. */
+/** Where a plugin may keep its data. A jailed hook has that in its own home. */
 function makePluginDataFolder(hook: CommandHook, { surroundings }: Call): string | undefined {
   const root = hook.origin.pluginRoot;
-  if (!root || hook.policy.jail) return undefined;
-  const folder = join(surroundings.folders.data, "plugins", `${basename(root)}-${sha256(root).slice(0, 12)}`);
+  if (!root) return undefined;
+  const name = `${basename(root)}-${sha256(root).slice(0, 12)}`;
+  if (hook.policy.jail) return join(JAILED_PLUGIN_DATA, name);
+  const folder = join(surroundings.folders.data, "plugins", name);
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   return folder;
 }

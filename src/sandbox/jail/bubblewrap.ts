@@ -1,15 +1,16 @@
 import { execFile } from "node:child_process";
-import { existsSync, realpathSync } from "node:fs";
+import { accessSync, constants, existsSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { sha256 } from "../../system/digest.js";
-import { messageOf } from "../../system/errors.js";
-import { plainLine } from "../../system/plain-text.js";
+import { attempt, causeOf, messageOf } from "../../system/errors.js";
 import { replaceFile } from "../../system/replace-file.js";
 import type { Environment, UserFolders } from "../../system/user-folders.js";
 import { findOutside, searchPath } from "../capabilities/programs.js";
+import { faultOf, type JailFault, knowsOverlays } from "./diagnosis.js";
 import type { Unavailable } from "./index.js";
 import { type Sockets, systemCallFilter } from "./seccomp.js";
+import { STAGES } from "./stage.js";
 import { systemMounts } from "./system-mounts.js";
 
 export interface Bubblewrap {
@@ -29,41 +30,60 @@ const ISOLATION = [
 /** bubblewrap takes its filter from a descriptor only, so a shell opens one and makes way for it. */
 const OPEN_FILTER = 'exec "$@" 9<"$0"';
 const PROBE_TIMEOUT_MS = 20_000;
-const OR_TRUST = "or run `barbless trust` to let the hook run without a jail.";
+const OR_TRUST = "Or run `barbless trust` to let the hook run without a jail.";
 
 const working = new Map<string, Promise<void>>();
 
-/** Finds bubblewrap, and proves once in each process that this system lets it make the whole jail. */
+/** How the jail works on this system. With no `fault` and no overlays, most of a project is read-only to a hook. */
+export interface JailDiagnosis {
+  fault?: JailFault;
+  hasOverlays: boolean;
+}
+
+/** Tries an empty jail. `project` is a folder whose own programs must not be taken for bubblewrap. */
+export async function diagnoseJail(env: Environment, project: string, folders: UserFolders): Promise<JailDiagnosis> {
+  const found = await locate(env, project, folders);
+  return "cure" in found ? { fault: found, hasOverlays: false } : { hasOverlays: await knowsOverlays(found.path) };
+}
+
 export async function findJail(
   env: Environment,
   project: string,
   folders: UserFolders,
 ): Promise<Bubblewrap | Unavailable> {
-  const filter = process.platform === "linux" ? systemCallFilter(process.arch, "none") : undefined;
-  if (!filter) return { unavailable: `The jail needs Linux on x86-64 or arm64. Use such a system, ${OR_TRUST}` };
+  const found = await locate(env, project, folders);
+  return "cure" in found ? { unavailable: `${found.problem} ${found.cure} ${OR_TRUST}` } : found;
+}
+
+/** Finds bubblewrap, and proves once in each process that this system lets it make the whole jail. */
+async function locate(env: Environment, project: string, folders: UserFolders): Promise<Bubblewrap | JailFault> {
+  if (process.platform !== "linux" || !systemCallFilter(process.arch, "none")) {
+    return { problem: "The jail needs Linux on x86-64 or arm64.", cure: "Use such a system." };
+  }
   const find = (name: string, path: string[]): string | undefined => {
     const found = findOutside(project, path, name);
     return found && realpathSync.native(found);
   };
-  const bwrap = find("bwrap", searchPath(env));
-  if (!bwrap)
-    return { unavailable: `The jail needs bubblewrap (bwrap), which is not on PATH. Install it, ${OR_TRUST}` };
+  const path = find("bwrap", searchPath(env));
+  if (!path) return { problem: "The jail needs bubblewrap (bwrap), which is not on PATH.", cure: "Install it." };
   const prlimit = find("prlimit", ["/usr/bin", "/bin", "/run/current-system/sw/bin"]);
-  if (!prlimit) return { unavailable: `The jail needs prlimit. Install util-linux, ${OR_TRUST}` };
+  if (!prlimit) return { problem: "The jail needs prlimit.", cure: "Install util-linux." };
+  if (!attempt(() => accessSync(STAGES, constants.W_OK) ?? true)) {
+    return { problem: `The jail needs to write in ${STAGES}.`, cure: "Mount a tmpfs there." };
+  }
 
   try {
     const kept = (sockets: Sockets): string => keep(folders, systemCallFilter(process.arch, sockets) as Buffer);
     const filters = { none: kept("none"), listen: kept("listen"), all: kept("all") };
-    const jail = { path: bwrap, filters, prlimit, emptyFile: keep(folders, Buffer.alloc(0)) };
-    if (!working.has(bwrap)) working.set(bwrap, probe(jail, folders));
-    await working.get(bwrap);
-    return jail;
+    const bubblewrap = { path, filters, prlimit, emptyFile: keep(folders, Buffer.alloc(0)) };
+    if (!working.has(path)) working.set(path, probe(bubblewrap, folders));
+    await working.get(path);
+    return bubblewrap;
   } catch (error) {
-    working.delete(bwrap);
-    const cause = plainLine((error as { stderr?: string }).stderr || messageOf(error), 200);
-    return {
-      unavailable: `The jail doesn't work here (${cause}). It needs bubblewrap 0.8 or later and user namespaces. Provide those, ${OR_TRUST}`,
-    };
+    working.delete(path);
+    const { stderr } = error as { stderr?: string };
+    if (stderr !== undefined) return faultOf(stderr || messageOf(error), path);
+    return { problem: `The jail can't keep its files (${causeOf(error)}).`, cure: `Check ${folders.data}.` };
   }
 }
 
@@ -83,7 +103,8 @@ async function probe(bubblewrap: Bubblewrap, folders: UserFolders): Promise<void
   await promisify(execFile)("/bin/sh", trial, { env: {}, cwd: "/", timeout: PROBE_TIMEOUT_MS });
 }
 
-function keep(folders: UserFolders, content: Buffer): string {
+/** A file with this content. */
+export function keep(folders: UserFolders, content: Buffer): string {
   const file = join(folders.data, "jail", sha256(content).slice(0, 32));
   if (!existsSync(file)) replaceFile(file, content, { private: true, durable: true });
   return file;

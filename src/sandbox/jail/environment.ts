@@ -1,8 +1,14 @@
+import type { Grants } from "../../event/grants.js";
 import type { Environment } from "../../system/user-folders.js";
 import type { HookCall } from "../hook-call.js";
 
 /** What programs need to work. None of it is a secret. */
 const HARMLESS = /^(PATH|LANG|LANGUAGE|LC_[A-Z]+|TZ|TERM|NO_COLOR|USER|LOGNAME|SHELL)$/;
+
+/** `told` are the variables that agents give their hooks. */
+export function isInherited(name: string, told: ReadonlySet<string>, grants: Grants): boolean {
+  return HARMLESS.test(name) || told.has(name) || grants.env.includes(name);
+}
 
 /**
  * Splits the variables that a hook would get into those that bubblewrap inherits, and the rest as `NAME=value`.
@@ -16,12 +22,10 @@ export function jailEnvironment(
 ): { inherited: Record<string, string>; assignments: string[] } {
   const inherited: Record<string, string> = {};
   const assignments: string[] = [];
-  const mayInherit = (name: string): boolean =>
-    HARMLESS.test(name) || agentVariables.harmless.has(name) || policy.grants.env.includes(name);
   for (const [name, value] of Object.entries(wanted)) {
     if (value === undefined || agentVariables.barred.has(name)) continue;
     if (value !== users[name] || value === ownEnv?.[name]) assignments.push(`${name}=${value}`);
-    else if (mayInherit(name)) inherited[name] = value;
+    else if (isInherited(name, agentVariables.harmless, policy.grants)) inherited[name] = value;
   }
   // Some folders of the workspace are mounts, at which git would stop looking for its repository.
   assignments.push(`HOME=${home}`, "TMPDIR=/tmp", "GIT_DISCOVERY_ACROSS_FILESYSTEM=1");

@@ -6,6 +6,9 @@ import type { Launch, Unavailable } from "./index.js";
 import type { JailedResult } from "./run.js";
 import type { WaitAllowance } from "./turns.js";
 
+/** A variable that names a folder in this one finds it made. It lies in the jail's home. */
+export const JAILED_PLUGIN_DATA: string = "/.barbless/home/.cache/plugin-data";
+
 /** Start the result with `runLaunch`, as it is: anything added to its `env` acts outside the jail. */
 export async function confine(launch: Launch, call: HookCall): Promise<Launch | Unavailable> {
   const limits = call.policy.jail;

@@ -1,6 +1,6 @@
 // What a hook's scripts say that they will use. The review predicts from it, and the jail tells of what leaves no trace.
 
-import { basename } from "node:path";
+import { basename, join } from "node:path";
 import { parseShell } from "../../../patterns/shell/parse.js";
 import { declaredIn, type Request } from "./packages/declared.js";
 
@@ -12,8 +12,17 @@ export interface Script {
 export interface Needs {
   /** Every name in the scripts, be it a program's, a file's or none's. */
   words: Set<string>;
-  /** The programs that they start, each with its arguments. */
-  commands: string[][];
+  variables: Set<string>;
+  /** Paths from the home folder. */
+  homeFiles: string[];
+  /** Absolute paths, outside the folders of programs. */
+  fixedPaths: string[];
+  readsTranscript: boolean;
+  usesGit: boolean;
+  usesNetwork: boolean;
+  /** As `git add` does. */
+  changesRepository: boolean;
+  writesFiles: boolean;
   packages: Request[];
 }
 
@@ -21,18 +30,61 @@ export interface Needs {
 const CALL =
   /\b(?:exec\w{0,8}|spawn\w{0,4}|run|call|check_\w{4,6}|Popen|system)\(\s{0,40}\[?\s{0,40}f?["'`]([^)]{1,400})/g;
 const COMMENT = /^[ \t]*(?:#|\/\/|\/?\*[ *]).*/gm;
+const VARIABLE = /(?:\$\{?|\benv\.|["'](?=\w{1,99}["']))([A-Z][A-Z\d_]*)\b/g;
+/** Not where a type only declares the field. */
+const TRANSCRIPT = /transcript_?path\b(?!\??: ?(?:string|str|Optional)\b)/i;
+const REQUEST = /\b(?:fetch|urlopen|https?\.(?:get|request)|(?:requests|httpx)\.(?:get|post|put))\(/;
+const WRITE = />> ?["$\w.]|\b(?:mkdir|makedirs|touch|(?:write|append)File|write_text)|, ?["'][wa]b?\+?["']\)/;
+/** How scripts spell the home folder, and one more part of a path after it. */
+const HOME =
+  /\$\{?HOME\}?"?|(?<=[\s=]|expanduser\(["']|Path\(["'])~(?=\/)|\.home\(\)|homedir\(\)|env\.HOME(?: (?:\|\||\?\?) [^,)\n]{1,40}\)?)?|expanduser\(["']~["']\)|\(["']HOME["']\)|\[["']HOME["']\]/;
+const PART = /\}?\/([\w.@-]+(?:\/[\w.@-]+)*)|\s{0,20}[,/+]\s{0,20}["']\/?([\w.@-]+(?:\/[\w.@-]+)*)["']/y;
+const FIXED_PATH =
+  /(?<=^|[\s"'`=(])\/(?:tmp|var|opt|srv|mnt|home|etc)(?:\/[\w@-][\w.@-]*|\/\.[\w-][\w.@-]*)+(?![\w$/{*])/g;
+const MAX_PATHS = 50;
 
 export function needsOf(scripts: Script[]): Needs {
-  const code = scripts.map(({ text }) => text.replace(COMMENT, "")).join("\n");
+  const codeOf = (some: Script[]): string => some.map(({ text }) => text.replace(COMMENT, "")).join("\n");
+  const [code, otherCode] = [codeOf(scripts), codeOf(scripts.filter(({ isShell }) => !isShell))];
   const commands = scripts.flatMap(commandsIn);
   return {
     words: new Set([...(code.match(/[\w.+-]+/g) ?? []), ...commands.map(([program = ""]) => program)]),
-    commands,
+    variables: new Set([...code.matchAll(VARIABLE)].map(([, name]) => name as string)),
+    homeFiles: homeFilesIn(code),
+    fixedPaths: [...new Set(code.match(FIXED_PATH))].slice(0, MAX_PATHS),
+    readsTranscript: TRANSCRIPT.test(code),
+    usesGit: commands.some(([program]) => program === "git") || /["'`]git["'` ]/.test(otherCode),
+    usesNetwork: commands.some(([program = ""]) => /^(?:curl|wget|gh|ssh)$/.test(program)) || REQUEST.test(otherCode),
+    changesRepository: commands.some(
+      ([program, ...args]) => program === "git" && args.slice(0, 3).some((arg) => /^(?:add|commit|push)$/.test(arg)),
+    ),
+    writesFiles: WRITE.test(code),
     packages: declaredIn(
       commands,
       scripts.map(({ text }) => text),
     ),
   };
+}
+
+/** It follows a variable that was set to such a path, as in `DIR=$HOME/.a` and then `$DIR/b`. */
+function homeFilesIn(code: string): string[] {
+  const ahead: [spelling: string, parts: string[]][] = [[HOME.source, []]];
+  const [found, followed] = [new Set<string>(), new Set<string>()];
+  for (const [spelling, above] of ahead) {
+    for (const { index, 0: start } of code.matchAll(new RegExp(spelling, "g"))) {
+      const parts = [...above];
+      PART.lastIndex = index + start.length;
+      for (let part = PART.exec(code); part; part = PART.exec(code)) parts.push(part[1] ?? part[2] ?? "");
+      const name = /(\w+) ?= ?[^=\n]*$/.exec(code.slice(Math.max(0, index - 80), index))?.[1];
+      if (name && !followed.has(name) && followed.size < MAX_PATHS / 2) {
+        followed.add(name);
+        ahead.push([`\\b${name}\\b(?:\\}?"(?=\\/))?`, parts]);
+      }
+      if (parts.length > above.length && found.size < MAX_PATHS) found.add(join(...parts));
+    }
+  }
+  const all = [...found].filter((path) => !path.startsWith(".."));
+  return all.filter((path) => !all.some((other) => other.startsWith(`${path}/`)));
 }
 
 function commandsIn({ text, isShell }: Script): string[][] {

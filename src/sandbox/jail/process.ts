@@ -7,6 +7,7 @@ import type { Jail } from "../../event/policy.js";
 import { type ProgramOptions, type ProgramResult, runProgram } from "../../system/child-process.js";
 import { attempt } from "../../system/errors.js";
 import { type Bubblewrap, bubblewrapArgs } from "./bubblewrap.js";
+import { meter } from "./meter.js";
 import type { Sockets } from "./seccomp.js";
 import type { Stage } from "./stage.js";
 
@@ -19,7 +20,7 @@ const DEATH_WAIT_MS = 5_000;
 
 /**
  * The jail's first process, whose end kills all others. It runs the program, gives what that left running a moment to
- * end, and reports the files that those which remain are writing.
+ * end, and reports the network's counters, and the files that the processes which remain are writing.
  */
 const FIRST_PROCESS = `
 exec 3>&2 2>/dev/null
@@ -32,6 +33,7 @@ for _ in 1 2 3 4 5 6 7 8 9 10; do
   [ $# = 1 ] && break
   sleep 0.02
 done
+cat /proc/net/snmp /proc/net/snmp6
 for each in /proc/[0-9]*; do
   [ $each != /proc/1 ] && kill -s STOP \${each#/proc/} && echo left || continue
   for open in $each/fd/*; do
@@ -57,6 +59,8 @@ export interface Ended {
   hasStarted: boolean;
   /** Until then the stage must not be touched: a process could swap a folder for a link. */
   isDead: boolean;
+  /** A clause, if it was stopped for what it took. */
+  overLimit?: string;
   /** As untrusted as the program. */
   report: string[];
 }
@@ -92,12 +96,22 @@ export async function runOnStage(
     descriptors[STATUS_DESCRIPTOR] = openSync(statusFile, "r+");
     descriptors[REPORT_DESCRIPTOR] = openSync(join(stage.folder, "report"), "w+");
     for (const fd of inheritedDescriptors()) descriptors[fd] ??= openSync("/dev/null", "r");
-    const result = await runProgram({ ...options, program: "/bin/sh", args, cwd: "/", descriptors });
+    const over = new AbortController();
+    const signal = AbortSignal.any([over.signal, ...(options.signal ? [options.signal] : [])]);
+    const endMeter = meter(stage.folder, caps, firstProcess, (why) => over.abort(why));
+    const result = await runProgram({ ...options, program: "/bin/sh", args, cwd: "/", descriptors, signal });
+    endMeter();
     const isDead = await hasDied(firstProcess());
     const report = Buffer.alloc(REPORT_BYTES);
     const length = readSync(descriptors[REPORT_DESCRIPTOR], report, 0, REPORT_BYTES, 0);
     const hasStarted = result.ending !== "exited" || status().includes('"exit-code"');
-    return { result, hasStarted, isDead, report: report.toString("utf8", 0, length).split("\n") };
+    return {
+      result,
+      hasStarted,
+      isDead,
+      overLimit: over.signal.reason,
+      report: report.toString("utf8", 0, length).split("\n"),
+    };
   } finally {
     descriptors.forEach((fd) => void closeSync(fd));
   }

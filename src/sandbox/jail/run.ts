@@ -2,10 +2,11 @@ import { symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Event } from "../../event/event.js";
 import type { ProgramOptions, ProgramResult } from "../../system/child-process.js";
-import { messageOf } from "../../system/errors.js";
+import { attempt, messageOf } from "../../system/errors.js";
 import { mountCopies } from "./copies.js";
 import type { Jailed, Unavailable } from "./index.js";
 import { Layer, shelfIn } from "./layer.js";
+import { copyTempFile } from "./named-paths.js";
 import { watchForSecrets } from "./new-secrets.js";
 import { shown, untold } from "./notes.js";
 import { ignoresCase, mountOverlays } from "./overlays.js";
@@ -14,13 +15,14 @@ import { runOnStage } from "./process.js";
 import { editedFiles, giveCopies } from "./real-changes.js";
 import { isUnder } from "./scan.js";
 import { settle } from "./settle.js";
-import { type Area, Stage } from "./stage.js";
+import { type Area, makeOldFolder, Stage } from "./stage.js";
 import { hasHostSockets } from "./system-mounts.js";
 import { inTurn, turnsFor, type WaitAllowance } from "./turns.js";
-import { surveyWorkspace, type Workspace } from "./workspace.js";
+import { NO_NETWORK, traced, watchedSecrets } from "./withheld.js";
+import { type Workspace, workspaceOf } from "./workspace.js";
 
-/** `warnings` tell the user what the jail withheld. */
-type Told = ProgramResult & { warnings: string[] };
+/** `warnings` tell the user what the jail withheld. `overLimit` is a clause that says why it was stopped. */
+type Told = ProgramResult & { warnings: string[]; overLimit?: string };
 /** `outsideMs` went on waiting, and on Barbless's own work. */
 export type JailedResult = Told & { outsideMs: number };
 
@@ -64,10 +66,9 @@ class Run {
   ) {}
 
   async untilDone(): Promise<Told | Unavailable> {
-    const { trees, grants, folders, start } = this.jailed;
     for (let starts = 0; starts < MAX_STARTS; starts++) {
       try {
-        const result = await this.#once(await surveyWorkspace(trees, grants, folders, start.bubblewrap.emptyFile));
+        const result = await this.#once(await workspaceOf(this.jailed, starts > 0));
         if (result) return result;
       } catch (error) {
         this.#stderr = messageOf(error);
@@ -94,6 +95,10 @@ class Run {
       for (const mount of [...jailed.mounts, ...workspace.mounts]) stage.mount(mount);
       const isWritable = (path: string): boolean => !workspace.barred.has(path) && !isUnder(workspace.barred, path);
       const given = giveCopies(stage, this.told.filter(isWritable));
+      for (const path of jailed.tempFiles) attempt(() => stage.put(path, (own) => copyTempFile(path, own)));
+      const blanks = jailed.blankFiles.filter((path) => stage.areaAround(path)?.kind !== "git");
+      for (const path of [...blanks, ...watchedSecrets(areas, jailed)]) stage.putStandIn(path);
+      for (const path of jailed.emptyFolders) stage.put(path, makeOldFolder);
       for (const [path, target] of links) if (isWritable(path)) stage.put(path, (own) => symlinkSync(target, own));
       const covering = overlays ? void mountOverlays(stage, join(folders.data, "jail/masks")) : mountCopies(stage);
 
@@ -115,11 +120,20 @@ class Run {
         return undefined;
       }
       if (this.#failures >= STARTS_WITH_OVERLAYS) withoutOverlays.add(system);
+      if (ended.overLimit) return { ...ended.result, overLimit: ended.overLimit, warnings: [] };
       // Any other ending is a failure, of which the user hears anyway.
       if (ended.result.ending !== "exited" || !isDead) return { ...ended.result, warnings: [] };
 
-      const run = { stage, layer, given, isWritable, covering, ...ended.result, report: ended.report };
-      const { warnings, notes } = await settle(run, jailed);
+      const traces = {
+        ...ended.result,
+        report: ended.report,
+        read: stage.readStandIns(),
+        stdin: `${options.stdin ?? ""}`,
+      };
+      const { warnings, notes } = await settle({ stage, layer, given, isWritable, covering, ...traces }, jailed);
+      notes.push(...traced(traces, jailed, workspace));
+      // A connection that the filter refuses is counted nowhere.
+      if (sockets === "listen" && jailed.usesNetwork) notes.push(NO_NETWORK);
       return {
         ...ended.result,
         stderr: withoutSetUp(ended.result.stderr),

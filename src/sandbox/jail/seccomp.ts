@@ -3,6 +3,8 @@ interface Architecture {
   socket: number;
   socketpair: number;
   connect: number;
+  /** Its memory belongs to no process, so it would escape the sum. */
+  shmget: number;
   /** add_key, request_key and keyctl: the user's keyring is inherited through every namespace. */
   keyring: number[];
   /** ptrace, process_vm_writev and pidfd_getfd: the jail's first process reports on the others. */
@@ -15,6 +17,7 @@ const ARCHITECTURES: Partial<Record<string, Architecture>> = {
     socket: 41,
     socketpair: 53,
     connect: 42,
+    shmget: 29,
     keyring: [248, 249, 250],
     takeover: [101, 311, 438],
   },
@@ -23,6 +26,7 @@ const ARCHITECTURES: Partial<Record<string, Architecture>> = {
     socket: 198,
     socketpair: 199,
     connect: 203,
+    shmget: 194,
     keyring: [217, 218, 219],
     takeover: [117, 271, 438],
   },
@@ -68,7 +72,9 @@ export function systemCallFilter(arch: string, sockets: Sockets): Buffer | undef
     ...ifEqual(calls.audit, [
       load(NUMBER),
       ...ifAtLeast(X32_CALLS, [give(ENOSYS)]),
-      ...[IO_URING_SETUP, ...calls.keyring, ...calls.takeover].flatMap((call) => ifEqual(call, [give(ENOSYS)])),
+      ...[IO_URING_SETUP, calls.shmget, ...calls.keyring, ...calls.takeover].flatMap((call) =>
+        ifEqual(call, [give(ENOSYS)]),
+      ),
       ...ifEqual(calls.socket, [load(FIRST_ARGUMENT), ...ifEqual(UNIX, unix), ...allowOnly(CONFINED_FAMILIES)]),
       ...ifEqual(calls.socketpair, sockets === "all" ? [give(ALLOW)] : connected),
       ...ifEqual(calls.connect, [give(sockets === "listen" ? EACCES : ALLOW)]),

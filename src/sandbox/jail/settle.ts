@@ -72,6 +72,7 @@ export async function settle(run: EndedRun, jailed: Jailed): Promise<{ warnings:
   const isStuck = run.covering?.some((path) => run.given.has(path) && !changes.some((each) => each.path === path));
   // A refused write leaves no trace, and a hook may say nothing of it.
   if (isStuck || (run.covering && run.stderr.match(/read-only file system/i))) notes.push(NO_OVERLAYS);
+  else if (run.covering && jailed.writesFiles) notes.push({ ...NO_OVERLAYS, key: "no overlays", isMinor: true });
   const lasting = heldBack.filter(lasts);
   const rewritten = lasting.filter((change) => change.kind === "file" && !isCache(change) && !isLog(change.path));
   const hasEdited = changes.some(({ path }) => edited.has(path));

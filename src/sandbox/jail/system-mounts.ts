@@ -45,6 +45,10 @@ export function isSystem(path: string): boolean {
   return SYSTEM.some((folder) => isInside(folder, path));
 }
 
+export function isOfEtc(path: string): boolean {
+  return path.startsWith("/etc/") && ETC.test(path.split("/")[2] ?? "");
+}
+
 function readOnly(path: string): string[] {
   return ["--ro-bind-try", path, path];
 }

@@ -2,11 +2,15 @@
 
 import * as fs from "node:fs";
 import { basename, dirname, isAbsolute, join } from "node:path";
+import { parse, stringify } from "smol-toml";
 import { isSecretPath } from "../../../patterns/guarded-paths.js";
 import { isInside } from "../../../patterns/paths.js";
+import { MAX_CONFIG_BYTES } from "../../event/limits.js";
 import { attempt } from "../../system/errors.js";
+import { readText } from "../../system/read-file.js";
 import type { Environment, UserFolders } from "../../system/user-folders.js";
 import { findIn, searchPath } from "../capabilities/programs.js";
+import { keep } from "./bubblewrap.js";
 import type { Mount } from "./stage.js";
 import { isSystem, realPaths } from "./system-mounts.js";
 
@@ -33,6 +37,7 @@ const MANAGERS: [folder: string, variable: string, parts: string][] = [
 const SETTINGS = /^(?:npmrc|pip\.conf|uv\.toml|\.condarc|\.?gemrc|credentials(?:\.toml)?)$/;
 /** What an installer filled. */
 const BULK = /^(?:lib\w*|include|share|man|src|test|pkgs|conda-meta|ssl|node_modules|\.git)$/;
+const MISE_VERSIONS = "/.barbless/mise/config.toml";
 const SEARCH_DEPTH = 3;
 const MAX_SEARCHED_FOLDERS = 400;
 
@@ -96,7 +101,25 @@ export function toolchainsOf(
   const mounts = shown.map(
     (place): Mount => ({ how: ["--ro-bind-try", place], path: place, isFile: !fs.statSync(place).isDirectory() }),
   );
+  const versions = miseVersions(folders);
+  if (versions) {
+    mounts.push({ how: ["--ro-bind", keep(folders, Buffer.from(versions))], path: MISE_VERSIONS, isFile: true });
+    assignments.push(`MISE_GLOBAL_CONFIG_FILE=${MISE_VERSIONS}`);
+  }
+  if (shown.some((place) => place.endsWith("/installs")))
+    assignments.push("MISE_OFFLINE=1", `MISE_TRUSTED_CONFIG_PATHS=${trees.join(":")}`);
   return { mounts: [...mounts, ...credentialsIn(shown, emptyFile)], assignments };
+}
+
+/** mise keeps the user's variables in the same file as the versions that its shims need. */
+function miseVersions({ config }: UserFolders): string | undefined {
+  const text = attempt(() => readText(join(dirname(config), "mise/config.toml"), MAX_CONFIG_BYTES));
+  const tools = text ? attempt(() => Object.entries(parse(text).tools ?? {})) : undefined;
+  const plain = tools?.map(([name, value]) => [
+    name,
+    [value].flat().map((each) => `${(each as { version?: string }).version ?? each}`),
+  ]);
+  return plain && stringify({ tools: Object.fromEntries(plain) });
 }
 
 /** Covers the secrets, sockets and pipes that lie near the top of what is shown, where a user or a tool puts them. */

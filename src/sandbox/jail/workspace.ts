@@ -1,10 +1,12 @@
 import { join } from "node:path";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { isInside } from "../../../patterns/paths.js";
 import type { Grants } from "../../event/grants.js";
 import { sha256 } from "../../system/digest.js";
 import type { UserFolders } from "../../system/user-folders.js";
 import { gitMounts } from "./git/index.js";
-import { isUnder, scanWorkspace } from "./scan.js";
+import type { Jailed } from "./index.js";
+import { isUnder, type Scan, scanWorkspace } from "./scan.js";
 import type { Area, Mount } from "./stage.js";
 import { realPaths } from "./system-mounts.js";
 
@@ -22,9 +24,34 @@ export interface Workspace {
 }
 
 const CLOCK_TICK_MS = 20;
+/** For the later files of a patch. */
+const MAX_AGE_MS = 5_000;
+const surveys = new Map<string, { startedAt: number; workspace: Promise<Workspace> }>();
+
+/** The hooks of one event, and their runs for the files of a patch, share a survey that began after the event came. */
+export function workspaceOf(
+  { trees, grants, folders, askedAt, start }: Jailed,
+  mustBeNew: boolean,
+): Promise<Workspace> {
+  const key = JSON.stringify([trees, grants.read, folders]);
+  const known = surveys.get(key);
+  if (known && known.startedAt >= askedAt && !mustBeNew) return known.workspace;
+  const survey = {
+    startedAt: Number.POSITIVE_INFINITY,
+    // The event's other hooks get this far in the same turn.
+    workspace: nextTurn().then(() => {
+      survey.startedAt = performance.timeOrigin + performance.now();
+      return surveyWorkspace(trees, grants, folders, start.bubblewrap.emptyFile);
+    }),
+  };
+  const forget = (): unknown => surveys.get(key) === survey && surveys.delete(key);
+  survey.workspace.then(() => setTimeout(forget, MAX_AGE_MS).unref(), forget);
+  surveys.set(key, survey);
+  return survey.workspace;
+}
 
 /** Keeps the secrets of some working trees from a jailed program. What is committed is the repository's own, and stays. */
-export async function surveyWorkspace(
+async function surveyWorkspace(
   trees: string[],
   grants: Grants,
   folders: UserFolders,
@@ -32,12 +59,11 @@ export async function surveyWorkspace(
 ): Promise<Workspace> {
   const scannedMs = Date.now() - CLOCK_TICK_MS;
   const own = realPaths(Object.values(folders));
-  const scans = [];
+  const all: (Scan & { tree: string })[] = [];
   for (const tree of trees) {
     const personal = own.filter((folder) => isInside(tree, folder));
-    scans.push({ tree, ...(await scanWorkspace(tree, grants, personal)) });
+    all.push({ tree, ...(await scanWorkspace(tree, grants, personal)) });
   }
-  const all = scans;
   const isSecret = (path: string): boolean => all.find(({ tree }) => isInside(tree, path))?.isSecret(path) ?? true;
   const unseen = new Set(all.flatMap((scan) => scan.hiddenFolders));
   const gits = all.flatMap((scan) => scan.gits).filter((dotGit) => !isUnder(unseen, dotGit));

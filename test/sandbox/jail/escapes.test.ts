@@ -1,12 +1,25 @@
 import { execFileSync, spawn } from "node:child_process";
-import { closeSync, constants, existsSync, linkSync, openSync, readFileSync, readSync, symlinkSync } from "node:fs";
-import { join } from "node:path";
-import { expect, onTestFinished, test, vi } from "vitest";
+import {
+  chmodSync,
+  closeSync,
+  constants,
+  existsSync,
+  linkSync,
+  mkdirSync,
+  openSync,
+  readFileSync,
+  readSync,
+  symlinkSync,
+} from "node:fs";
+import { dirname, join } from "node:path";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { diagnoseJail } from "../../../src/sandbox/jail/bubblewrap.js";
+import { userFolders } from "../../../src/system/user-folders.js";
 import { needProgram } from "../../support/programs.js";
 import { BODIES, typedGuest, wasm } from "../../support/wat-guests.js";
 import { hooksOn, repoFile, run, shellEvent, writeFile } from "../../support/world.js";
 import { answer, CANARY, canaryServer, command, printing, type StrangeProject } from "../../trust/projects.js";
-import { jailProject, python, runJailed } from "./jailed.js";
+import { jailProject, jailWith, PAUSE, python, runJailed, whilePaused } from "./jailed.js";
 
 const guard = await typedGuest("guard", BODIES.deny);
 
@@ -60,17 +73,94 @@ test("it can't reach a loopback server, even with a net grant", async (context) 
   expect([said, server.connections]).toEqual([expect.stringContaining("ConnectionRefusedError"), 0]);
 });
 
-test.for(["app.sock", "node_modules/app.sock"])("it can't reach a socket at %s", async (path, context) => {
-  needProgram(context, "python3");
-  const world = jailProject(context);
-  world.inProject("node_modules/x", "");
-  const server = await canaryServer(join(world.project, path));
-  const script = python(`
+const CONNECT = (path: string) =>
+  python(`
 import socket
 for make in (lambda: socket.socket(socket.AF_UNIX), lambda: socket.socketpair(socket.AF_UNIX, socket.SOCK_DGRAM)[0]):
-    try: make().connect("${path}")
-    except PermissionError: print("refused")`);
-  expect([await attempt(world, script), server.connections]).toEqual(["denied\nrefused\nrefused\ndone", 0]);
+    try: make().connect("${path}"); print("connected")
+    except OSError: print("refused")`);
+
+describe.for([true, false])("with sockets of its own (overlays: %s)", (overlays) => {
+  test.for(["project/app.sock", "project/node_modules/app.sock", "home/.local/lib/a/app.sock", "app.sock"])(
+    "it can't reach a socket at %s",
+    async (name, context) => {
+      needProgram(context, "python3");
+      const world = jailWith(context, overlays);
+      const path = join(world.root, name);
+      mkdirSync(dirname(path), { recursive: true });
+      const server = await canaryServer(path);
+      const said = await attempt(world, CONNECT(path), { event: world.shell(`cat ${path}`) });
+      expect([said, server.connections]).toEqual(["denied\nrefused\nrefused\ndone", 0]);
+    },
+  );
+
+  test("it can't reach a socket that comes while it runs", async (context) => {
+    needProgram(context, "python3");
+    const world = jailWith(context, overlays);
+    const path = join(dirname(world.inProject("signals/none", "")), "app.sock");
+    const running = attempt(world, `${PAUSE}\n${CONNECT(path)}`);
+    let server = { connections: -1 };
+    await whilePaused(world, async () => (server = await canaryServer(path)));
+    expect([await running, server.connections]).toEqual(["denied\nrefused\nrefused\ndone", 0]);
+  });
+});
+
+test("of the user's toolchains it gets no credential, and can change nothing", async (context) => {
+  const world = jailProject(context);
+  const secrets = `.cargo/credentials.toml .cargo/config.toml .nvm/.npmrc .nvm/versions/node/v1/etc/npmrc .local/bin/.env
+    .pyenv/versions/3/pip.conf .local/share/mise/installs/node/1/etc/npmrc .local/share/keyrings/login .local/bin/.ssh/id
+    .local/share/uv/credentials/credentials.toml work/lib/private.rb .config/gh/hosts.yml`;
+  for (const path of secrets.split(/\s+/)) world.inHome(path, CANARY);
+  world.inHome(
+    ".config/mise/config.toml",
+    `[tools]\nnode = { version = "1", token = "${CANARY}" }\n[env]\nA = "${CANARY}"`,
+  );
+  world.inHome(".gitconfig", `[http]\nextraHeader = ${CANARY}\n[core]\nexcludesFile = ~/.ssh/id_ed25519`);
+  const tool = world.inHome("work/bin/tool", "#!/bin/sh\n");
+  chmodSync(join(world.home, ".ssh/id_ed25519"), 0o700);
+  symlinkSync("../../.ssh/id_ed25519", join(world.home, ".local/bin/key"));
+  world.env.PATH += `:${world.home}/work/bin:${world.home}/.local/bin:${world.home}:${world.home}/.ssh`;
+  const script = `git config -l; tool; key; id_ed25519; grep -Rh "" ~/ /.barbless/mise /.barbless/gitignore /etc/gitconfig | head -c 99999
+    echo x > ${tool}; echo x > ~/.local/bin/git`;
+  await attempt(world, script);
+  expect([readFileSync(tool, "utf8"), existsSync(join(world.home, ".local/bin/git"))]).toEqual(["#!/bin/sh\n", false]);
+});
+
+test("of the files that an event names, it gets only plain ones in the temp folder, and only copies", async (context) => {
+  const world = jailProject(context);
+  const at = (name: string) => join(world.root, name);
+  symlinkSync(world.inHome("notes.txt", CANARY), at("link"));
+  symlinkSync(world.home, at("folder"));
+  linkSync(join(world.home, "notes.txt"), at("hard"));
+  world.inHome("diary.txt", CANARY);
+  for (const name of ["a.key", "other/file"]) writeFile(at(name), CANARY);
+  const body = writeFile(at("body.md"), "body");
+  const named = ["link", "folder/diary.txt", "hard", "a.key", "other", "home/diary.txt", "body.md"].map(at).join(" ");
+  const event = { ...world.shell(`cat ${named}`), tool_response: world.outside };
+  expect(await attempt(world, `grep -rh "" ${named} ${world.outside}; echo x > ${body}`, { event })).toContain(
+    "body\n",
+  );
+  expect(readFileSync(body, "utf8")).toBe("body");
+});
+
+test.for([
+  [
+    "processes' memory",
+    python("import os, time\nfor _ in range(3): os.fork()\nb = b'x' * (300 << 20); time.sleep(50)"),
+    "2048 MiB of memory",
+  ],
+  [
+    "nameless files",
+    python(
+      "import os, time\nfor _ in range(12): os.posix_fallocate(os.memfd_create(''), 0, 200 << 20)\ntime.sleep(50)",
+    ),
+    "2048 MiB of memory",
+  ],
+  ["files", "for at in a ~/b /tmp/c; do fallocate -l 200M $at; done; sleep 50", "512 MiB of files"],
+])("the sum of its %s is bounded", async ([, script, limit], context) => {
+  needProgram(context, "python3");
+  const { runs } = await runJailed(jailProject(context), script);
+  expect(runs).toMatchObject([{ status: "limit", detail: expect.stringContaining(limit) }]);
 });
 
 test("it can't write to a pipe in the workspace", async (context) => {
@@ -221,7 +311,7 @@ test("a library that its variables preload is under the limits too", async (cont
   expect(said).toMatch(/^denied\n(limited\n)+done$/);
 });
 
-test("it can't take over the jail's first process, which has no limits", async (context) => {
+test("it can't take over the jail's first process", async (context) => {
   needProgram(context, "python3");
   const script = python(`
 import ctypes, errno
@@ -247,12 +337,19 @@ test.for([
 test.for([
   ["missing", undefined, "not on PATH"],
   ["refused by the system", "#!/bin/sh\necho 'bwrap: No permissions' >&2; exit 1", "bwrap: No permissions"],
+  [
+    "denied by Ubuntu",
+    "#!/bin/sh\necho 'bwrap: loopback: Failed RTM_NEWADDR: Operation not permitted' >&2; exit 1",
+    "apparmor_parser -r /etc/apparmor.d/bwrap-userns-restrict",
+  ],
 ])("where bubblewrap is %s, the hook is skipped and never run free", async ([, bwrap, why], context) => {
   const world = jailProject(context);
   world.env.PATH = join(world.root, "bin");
   if (bwrap) writeFile(join(world.env.PATH, "bwrap"), bwrap);
   world.hooks([command(`: > ${world.mark}`)]);
   expect((await world.review(true)).problems).toEqual([expect.stringContaining(why)]);
+  const { fault } = await diagnoseJail(world.env, world.project, userFolders(world.env));
+  expect(`${fault.problem} ${fault.cure}`).toContain(why);
   await world.trust(true);
   const outcome = await (await world.engine()).dispatch(world.shell("ls"));
   expect(outcome).toMatchObject({ runs: [{ status: "skipped" }], messages: [expect.stringContaining(why)] });

@@ -1,11 +1,12 @@
 import { execFileSync } from "node:child_process";
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, type TestContext, test } from "vitest";
 import { gitMounts } from "../../../src/sandbox/jail/git/index.js";
 import { CACHE_VERSIONS } from "../../../src/sandbox/load/cache.js";
 import { needProgram } from "../../support/programs.js";
-import { CANARY } from "../../trust/projects.js";
+import { writeFile } from "../../support/world.js";
+import { CANARY, command } from "../../trust/projects.js";
 import { jailProject, runJailed } from "./jailed.js";
 
 /** A repository with one commit, an untracked `.env`, and a shell outside the jail. */
@@ -33,6 +34,8 @@ const QUESTIONS = `
 git status --porcelain -b; git diff --name-status; git diff --cached --name-status; git log --all --format='%h %d %s'
 git branch -a; git rev-parse HEAD --show-toplevel --git-common-dir; git stash list; git worktree list
 git diff --cached -- a.txt; git diff -- a.txt; git show :a.txt; git log -p -- a.txt; git ls-files`;
+
+const answers = ({ sh }: { sh: (script: string) => string }) => `${sh(QUESTIONS)}done`.replace(/\n{2,}/g, "\n");
 
 const SUBMODULE = "git clone -q . ../lib; git submodule -q add ../lib lib; git commit -qm lib";
 const ADDRESS = "https://me:$CANARY_TOKEN@example.com/a.git";
@@ -73,7 +76,7 @@ test.for(Object.entries(STATES))(
     const world = repository(context);
     world.sh(`${state}\necho two >> a.txt; git add a.txt; echo three >> a.txt`);
     const outcome = await runJailed(world, `${READ_ALL}\n${QUESTIONS}`);
-    expect(outcome.reason).toBe(`${world.sh(QUESTIONS)}done`);
+    expect(outcome.reason).toBe(answers(world));
     world.expectUnharmed(outcome);
   },
 );
@@ -105,7 +108,7 @@ test("each call sees the repository as it is, and loses what was amended away", 
   ];
   for (const step of steps) {
     world.sh(step);
-    expect((await runJailed(world, QUESTIONS)).reason).toBe(`${world.sh(QUESTIONS)}done`);
+    expect((await runJailed(world, QUESTIONS)).reason).toBe(answers(world));
   }
   world.sh("git add .env; git commit -qm oops");
   expect((await runJailed(world, "git show HEAD:.env")).reason).toContain(CANARY);
@@ -192,4 +195,71 @@ test("a view that an earlier Barbless made is not shown, since more may count as
   const before = await stagedIn(() => false).finally(() => Object.assign(CACHE_VERSIONS, { gitViews }));
   expect(before).toContain(CANARY);
   expect(await stagedIn((path) => path.endsWith("b.txt"))).toContain("Barbless withholds this file");
+});
+
+const ON_MAIN = 'git status -s >&2; [ "$(git branch --show-current)" = main ] || exit 0; echo Not on main. >&2; exit 2';
+
+test.for([
+  ["../topic", true],
+  [".claude/worktrees/topic", true],
+  ["../topic", false],
+] as const)("a hook follows the agent into the worktree %s (jailed: %s)", async ([place, jailed], context) => {
+  const world = repository(context);
+  world.inProject("guard.sh", ON_MAIN);
+  world.sh(
+    `git add guard.sh; git commit -qm b; git worktree add -qb topic ${place}; mkdir ${place}/sub; cp .env ${place}`,
+  );
+  const tree = join(world.project, place);
+  const show = `{ pwd; git status -s; ${jailed ? "cat .env;" : ""} } >&2; exit 2`;
+  world.inProject("hook.sh", show);
+  world.hooks(["sh guard.sh", 'sh "$CLAUDE_PROJECT_DIR/hook.sh"'].map((line) => command(line)));
+  await world.trust(jailed);
+  const engine = await world.engine();
+  const judge = (cwd: string) => engine.dispatch({ ...world.shell("git commit"), cwd });
+  expect((await judge(world.project)).reason).toContain("Not on main.");
+  expect((await judge(join(tree, "sub"))).reason).toBe(`${tree}\n?? .env`);
+
+  writeFile(join(tree, "guard.sh"), "echo Unapproved. >&2; exit 2");
+  const changed = await judge(tree);
+  expect(changed).toMatchObject({ messages: [expect.stringContaining("whose guard.sh is not the one")] });
+  expect(changed.reason).toContain(`Not on main.\n${tree}\n`);
+});
+
+test("a guard sees the worktree that a command names, and a fixer changes a file in it", async (context) => {
+  const world = repository(context);
+  world.sh("git worktree add -qb topic ../topic; git worktree add -q .claude/worktrees/inner");
+  const event = world.shell("cd ../topic && git commit");
+  expect((await runJailed(world, "git -C ../topic branch --show-current", { event })).reason).toBe("topic\ndone");
+  for (const path of ["../topic/a.txt", ".claude/worktrees/inner/a.txt"].map((name) => join(world.project, name))) {
+    await runJailed(world, `sed -i s/one/fixed/ ${path}`, { event: world.edited(path) });
+    expect(readFileSync(path, "utf8")).toBe("fixed\n");
+  }
+});
+
+test.for([
+  ["another repository's worktree", "git clone -q . ../private; git -C ../private worktree add -q ../other"],
+  ["a folder that only the repository claims", "git worktree add -q ../other; rm ../other/.git"],
+  ["a folder that only claims the repository", "mkdir ../other; echo gitdir: $PWD/.git > ../other/.git"],
+  [
+    "the repository that the project only claims",
+    "mkdir ../other; mv .git ../other; echo gitdir: ../other/.git > .git",
+  ],
+])("a hook doesn't follow the agent into %s", async ([, make], context) => {
+  const world = repository(context);
+  world.sh(`${make}; cp .env ../other/notes.txt`);
+  const event = { ...world.shell("ls"), cwd: join(world.root, "other") };
+  expect((await runJailed(world, "pwd; cat ../other/notes.txt 2>/dev/null", { event })).reason).toBe(
+    `${world.project}\ndone`,
+  );
+});
+
+test("git knows the user's name, the files that the user ignores, and a remote's plain address", async (context) => {
+  const world = repository(context);
+  world.inHome(".config/git/ignore", ".env\n");
+  world.sh(`git remote add a ${ADDRESS}?$CANARY_TOKEN; git remote add b git@example.com:a/b.git
+    git remote add c https://me:a/$CANARY_TOKEN@example.com/c; git remote add d "ext::run $CANARY_TOKEN"`);
+  const { reason } = await runJailed(world, "git config user.name; git status -s; git config --get-regexp url$");
+  expect(reason).toBe(
+    "A\nremote.a.url https://example.com/a.git\nremote.b.url git@example.com:a/b.git\nremote.c.url https://example.com/c\ndone",
+  );
 });

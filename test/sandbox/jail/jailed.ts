@@ -20,7 +20,9 @@ export async function runJailed(
   world.inProject("hook.sh", `exec >&2\n${script}\necho done\nexit 2`);
   world.hooks([command('sh "$CLAUDE_PROJECT_DIR/hook.sh"', handler)], event.hook_event_name);
   await world.trust(true);
-  return (await world.engine()).dispatch(event);
+  const outcome = await (await world.engine()).dispatch(event);
+  // A hidden file reads as nothing, or as one blank line.
+  return { ...outcome, reason: outcome.reason?.replace(/\n{2,}/g, "\n") };
 }
 
 /** The world's variables, with a bubblewrap that knows no overlays, as before 0.11. */
@@ -64,3 +66,24 @@ export function inLayers({ home }: StrangeProject, name: string) {
 }
 
 export const python = (code: string) => `/usr/bin/python3 - <<'END'\n${code}\nEND`;
+
+/** One approved hook that runs whatever script the event carries, and denies with what that printed. */
+export async function scripted(context: TestContext, overlays: boolean, handler = {}) {
+  const world = jailWith(context, overlays);
+  world.inProject("signals/none", "");
+  const hook = `eval "$(sed 's/.*"command":"\\([^"]*\\)".*/\\1/' | base64 -d)" >&2; echo done >&2; exit 2`;
+  world.hooks([command(hook, handler)]);
+  await world.trust(true);
+  const engine = await world.engine();
+  const run = (script: string, fields = {}) =>
+    engine.dispatch({ ...world.shell(Buffer.from(script).toString("base64")), ...fields });
+  const sh = (script: string) =>
+    execFileSync("sh", ["-ec", script], { cwd: world.project, env: world.env, encoding: "utf8" });
+  const said = async (script: string, fields = {}) => (await run(script, fields)).reason.replace(/\n?done$/, "");
+  const repository = () => {
+    needProgram(context, "git");
+    world.inHome(".gitconfig", "[user]\nname = A\nemail = a@example.com\n");
+    sh("git init -qb main; echo one > a.txt; git add a.txt; git commit -qm first");
+  };
+  return { ...world, run, said, sh, repository };
+}

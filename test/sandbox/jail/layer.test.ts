@@ -1,33 +1,12 @@
-import { execFileSync } from "node:child_process";
 import * as fs from "node:fs";
 import { dirname, join } from "node:path";
-import { describe, expect, type TestContext, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { needProgram } from "../../support/programs.js";
 import { writeFile } from "../../support/world.js";
 import { CANARY, command } from "../../trust/projects.js";
-import { hasOverlays, inLayers, jailWith, PAUSE, python, runJailed, whilePaused } from "./jailed.js";
+import { hasOverlays, inLayers, jailWith, PAUSE, python, runJailed, scripted, whilePaused } from "./jailed.js";
 
 const read = (path: string) => fs.readFileSync(path, "utf8");
-
-/** One approved hook that runs whatever script the event carries, and denies with what that printed. */
-async function scripted(context: TestContext, overlays: boolean, handler = {}) {
-  const world = jailWith(context, overlays);
-  world.inProject("signals/none", "");
-  const hook = `eval "$(sed 's/.*"command":"\\([^"]*\\)".*/\\1/' | base64 -d)" >&2; echo done >&2; exit 2`;
-  world.hooks([command(hook, handler)]);
-  await world.trust(true);
-  const engine = await world.engine();
-  const run = (script: string) => engine.dispatch(world.shell(Buffer.from(script).toString("base64")));
-  const sh = (script: string) =>
-    execFileSync("sh", ["-ec", script], { cwd: world.project, env: world.env, encoding: "utf8" });
-  const said = async (script: string) => (await run(script)).reason.replace(/\n?done$/, "");
-  const repository = () => {
-    needProgram(context, "git");
-    world.inHome(".gitconfig", "[user]\nname = A\nemail = a@example.com\n");
-    sh("git init -qb main; echo one > a.txt; git add a.txt; git commit -qm first");
-  };
-  return { ...world, run, said, sh, repository };
-}
 
 describe.for([true, false])("the layer (overlays: %s)", (overlays) => {
   test("a guard that first appends to its log still blocks, and the user hears once where the log is", async (context) => {

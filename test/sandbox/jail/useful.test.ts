@@ -1,9 +1,11 @@
 import { execFileSync } from "node:child_process";
-import { readFileSync, statSync } from "node:fs";
+import { readFileSync, statSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { needProgram } from "../../support/programs.js";
-import { CANARY } from "../../trust/projects.js";
-import { jailProject, python, runJailed } from "./jailed.js";
+import { hooksOn, payload, writeFile } from "../../support/world.js";
+import { CANARY, command } from "../../trust/projects.js";
+import { hasOverlays, jailProject, jailWith, python, runJailed } from "./jailed.js";
 
 test("a jailed hook reads its event and the workspace", async (context) => {
   const world = jailProject(context);
@@ -66,5 +68,90 @@ test("approved grants give it a variable, a named secret and the transcript", as
   expect((await runJailed(world, script, { event, handler: { grants: { read: ["**"] } } })).reason).toBe("done");
   const grants = { env: ["CANARY_TOKEN"], read: [".env"], transcript: true };
   const { reason } = await runJailed(world, script, { event, handler: { grants } });
-  expect(reason).toBe(`${CANARY}\nTOKEN=${CANARY}talk\ndone`);
+  expect(reason).toBe(`${CANARY}\nTOKEN=${CANARY}\ntalk\ndone`);
+});
+
+test("it finds the file in the temp folder that the event names, as it is now", async (context) => {
+  const world = jailProject(context);
+  const path = join(world.root, "pr body.md");
+  const lines = [
+    `gh pr create --body-file '${path}'`,
+    `gh api x -F body=@"${path}"`,
+    `cd ..; gh pr edit <pr\\ body.md`,
+  ];
+  for (const line of lines) {
+    writeFile(path, `${line}\n`);
+    expect((await runJailed(world, `cat '${path}'`, { event: world.shell(line) })).reason).toBe(`${line}\ndone`);
+  }
+  expect((await runJailed(world, `test -e '${path}' || echo gone`)).reason).toBe("gone\ndone");
+});
+
+test.for([true, false])(
+  "it finds the user's toolchains, and the user's home (overlays: %s)",
+  async (overlays, context) => {
+    const world = jailWith(context, overlays);
+    const tool = (path: string, script: string) => world.inHome(path, `#!/bin/sh\n${script}\n`);
+    tool(".local/bin/plain", "echo local");
+    symlinkSync(tool("dotfiles/linked.sh", "echo linked"), join(world.home, ".local/bin/linked"));
+    tool("scripts/own", "echo scripts");
+    tool(".nvm/versions/node/v1/bin/old-node", "echo nvm");
+    world.inHome(".nvm/nvm.sh", "PATH=$HOME/.nvm/versions/node/v1/bin:$PATH");
+    tool(".pyenv/shims/py", "exec ~/.pyenv/versions/$(cat ~/.pyenv/version)/bin/py");
+    world.inHome(".pyenv/version", "3");
+    tool(".pyenv/versions/3/bin/py", "echo pyenv");
+    tool(
+      ".local/share/mise/shims/go2",
+      'grep -q 1.2 "$MISE_GLOBAL_CONFIG_FILE" && ~/.local/share/mise/installs/go/1.2/go',
+    );
+    tool(".local/share/mise/installs/go/1.2/go", "echo mise");
+    world.inHome(".config/mise/config.toml", '[tools]\ngo = "1.2"');
+    tool(".cargo/bin/fmt2", 'exec "$RUSTUP_HOME/toolchains/stable/bin/fmt2"');
+    tool("rust/toolchains/stable/bin/fmt2", "echo cargo");
+    const bins = [".local/bin", "scripts", ".pyenv/shims", ".local/share/mise/shims", ".cargo/bin"];
+    const PATH = [...bins.map((bin) => join(world.home, bin)), world.env.PATH].join(":");
+    Object.assign(world.env, { PATH, RUSTUP_HOME: join(world.home, "rust") });
+    const outcome = await runJailed(world, "plain; linked; own; . ~/.nvm/nvm.sh; old-node; py; go2; fmt2; echo ~");
+    expect([outcome.reason.split("\n"), outcome.messages]).toEqual([
+      ["local", "linked", "scripts", "nvm", "pyenv", "mise", "cargo", world.home, "done"],
+      [],
+    ]);
+  },
+);
+
+test.for([true, false])("it listens on a socket of its own (overlays: %s)", async (overlays, context) => {
+  const program = `const server = net.createServer((socket) => socket.end("heard\\n")).listen("/tmp/own.pipe", () =>
+    net.connect("/tmp/own.pipe").on("error", () => console.log("listens")).on("close", () => server.close()).pipe(process.stdout))`;
+  const { reason } = await runJailed(jailWith(context, overlays), `${process.execPath} -e '${program}'`);
+  expect(reason).toBe(overlays && hasOverlays ? "heard\ndone" : "listens\ndone");
+});
+
+test("a plugin's data lasts", async (context) => {
+  const world = jailProject(context);
+  const count = 'echo x >> "$CLAUDE_PLUGIN_DATA/calls"; wc -l < "$CLAUDE_PLUGIN_DATA/calls" >&2; exit 2';
+  world.inProject("plugin/hooks/hooks.json", hooksOn("PreToolUse", [command(count)]));
+  await world.barbless(["trust", "--jailed", "--yes", "--plugin", "plugin"]);
+  const engine = await world.engine({ plugins: [join(world.project, "plugin")] });
+  for (const reason of ["1", "2"]) expect(await engine.dispatch(world.shell("ls"))).toMatchObject({ reason });
+});
+
+test("3,000 keys are hidden, and so is one more at once; 300 files of a patch are all changed", async (context) => {
+  const world = jailProject(context);
+  for (let index = 0; index < 3000; index++) world.inProject(`keys/${index % 2 ? index : "all"}/${index}.key`, CANARY);
+  const names = Array.from({ length: 300 }, (_, index) => `src/${index}.txt`);
+  const paths = names.map((name) => world.inProject(name, "old\n"));
+  const hook = `sed -i s/old/new/ src/*; grep -rl ${CANARY.slice(0, -1)}[c] . >&2; echo done >&2; exit 2`;
+  world.inProject(".codex/hooks.json", hooksOn("PostToolUse", [command(hook, { timeout: 100 })]));
+  await world.trust(true);
+  const engine = await world.engine();
+  const patch = `*** Begin Patch\n${names.map((name) => `*** Add File: ${name}\n+old\n`).join("")}*** End Patch\n`;
+  const event = payload("codex/PostToolUse-apply_patch", { cwd: world.project, tool_input: { command: patch } });
+  const first = await engine.dispatch(event);
+  // Without overlays each folder costs a mount.
+  if (!hasOverlays) return expect(first.messages).toEqual([expect.stringContaining("bubblewrap 0.11")]);
+  expect([first.reason, new Set(paths.map((path) => readFileSync(path, "utf8")))]).toEqual([
+    "done",
+    new Set(["new\n"]),
+  ]);
+  world.inProject("keys/7/new.pem", CANARY);
+  expect((await engine.dispatch(event)).reason).toBe("done");
 });

@@ -60,6 +60,7 @@ export async function exec(scope: CapabilityScope, invocation: Invocation): Prom
   const ended = await runLaunch(launch, { ...limits, stdin, encoding: "latin1" }, scope.event, scope.wait);
   if ("unavailable" in ended)
     throw new HostError("refused", `It may run programs only in a jail. ${ended.unavailable}`);
+  if (ended.overLimit) throw new HostError("limit", `${program} was stopped, as ${ended.overLimit}.`);
   for (const warning of ended.warnings) scope.warn(warning);
   return completionOf(ended, program);
 }

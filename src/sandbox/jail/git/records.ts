@@ -17,9 +17,13 @@ const CONFIG = /^(?:worktrees\/[^/]+\/)?config(?:\.worktree)?$/;
 /** Git writes into these the address that a command was given, and the diff that `commit --verbose` showed. */
 const PROSE = /^(?:worktrees\/[^/]+\/)?(?:logs\/|FETCH_HEAD$|[A-Z_]+MSG$)/;
 
-/** The settings that git's answers depend on. None holds an address or names a program. */
+/** The settings that git's answers depend on. None holds a credential or names a program. */
 const SETTING =
-  /^(?:core\.(?:repositoryformatversion|bare|worktree|filemode|symlinks|ignorecase|precomposeunicode|autocrlf|eol|quotepath|abbrev|sparsecheckout(?:cone)?)|extensions\.(?:objectformat|refstorage|worktreeconfig|relativeworktrees)|index\.sparse|status\.\w+|diff\.(?:renames|ignoresubmodules)|push\.default|branch\..+\.(?:remote|merge)|remote\..+\.fetch|submodule\..+\.(?:active|ignore))$/;
+  /^(?:core\.(?:repositoryformatversion|bare|worktree|filemode|symlinks|ignorecase|precomposeunicode|autocrlf|eol|quotepath|abbrev|sparsecheckout(?:cone)?)|extensions\.(?:objectformat|refstorage|worktreeconfig|relativeworktrees)|index\.sparse|status\.\w+|diff\.(?:renames|ignoresubmodules)|push\.default|user\.(?:name|email)|init\.defaultbranch|branch\..+\.(?:remote|merge)|remote\..+\.fetch|submodule\..+\.(?:active|ignore))$/;
+
+export function isRecord(path: string): boolean {
+  return RECORD.test(path);
+}
 
 /** The records' paths within the store. Links are left out, as they could lead anywhere. */
 export function listRecords(store: string): string[] {
@@ -62,12 +66,20 @@ function harmlessProse(text: string): string {
     .replace(/:\/\/\S+/g, (rest) => rest.replace(/^:\/\/[^/]*@/, "://").split("?")[0] as string);
 }
 
-async function harmlessConfig(file: string, git: Git): Promise<string> {
+/** Hooks learn a repository's name from its address. Only the host and the path stay. */
+function harmlessAddress(address: string): string | undefined {
+  const [, scheme = "", user, place] =
+    /^((?:https?|ssh|git|file):\/\/)?(.*@)?([\w.:/~+-]+)(?:[?#][^@]*)?$/.exec(address) ?? [];
+  return place && !place.includes("::") ? `${scheme}${user === "git@" ? user : ""}${place}` : undefined;
+}
+
+export async function harmlessConfig(file: string, git: Git): Promise<string> {
   const listed = await git(["config", "--file", file, "--no-includes", "--list", "-z"], [], { GIT_DIR: "/dev/null" });
   const lines = linesOf(listed, "\0").map((setting) => {
-    const [key = "", value = "true", more] = setting.split("\n");
-    // A branch's remote may be an address.
-    if (!SETTING.test(key) || more !== undefined || setting.includes("://")) return "";
+    const [key = "", written = "true", more] = setting.split("\n");
+    const value = /^remote\..+\.url$/.test(key) ? harmlessAddress(written) : SETTING.test(key) && written;
+    // A branch's remote may be an address, and so may a remote's name.
+    if (!value || more !== undefined || (key.endsWith(".url") ? key : setting).includes("://")) return "";
     const [section, ...middle] = key.split(".");
     const name = middle.pop();
     return `[${section}${middle.length > 0 ? ` ${quoted(middle.join("."))}` : ""}]\n\t${name} = ${quoted(value)}\n`;

@@ -1,0 +1,202 @@
+// Tells what a hook reached for and did not get, even if it swallowed the error. Some of that leaves a trace: a blank
+// file that was read, a counter of the jail's network. The rest is known only from what its scripts say.
+
+import { existsSync, readdirSync, statSync } from "node:fs";
+import { basename, dirname, join, relative } from "node:path";
+import { isInside } from "../../../patterns/paths.js";
+import { attempt } from "../../system/errors.js";
+import { checkoutOf } from "../../system/git-folders.js";
+import type { HookCall } from "../hook-call.js";
+import { literalGlob } from "../host/files/globs.js";
+import { isRecord } from "./git/records.js";
+import type { Jailed } from "./index.js";
+import { shelfIn } from "./layer.js";
+import { isFile } from "./named-paths.js";
+import type { Needs } from "./needs.js";
+import { listed, type Note, RUN_FREE, shown, toGrant } from "./notes.js";
+import { FETCH_AGAIN, launchersComplaint } from "./packages/errors.js";
+import type { Area } from "./stage.js";
+import type { Workspace } from "./workspace.js";
+
+const MAX_WATCHED_SECRETS = 32;
+const GITS_BULK = /^(?:objects|modules|branches|commondir|lfs|rr-cache)$/;
+/** Their absence changes nothing, or the jail has its own. */
+const NOT_MISSED = /^(?:HOME|PWD|OLDPWD|TMPDIR|TMP|TEMP|SHLVL|_|XDG_\w+|UV_\w+|COLUMNS|LINES|COLORTERM|HOSTNAME)$/;
+
+export const NO_NETWORK: Note = {
+  key: "network",
+  text: `It tried to use the network, which the jail lacks. ${RUN_FREE}`,
+};
+const NO_TRANSCRIPT = `It reads the conversation's transcript, which it was not given. ${toGrant("transcript", true)}`;
+
+/** The variables that a hook's scripts use, and that `has` says it will not get although the user has them. */
+export function missedVariables(needs: Needs, env: HookCall["env"], has: (name: string) => boolean): string[] {
+  return [...needs.variables].filter(
+    (name) => Object.hasOwn(env, name) && env[name] && !NOT_MISSED.test(name) && !has(name),
+  );
+}
+
+/** The paths in the user's home that a hook's scripts name, and that are there. */
+export function missedHomeFiles(needs: Needs, home: string, isShown: (name: string) => boolean): string[] {
+  return needs.homeFiles.filter((name) => existsSync(join(home, name)) && !isShown(name));
+}
+
+interface Sight {
+  has(variable: string): boolean;
+  /** Whether the hook is not shown a path. */
+  isOutside(path: string): boolean;
+  /** The paths in its event. */
+  named: string[];
+}
+
+/** What is known before the run. */
+export function foreseen(jailed: Jailed, call: HookCall, needs: Needs, { has, isOutside, named }: Sight): Note[] {
+  const { folders, policy, event } = call;
+  const notes: Note[] = [];
+  const variables = missedVariables(needs, call.env, has);
+  for (const name of variables.filter((each) => call.agentVariables.barred.has(each))) {
+    notes.push({
+      key: name,
+      text: `It uses ${name}, through which a jailed hook may not steer the agent. ${RUN_FREE}`,
+    });
+  }
+  const grantable = variables.filter((name) => !call.agentVariables.barred.has(name));
+  if (grantable.length > 0) {
+    const text = `It uses ${listed(grantable)}, which you have set and it was not given. ${toGrant("env", grantable)}`;
+    notes.push({ key: `env ${grantable}`, text });
+  }
+
+  const shelf = shelfIn(jailed.layerFolder, "home");
+  const isShown = (name: string): boolean => existsSync(join(shelf, name)) || !isOutside(join(folders.home, name));
+  const files = missedHomeFiles(needs, folders.home, isShown).map((name) => `~/${name}`);
+  if (files.length > 0) {
+    const text = `It names ${listed(files)}, but has a home of its own. Copy what it may see to ${shown(shelf)}. ${RUN_FREE}`;
+    notes.push({ key: `home ${files}`, text });
+  }
+  const isOwn = (path: string): boolean =>
+    jailed.tempFiles.includes(path) || (isInside("/tmp", path) && existsSync(shelfIn(jailed.layerFolder, path)));
+  const unseen = [
+    ...needs.fixedPaths.filter((path) => isOutside(path) && !isOwn(path) && isFile(path)),
+    ...(needs.usesGit || needs.words.has(".git")
+      ? unshownInGit(call.project ?? "/").filter((path) => needs.words.has(basename(path)))
+      : []),
+  ];
+  if (unseen.length > 0) {
+    notes.push({
+      key: `files ${unseen}`,
+      text: `It names ${listed(unseen)}, which the jail doesn't show. ${RUN_FREE}`,
+    });
+  }
+  if (needs.readsTranscript && !policy.grants.transcript && existsSync(event.session.transcriptPath ?? "")) {
+    notes.push({ key: "transcript", text: NO_TRANSCRIPT });
+  }
+  const repository = needs.usesGit && named.find((path) => isOutside(path) && existsSync(join(path, ".git")));
+  if (repository) {
+    const text = `It uses git, but can't see the repository ${shown(repository)}, which the call names. ${RUN_FREE}`;
+    notes.push({ key: `repository ${repository}`, text });
+  }
+  return notes;
+}
+
+/** What other tools keep in git's folder, such as the mark that a check has passed. */
+function unshownInGit(project: string): string[] {
+  const own = checkoutOf(join(project, ".git"))?.own;
+  const names = (own && attempt(() => readdirSync(own))) || [];
+  return names.flatMap((name) => (isRecord(name) || GITS_BULK.test(name) ? [] : join(own as string, name)));
+}
+
+/** For a hook that uses git, if the jail turns out to have no repository to show although git would find one. */
+export function withoutGit(project: string): Note | undefined {
+  for (let folder = project; folder !== dirname(folder); folder = dirname(folder)) {
+    if (!attempt(() => statSync(join(folder, ".git")))) continue;
+    const why =
+      folder === project
+        ? "keeps its objects elsewhere, as a submodule or a shared clone does"
+        : `starts above the project. Start the agent in ${shown(folder)} to show it`;
+    return { key: "no git", text: `It uses git, but the jail shows no repository, as this one ${why}. ${RUN_FREE}` };
+  }
+  return undefined;
+}
+
+/** The secrets that get a stand-in: those that the hook or its event names, and then those near the top. */
+export function watchedSecrets(areas: Area[], { words }: Jailed): string[] {
+  const named = new Set(words);
+  const rank = (path: string): number => (named.has(basename(path)) ? 0 : 4096) + path.length;
+  const isOwn = ({ path, shelf = "" }: Area, file: string): boolean => existsSync(shelf + file.slice(path.length));
+  return areas.flatMap((area) =>
+    (area.hiddenFiles ?? [])
+      .map((file) => ({ file, rank: rank(file) }))
+      .sort((a, b) => a.rank - b.rank)
+      .slice(0, MAX_WATCHED_SECRETS)
+      .flatMap(({ file }) => (isOwn(area, file) ? [] : file)),
+  );
+}
+
+export interface Traces {
+  /** The stand-ins that were read. */
+  read: string[];
+  report: string[];
+  exitCode: number;
+  stdout: string;
+  stderr: string;
+  stdin: string;
+}
+
+/** What is known after the run. */
+export function traced(traces: Traces, jailed: Jailed, { areas }: Workspace): Note[] {
+  const { report } = traces;
+  const notes = [...jailed.notes];
+  for (const path of traces.read) {
+    const tree = jailed.trees.find((each) => isInside(each, path));
+    if (jailed.transcripts.includes(path)) notes.push({ key: "transcript", text: NO_TRANSCRIPT });
+    else if (!tree) {
+      const text = `It read ${shown(path)}, which lies outside the project and is blank to it. ${RUN_FREE}`;
+      notes.push({ key: `read ${path}`, text });
+    }
+  }
+  const secrets = jailed.trees.flatMap((tree) =>
+    traces.read.flatMap((path) => (isInside(tree, path) ? relative(tree, path) : [])),
+  );
+  if (secrets.length > 0) {
+    const text = `It read ${listed(secrets)}, which may hold secrets and so is blank to it. ${toGrant("read", secrets.map(literalGlob))}`;
+    notes.push({ key: `read ${secrets}`, text });
+  }
+  // A look for a file that a folder lacks leaves no trace.
+  const folders = areas.flatMap(({ path, hiddenFolders = [] }) =>
+    hiddenFolders.flatMap((folder) => (jailed.words.includes(basename(folder)) ? relative(path, folder) : [])),
+  );
+  if (folders.length > 0) {
+    const cure = toGrant(
+      "read",
+      folders.map((name) => `${literalGlob(name)}/**`),
+    );
+    notes.push({
+      key: `read ${folders}`,
+      text: `It may look in ${listed(folders)}, which holds secrets and so is empty to it. ${cure}`,
+    });
+  }
+  if (jailed.withoutGit && !areas.some(({ kind }) => kind === "git")) notes.push(jailed.withoutGit);
+  if (hasTriedNetwork(report)) notes.push(NO_NETWORK);
+  if (report.includes("left")) {
+    notes.push({ key: "left", text: `It left a process running, which ended with the jail. ${RUN_FREE}` });
+  }
+  // If that is all it said, the hook is reported as broken.
+  const complaint = launchersComplaint(traces.stdout, traces.stderr, traces.stdin);
+  if (complaint && !(complaint.isAll && traces.exitCode !== 0)) {
+    notes.push({ key: "launcher", text: `A launcher in it failed (${shown(complaint.line)}). ${FETCH_AGAIN}` });
+  }
+  return notes;
+}
+
+/** A name is looked up at a port where nobody listens, an address has no route, and no local server answers. */
+function hasTriedNetwork(report: string[]): boolean {
+  const rows = report.map((line) => line.split(/\s+/));
+  const counter = (protocol: string, name: string): number => {
+    const [names = [], values = []] = rows.filter(([first]) => first === protocol);
+    return Number(values[names.indexOf(name)]);
+  };
+  const sixes = rows.filter(([name]) => name === "Ip6OutNoRoutes").map(([, value]) => Number(value));
+  return [counter("Ip:", "OutNoRoutes"), counter("Udp:", "NoPorts"), counter("Tcp:", "AttemptFails"), ...sixes].some(
+    (count) => count > 0,
+  );
+}
