@@ -8,6 +8,7 @@ import type { CommandHandler, Hook, Settings } from "../config/hook.js";
 import type { Place } from "../config/place.js";
 import type { Grants } from "../event/grants.js";
 import type { JailOffer } from "../event/policy.js";
+import { diagnoseJail } from "../sandbox/jail/bubblewrap.js";
 import { isInherited } from "../sandbox/jail/environment.js";
 import type { Needs } from "../sandbox/jail/needs.js";
 import { listed } from "../sandbox/jail/notes.js";
@@ -29,17 +30,19 @@ export function layerKeyOf({ read, write, env, allow, rewrite }: Grants): string
 }
 
 /** `hooks`, and the `approvals` that the review will record, are in the order of its own. */
-export function withJailOffers(
+export async function withJailOffers(
   review: TrustReview,
   hooks: Hook[],
   approvals: (Approval | string)[],
   place: Place & Pick<Settings, "allowedPrivateHosts"> & { project: string },
-): TrustReview {
+): Promise<TrustReview> {
+  const jail = hooks.length > 0 ? await diagnoseJail(place.env, place.project, place.folders) : undefined;
+  const lacksOverlays = jail?.hasOverlays === false && !jail.fault;
   const commands = hooks.flatMap(({ handler, ...hook }, index) => {
     const [approval, powers = []] = [approvals[index], review.hooks[index]?.powers];
     if (handler.type !== "command" || typeof approval !== "object") return [];
     const needs = needsOfHook({ ...hook, handler }, place.project, place.folders.home);
-    powers.push(...predictions(handler, needs, place).map(shown));
+    powers.push(...predictions(handler, needs, place, lacksOverlays).map(shown));
     return { approval, powers, needs, offers: offersTo(handler, needs), layer: layerKeyOf(handler.grants) };
   });
   for (const { powers, offers, layer } of commands) {
@@ -75,6 +78,7 @@ function predictions(
   { grants, env: own = {} }: CommandHandler,
   needs: Needs,
   { env, folders, project }: Place & { project: string },
+  lacksOverlays: boolean,
 ): string[] {
   const has = (name: string): boolean => isInherited(name, TOLD_VARIABLES, grants) || name in own;
   const variables = missedVariables(needs, env, has);
@@ -86,6 +90,7 @@ function predictions(
     ...(needs.usesNetwork ? ["the network"] : []),
     ...(variables.length > 0 ? [`your ${listed(variables)}`] : []),
     ...(files.length > 0 ? [listed(files)] : []),
+    ...(needs.writesFiles && lacksOverlays ? ["a way to write in most folders, which needs bubblewrap 0.11"] : []),
     ...(needs.changesRepository ? ["a way to stage, commit or push"] : []),
     ...(needs.usesGit && !existsSync(join(project, ".git")) && withoutGit(project)
       ? ["the repository above the project"]

@@ -8,7 +8,6 @@ import { FileStamps } from "../system/file-stamps.js";
 import { needsApproval } from "./admit.js";
 import { changesBetween, fieldsOf, pairWithEarlier } from "./changes.js";
 import { ABSENT } from "./file-state.js";
-import { withJailOffers } from "./jail-offers.js";
 import { snapshotOf } from "./snapshot.js";
 import { type Approval, readApprovals } from "./store.js";
 import { describeHook, shown } from "./wording.js";
@@ -78,7 +77,8 @@ export async function reviewProject(
     problems: problems.map(shown),
     approve: () => writeApprovals(project, folders, approvals),
   };
-  return jailed ? withJailOffers(review, hooks, snapshots, { ...place, ...config.settings }) : review;
+  if (!jailed) return review;
+  return (await import("./jail-offers.js")).withJailOffers(review, hooks, snapshots, { ...place, ...config.settings });
 }
 
 function needsJail({ handler }: Hook): boolean {

@@ -17,6 +17,7 @@ import { isFile, isTempFile, namedPaths } from "./named-paths.js";
 import { needsOf } from "./needs.js";
 import type { Note } from "./notes.js";
 import { takeInOldHome } from "./old-home.js";
+import { keyOf } from "./packages/declared.js";
 import { launcherVariables, PACKAGES, packagesOf, readFetched } from "./packages/store.js";
 import type { Start } from "./process.js";
 import { editedFiles } from "./real-changes.js";
@@ -55,6 +56,7 @@ export interface Jailed {
   words: string[];
   /** What is withheld that its scripts use. */
   notes: Note[];
+  unfetched: string[];
   withoutGit?: Note;
   /** What its scripts seem to do. It matters only in a jail without overlays. */
   listens: boolean;
@@ -107,7 +109,9 @@ async function jailIn(
   const home = homeIn(folders);
   const needs = command?.needs ?? needsOf([{ text: basename(launch.program), isShell: true }]);
   const named = namedPaths(event, project, env, folders.home);
-  const roots = rootsOf(project, [launch.cwd, event.session.cwd, ...named], home);
+  const tool = toolOf(event);
+  const editedIn = new Set(tool?.kind === "edit" ? tool.changes.map(({ path }) => dirname(path)) : []);
+  const roots = rootsOf(project, [launch.cwd, event.session.cwd, ...named, ...editedIn], home);
   const trees = roots.filter((root) => !roots.some((other) => other !== root && isInside(other, root)));
   const tools = toolchainsOf(env, trees, folders, needs.words, how.bubblewrap.emptyFile);
   const packages = packagesOf(project, folders);
@@ -133,7 +137,7 @@ async function jailIn(
   const [cwd] = realPaths([launch.cwd]).filter((path) => roots.some((root) => isInside(root, path)));
 
   const inputWords =
-    JSON.stringify(toolOf(event)?.input ?? "")
+    JSON.stringify(tool?.input ?? "")
       .slice(0, 4096)
       .match(/[\w.+-]+/g) ?? [];
 
@@ -162,6 +166,7 @@ async function jailIn(
     transcripts,
     words: [...needs.words, ...inputWords].filter(isSecretPath),
     notes: [],
+    unfetched: needs.packages.flatMap((each) => (fetched?.requests.includes(keyOf(each)) ? [] : each.packages)),
     withoutGit: needs.usesGit ? withoutGit(project) : undefined,
     listens: LISTENERS.some((name) => needs.words.has(name)),
     usesNetwork: needs.usesNetwork,

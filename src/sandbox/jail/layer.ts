@@ -28,7 +28,7 @@ interface Record {
 
 export interface Kept {
   /** Paths in the jail that another run changed meanwhile, and whose change is now lost. */
-  overwritten: string[];
+  overwritten: Set<string>;
   hasEvicted: boolean;
 }
 
@@ -55,8 +55,8 @@ export class Layer {
   /** Takes in the changes of a run that started at `sinceMs`. */
   keep(changes: Change[], sinceMs: number): Promise<Kept> {
     return this.#change((record) => {
-      const overwritten: string[] = [];
-      for (const change of changes) if (keepOne(change, sinceMs, record)) overwritten.push(change.path);
+      const overwritten = new Set<string>();
+      for (const change of changes) if (keepOne(change, sinceMs, record)) overwritten.add(change.path);
       return { overwritten, hasEvicted: this.#evict(record) };
     });
   }
@@ -150,13 +150,20 @@ function keepOne({ area, path, kind, source, stats }: Change, sinceMs: number, r
   if (kind !== "file" || !before?.isFile()) remove(at, record);
   if (hasRealFiles(area)) record.stamps.set(at, realStamp(path));
   if (kind === "link") record.links.set(at, fs.readlinkSync(source));
-  else if (kind === "removed") execFileSync("mknod", [at, "c", "0", "0"], { env: { PATH: "/usr/bin:/bin" } });
+  else if (kind === "removed") fs.linkSync(removalMark(join(shelf, "../../removed")), at);
   else {
     fs.chmodSync(source, ((stats as fs.Stats).mode & 0o777) | 0o400);
     if (isContested && isLog(path)) fs.appendFileSync(at, linesAfter(fs.readFileSync(at), fs.readFileSync(source)));
     else copyWhole(source, at, stats as fs.Stats, join(shelf, "../..", newDraftName()));
   }
   return isContested && !isLog(path);
+}
+
+/** To an overlay, this device means that there is no file. Node can't make one, so all are links to the first. */
+function removalMark(path: string): string {
+  const env = { PATH: "/usr/bin:/bin:/run/current-system/sw/bin" };
+  if (!fs.existsSync(path)) execFileSync("mknod", [path, "c", "0", "0"], { env, stdio: "pipe" });
+  return path;
 }
 
 function copyWhole(source: string, to: string, { atime, mtimeMs }: fs.Stats, draft: string): void {

@@ -3,7 +3,7 @@
 
 import { lstatSync, readdirSync, readFileSync, statfsSync, statSync } from "node:fs";
 import type { Jail } from "../../event/policy.js";
-import { attempt } from "../../system/errors.js";
+import { attempt, codeOf } from "../../system/errors.js";
 import { MIB } from "../../system/units.js";
 
 const SAMPLE_MS = 100;
@@ -68,19 +68,19 @@ function namelessBytes(processes: string[]): number {
   return [...sizes.values()].reduce((sum, size) => sum + size, 0);
 }
 
-/** A folder that can't be listed could hold anything. */
-function isLarger(folder: string, most: number): boolean {
+/** What can't be looked at, as in a closed folder or by a name that isn't UTF-8, could be of any size. */
+function isLarger(stage: string, most: number): boolean {
   let bytes = 0;
-  const ahead = [folder];
-  for (const each of ahead) {
-    const names = attempt(() => readdirSync(each));
-    if (!names && !/-work\/work$/.test(each) && attempt(() => lstatSync(each))) return true;
-    for (const name of names ?? []) {
-      const stats = attempt(() => lstatSync(`${each}/${name}`));
-      if (stats?.isDirectory()) ahead.push(`${each}/${name}`);
-      bytes += ENTRY_BYTES + (stats?.blocks ?? 0) * 512;
-      if (bytes > most) return true;
+  const ahead = readdirSync(stage).flatMap((name) => (/^\d+$/.test(name) ? `${stage}/${name}` : []));
+  for (const path of ahead) {
+    try {
+      const stats = lstatSync(path);
+      if (stats.isDirectory()) for (const name of readdirSync(path)) ahead.push(`${path}/${name}`);
+      bytes += ENTRY_BYTES + stats.blocks * 512;
+    } catch (error) {
+      if (codeOf(error) !== "ENOENT" || path.includes("\uFFFD")) return true;
     }
+    if (bytes > most) return true;
   }
   return false;
 }

@@ -101,10 +101,12 @@ export async function runOnStage(
     const endMeter = meter(stage.folder, caps, firstProcess, (why) => over.abort(why));
     const result = await runProgram({ ...options, program: "/bin/sh", args, cwd: "/", descriptors, signal });
     endMeter();
-    const isDead = await hasDied(firstProcess());
+    // bubblewrap notes an exit code only once it has reaped the first process.
+    const hasExited = status().includes('"exit-code"');
+    const isDead = hasExited || (await hasDied(firstProcess()));
     const report = Buffer.alloc(REPORT_BYTES);
     const length = readSync(descriptors[REPORT_DESCRIPTOR], report, 0, REPORT_BYTES, 0);
-    const hasStarted = result.ending !== "exited" || status().includes('"exit-code"');
+    const hasStarted = result.ending !== "exited" || hasExited;
     return {
       result,
       hasStarted,

@@ -86,7 +86,7 @@ export async function settle(run: EndedRun, jailed: Jailed): Promise<{ warnings:
   }
   try {
     const kept = lasting.length > 0 ? await layer.keep(lasting, stage.startedMs) : undefined;
-    const lost = rewritten.flatMap(({ path }) => (kept?.overwritten.includes(path) ? path : []));
+    const lost = rewritten.flatMap(({ path }) => (kept?.overwritten.has(path) ? path : []));
     if (lost.length > 0) {
       const text = `Another hook wrote ${listed(lost)} at the same time, and that was lost. They will take turns from now on.`;
       notes.push({ key: "overwritten", text });

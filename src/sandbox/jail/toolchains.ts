@@ -29,6 +29,7 @@ const MANAGERS: [folder: string, variable: string, parts: string][] = [
   [".local/share/uv/python", "UV_PYTHON_INSTALL_DIR", "."],
   [".local/share/uv/tools", "UV_TOOL_DIR", "."],
   [".local/share/pipx", "PIPX_HOME", "venvs"],
+  [".linuxbrew", "HOMEBREW_PREFIX", "bin lib opt Cellar"],
   [".local/pipx", "", "venvs"],
   [".local", "", "bin lib"],
   [".", "", ".tool-versions"],
@@ -36,7 +37,7 @@ const MANAGERS: [folder: string, variable: string, parts: string][] = [
 /** Tools' settings that may hold a registry's token, beside the usual secrets. */
 const SETTINGS = /^(?:npmrc|pip\.conf|uv\.toml|\.condarc|\.?gemrc|credentials(?:\.toml)?)$/;
 /** What an installer filled. */
-const BULK = /^(?:lib\w*|include|share|man|src|test|pkgs|conda-meta|ssl|node_modules|\.git)$/;
+const BULK = /^(?:lib\w*|include|share|man|src|test|pkgs|Cellar|opt|conda-meta|ssl|node_modules|\.git)$/;
 const MISE_VERSIONS = "/.barbless/mise/config.toml";
 const SEARCH_DEPTH = 3;
 const MAX_SEARCHED_FOLDERS = 400;

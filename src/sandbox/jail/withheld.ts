@@ -182,8 +182,14 @@ export function traced(traces: Traces, jailed: Jailed, { areas }: Workspace): No
   }
   // If that is all it said, the hook is reported as broken.
   const complaint = launchersComplaint(traces.stdout, traces.stderr, traces.stdin);
-  if (complaint && !(complaint.isAll && traces.exitCode !== 0)) {
+  if (complaint?.isAll && traces.exitCode !== 0) return notes;
+  if (complaint)
     notes.push({ key: "launcher", text: `A launcher in it failed (${shown(complaint.line)}). ${FETCH_AGAIN}` });
+  else if (jailed.unfetched.length > 0) {
+    notes.push({
+      key: "launcher",
+      text: `It may need ${listed(jailed.unfetched)}, which was not fetched. ${FETCH_AGAIN}`,
+    });
   }
   return notes;
 }

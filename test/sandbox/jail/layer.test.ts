@@ -20,7 +20,7 @@ calls = json.loads(log.read_text()) if log.exists() else []
 log.write_text(json.dumps([*calls, 1]))
 print(len(calls))`);
     const first = await runJailed(world, script);
-    expect(first).toMatchObject({ reason: "0\ndone", messages: [expect.stringContaining('"write":["logs/**"]')] });
+    expect(first).toMatchObject({ reason: "0\ndone", messages: { 0: expect.stringContaining('"write":["logs/**"]') } });
     expect(first.messages[0]).toContain(dirname(dirname(inLayers(world, "a.json")[0])));
     const later = await runJailed(world, script, { event: { ...world.shell("ls"), session_id: "later" } });
     expect(later).toMatchObject({ reason: "1\ndone", messages: [] });

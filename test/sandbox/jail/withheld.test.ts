@@ -45,6 +45,7 @@ const REACHES: Record<string, (world: StrangeProject, port: number) => [string, 
     sh(world, "git init -q; git init -q ../other");
     return ["git -C ../other status", /can't see the repository .*other/, "cd ../other && git push"];
   },
+  "a package that was not fetched": () => ["npx judge", /judge, which was not fetched/],
   "a process that goes on": () => ["sleep 30 &", /left a process running/],
 };
 
@@ -55,7 +56,9 @@ describe.for([true, false])("with the error swallowed (overlays: %s)", (overlays
     const world = jailWith(context, overlays);
     const [script, told, line = "ls"] = prepare(world, (await canaryServer()).port);
     world.hooks([command(`{ ${script}\n} >/dev/null 2>&1; true`)]);
-    await (await reviewTrust({ project: world.project, env: world.env, jailed: true })).approve();
+    await (await reviewTrust({ project: world.project, env: world.env, jailed: true })).approve({
+      without: ["packages"],
+    });
     // Each engine stands for a process of its own.
     const judge = async (session_id: string) =>
       (await (await world.engine({ project: world.project })).dispatch({ ...world.shell(line), session_id })).messages;
