@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import type { Hook } from "../config/hook.js";
 import { messageOf } from "../system/errors.js";
+import { readyMadeName } from "../system/ready-made.js";
 import type { AdmitOptions, AdmittedHook } from "./admit.js";
 import { definitionOf } from "./definition.js";
 import { fileState } from "./file-state.js";
@@ -31,7 +32,8 @@ export async function admitProject(hooks: readonly Hook[], options: AdmitOptions
       } else {
         const why = approval ? CHANGED : approvals.size > 0 ? NEW : unknown;
         const each = await untrusted.admit(hook, why);
-        admitted.set(hook, each);
+        // The user approved that this guard fails closed, and an edit to its files must not undo that.
+        admitted.set(hook, approval ? { ...each, onFailure: hook.onFailure } : each);
         if (approval && !each.skipped) {
           const message = `The hook ${each.name} has changed since you approved it, and runs untrusted. Review it with \`barbless trust\`.`;
           problems?.push({ file: hook.origin.file, place: hook.origin.place, message });
@@ -60,6 +62,8 @@ async function admitApproved(
   }
 
   if (handler.type === "wasm") {
+    // Its code is not the project's, and stays approved when Barbless is upgraded.
+    if (readyMadeName(handler.module)) return withPolicy(hook, standing);
     const { readModule } = await import("../toolchain/module.js");
     const reading = readModule(handler.module, { cacheFolder: folders.cache, confineTo: project, stamps });
     // The runner reads it again, as an untrusted hook's, and reports the fault.

@@ -1,9 +1,11 @@
 import { asString } from "../../system/json.js";
 import { matchFieldsOf, type Protocol, USUAL_PROTOCOL } from "../protocol.js";
 import { answer } from "./answer.js";
-import { cutShort, eventName, matchSubjects, readFields, withToolInput, writeFields } from "./events.js";
+import { cutShort } from "./cut.js";
+import { eventName, matchSubjects, readFields, withToolInput, writeFields } from "./events.js";
 import { pathsMeant } from "./paths.js";
 import { readReply } from "./read-reply.js";
+import { replacing } from "./replacing.js";
 import { ALIASES, HARMLESS_TOOLS, readResult, TOOL_ARGUMENTS, TOOLS, writeResult } from "./tools.js";
 
 const BLOCKING = new Set(["PreToolUse", "PostToolUse", "UserPromptSubmit", "Stop", "SubagentStop"]);
@@ -40,6 +42,7 @@ export const protocol: Protocol = {
   writeMcpName: ({ server, tool }) => `${server}__${tool}`,
   readResult,
   writeResult,
+  replacing,
 
   readReply,
   continuesOnContext: true,

@@ -55,6 +55,6 @@ async function jobFor(hook: CommandHook, call: Call, worktree?: string): Promise
   if ("status" in free) return free;
   const launch = hook.policy.jail ? await (await import("./jailed.js")).jailCommand(free, hook, call) : free;
   if ("unavailable" in launch) return { status: "skipped", detail: launch.unavailable };
-  const { dialect, timeoutMs, onFailure, handler } = hook;
-  return { launch, dialect, timeoutMs, onFailure, commandLine: [handler.command, ...(handler.args ?? [])].join(" ") };
+  const { dialect, timeoutMs, handler } = hook;
+  return { launch, dialect, timeoutMs, commandLine: [handler.command, ...(handler.args ?? [])].join(" ") };
 }
