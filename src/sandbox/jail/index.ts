@@ -14,7 +14,7 @@ import { jailEnvironment } from "./environment.js";
 import { gitSettings } from "./git/settings.js";
 import { JAILED_PLUGIN_DATA } from "./launch.js";
 import { isFile, isTempFile, namedPaths } from "./named-paths.js";
-import { needsOf } from "./needs.js";
+import { needsOf, wordsIn } from "./needs.js";
 import type { Note } from "./notes.js";
 import { takeInOldHome } from "./old-home.js";
 import { keyOf } from "./packages/declared.js";
@@ -136,10 +136,7 @@ async function jailIn(
   const tempFiles = outside.filter((path) => !transcripts.includes(path) && isTempFile(path, env, folders));
   const [cwd] = realPaths([launch.cwd]).filter((path) => roots.some((root) => isInside(root, path)));
 
-  const inputWords =
-    JSON.stringify(tool?.input ?? "")
-      .slice(0, 4096)
-      .match(/[\w.+-]+/g) ?? [];
+  const inputWords = wordsIn(JSON.stringify(tool?.input ?? "").slice(0, 4096));
 
   const jailed: Jailed = {
     start: {
@@ -164,7 +161,7 @@ async function jailIn(
     tempFiles,
     blankFiles: outside.filter((path) => !tempFiles.includes(path) && isFile(path)),
     transcripts,
-    words: [...needs.words, ...inputWords].filter(isSecretPath),
+    words: [...needs.secretWords, ...inputWords.filter(isSecretPath)],
     notes: [],
     unfetched: needs.packages.flatMap((each) => (fetched?.requests.includes(keyOf(each)) ? [] : each.packages)),
     withoutGit: needs.usesGit ? withoutGit(project) : undefined,

@@ -1,6 +1,7 @@
 // What a hook's scripts say that they will use. The review predicts from it, and the jail tells of what leaves no trace.
 
 import { basename, join } from "node:path";
+import { isSecretPath } from "../../../patterns/guarded-paths.js";
 import { parseShell } from "../../../patterns/shell/parse.js";
 import { declaredIn, type Request } from "./packages/declared.js";
 
@@ -12,6 +13,8 @@ export interface Script {
 export interface Needs {
   /** Every name in the scripts, be it a program's, a file's or none's. */
   words: Set<string>;
+  /** Those of the words that could name a secret. */
+  secretWords: string[];
   variables: Set<string>;
   /** Paths from the home folder. */
   homeFiles: string[];
@@ -42,13 +45,16 @@ const PART = /\}?\/([\w.@-]+(?:\/[\w.@-]+)*)|\s{0,20}[,/+]\s{0,20}["']\/?([\w.@-
 const FIXED_PATH =
   /(?<=^|[\s"'`=(])\/(?:tmp|var|opt|srv|mnt|home|etc)(?:\/[\w@-][\w.@-]*|\/\.[\w-][\w.@-]*)+(?![\w$/{*])/g;
 const MAX_PATHS = 50;
+const MAX_USES = 500;
 
 export function needsOf(scripts: Script[]): Needs {
   const codeOf = (some: Script[]): string => some.map(({ text }) => text.replace(COMMENT, "")).join("\n");
   const [code, otherCode] = [codeOf(scripts), codeOf(scripts.filter(({ isShell }) => !isShell))];
   const commands = scripts.flatMap(commandsIn);
+  const words = new Set([...wordsIn(code), ...commands.map(([program = ""]) => program)]);
   return {
-    words: new Set([...(code.match(/[\w.+-]+/g) ?? []), ...commands.map(([program = ""]) => program)]),
+    words,
+    secretWords: [...words].filter(isSecretPath),
     variables: new Set([...code.matchAll(VARIABLE)].map(([, name]) => name as string)),
     homeFiles: homeFilesIn(code),
     fixedPaths: [...new Set(code.match(FIXED_PATH))].slice(0, MAX_PATHS),
@@ -66,15 +72,22 @@ export function needsOf(scripts: Script[]): Needs {
   };
 }
 
+export function wordsIn(text: string): string[] {
+  return text.match(/[\w.+-]{1,255}/g) ?? [];
+}
+
 /** It follows a variable that was set to such a path, as in `DIR=$HOME/.a` and then `$DIR/b`. */
 function homeFilesIn(code: string): string[] {
   const ahead: [spelling: string, parts: string[]][] = [[HOME.source, []]];
   const [found, followed] = [new Set<string>(), new Set<string>()];
   for (const [spelling, above] of ahead) {
+    let uses = 0;
     for (const { index, 0: start } of code.matchAll(new RegExp(spelling, "g"))) {
+      if (++uses > MAX_USES) break;
       const parts = [...above];
       PART.lastIndex = index + start.length;
-      for (let part = PART.exec(code); part; part = PART.exec(code)) parts.push(part[1] ?? part[2] ?? "");
+      for (let part = PART.exec(code); part && parts.length < MAX_PATHS; part = PART.exec(code))
+        parts.push(part[1] ?? part[2] ?? "");
       const name = /(\w+) ?= ?[^=\n]*$/.exec(code.slice(Math.max(0, index - 80), index))?.[1];
       if (name && !followed.has(name) && followed.size < MAX_PATHS / 2) {
         followed.add(name);
