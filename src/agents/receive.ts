@@ -6,7 +6,7 @@ import { isObject } from "../system/json.js";
 import { isDeeperThan, prunedText, prunedValue } from "../system/json-depth.js";
 import { MIB } from "../system/units.js";
 import { type Environment, homeOf } from "../system/user-folders.js";
-import { identifyCaller } from "./caller.js";
+import { identifyCaller, readStranger } from "./caller.js";
 import { readOccurrence, readSession, TOOL_EVENTS } from "./occurrence.js";
 import { COMMON, callerOf, PROFILES } from "./profiles.js";
 import type { Whereabouts } from "./tools/paths.js";
@@ -74,7 +74,8 @@ function receiveText(source: string | Uint8Array, options: ReceiveOptions): Rece
   }
   const received = receiveValue(value, options);
   if (pruned) return lacking(received, TOO_DEEP);
-  if (received.name && !received.partial && !isTyped(value as JsonObject)) received.text = text;
+  if (received.name && !received.partial && !received.fromStranger && !isTyped(value as JsonObject))
+    received.text = text;
   return received;
 }
 
@@ -93,7 +94,10 @@ function receiveValue(value: unknown, options: ReceiveOptions): Received {
   const ownName = protocol.eventIn(value);
   const name = ownName && protocol.eventName(ownName);
   if (!name) return unreadable("The event has no hook_event_name, so it could not be judged.", { ...options, agent });
-  return readPayload(value, name, agent, { cwd: options.cwd, home: options.env && homeOf(options.env) });
+  const at = { cwd: options.cwd, home: options.env && homeOf(options.env) };
+  const stranger = readStranger(value, name, agent);
+  if (!stranger) return readPayload(value, name, agent, at);
+  return { ...readPayload(stranger.payload, stranger.name, agent, at), fromStranger: stranger.message };
 }
 
 function isTyped(value: JsonObject): boolean {

@@ -33,6 +33,8 @@ export interface Received {
   name: string;
   /** The caller's JSON. */
   payload: JsonObject;
+  /** For the user, if the caller is none of the known agents: how far its event could be judged. */
+  fromStranger?: string;
   /** The payload as the caller wrote it, if it came as text. */
   text?: string;
   /** The agent's own working directory, where the session's is a folder that the call names. Hooks start here. */

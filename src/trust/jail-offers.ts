@@ -50,17 +50,23 @@ export async function withJailOffers(
     powers.splice(1, 0, ...[...offers.values(), ...(layer === commands[0]?.layer ? [] : [apart])].map(shown));
   }
 
+  const requests = distinct(commands.flatMap(({ needs }) => needs.packages));
+  const packages = [...new Set(requests.flatMap((request) => request.packages))];
+  const offered = [
+    ...(packages.length > 0 ? [shown(`downloads ${packages.join(", ")}`)] : []),
+    ...(commands.some(({ offers }) => offers.has("transcript")) ? ["opens the transcript of the conversation"] : []),
+  ];
+
   async function approve({ without = [] }: { without?: readonly JailOffer[] } = {}): Promise<void> {
     for (const { approval, offers } of commands) {
       approval.accepted = [...offers.keys()].filter((offer) => !without.includes(offer));
     }
     await review.approve();
-    const requests = distinct(commands.flatMap(({ needs }) => needs.packages));
     if (requests.length === 0 || without.includes("packages")) return;
     const { fetchPackages } = await import("../sandbox/jail/packages/fetch.js");
     review.problems.push(...(await fetchPackages(requests, place).catch((error) => [messageOf(error)])).map(shown));
   }
-  return { ...review, approve };
+  return { ...review, offered, approve };
 }
 
 function offersTo({ grants }: CommandHandler, needs: Needs): Map<JailOffer, string> {

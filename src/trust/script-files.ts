@@ -1,5 +1,5 @@
 import { realpathSync, statSync } from "node:fs";
-import { basename, extname, join, resolve } from "node:path";
+import { basename, extname, join, relative, resolve } from "node:path";
 import { isInside } from "../../patterns/paths.js";
 import { Effort } from "../../patterns/shell/effort.js";
 import { readSyntax } from "../../patterns/shell/read-syntax.js";
@@ -41,8 +41,9 @@ const MAX_PATH_LENGTH = 1_024;
  * `tree` is a worktree in which the command starts instead.
  */
 export function scriptFilesOf(hook: Hook<CommandHandler>, project: string, home: string, tree?: string): string[] {
-  const finder = new Finder(project);
-  const shell = { ...shellOf(hook, { project, home }), guesses: true, ...(tree && { cwd: tree, project: tree }) };
+  const start = join(tree ?? project, relative(project, hook.origin.level ?? project));
+  const finder = new Finder(project, start);
+  const shell = { ...shellOf(hook, { project, home }), guesses: true, cwd: start, project: tree ?? project };
   const words = directWords(hook, shell);
   if (words) finder.inWords(words, shell, true);
   else finder.inShell(hook.handler.command, shell, true);
@@ -56,7 +57,11 @@ class Finder {
   readonly #searched = new Set<string>();
   readonly #effort = new Effort(MAX_STEPS, MAX_DEPTH);
 
-  constructor(readonly project: string) {}
+  constructor(
+    readonly project: string,
+    /** Where the hook starts. */
+    readonly start: string,
+  ) {}
 
   /** In the hook's own command, any word that looks like a script counts. In a script, only what is run does. */
   inShell(text: string, outer: ShellState, isCommand: boolean): void {
@@ -81,7 +86,7 @@ class Finder {
 
   inWords(words: readonly (string | undefined)[], shell: ShellState, isCommand: boolean): void {
     // A `cd` may be undone where it can't be seen, as in a subshell.
-    const bases = [...new Set([shell.cwd ?? this.project, this.project])];
+    const bases = [...new Set([shell.cwd ?? this.project, this.start])];
     let interpreter: Language | undefined;
     let isProgram = true;
     for (const [index, word] of words.entries()) {

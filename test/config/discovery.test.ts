@@ -229,10 +229,20 @@ describe("Barbless's own file", () => {
     const world = makeWorld();
     world.inProject(".barbless/hooks.json", loose);
     world.inHome(FILES.claude, loose);
-    const defaults = { runUntrustedWasm: true, nodeScriptsAsWasm: false, allowedPrivateHosts: [], logEvents: false };
+    const defaults = {
+      runUntrustedWasm: true,
+      jailAllProjects: false,
+      nodeScriptsAsWasm: false,
+      allowedPrivateHosts: [],
+      logEvents: false,
+    };
     expect((await load(world)).settings).toEqual(defaults);
     world.inHome(OWN, { ...loose, runUntrustedWasm: false });
-    expect((await load(world, { sources: ["grok"] })).settings).toEqual({ ...loose, runUntrustedWasm: false });
+    expect((await load(world, { sources: ["grok"] })).settings).toEqual({
+      ...defaults,
+      ...loose,
+      runUntrustedWasm: false,
+    });
   });
 
   test.for(['{"runUntrustedWasm": "no"}', '{"runUntrustedWasm": false', '{"version": 2}'])(
@@ -249,7 +259,7 @@ describe("Barbless's own file", () => {
     const { names, problems } = await loadFile(OWN, { version: 2, ...running("a") });
     expect(names).toEqual([]);
     expect(problems[0].message).toBe(
-      "It has version 2, and this Barbless reads version 1, so none of its hooks run. Update Barbless.",
+      "It has version 2, and this Barbless reads version 1. Update Barbless. Until then none of its hooks run.",
     );
   });
 });

@@ -1,5 +1,5 @@
-import { mkdirSync, statSync } from "node:fs";
-import { basename, join } from "node:path";
+import { existsSync, mkdirSync, statSync } from "node:fs";
+import { basename, join, relative } from "node:path";
 import { wordsWithoutShell } from "../../agents/hook-variables.js";
 import { PROFILES } from "../../agents/profiles.js";
 import type { CommandRules } from "../../agents/running-rules.js";
@@ -25,7 +25,9 @@ export function agentsWorktree({ policy, dialect }: CommandHook, { received, sur
 export function launchOf(hook: CommandHook, call: Call, worktree?: string): Launch | RunResult {
   const rules = PROFILES[hook.dialect].running.command;
   const { command, args, shell } = hook.handler;
-  const cwd = worktree ?? workingFolder(hook, call, rules);
+  const usual = workingFolder(hook, call, rules);
+  const moved = worktree && join(worktree, relative(call.surroundings.project ?? usual, usual));
+  const cwd = moved && existsSync(moved) ? moved : usual;
   const env = environmentOf(hook, call, rules, cwd);
   const start = (program: string, ...words: string[]): Launch => ({ program, args: words, env, cwd });
 
@@ -41,11 +43,11 @@ export function launchOf(hook: CommandHook, call: Call, worktree?: string): Laun
  * A project's hook runs in the project's root wherever in the project the agent has gone, since its relative paths were approved
  * from there. A folder that has been deleted gives way to the next.
  */
-function workingFolder({ policy }: CommandHook, call: Call, { startsInProject }: CommandRules): string {
+function workingFolder(hook: CommandHook, call: Call, { startsInProject }: CommandRules): string {
   const { agentCwd, event } = call.received;
-  const wanted = startsInProject || policy.tiedToProject ? [] : [agentCwd ?? event.session.cwd, call.cwd];
+  const wanted = startsInProject || hook.policy.tiedToProject ? [] : [agentCwd ?? event.session.cwd, call.cwd];
   const isFolder = (path: string): unknown => attempt(() => statSync(path).isDirectory());
-  return [...wanted, projectFolder(call), call.surroundings.folders.home].find(isFolder) ?? "/";
+  return [...wanted, projectFolder(hook, call), call.surroundings.folders.home].find(isFolder) ?? "/";
 }
 
 function environmentOf(hook: CommandHook, call: Call, { inherits }: CommandRules, cwd: string): Launch["env"] {

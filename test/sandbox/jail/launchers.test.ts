@@ -79,7 +79,7 @@ test.for([true, false])("approval fetches what hooks declare, once (overlays: %s
     "judge (npx)",
     "rules==1.0 (uv)",
   ]);
-  expect(world.index.requests).toEqual([]);
+  expect([review.offered, world.index.requests]).toEqual([["downloads rules>=1, judge, rules==1.0"], []]);
   await review.approve();
   const asked = world.index.requests.length;
   expect([review.problems, await world.judge()]).toMatchObject([
