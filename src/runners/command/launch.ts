@@ -40,8 +40,8 @@ export function launchOf(hook: CommandHook, call: Call, worktree?: string): Laun
 }
 
 /**
- * A project's hook runs in the project's root wherever in the project the agent has gone, since its relative paths were approved
- * from there. A folder that has been deleted gives way to the next.
+ * A project's hook runs in the project's root wherever in the project the agent has gone, since its relative paths were
+ * approved from there. A folder that has been deleted gives way to the next.
  */
 function workingFolder(hook: CommandHook, call: Call, { startsInProject }: CommandRules): string {
   const { agentCwd, event } = call.received;
