@@ -1,5 +1,5 @@
 import { realpathSync, statSync } from "node:fs";
-import { basename, extname, join, resolve } from "node:path";
+import { basename, extname, join, relative, resolve } from "node:path";
 import { isInside } from "../../patterns/paths.js";
 import { Effort } from "../../patterns/shell/effort.js";
 import { readSyntax } from "../../patterns/shell/read-syntax.js";
@@ -38,10 +38,12 @@ const MAX_PATH_LENGTH = 1_024;
 /**
  * The project's files that a command runs: the scripts that it names, and those that they source, run or import by a
  * fixed path. A path that would be used if it existed is listed too, so that planting a file there counts as a change.
+ * `tree` is a worktree in which the command starts instead.
  */
-export function scriptFilesOf(hook: Hook<CommandHandler>, project: string, home: string): string[] {
-  const finder = new Finder(project, hook.origin.level ?? project);
-  const shell = { ...shellOf(hook, { project, home }), guesses: true };
+export function scriptFilesOf(hook: Hook<CommandHandler>, project: string, home: string, tree?: string): string[] {
+  const start = join(tree ?? project, relative(project, hook.origin.level ?? project));
+  const finder = new Finder(project, start);
+  const shell = { ...shellOf(hook, { project, home }), guesses: true, cwd: start, project: tree ?? project };
   const words = directWords(hook, shell);
   if (words) finder.inWords(words, shell, true);
   else finder.inShell(hook.handler.command, shell, true);
@@ -146,7 +148,7 @@ function languageOfProgram(word: string = ""): Language | undefined {
   return INTERPRETERS.find(([pattern]) => pattern.test(basename(word)))?.[1];
 }
 
-function languageOfFile(path: string): Language | undefined {
+export function languageOfFile(path: string): Language | undefined {
   const line = firstLine(path);
   const named = line.startsWith("#!") ? line.slice(2).split(/\s+/).map(languageOfProgram).find(Boolean) : undefined;
   return named ?? EXTENSIONS.find(([pattern]) => pattern.test(extname(path)))?.[1];

@@ -11,6 +11,7 @@ import type { JudgedHook } from "../../trust/parts/state.js";
 import { reviewProject, type TrustReview } from "../../trust/review.js";
 import { shown } from "../../trust/wording.js";
 import { writeApprovals } from "../../trust/write-store.js";
+import { declining } from "./declining.js";
 
 interface Question {
   hooks: readonly JudgedHook[];
@@ -49,6 +50,7 @@ export async function ask(
     ...summary.map((line) => `  ${line}`),
     "",
     `  Enter  Confine it: hooks run in ${hasJail ? "the jail or in Wasm" : "Wasm if they can"}, and the rest is held back`,
+    ...(reviews.confine.offered ?? []).map((offer) => `         For the jailed hooks, that ${offer}`),
     "  t      Trust it: all of it runs as you, with no sandbox",
     "  s      Skip it: nothing of it runs outside Wasm",
     "  d      See the details",
@@ -66,7 +68,7 @@ export async function ask(
   const left = hooks.filter((hook) => unreadable(chosen?.hooks) || !approved.includes(hook));
   const seen = [...left.map(({ definition }) => sha256(definition)), ...parts.map(({ digest }) => digest)];
   await writeApprovals(project, folders, (old) => ({ ...old, declined: [...new Set([...old.declined, ...seen])] }));
-  await chosen?.approve();
+  if (chosen) await declining(chosen).approve();
   if (choice === "trust" && (unreadable(chosen?.hooks) || unreadable(chosen?.parts))) {
     console.error("Some of it can't be approved. `barbless trust` says why.");
   }

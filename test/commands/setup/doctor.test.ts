@@ -142,7 +142,12 @@ test("a project's unapproved programs don't run, and a jail is missed only by ho
   );
   world.inProject(CLAUDE, hooksOn("PreToolUse", [commandHook(`touch ${canary}`)]));
 
-  const broken = dirname(writeFile(join(world.root, "broken/bwrap"), "#!/bin/sh\necho 'bwrap: No.' >&2; exit 1\n"));
+  const broken = dirname(
+    writeFile(
+      join(world.root, "broken/bwrap"),
+      "#!/bin/sh\necho 'setting up uid map: Permission denied' >&2; exit 1\n",
+    ),
+  );
   const noJail = { PATH: `${broken}:${world.env.PATH}` };
   const report = await world.doctor([], noJail);
   expect(report.faults).toBe("");
@@ -156,5 +161,5 @@ test("a project's unapproved programs don't run, and a jail is missed only by ho
   expect(await listed({})).toMatch(/runs .* jailed +Barbless, in the jail/);
   expect(await listed({ PATH: world.plainPath })).toMatch(/runs .* jailed +Claude Code, unconfined/);
   expect(await listed(noJail)).toMatch(/skipped .* jailed .*\n +The jail doesn't work here/);
-  expect((await world.doctor([], noJail)).faults).toMatch(/jailed hooks are skipped.*bwrap: No/);
+  expect((await world.doctor([], noJail)).faults).toMatch(/jailed hooks are skipped.*Ubuntu 24.04.*apparmor_parser/);
 });

@@ -2,7 +2,7 @@ import { titleOf } from "../../../agents/profiles.js";
 import { installedSources, installedText } from "../../../agents/setup/index.js";
 import { locate, type Place } from "../../../config/place.js";
 import { AGENTS, type Agent } from "../../../event/agent.js";
-import { findJail } from "../../../sandbox/jail/bubblewrap.js";
+import { diagnoseJail } from "../../../sandbox/jail/bubblewrap.js";
 import { InputError } from "../../../system/errors.js";
 import { plainLine, plainText } from "../../../system/plain-text.js";
 import { summaryOf } from "../../../trust/parts/wording.js";
@@ -93,11 +93,19 @@ function describeProject({ project }: AgentState): Finding[] {
 
 /** With no jail, a hook is skipped and never set free, so it matters only to hooks that the user chose to run there. */
 async function examineJail({ place, admitted }: Inventory): Promise<Finding> {
-  const jail = await findJail(place.env, place.project ?? place.folders.state, place.folders);
-  if (!("unavailable" in jail)) return ok("jail", "The jail works.");
+  const { fault: broken, hasOverlays } = await diagnoseJail(
+    place.env,
+    place.project ?? place.folders.state,
+    place.folders,
+  );
+  if (!broken)
+    return ok(
+      "jail",
+      `The jail works${hasOverlays ? "" : ", without overlays: most of a project is read-only in it"}.`,
+    );
   return admitted.some(needsJail)
-    ? fault("jail", "This project's jailed hooks are skipped.", jail.unavailable)
-    : warning("jail", "There is no jail, and no hook here needs one.", jail.unavailable);
+    ? fault("jail", `This project's jailed hooks are skipped. ${broken.problem}`, broken.cure)
+    : warning("jail", `${broken.problem} No hook here needs it.`, broken.cure);
 }
 
 function formatReport({ protected: isProtected, agents, findings, fixed }: Report): string {
