@@ -24,6 +24,7 @@ export interface Host {
   transcriptTail: wit.TranscriptInterface["tail"];
   gitRoot: wit.GitInterface["root"];
   gitBranch: wit.GitInterface["branch"];
+  gitBranchIn: wit.GitInterface["branchIn"];
   gitStatus: wit.GitInterface["status"];
   gitStaged: wit.GitInterface["staged"];
   exec(invocation: Invocation): Completion;

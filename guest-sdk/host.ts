@@ -18,6 +18,7 @@ export const stateKeys: Host["stateKeys"] = delegate("stateKeys");
 export const transcriptTail: Host["transcriptTail"] = delegate("transcriptTail");
 export const gitRoot: Host["gitRoot"] = delegate("gitRoot");
 export const gitBranch: Host["gitBranch"] = delegate("gitBranch");
+export const gitBranchIn: Host["gitBranchIn"] = delegate("gitBranchIn");
 export const gitStatus: Host["gitStatus"] = delegate("gitStatus");
 export const gitStaged: Host["gitStaged"] = delegate("gitStaged");
 export const exec: Host["exec"] = delegate("exec");

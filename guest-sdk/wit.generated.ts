@@ -73,8 +73,8 @@ export type HostError = { tag: 'refused', val: string } | { tag: 'limit', val: s
   | { tag: 'failed', val: string };
 export interface CallInterface { session(): SessionInfo, payload(): string, toolInput(): string | undefined,
   toolResult(): ToolOutput | undefined, config(): string, log(line: string): void }
-export interface GitInterface { root(): string | undefined, branch(): string | undefined, status(): Array<FileStatus>,
-  staged(): Array<string> }
+export interface GitInterface { root(): string | undefined, branch(): string | undefined,
+  branchIn(folder: string): string | undefined, status(): Array<FileStatus>, staged(): Array<string> }
 export interface HandlerInterface { handle(event: Event): Verdict }
 export interface ProcessInterface { exec(invocation: Invocation): Completion }
 export interface ScriptInterface { setExitCode(code: number): void, reportMissing(feature: string): void,

@@ -24,6 +24,8 @@ export const transcriptTail: Host["transcriptTail"] = (maxBytes) =>
 
 export const gitRoot: Host["gitRoot"] = () => ask("git", () => git.root() ?? undefined);
 export const gitBranch: Host["gitBranch"] = () => ask("git", () => git.branch() ?? undefined);
+export const gitBranchIn: Host["gitBranchIn"] = (folder) =>
+  ask("git", () => git.branchIn(witString(folder)) ?? undefined);
 export const gitStatus: Host["gitStatus"] = () => ask("git", () => git.status());
 export const gitStaged: Host["gitStaged"] = () => ask("git", () => git.staged());
 

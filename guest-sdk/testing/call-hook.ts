@@ -79,6 +79,7 @@ function hostOf({ env = {}, files, state = {}, git, exec, transcript }: HookSett
     variable: (name) => (Object.hasOwn(env, name) ? env[name] : undefined),
     gitRoot: () => given(git, "git") && WORKSPACE,
     gitBranch: () => given(git, "git").branch,
+    gitBranchIn: () => given(git, "git").branch,
     gitStatus: () => given(git, "git").status ?? [],
     gitStaged: () => given(git, "git").staged ?? [],
     exec: (invocation) => ({ exitCode: 0, stdout: "", stderr: "", ...given(exec, "exec")(invocation) }),

@@ -24,6 +24,7 @@ interface Requests {
   transcriptTail(maxBytes: number): string;
   gitRoot(): string | undefined;
   gitBranch(): string | undefined;
+  gitBranchIn(folder: string): string | undefined;
   gitStatus(): FileStatus[];
   gitStaged(): string[];
   exec(invocation: Invocation): Completion;

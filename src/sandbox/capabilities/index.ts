@@ -31,6 +31,7 @@ const CAPABILITIES: { [Name in RequestName]: (scope: CapabilityScope, ...args: A
   transcriptTail: async (...all) => (await import("./transcript.js")).transcriptTail(...all),
   gitRoot: async (scope) => (await git()).gitRoot(scope),
   gitBranch: async (scope) => (await git()).gitBranch(scope),
+  gitBranchIn: async (...all) => (await git()).gitBranchIn(...all),
   gitStatus: async (scope) => (await git()).gitStatus(scope),
   gitStaged: async (scope) => (await git()).gitStaged(scope),
   exec: async (...all) => (await import("./exec/index.js")).exec(...all),

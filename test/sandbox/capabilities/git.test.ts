@@ -49,10 +49,23 @@ test("works outside a repository, before the first commit, and in a linked work 
   expect((await factsOf(linked)).value).toEqual({ root: linked.project, branch: "fix/it", status: [], staged: [] });
 });
 
+test("tells the branch of a worktree and of a repository inside, and of no other", async () => {
+  const { world, git } = committed();
+  git("worktree", "add", "-b", "inner", ".trees/a");
+  git("worktree", "add", "-b", "beside", "../beside");
+  git("init", "-b", "nested", "vendor/lib");
+  git("init", "-b", "private", "../other");
+  world.inProject("pointer/.git", `gitdir: ${world.root}/other/.git\n`);
+  const folders = [".", "missing", ".trees/a/src", join(world.root, "beside"), "vendor/lib", "../other", "pointer", "/"];
+  const probe = await makeProbe({ git: true }, { world });
+  const { value } = await probe(({ git }, each) => each.map((folder) => git.branchIn(folder) ?? "-").join(" "), folders);
+  expect(value).toBe("main main inner beside nested - - -");
+});
+
 test("is refused without the grant", async () => {
   const probe = await makeProbe({}, { world: committed().world });
-  for (const fact of ["root", "branch", "status", "staged"]) {
-    const result = await probe(({ git }, name) => git[name](), fact, { session_id: fact });
+  for (const fact of ["root", "branch", "branchIn", "status", "staged"]) {
+    const result = await probe(({ git }, name) => git[name]("."), fact, { session_id: fact });
     expectStopped(result, "refused", '{"git":true}');
   }
 });

@@ -1,9 +1,12 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import type { FileStatus } from "../../../../guest-sdk/wit.generated.js";
+import { isInside } from "../../../../patterns/paths.js";
 import { refusal } from "../../../event/grants.js";
 import { HostError } from "../../../event/host-error.js";
+import { checkoutOf } from "../../../system/git-folders.js";
 import { findProject } from "../../../system/project.js";
+import { MAX_PATH_LENGTH } from "../../host/files/limits.js";
 import type { CapabilityScope } from "../scope.js";
 import { filtersOff, git, recordsOf } from "./inert-git.js";
 
@@ -18,8 +21,23 @@ export async function gitRoot({ policy, project, folders }: CapabilityScope): Pr
 
 export async function gitBranch(scope: CapabilityScope): Promise<string | undefined> {
   const root = await gitRoot(scope);
+  return root && branchOf(root, scope);
+}
+
+export async function gitBranchIn(scope: CapabilityScope, folder: string): Promise<string | undefined> {
+  const root = await gitRoot(scope);
+  if (!root || folder.length > MAX_PATH_LENGTH) return undefined;
+  const tree = findProject(resolve(scope.project ?? root, folder), scope.folders.home);
+  const checkout = tree && checkoutOf(join(tree, ".git"));
+  if (!checkout) return undefined;
+  // A `.git` in the project may point at any repository of the user's.
+  const isOwn = isInside(root, checkout.store) || checkout.store === checkoutOf(join(root, ".git"))?.store;
+  return isOwn ? branchOf(root, scope, [`--git-dir=${checkout.own}`]) : undefined;
+}
+
+async function branchOf(root: string, scope: CapabilityScope, options: string[] = []): Promise<string | undefined> {
   // Not --short, which says "heads/main" when a tag has the same name.
-  const ref = root && (await git(["symbolic-ref", "--quiet", "HEAD"], root, scope)).toString().trim();
+  const ref = (await git([...options, "symbolic-ref", "--quiet", "HEAD"], root, scope)).toString().trim();
   return ref ? ref.replace(/^refs\/heads\//, "") : undefined;
 }
 

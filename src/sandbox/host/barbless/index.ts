@@ -32,6 +32,7 @@ export function barblessImports(current: CurrentCall): HostImports {
     "barbless:hook/git": {
       root: () => ask("gitRoot"),
       branch: () => ask("gitBranch"),
+      branchIn: (folder: string) => ask("gitBranchIn", folder),
       status: () => ask("gitStatus"),
       staged: () => ask("gitStaged"),
     },
