@@ -21,7 +21,6 @@ export const SECRETS: readonly Entry[] = [
   // Variables
   { names: /[^/]*\.env/, guard: "anywhere", guardSpares: /(?:example|sample|template|process|import\.meta)\.env/, typical: ".env" },
   { names: /\.env[._-](?!(?:[^/]*\.)?(?:example|sample|template|dist)(?:\/|$))[^/]+/, guard: "anywhere", guardSpares: /\.env\.defaults/, typical: ".env.x" },
-  { names: /\.env\.[^/]*\.(?:example|sample|template|dist)/, guard: "anywhere", onlyGuard: true },
   { names: /\.envrc|\.dev\.vars/, guard: "anywhere", typical: ".envrc .dev.vars" },
   { names: /\.direnv/ },
   // Keys
@@ -45,6 +44,7 @@ export const SECRETS: readonly Entry[] = [
   listed(AGENT_FILES.settingsWithKeys),
   { names: /\.?mcp(?:[._-](?:config|settings|servers|local))?\.jsonc?|\.[^/]+\/settings\.local\.json/ },
   // Those of agents that have no profile
+  { names: /\.config\/(?:github-copilot\/(?:hosts|apps)|cursor\/auth)\.json|\.local\/share\/(?:opencode\/(?:mcp-)?auth|amp\/secrets)\.json|\.pi\/agent\/auth\.json|\.copilot\/config\.json/, guard: "home" },
   { names: /cline_mcp_settings\.json|\.continue\/(?:mcpservers|config\.(?:json|ya?ml))|\.(?:qwen|zed)\/settings\.json/ },
   { names: /\.?(?:opencode|crush)\.jsonc?|\.aider\.conf\.yml/ },
 ];
@@ -55,13 +55,24 @@ export const GIT_STORE: readonly Entry[] = [
   { names: /\.git\/(?:(?:modules|worktrees)\/.*\/)?(?:commit_editmsg|[^/]*\.(?:patch|diff))/ },
 ];
 
+/** What keeps the guards on: Barbless's configs, approvals, modules and launcher, and the agents' hook settings. */
+// biome-ignore format: a table
+export const HOOK_FILES: readonly Entry[] = [
+  { names: /\.barbless/, guard: "anywhere", typical: ".barbless" },
+  { names: /(?:\.config|\.local\/(?:share|state)|\.cache)\/barbless/, guard: "home", typical: "barbless" },
+  { names: /(?:etc|lib\/node_modules)\/barbless|bin\/barbless$/, guard: "anywhere", onlyGuard: true },
+  { ...listed(AGENT_FILES.hookSettings), guard: "anywhere" },
+];
+
+// biome-ignore format: a list
+export const LOCK_FILES: readonly string[] = "package-lock.json pnpm-lock.yaml yarn.lock bun.lock cargo.lock poetry.lock uv.lock gemfile.lock composer.lock go.sum".split(" ");
+
 /** Not to be changed. Most make a program of the user's run code. */
 // biome-ignore format: a table
 export const PROTECTED: readonly Entry[] = [
   // Hooks and agents
-  { names: /\.barbless/, guard: "anywhere", typical: ".barbless" },
-  { names: /\.config\/barbless|\.ssh/, guard: "home", typical: "barbless .ssh" },
-  { ...listed(AGENT_FILES.hookSettings), guard: "anywhere" },
+  ...HOOK_FILES,
+  { names: /\.ssh/, guard: "home", typical: ".ssh" },
   listed(AGENT_FILES.steering),
   { names: /\.(?:agents|cursor|windsurf|continue|opencode|kiro|roo)|\.mcp\.json|opencode\.jsonc?|\.aider\.conf\.yml/ },
   // Git, and what installs its hooks. Git takes any folder with a HEAD for a repository, and obeys the config in it.
@@ -78,7 +89,7 @@ export const PROTECTED: readonly Entry[] = [
   // Tools that agents and editors start unasked
   { names: /\.(?:npmrc|yarnrc|yarnrc\.yml|yarn|pnpmfile\.cjs|cargo|ripgreprc|gdbinit|lldbinit|venv)|node_modules/ },
   // Lock files run nothing, but only their package manager should write them.
-  { ...listed("package-lock.json pnpm-lock.yaml yarn.lock bun.lock cargo.lock poetry.lock uv.lock gemfile.lock composer.lock go.sum".split(" ")), guard: "anywhere", onlyGuard: true },
+  { ...listed(LOCK_FILES), guard: "anywhere", onlyGuard: true },
 ];
 
 /** The entry for paths in which only `*` is special. */

@@ -18,6 +18,13 @@ const VALUES: Record<string, string[]> = {
   restore: ["-s", "--source"],
   clean: ["-e", "--exclude"],
   subtree: ["-P", "--prefix"],
+  stash: ["-m", "--message"],
+  tag: ["-m", "-F", "-u", "--message", "--file"],
+  worktree: ["-b", "-B", "--reason"],
+  grep: ["-e", "-f", "-A", "-B", "-C", "-m"],
+  log: ["-n", "-S", "-G", "-L", "--grep", "--author"],
+  blame: ["-L", "--contents"],
+  config: ["-f", "--file"],
 };
 
 export function asGit({ program, args: all }: ShellCommand): GitCommand | undefined {

@@ -8,35 +8,58 @@ const HERE = /^(?:~\+|\$PWD|\$\{PWD(?::?\?)?\}|\$\(pwd(?: -[LP])?\)|`pwd`)(?=\/|
 const PROJECT = new RegExp(
   String.raw`^(?:\$\(git rev-parse --show-toplevel\)|\$\{?(?:${AGENT_FILES.projectVariables.join("|")})\}?)(?=/|$)`,
 );
+/** Where these variables lead unless the user has moved them. */
+const IN_HOME_FOLDERS = new Map([
+  ["XDG_CONFIG_HOME", "~/.config"],
+  ["XDG_DATA_HOME", "~/.local/share"],
+  ["XDG_STATE_HOME", "~/.local/state"],
+  ["XDG_CACHE_HOME", "~/.cache"],
+  ...AGENT_FILES.homeVariables.map((name, index) => [name, AGENT_FILES.homeFolders[index]] as const),
+]);
+const IN_HOME = /^\$\{?(\w+_(?:HOME|DIR))\}?(?=\/|$)/;
 const TEMPORARY = /^\$\{?TMPDIR\}?(?=\/|$)|^(\$\(mktemp[^)]*\)|`mktemp[^`]*`)/;
 
 /** Turns the paths in a command into absolute ones. It looks at no file, and so follows no link. */
 export class Places {
-  /** The project, or else the working directory. */
-  readonly root: string;
-  /** A hook is not told the user's home. `/~` stands for it where the working directory doesn't show it. */
-  readonly home: string;
   readonly allowance: Allowance;
-  readonly #cwd: string;
+  readonly #session: Session | (() => Session);
+  #known?: { cwd: string; root: string; home: string };
 
-  constructor({ cwd, workspace }: Session, allowance: Allowance) {
-    this.#cwd = cwd;
-    this.root = workspace ?? cwd;
-    this.home = /^\/(?:(?:home|Users)\/[^/]+|root(?=\/|$))/.exec(this.root)?.[0] ?? "/~";
+  /** Asking the host for the session takes longer than judging most commands, so a function is called only at need. */
+  constructor(session: Session | (() => Session), allowance: Allowance) {
+    this.#session = session;
     this.allowance = allowance;
+  }
+
+  /** The project, or else the working directory. */
+  get root(): string {
+    return this.#folders.root;
+  }
+
+  /** A hook is not told the user's home. `/~` stands for it where the working directory doesn't show it. */
+  get home(): string {
+    return this.#folders.home;
+  }
+
+  get #folders(): { cwd: string; root: string; home: string } {
+    if (this.#known) return this.#known;
+    const { cwd, workspace: root = cwd } = typeof this.#session === "function" ? this.#session() : this.#session;
+    this.#known = { cwd, root, home: /^\/(?:(?:home|Users)\/[^/]+|root(?=\/|$))/.exec(root)?.[0] ?? "/~" };
+    return this.#known;
   }
 
   /** `undefined` where it starts with an unknown variable. Globs stay as they are. */
   resolve(path: string, directory: string = "."): string | undefined {
     this.allowance.spend(path.length + directory.length);
     const start = path
+      .replace(IN_HOME, (written, name) => IN_HOME_FOLDERS.get(name) ?? written)
       .replace(HOME, () => this.home)
       .replace(HERE, ".")
       .replace(PROJECT, () => this.root)
       .replace(TEMPORARY, (_, made) => (made ? "/tmp/mktemp" : "/tmp"))
       .replace(/^~(?=\w)/, "/home/");
     if (/^[$`]/.test(start)) return undefined;
-    const base = start[0] === "/" ? "" : directory === "." ? this.#cwd : this.resolve(directory);
+    const base = start[0] === "/" ? "" : directory === "." ? this.#folders.cwd : this.resolve(directory);
     return base === undefined ? undefined : normalPath(`${base}/${start}`);
   }
 }

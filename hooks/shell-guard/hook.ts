@@ -1,79 +1,101 @@
-import { defineHook, parseFlags, type ShellCommand } from "barbless/guest";
-import { fitsWildcard } from "../../patterns/wildcard.js";
+import { defineHook } from "barbless/guest";
 import { Allowance } from "../shared/allowance.js";
-import { forEachCommand, shown, unreadable, withWords } from "../shared/commands.js";
-import { guard, list, table } from "../shared/config.js";
+import { type Command, forEachCommand, shown, withWords } from "../shared/commands.js";
+import { guard, list, type Settings } from "../shared/config.js";
 import { isGlob } from "../shared/globs.js";
-import { Objections, type Response } from "../shared/objections.js";
 import { Places } from "../shared/places.js";
-import { FileRules } from "./files.js";
-import { checkProgram } from "./programs.js";
-import { type Report, RULES, type Rule } from "./rules.js";
+import { Ruling, rulesSetting } from "../shared/rules.js";
+import { isCommand } from "./custom.js";
+import { FileRules, isDeleter } from "./files.js";
+import { checkGuards, isGuardProgram, mayConcernGuards } from "./guards.js";
+import { checkProgram, launchedBy, programNamed, rulesOf, TOPICS } from "./programs.js";
+import { deletesByRequest } from "./requests.js";
+import { FILES, GUARDS, LINES, type Report, SERVICES } from "./rules.js";
+import { runsUnseenScript } from "./scripts.js";
+import { checkStatements } from "./statements.js";
 
 const FIELDS = {
-  rules: table<Response>(
-    `an object that gives "deny", "ask" or "pass" to some of ${Object.keys(RULES).join(", ")}`,
-    (response, rule) => Object.hasOwn(RULES, rule) && ["deny", "ask", "pass"].includes(response as string),
-  ),
+  rules: rulesSetting([...TOPICS.flatMap(rulesOf), ...[FILES, SERVICES, GUARDS, LINES].flatMap(Object.values)]),
   deny: list("npm publish"),
   ask: list("git push --tags"),
   safePaths: list("~/scratch", [], isGlob),
 };
 
 export default defineHook({
-  preToolUse({ tool, session, config }) {
+  preToolUse(event) {
+    const { tool } = event;
     if (tool.kind !== "shell") return;
-    return guard(FIELDS, config, (settings) => {
-      const objections = new Objections();
-      const allowance = new Allowance();
-      const files = new FileRules(new Places(session, allowance), settings.safePaths);
-      const object = (rule: Rule, reason: string): void =>
-        objections.add(settings.rules[rule] ?? RULES[rule], `${reason} (shell-guard: ${rule})`);
-
-      const problem = forEachCommand(tool.command, allowance, (command) => {
-        const report: Report = (rule, harm) => object(rule, `${shown(command)} ${harm}.`);
-        // macOS finds `RM` too.
-        const plain = { ...command, program: command.program.toLowerCase() };
-        allowance.spend(command.pipedFrom.length * 4);
-        files.check(plain, report);
-        checkProgram(plain, report);
-        if (command.words[0]?.expands && /[$`*?[]/.test(command.program)) checkHidden(command, files, report);
-        for (const response of ["deny", "ask"] as const) {
-          const entry = settings[response].find((each) => isCommand(each, command, allowance));
-          if (entry) objections.add(response, `${shown(command)} fits "${entry}" in shell-guard's "${response}" list.`);
-        }
-      });
-      if (problem) object("unreadable", unreadable("shell-guard", problem));
-      return objections.verdict;
+    return guard(FIELDS, event.config, (settings) => {
+      const places = new Places(() => event.session, new Allowance());
+      const review = new Review(tool.command, settings, places);
+      const problem = forEachCommand(tool.command, places.allowance, (command) => review.check(command));
+      if (problem) review.ruling.unread(LINES.unreadable, "shell-guard", problem);
+      return review.ruling.verdict;
     });
   },
 });
 
-/** The program's name is computed, as in `$(which rm) -rf /`. */
-function checkHidden(command: ShellCommand, files: FileRules, report: Report): void {
-  if (/\$\{?IFS/.test(command.words[0]?.text ?? "")) report("unreadable", "hides its program's name");
-  if (!command.args.some((arg) => /^-[fvi]*[rR][fvi]*$|^--recursive$/.test(arg))) return;
-  const asRm = withWords(command, [{ text: "rm", expands: false }, ...command.words.slice(1)]);
-  files.check(asRm, (rule, harm) => rule === "wipe" && report("unreadable", `${harm}, if its program is rm`));
-}
+class Review {
+  readonly ruling: Ruling;
+  readonly #settings: Settings<typeof FIELDS>;
+  readonly #allowance: Allowance;
+  readonly #files: FileRules;
+  readonly #mayConcernGuards: boolean;
+  /** The function that was defined last. */
+  #function?: string;
 
-/** An entry is a program, operands that must come in this order, and flags that may be anywhere. */
-function isCommand(entry: string, { program, args }: ShellCommand, allowance: Allowance): boolean {
-  const [name = "", ...rest] = entry.trim().split(/\s+/);
-  if (!fitsWildcard(name, program.slice(0, 255))) return false;
-  const [wanted, found] = [parseFlags(rest), parseFlags(args)];
-  let next = 0;
-  for (const operand of found.operands) {
-    const pattern = wanted.operands[next];
-    if (pattern === undefined) break;
-    allowance.spend(operand.length);
-    if (fitsWildcard(pattern, operand)) next++;
+  constructor(line: string, settings: Settings<typeof FIELDS>, places: Places) {
+    this.ruling = new Ruling(settings.rules);
+    this.#settings = settings;
+    this.#allowance = places.allowance;
+    this.#files = new FileRules(places, settings.safePaths, line);
+    this.#mayConcernGuards = mayConcernGuards(line);
   }
-  const hasFlag = ({ name, value }: { name: string; value?: string }): boolean =>
-    value === undefined
-      ? found.has(name)
-      : parseFlags(args, { withValue: [name] })
-          .values(name)
-          .some((each) => fitsWildcard(value, each.slice(0, 255)));
-  return next === wanted.operands.length && wanted.given.every(hasFlag);
+
+  check(command: Command): void {
+    const { program, args, words, pipedFrom } = command;
+    const report: Report = (rule, harm = rule.harm) => {
+      // A person may well mean to restart or format another machine.
+      const isMeant = command.far && rule.decision === "deny" && rule !== FILES.wipe && rule !== FILES.permissions;
+      this.ruling.object(rule, shown(command), { harm, decision: isMeant ? "ask" : rule.decision });
+    };
+    this.#allowance.spend(pipedFrom.length * 4);
+    const isPlain = /^[a-z][a-z\d-]*$/.test(program) && program !== "cli";
+    const plain = isPlain ? command : { ...command, program: programNamed(words[0]?.text ?? "") };
+    this.#judge(plain, report);
+    const launched = launchedBy(plain, (name) => name === "rimraf" || isGuardProgram(name));
+    if (launched) this.#judge(launched, report);
+
+    if (words[0]?.expands && /[$`*?[]/.test(program)) this.#hidden(command, report);
+    if (program === "function") this.#function = args[0];
+    else if (words.length === 1 && pipedFrom[0]?.program === program && (program === this.#function || program === ":"))
+      report(LINES.forkBomb);
+    for (const response of ["deny", "ask"] as const) {
+      const entry = this.#settings[response].find((each) => isCommand(each, command, this.#allowance));
+      if (entry) this.ruling.object(LINES[response], shown(command), { harm: `fits "${entry}" in shell-guard's "${response}" list` });
+    }
+  }
+
+  #judge(command: Command, report: Report): void {
+    this.#files.check(command, report);
+    if (this.#mayConcernGuards) checkGuards(command, report);
+    checkProgram(command, this.#allowance, report);
+    checkStatements(command, this.#allowance, report);
+    if (deletesByRequest(command, this.#allowance)) report(SERVICES.http);
+    if (runsUnseenScript(command)) report(LINES.script);
+  }
+
+  /** The program's name is computed, as in `$(which rm) -rf /` and `$GIT reset --hard`. */
+  #hidden(command: Command, report: Report): void {
+    const path = command.words[0]?.text.slice(-200) ?? "";
+    if (/\$\{?IFS/.test(path)) report(LINES.hidden);
+    const judgeAs = (text: string, counts: (rule: unknown) => boolean): void => {
+      const guess = withWords(command, [{ text, expands: false }, ...command.words.slice(1)]);
+      this.#judge(guess, (rule, harm = rule.harm) => counts(rule) && report(LINES.hidden, `${harm}, if its program is ${text}`));
+    };
+    const named = /(\w[\w-]*)\W*$/.exec(path)?.[1]?.toLowerCase();
+    if (named) judgeAs(named, (rule) => rule !== SERVICES.unknown);
+    if (!isDeleter(named ?? "") && command.args.some((arg) => /^-[fvi]*[rR][fvi]*$|^--recursive$/.test(arg)))
+      judgeAs("rm", (rule) => rule === FILES.wipe);
+  }
 }

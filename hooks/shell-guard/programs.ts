@@ -1,125 +1,117 @@
-import { parseFlags, type ShellCommand } from "barbless/guest";
-import { asGit, type GitCommand, isDryRun } from "../shared/git-command.js";
-import type { Report } from "./rules.js";
+// Judges a command by the tables in programs/.
+import type { Allowance } from "../shared/allowance.js";
+import { type Command, withWords } from "../shared/commands.js";
+import type { Rule } from "../shared/rules.js";
+import { baseName, wordsOf } from "../shared/words.js";
+import { callOf, fitsAnyForm, gitCallOf, isRehearsal } from "./calls.js";
+import { hasDeletingVerb, mayHaveDeletingVerb, unknownProgramDeletes } from "./deleting-verbs.js";
+import { ANY_DELETING, type Program, type Row, type Topic } from "./program.js";
+import { CLOUDS, INFRASTRUCTURE_AS_CODE } from "./programs/cloud.js";
+import { CONTAINERS } from "./programs/containers.js";
+import { DATABASES, MIGRATIONS } from "./programs/databases.js";
+import { GIT } from "./programs/git.js";
+import { HALTING, SYSTEM_SETTINGS } from "./programs/machine.js";
+import { CHECK, DELETES } from "./programs/phrases.js";
+import { CODE_HOSTS, PACKAGES, QUEUES, SECRET_STORES } from "./programs/services.js";
+import { DISKS, STORAGE } from "./programs/storage.js";
+import { type Report, SERVICES } from "./rules.js";
 
-const FORMATS = /^(?:mkfs(?:\.\w+)?|mke2fs|mkswap|newfs\w*|wipefs|blkdiscard|fdisk|sfdisk|sgdisk|gdisk|parted)$/;
-const SHELLS = /^(?:(?:ba|z|da|k|mk|a|fi)?sh|source|\.|eval)$/;
-const INTERPRETERS = /^(?:python[\d.]*|node|perl|ruby|php)$/;
-const DOWNLOAD = /^\s*(?:[$<]\(|`)\s*(?:curl|wget)\b/;
+// biome-ignore format: a list
+export const TOPICS: readonly Topic[] = [
+  GIT, CLOUDS, INFRASTRUCTURE_AS_CODE, CONTAINERS, DATABASES, MIGRATIONS, DISKS, STORAGE, QUEUES, SECRET_STORES, CODE_HOSTS, PACKAGES,
+  HALTING, SYSTEM_SETTINGS,
+];
 
-/** For each program, the operands that destroy something that no file of the project can bring back. */
-const DESTROYS = new Map<string, RegExp>([
-  ["terraform", /^destroy\b|^apply .*-destroy\b/],
-  ["tofu", /^destroy\b|^apply .*-destroy\b/],
-  ["pulumi", /^(?:destroy|down)\b/],
-  ["cdk", /^destroy\b/],
-  ["kubectl", /\bdelete (?:.* )?(?:ns|namespaces?|pvc?|nodes?|crds?|--all|-A)(?:[ /]|$)/],
-  ["helm", /^(?:uninstall|delete)\b/],
-  ["docker", /^volume (?:rm|prune)\b|^system prune .*--volumes|^compose (?:.* )?down .*(?:-v|--volumes)\b/],
-  ["docker-compose", /\bdown .*(?:-v|--volumes)\b/],
-  ["aws", /\bs3 (?:rb |rm .*--recursive)| (?:terminate-instances|delete-(?:db-\w+|stack|bucket|table|cluster))\b/],
-  ["gcloud", /\b(?:projects|instances|clusters) delete\b/],
-  ["az", /\b(?:group|vm) delete\b/],
-  ["gh", /^repo delete\b/],
-  ["npm", /^unpublish\b/],
-  ["dropdb", /^/],
-  ["redis-cli", /\bflush(?:all|db)\b/i],
-  ["crontab", /(?:^| )-r\b/],
-]);
-
-/** Judges the commands whose harm doesn't depend on a path. */
-export function checkProgram(command: ShellCommand, report: Report): void {
-  const { program, args } = command;
-  const git = asGit(command);
-  const loss = git && discardedBy(git);
-  if (loss) report("git-discard", `would throw away ${loss}`);
-  if (args.includes("--help") && args.length < 4) return;
-  if (erasesDisk(command)) report("disk", "would erase a disk");
-  if (halts(command)) report("halt", "would stop the machine, or all of the user's programs");
-  if (runsUnseenScript(command))
-    report("piped-script", "would run a script that nobody has seen. Save it to a file and read it first");
-
-  const pattern = DESTROYS.get(program);
-  if (!pattern) return;
-  const { operands } = parseFlags(args);
-  const flags = args.filter((arg) => arg[0] === "-");
-  // Flags come last, wherever they were written. The cut keeps the patterns quick.
-  const text = [...operands.slice(0, 12), ...new Set(flags)]
-    .map((arg) => arg.slice(0, 40))
-    .slice(0, 60)
-    .join(" ");
-  if (pattern.test(text) && !flags.some((arg) => /^--dry-?run(?:=client|=server)?$/.test(arg))) {
-    report("infrastructure", "would destroy data or infrastructure");
-  }
+interface Known {
+  topic: Topic;
+  /** A service has only its names, and is made when it is met. */
+  program: Program | string;
+  /** The words, one of which must be an argument for any form to fit. Without them, any command may. */
+  verbs?: string;
 }
 
-function discardedBy(git: GitCommand): string | undefined {
-  const { subcommand, flags } = git;
-  const { operands } = flags;
-  const takesAll = operands.some((path) => /^(?:\.\/?|\*|:\/)$/.test(path));
-  const when = (condition: boolean, loss: string = "uncommitted changes") => (condition ? loss : undefined);
-  switch (subcommand) {
-    case "reset":
-      return when(flags.has("--hard"));
-    case "checkout":
-      return when(takesAll || flags.has("-f", "--force"));
-    case "switch":
-      return when(flags.has("-f", "--force", "--discard-changes"));
-    case "restore":
-      return when(takesAll && (flags.has("-W", "--worktree") || !flags.has("-S", "--staged")));
-    case "clean":
-      return when(!isDryRun(git), "untracked files");
-    case "stash":
-      return when(operands[0] === "clear", "every stash");
-    case "reflog":
-      return when(operands[0] === "expire", "the way back to lost commits");
-    case "push": {
-      const forces = flags.has("-f", "--force", "--mirror") || operands.some((refspec) => refspec[0] === "+");
-      return when(forces && !isDryRun(git), "commits on the remote. Use --force-with-lease");
+const KNOWN = new Map<string, Known>();
+for (const topic of TOPICS) {
+  const add = (names: string[], known: Known): void => {
+    for (const name of names) {
+      if (KNOWN.has(name)) throw new Error(`Two tables have the program ${name}.`);
+      KNOWN.set(name, known);
     }
-    default:
-      return undefined;
+  };
+  for (const program of topic.programs) add(wordsOf(program.names), { topic, program, verbs: verbsOf(program) });
+  for (const names of wordsOf(topic.services)) add(names.split("/"), { topic, program: names });
+}
+
+function verbsOf({ rules }: Program): string | undefined {
+  const firsts = rules.flatMap(([, forms]) => forms.split(", ").map((form) => form.replace(/^… /, "").split(" ", 1)[0]));
+  const arePlain = firsts.every((first) => /^[a-z][\w:|.-]*$/.test(first ?? ""));
+  return arePlain && rules.every(([, forms]) => forms !== ANY_DELETING) ? `|${firsts.join("|")}|` : undefined;
+}
+
+export function serviceOf(names: string): Program {
+  return { names: names.replaceAll("/", " "), rules: [[`${names.split("/", 1)[0]}.delete`, ANY_DELETING, DELETES, CHECK]] };
+}
+
+export function ruleOf([id, catches, harm, safer, more]: Row, { group, decision = "ask" }: Topic): Rule {
+  return { id, group, catches, harm, safer, decision: more?.decision ?? decision };
+}
+
+export function rulesOf(topic: Topic): Rule[] {
+  const programs = [...topic.programs, ...wordsOf(topic.services).map(serviceOf)];
+  return programs.flatMap(({ rules }) => rules.map((row) => ruleOf(row, topic)));
+}
+
+export function checkProgram(command: Command, allowance: Allowance, report: Report): void {
+  const { program: name, args } = command;
+  const known = KNOWN.get(name) ?? KNOWN.get(name.replace(/^(git)-.*|^(mkfs|newfs)[._].*|\.(?:sh|exe|cmd)$/, "$1$2"));
+  if (!known) {
+    if (!mayHaveDeletingVerb(name, args)) return;
+    allowance.spend(args.length * 16);
+    const call = callOf(command, {});
+    if (unknownProgramDeletes(call) && !isRehearsal(call, {})) report(SERVICES.unknown);
+    return;
+  }
+  const { topic, verbs } = known;
+  if (verbs && !name.startsWith("git-") && !args.some((arg) => verbs.includes(`|${arg.toLowerCase()}|`))) return;
+  const program = typeof known.program === "string" ? serviceOf(known.program) : known.program;
+  allowance.spend(64 + args.length * 32);
+  const call = program.names === "git" ? gitCallOf(command) : callOf(command, program);
+  if (!call || isRehearsal(call, program)) return;
+  let hasFit = false;
+  for (const row of program.rules) {
+    const [, forms, , , more] = row;
+    const fits: boolean =
+      forms === ANY_DELETING ? !hasFit && hasDeletingVerb(call) : fitsAnyForm(call, forms, allowance);
+    if (!fits || more?.only?.[1](call) === false) continue;
+    hasFit = true;
+    report(ruleOf(row, topic));
   }
 }
 
-function erasesDisk({ program, args }: ShellCommand): boolean {
-  if (program === "diskutil") return /^(?:erase|zero|random|secureErase|partitionDisk|reformat)/i.test(args[0] ?? "");
-  if (program === "zpool" || program === "zfs") return args[0] === "destroy";
-  if (!FORMATS.test(program) || !args.some((arg) => /^(?:\/dev\/|\$)/.test(arg))) return false;
-  if (program === "wipefs") return parseFlags(args).has("-a", "-o", "--all", "--offset");
-  const onlyLists =
-    /disk$|parted/.test(program) &&
-    (parseFlags(args).has("-l", "-p", "--list", "--print") || (args.at(-1) === "print" && args.length < 4));
-  return !onlyLists;
+/** Programs whose first operand may be another program, or its script. */
+const LAUNCHERS = /^(?:npm|pnpm|pnpx|yarn|bun|deno|node|nodejs|tsx|ts-node|python[\d.]*|php|ruby|java|bundle|uv|(?:ba|z)?sh)$/;
+const LAUNCHING = /^(?:run|exec|dlx|x|tool|workspace)$/;
+/** These would be the launcher's own subcommands, or the project's scripts. */
+const NOT_LAUNCHED = /^(?:init|task|migrate|console|security|make|shutdown|kill|pod|platform)$/;
+
+/** `pnpm prisma …`, `python manage.py …` and `node node_modules/.bin/cdk …`, as the program that they start. */
+export function launchedBy(command: Command, isWanted: (program: string) => boolean): Command | undefined {
+  if (!LAUNCHERS.test(command.program)) return undefined;
+  const { args, words } = command;
+  let plainWords = 0;
+  for (let at = 0; at < Math.min(args.length, 12) && plainWords < 1; at++) {
+    const [arg = "", before = ""] = [args[at], args[at - 1]];
+    if (arg[0] === "-" || LAUNCHING.test(arg)) continue;
+    const program = programNamed(arg);
+    if ((KNOWN.has(program) && !NOT_LAUNCHED.test(arg)) || isWanted(program))
+      return { ...withWords(command, words.slice(at + 1)), program, via: [...command.via, command.program] };
+    if (before[0] !== "-" && before !== "workspace") plainWords++;
+  }
+  return undefined;
 }
 
-function halts({ program, args, pipedFrom, words }: ShellCommand): boolean {
-  if (/^(?:shutdown|reboot|halt|poweroff|killall5)$/.test(program)) return !args.includes("-c");
-  if (program === "systemctl") return args.some((arg) => /^(?:poweroff|reboot|halt|kexec)$/.test(arg));
-  if (program === "init" || program === "telinit") return args[0] === "0" || args[0] === "6";
-  if (program === "kill") return args.lastIndexOf("-1") > 0 && args[0] !== "-0" && args[0] !== "-l";
-  // The heart of a fork bomb.
-  return words.length === 1 && program === ":" && pipedFrom[0]?.program === ":";
-}
-
-function runsUnseenScript({ program, args, pipedFrom, input, redirects }: ShellCommand): boolean {
-  const isShell = SHELLS.test(program);
-  if (!isShell && !INTERPRETERS.test(program)) return false;
-  const flags = parseFlags(args, {
-    withValue: isShell ? ["-o"] : ["-c", "-e", "-m", "-p", "-r", "-E"],
-    stopAtOperand: true,
-  });
-  const script =
-    flags.values("-c", "-e")[0] ??
-    flags.operands[0] ??
-    redirects.findLast(({ operator }) => operator[0] === "<")?.target.text;
-  if (DOWNLOAD.test(script ?? "")) return true;
-  const readsInput = /^(?:-|\/dev\/stdin)$/.test(flags.operands[0] ?? "-") || (isShell && flags.has("-s"));
-  if (!readsInput || pipedFrom.length === 0 || input !== undefined || flags.has("-n")) return false;
-  // `cat setup.sh | sh` hides no more than `sh setup.sh` does.
-  if (isShell) return !pipedFrom.every((source) => source.program === "cat" && source.pipedFrom.length === 0);
-  return (
-    !flags.has("-c", "-e", "-m", "-p", "-r", "-E") &&
-    pipedFrom.some((source) => /^(?:curl|wget|base64)$/.test(source.program))
-  );
+/** Without a folder, a version or a package's scope. macOS finds `RM` too. */
+export function programNamed(path: string): string {
+  const script = /([^/@]+)(?:@[^/]*)?\/(?:(?:dist|bin|build|lib)\/)?(?:cli|index)(?:\.[cm]?js|@[^/]*)?$/.exec(path.slice(-200));
+  return (script?.[1] ?? baseName(path).replace(/^npm:|(?<=.)@.*|\.[cm]?js$/g, "")).toLowerCase();
 }

@@ -18,8 +18,14 @@ export function parseWith(effort: Effort, line: string): ShellLine {
   if (line.length > MAX_LENGTH) return { ok: false, problem: "it is too long", partial: [] };
   const search = new Search(effort);
   search.script(line, commandOf([], [], [], topScope()));
-  const { commands, problem } = search;
-  return problem === undefined ? { ok: true, commands } : { ok: false, problem, partial: commands };
+  return search.result();
+}
+
+/** The commands in what `parent` starts, for a caller that knows more of its program than `wrappers.ts` does. */
+export function parseStarted(effort: Effort, started: Started, parent: ShellCommand): ShellLine {
+  const search = new Search(effort);
+  search.started(started, parent);
+  return search.result();
 }
 
 class Search {
@@ -31,6 +37,15 @@ class Search {
 
   constructor(effort: Effort) {
     this.#effort = effort;
+  }
+
+  result(): ShellLine {
+    const { commands, problem } = this;
+    return problem === undefined ? { ok: true, commands } : { ok: false, problem, partial: commands };
+  }
+
+  started(started: Started, parent: ShellCommand): void {
+    this.#attempt(() => this.#start(started, parent));
   }
 
   /** Bash runs the lines before a mistake, so the commands that were read up to it count. */
