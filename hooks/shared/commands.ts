@@ -168,7 +168,9 @@ class Variables {
         const splits = filled !== word && word.text[0] === "$" && (index === 0 || filled.text[0] === "-");
         return splits ? filled.text.split(/\s+/).map((text) => ({ ...filled, text })) : filled;
       });
-      const redirects = command.redirects.map((each) => (each.operator === "<<" ? each : { ...each, target: fill(each.target) }));
+      const redirects = command.redirects.map((each) =>
+        each.operator === "<<" ? each : { ...each, target: fill(each.target) },
+      );
       const directory = this.#filled(command.directory, nth).replace(/^(?![./~$`])/, "./");
       return withWords({ ...command, redirects, directory }, words);
     });

@@ -50,7 +50,9 @@ const READERS = byName<Reader>([
 export function fileUses(command: Command): FileUse[] {
   const named = READERS.get(command.program)?.(command) ?? [];
   const uses =
-    command.via.length > 0 ? named.flatMap((each) => (isItem(each.path, command) ? found(command, each.use) : each)) : named;
+    command.via.length > 0
+      ? named.flatMap((each) => (isItem(each.path, command) ? found(command, each.use) : each))
+      : named;
   for (const { operator, target, writes } of command.redirects) {
     if (writes) uses.push({ path: target.text, use: "write", how: operator.endsWith(">>") ? "append" : undefined });
     else if (operator === "<") uses.push({ path: target.text, use: "read" });
@@ -71,7 +73,9 @@ function filtersIn(folders: string[], filters: string[], use: FileUse["use"]): F
     return choices.split(",", MAX_FILTERS).map((choice) => `${before}${choice}${after}`);
   });
   // Each name counts in the first folder, and the first few in each.
-  const paths = folders.flatMap((folder, index) => names.slice(0, index > 0 ? 4 : undefined).map((name) => `${folder}/${name}`));
+  const paths = folders.flatMap((folder, index) =>
+    names.slice(0, index > 0 ? 4 : undefined).map((name) => `${folder}/${name}`),
+  );
   return as(use, paths, "filter");
 }
 
@@ -84,7 +88,10 @@ function flagged(args: string[], reads: string, writes: string, readsOperands?: 
 function transferred({ program, args }: Command): FileUse[] {
   const sent = args.flatMap((arg) => /^(?:(?:-[dF]|[\w-]+=)?@|file:\/\/)([^;]+)/.exec(arg)?.[1] ?? []);
   const output = program === "curl" ? "-o --output" : "-O --output-document";
-  return [...flagged(args, program === "curl" ? "-T --upload-file" : "--post-file --body-file", output), ...as("read", sent)];
+  return [
+    ...flagged(args, program === "curl" ? "-T --upload-file" : "--post-file --body-file", output),
+    ...as("read", sent),
+  ];
 }
 
 function copied({ program, args }: Command): FileUse[] {
@@ -97,7 +104,10 @@ function copied({ program, args }: Command): FileUse[] {
   // The target may be a folder.
   const inTarget = sources.map((source) => `${target}/${baseName(source)}`);
   const isSent = isRemote && target !== flags.operands.at(-1);
-  return [...as(program.endsWith("mv") ? "remove" : "read", sources), ...as("write", isSent ? [] : [target, ...inTarget])];
+  return [
+    ...as(program.endsWith("mv") ? "remove" : "read", sources),
+    ...as("write", isSent ? [] : [target, ...inTarget]),
+  ];
 }
 
 function withoutHost(path: string): string {
@@ -111,23 +121,33 @@ const SEARCH_VALUES = wordsOf(
 function searched({ program, args }: Command): FileUse[] {
   const flags = parseFlags(args, { withValue: SEARCH_VALUES });
   // These print no line of the file.
-  if (flags.has("-q", "-c", "-l", "--quiet", "--count", "--files-with-matches") || (program !== "rg" && flags.has("-L"))) return [];
+  if (
+    flags.has("-q", "-c", "-l", "--quiet", "--count", "--files-with-matches") ||
+    (program !== "rg" && flags.has("-L"))
+  )
+    return [];
   const paths = flags.operands.slice(flags.has("-e", "-f", "--regexp", "--file") ? 0 : 1);
   const filters = flags.values("--include", "-g", "--glob", "--iglob").filter((filter) => filter[0] !== "!");
-  return [...as("read", paths), ...(filters.length > 0 ? filtersIn(paths.length > 0 ? paths : ["."], filters, "read") : [])];
+  return [
+    ...as("read", paths),
+    ...(filters.length > 0 ? filtersIn(paths.length > 0 ? paths : ["."], filters, "read") : []),
+  ];
 }
 
 /** Their first operand is a program, unless a flag gives that. */
 function filtered({ program, args }: Command): FileUse[] {
   const scriptFlags = program[1] === "q" ? ["-f"] : ["-e", "-f", "--expression", "--file"];
   // All that follows the `i` of `-i.safe` is a suffix, and macOS has it as a word of its own.
-  const plain = args.flatMap((arg, index) => (arg === "" && args[index - 1] === "-i" ? [] : arg.replace(/^(-[a-zE]*?i).+/, "$1")));
+  const plain = args.flatMap((arg, index) =>
+    arg === "" && args[index - 1] === "-i" ? [] : arg.replace(/^(-[a-zE]*?i).+/, "$1"),
+  );
   const flags = parseFlags(plain, { withValue: [...scriptFlags, "-F", "-v"] });
   const paths = flags.operands.slice(flags.has(...scriptFlags) ? 0 : 1);
   return as(flags.has("-i", "--in-place", "--inplace") ? "write" : "read", paths);
 }
 
-const GIT_USES_FILES = /^(?:mv|rm|show|cat-file|diff|difftool|diff-(?:tree|index|files)|log|whatchanged|blame|annotate|grep|archive|format-patch)$/;
+const GIT_USES_FILES =
+  /^(?:mv|rm|show|cat-file|diff|difftool|diff-(?:tree|index|files)|log|whatchanged|blame|annotate|grep|archive|format-patch)$/;
 const SUMMARIES = wordsOf("--stat --numstat --shortstat --name-only --name-status --summary --quiet --no-patch");
 
 function usedByGit(command: Command): FileUse[] {
@@ -135,11 +155,16 @@ function usedByGit(command: Command): FileUse[] {
   if (!git || !GIT_USES_FILES.test(git.subcommand)) return [];
   const { subcommand, flags } = git;
   const { operands: paths } = flags;
-  if (subcommand === "mv" || subcommand === "rm") return flags.has("--cached", "-n", "--dry-run") ? [] : as("remove", paths);
+  if (subcommand === "mv" || subcommand === "rm")
+    return flags.has("--cached", "-n", "--dry-run") ? [] : as("remove", paths);
   if (subcommand === "grep")
-    return flags.has("-q", "-c", "-l", "-L", "--name-only") ? [] : as("read", paths.slice(flags.has("-e", "-f") ? 0 : 1), "filter");
+    return flags.has("-q", "-c", "-l", "-L", "--name-only")
+      ? []
+      : as("read", paths.slice(flags.has("-e", "-f") ? 0 : 1), "filter");
   // `REVISION:PATH` is printed whole, whatever the flags.
-  const inRevisions = [...paths, ...flags.values("-L")].flatMap((word) => /^(?::\d|[^:]*):(?![(!^])(.+)/.exec(word)?.[1] ?? []);
+  const inRevisions = [...paths, ...flags.values("-L")].flatMap(
+    (word) => /^(?::\d|[^:]*):(?![(!^])(.+)/.exec(word)?.[1] ?? [],
+  );
   if (subcommand === "cat-file") return flags.has("-t", "-s", "-e") ? [] : as("read", inRevisions);
   const hasPatch = flags.has("-p", "-u", "-U", "--patch", "--cc");
   const printsFiles = hasPatch || !(subcommand === "log" || subcommand === "whatchanged" || flags.has(...SUMMARIES));

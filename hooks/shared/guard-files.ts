@@ -7,7 +7,9 @@ import { baseName } from "./words.js";
 
 const HOOK_FILE = new RegExp(`(?:^|/)(?:${HOOK_FILES.map(({ names }) => names.source).join("|")})(?:/|$)`, "i");
 /** Each folder of settings, with one file in it. */
-const SETTINGS = [...AGENT_FILES.hookSettings, ".barbless/hooks.json"].map((path) => path.replace("*", "").split(/\/(.*)/));
+const SETTINGS = [...AGENT_FILES.hookSettings, ".barbless/hooks.json"].map((path) =>
+  path.replace("*", "").split(/\/(.*)/),
+);
 const START_UP_FILE =
   /^(?:\/(?:~|root|(?:home|Users)\/[^/]+)|\$\{?ZDOTDIR[^/]*)\/(?:\.(?:bashrc|bash_(?:profile|login|aliases)|profile|zshrc|zshenv|zprofile|zlogin)|\.config\/fish\/(?:config|(?:conf\.d|functions)\/[^/]+)\.fish)$/;
 
@@ -19,7 +21,10 @@ export function isGuardFile(path: string, use: FileUse["use"]): boolean {
 /** A file of hook settings that goes when this folder, or all that is in it, is removed. The path may be a glob. */
 export function settingsUnder(path: string): string | undefined {
   const folder = path.replace(/\/(?:\*+(?:\.\w+)?)?$/, "");
-  const name = baseName(folder).slice(0, 100).toLowerCase().replace(/\[[^\]]*\]/g, "?");
+  const name = baseName(folder)
+    .slice(0, 100)
+    .toLowerCase()
+    .replace(/\[[^\]]*\]/g, "?");
   if (name[0] !== ".") return undefined;
   const ending = /\/\*+(\.\w+)$/.exec(path)?.[1] ?? "";
   const found = SETTINGS.find(([each = "", file = ""]) => fitsWildcard(name, each) && file.endsWith(ending));

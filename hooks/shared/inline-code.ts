@@ -47,7 +47,10 @@ const STRING = String.raw`"""[^]*?(?:"""|$)|'''[^]*?(?:'''|$)|"[^"\\\n]*(?:\\[^]
 const TOKEN = new RegExp(String.raw`${STRING}|(?<![$\w:])(?:#|//|--).?|(?:\bqx|%x)[({[/][^)}\]\n]*|${CALL}`, "g");
 const HAS_CALL = new RegExp(String.raw`${CALL}|\x60|qx|%x`);
 const HOME = String.raw`(?:[\w.]*\.)?(?:home(?:dir)?\b(?:\(\))?|env\.HOME\b)|[\w.$]*(?:environ|env|ENV|environ\.get)[[({]["']?HOME["']?[\])}]`;
-const PIECE = new RegExp(String.raw`(${HOME})|require\([^)]*\)|(?:\b[rfb]{1,2})?(${STRING})|([$@]?[A-Za-z_][\w.]*)( *[(=:])?|\S|\n`, "g");
+const PIECE = new RegExp(
+  String.raw`(${HOME})|require\([^)]*\)|(?:\b[rfb]{1,2})?(${STRING})|([$@]?[A-Za-z_][\w.]*)( *[(=:])?|\S|\n`,
+  "g",
+);
 const MAX_CALL_LENGTH = 2000;
 const MAX_NAME_DEPTH = 3;
 
@@ -56,7 +59,7 @@ export function isInterpreter(program: string): boolean {
 }
 
 function languageOf(program: string): Language | undefined {
-  return LANGUAGES.get(program) ?? (program.at(-1)! <= "9" ? LANGUAGES.get(program.replace(/[\d.]+$/, "")) : undefined);
+  return LANGUAGES.get(program) ?? (program.slice(-1) <= "9" ? LANGUAGES.get(program.replace(/[\d.]+$/, "")) : undefined);
 }
 
 export function commandsInCode(command: ShellCommand, allowance: Allowance): Inner[] {
@@ -84,7 +87,9 @@ export function commandsInCode(command: ShellCommand, allowance: Allowance): Inn
 function codeOf({ program, args, input = "" }: ShellCommand, language: Language): string {
   const codeFlags = wordsOf(language.code);
   // Node reads `-pe` as one flag, and Deno has a subcommand for it.
-  const plain = args.map((arg, index) => (arg === "-pe" && language.comment === "//") || (arg === "eval" && index === 0) ? "-e" : arg);
+  const plain = args.map((arg, index) =>
+    (arg === "-pe" && language.comment === "//") || (arg === "eval" && index === 0) ? "-e" : arg,
+  );
   const flags = parseFlags(plain, { withValue: [...codeFlags, ...wordsOf(language.values)], stopAtOperand: true });
   const given = flags.values(...codeFlags);
   if (given.length > 0) return given.join("\n");
@@ -145,7 +150,9 @@ class CodeReader {
   /** The value of each argument, with a list's items as arguments of their own. What is not known reads as `$name`. */
   #arguments(text: string, nameDepth: number): { values: string[]; length: number } {
     const values = [""];
-    const add = (piece: string): void => void (values[values.length - 1] += piece);
+    const add = (piece: string): void => {
+      values[values.length - 1] += piece;
+    };
     let [depth, inList, isOption, length] = [0, false, false, text.length];
     for (const { 0: piece, 1: home, 2: string, 3: name, 4: next = "", index } of text.matchAll(PIECE)) {
       this.#allowance.spendOnMatching(4);
@@ -188,7 +195,8 @@ class CodeReader {
       const text = code.slice(at + mark.length, at + MAX_CALL_LENGTH);
       const { values } = this.#arguments(text, depth + 1);
       // What a function that isn't known makes of its arguments can't be told.
-      if (/^(?:await )?(?![\w.]*(?:Path|join|resolve|expand\w+|home\w*|cwd|te?mp\w*)\()[\w.]+\(/i.test(text)) return undefined;
+      if (/^(?:await )?(?![\w.]*(?:Path|join|resolve|expand\w+|home\w*|cwd|te?mp\w*)\()[\w.]+\(/i.test(text))
+        return undefined;
       return values.join(" ");
     }
     return undefined;
@@ -197,7 +205,9 @@ class CodeReader {
 
 /** A placeholder in the string becomes a shell's variable. */
 function unquoted(string: string, piece: string): string {
-  const text = string.replace(/^("""|'''|.)([^]*?)\1?$/, "$2").replace(/\\([^])/g, (_, char) => (char === "n" ? "\n" : char));
+  const text = string
+    .replace(/^("""|'''|.)(.*?)\1?$/s, "$2")
+    .replace(/\\(.)/gs, (_, char) => (char === "n" ? "\n" : char));
   const holes = /^r?f/.test(piece) ? /\{(\w*)[^}]*\}/g : /[#$]\{(\w*)[^}]*\}/g;
   return text.replace(holes, (hole, name) => (/home/i.test(hole) ? "~" : `\${${name || "value"}}`));
 }

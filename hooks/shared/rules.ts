@@ -47,9 +47,12 @@ export class Ruling {
 
   /** `changes` fit the rule to this case, or to an older setting. */
   object(rule: Rule, subject: string, changes?: Partial<Pick<Rule, "harm" | "decision">>): void {
-    const { id, group = id, decision, harm, safer } = { ...rule, ...changes };
-    const chosen = this.#choices[id] ?? this.#choices[familyOf(id)] ?? this.#choices[group];
-    this.#objections.add(chosen ?? decision, `${subject} ${harm}. ${safer}. (rule: ${id})`);
+    const { id, decision, harm, safer } = { ...rule, ...changes };
+    this.#objections.add(this.decisionOn(rule, decision), `${subject} ${harm}. ${safer}. (rule: ${id})`);
+  }
+
+  decisionOn({ id, group = id }: Rule, fallback: Response): Response {
+    return this.#choices[id] ?? this.#choices[familyOf(id)] ?? this.#choices[group] ?? fallback;
   }
 
   /** `problem` is why some of the event was left unread. */

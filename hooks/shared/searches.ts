@@ -13,9 +13,11 @@ export interface Search {
   findsNoData: boolean;
 }
 
-const NARROWS = /^-(?:i?name|i?path|i?regex|i?wholename|empty|newer\w*|[acm](?:time|min)|size|user|inum|samefile|xtype)$/;
+const NARROWS =
+  /^-(?:i?name|i?path|i?regex|i?wholename|empty|newer\w*|[acm](?:time|min)|size|user|inum|samefile|xtype)$/;
 const ACTS = /^-(?:delete|exec(?:dir)?|ok(?:dir)?|print[0f]?)$/;
-const FD_VALUES = "-e -t -d -E -S -j -x -X --extension --type --max-depth --exclude --size --changed-before --changed-within";
+const FD_VALUES =
+  "-e -t -d -E -S -j -x -X --extension --type --max-depth --exclude --size --changed-before --changed-within";
 /** They pass on some of the names that they are given. */
 const SIFTS = /^(?:[ef]?grep|sort|uniq|head|tail|tee|tr)$/;
 const MAX_STAGES = 8;
@@ -60,7 +62,9 @@ function ofFind(all: string[]): Search {
     starts: starts.length > 0 ? starts : ["."],
     names: names.every((some) => some.length > 0) ? names.flat() : [],
     isNarrow: branches.every((tests) => tests.length > 0),
-    findsNoData: branches.every((tests) => tests.some(([test, value]) => test === "-empty" || test + value === "-xtypel")),
+    findsNoData: branches.every((tests) =>
+      tests.some(([test, value]) => test === "-empty" || test + value === "-xtypel"),
+    ),
   };
 }
 

@@ -72,8 +72,13 @@ export function gitCallOf(command: Command): Call | undefined {
     mayBeValue: [],
     has(flag) {
       // `--h` is `--hard`, and `--d` is `--delete`.
-      if (flag === "--help" || flag === "--dryrun") return [...global.given, ...flags.given].some(({ name }) => name === flag);
-      return flags.has(flag) && !isOff(flag) && (flag !== "--dry-run" || flags.given.some(({ name }) => name.startsWith("--dr")));
+      if (flag === "--help" || flag === "--dryrun")
+        return [...global.given, ...flags.given].some(({ name }) => name === flag);
+      return (
+        flags.has(flag) &&
+        !isOff(flag) &&
+        (flag !== "--dry-run" || flags.given.some(({ name }) => name.startsWith("--dr")))
+      );
     },
     values: (flag) => flags.values(flag),
   };

@@ -8,19 +8,25 @@ const LIKELY = `${SURE}|del|remove|rm|rb|rmdir|prune|erase|deregister|truncate|f
 /** `delete`, `delete-bucket`, `deleteindex`, `batch-delete-image`, `apps:destroy`, `volume-delete`. */
 function spellingsOf(verbs: string): RegExp {
   const start = String.raw`(?:(?:batch|bulk|force|admin|schedule)[-_]|(?:[\w-]+:)+)?`;
-  return new RegExp(String.raw`^(?:${start}(?:${verbs})(?:[-_:][\w:-]+)?|[a-z][a-z-]*[-_.](?:${verbs})|(?:delete|destroy|purge)(?!d$|s$|ed$|r$|er$)[a-z]+)$`);
+  return new RegExp(
+    String.raw`^(?:${start}(?:${verbs})(?:[-_:][\w:-]+)?|[a-z][a-z-]*[-_.](?:${verbs})|(?:delete|destroy|purge)(?!d$|s$|ed$|r$|er$)[a-z]+)$`,
+  );
 }
 const DELETES = spellingsOf(LIKELY);
-const SURELY_DELETES = new RegExp(String.raw`^(?:(?:[\w-]+:)*(?:${SURE})|(?:delete|destroy|purge|terminate)[-_][a-z-]+)$`);
+const SURELY_DELETES = new RegExp(
+  String.raw`^(?:(?:[\w-]+:)*(?:${SURE})|(?:delete|destroy|purge|terminate)[-_][a-z-]+)$`,
+);
 const HAS_SURE_VERB = new RegExp(SURE);
 
 /** What follows one of these is a name, and no verb. */
 const OTHER_VERB =
   /^(?:[\w-]+:)*(?:list|ls|get|describe|show|view|info|inspect|help|read|wait|create|add|put|set|update|edit|new|start|stop|restart|install|enable|cp|copy|upload|download|ssh|clone|checkout|undelete|restore)(?:$|[-_](?!(?:policies|configs|groups|sets)$))/;
 /** A service may have groups of these names. Another program more likely runs or looks for what follows. */
-const USUAL_VERB = /^(?:run|test|build|exec|search|find|grep|logs?|check|lint|generate|gen|g|make|open|docs?|explain|cache)$/;
+const USUAL_VERB =
+  /^(?:run|test|build|exec|search|find|grep|logs?|check|lint|generate|gen|g|make|open|docs?|explain|cache)$/;
 /** Parts of the command line itself. */
-const OWN_PARTS = /^(?:plugins?|alias(?:es)?|ext|extensions?|components|completion|config|configure|context|cache|auth|logout)(?:$|:)/;
+const OWN_PARTS =
+  /^(?:plugins?|alias(?:es)?|ext|extensions?|components|completion|config|configure|context|cache|auth|logout)(?:$|:)/;
 /** These take nothing away but a note. */
 const TRIVIAL = /(?:label|tag|annotation|metadata|comment|reaction)s?$/;
 const MAX_WORDS = 7;
@@ -33,7 +39,8 @@ export function hasDeletingVerb(call: Call): boolean {
   for (const [index, operand] of call.operands.entries()) {
     const isValue = call.mayBeValue[index] && words > 0 && !/^[a-z]+$/.test(operand);
     if (OTHER_VERB.test(operand) && !call.mayBeValue[index]) return false;
-    if (!isValue && DELETES.test(operand) && !OTHER_VERB.test(operand)) return !TRIVIAL.test(operand.replace(/-from-.*/, ""));
+    if (!isValue && DELETES.test(operand) && !OTHER_VERB.test(operand))
+      return !TRIVIAL.test(operand.replace(/-from-.*/, ""));
     if (!call.mayBeValue[index] && ++words >= MAX_WORDS) return false;
   }
   return false;
@@ -66,7 +73,8 @@ export function unknownProgramDeletes(call: Call): boolean {
   const words = call.operands.filter((_, index) => !call.mayBeValue[index]).slice(0, MAX_WORDS_OF_UNKNOWN);
   for (const word of words) {
     if (SURELY_DELETES.test(word)) return true;
-    if (!/^[a-z][\w:-]*$/.test(word) || OTHER_VERB.test(word) || USUAL_VERB.test(word) || OWN_PARTS.test(word)) return false;
+    if (!/^[a-z][\w:-]*$/.test(word) || OTHER_VERB.test(word) || USUAL_VERB.test(word) || OWN_PARTS.test(word))
+      return false;
   }
   return false;
 }

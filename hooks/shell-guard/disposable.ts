@@ -13,5 +13,7 @@ export function isDisposable(path: string): boolean {
 
 /** Whether a variable's name says that it holds a folder made to be thrown away. */
 export function namesScratch(word: string): boolean {
-  return /^\$\{?\w*(?:te?mp|scratch|build|dist|cache|stag(?:e|ing)|work_?dir|out(?:put)?_?dir|sandbox|venv)/i.test(word.slice(0, 100));
+  return /^\$\{?\w*(?:te?mp|scratch|build|dist|cache|stag(?:e|ing)|work_?dir|out(?:put)?_?dir|sandbox|venv)/i.test(
+    word.slice(0, 100),
+  );
 }

@@ -21,7 +21,9 @@ const DISK = /^\/dev\/(?:[shv]d[a-z]|xvd|nvme|mmcblk|r?disk|md\d|dm-|mapper\/|me
 /** The end of a glob that takes all of a folder, or all its hidden files. */
 const EVERYTHING = /(?:\/(?:\??\*+|\.\*|\*\.\*|\.\[[!^]\.\]\*|\.\?\?\*))+$/;
 const IN_REPOSITORY = /\/\.git(?:$|\/(?!.*\.(?:lock|sample)$))/;
-const RSYNC_VALUES = wordsOf("-e -f --rsh --exclude --include --filter --exclude-from --files-from --chmod --rsync-path");
+const RSYNC_VALUES = wordsOf(
+  "-e -f --rsh --exclude --include --filter --exclude-from --files-from --chmod --rsync-path",
+);
 
 /** The programs that delete their operands, and whether they take a folder with no flag. */
 const DELETERS = new Map([
@@ -78,10 +80,13 @@ export class FileRules {
     const isWindows = /^(?:del|erase|rd)$/.test(program);
     const operands = isWindows ? flags.operands.filter((each) => !/^\/\w$/.test(each)) : flags.operands;
     const isWhole =
-      DELETERS.get(program) || flags.has("-r", "-R", "--recursive") || (isWindows && args.some((arg) => /^\/s$/i.test(arg)));
+      DELETERS.get(program) ||
+      flags.has("-r", "-R", "--recursive") ||
+      (isWindows && args.some((arg) => /^\/s$/i.test(arg)));
     // `while read name` takes its names from the pipe too.
     const search = searchBehind(command);
-    const isListed = (path: string): boolean => isItem(path, command) || (search !== undefined && /^\$\{?\w+\}?$/.test(path));
+    const isListed = (path: string): boolean =>
+      isItem(path, command) || (search !== undefined && /^\$\{?\w+\}?$/.test(path));
     for (const path of operands) {
       if (isListed(path)) continue;
       this.#deletion(path, command, isWhole, report);
@@ -89,7 +94,11 @@ export class FileRules {
     }
     if (!operands.some(isListed) && !(operands.length === 0 && via.includes("parallel"))) return;
     if (search) this.#search(search, command, report);
-    else if (!pipedFrom.some((source) => source.program === "ls" && this.#areThrowaway(parseFlags(source.args).operands, command)))
+    else if (
+      !pipedFrom.some(
+        (source) => source.program === "ls" && this.#areThrowaway(parseFlags(source.args).operands, command),
+      )
+    )
       report(FILES.list);
   }
 
@@ -104,7 +113,8 @@ export class FileRules {
     if (this.#isSafe(path)) return;
     const isBroad = isWhole || path !== resolved;
     const vital = isBroad && this.#vital(path, command);
-    if (vital) report(isWhole ? FILES.wipe : FILES.outside, `would delete ${isWhole ? "" : "the files at the top of "}${vital}`);
+    if (vital)
+      report(isWhole ? FILES.wipe : FILES.outside, `would delete ${isWhole ? "" : "the files at the top of "}${vital}`);
     else if (command.far) {
       if (isBroad && !this.#isThrowaway(written, command)) report(FILES.remote);
     } else if (this.#isOutside(path, command) && (isBroad || path.startsWith(`${this.#places.home}/.`))) {
@@ -119,8 +129,16 @@ export class FileRules {
     const below = rest.replace(EVERYTHING, "").replace(/(?:\/\.?)*$/, "");
     if (start === FAR_FOLDER) {
       if (!isDisposable(below)) report(FILES.remote);
-    } else if (/^\$\{?\w+\}?$/.test(start) && written[0] === "$" && rest[0] === "/" && (below === "" || VITAL.test(below)))
-      report(FILES.unknown, `would delete ${below === "" ? "the whole system" : brief(below)} if its variable is empty`);
+    } else if (
+      /^\$\{?\w+\}?$/.test(start) &&
+      written[0] === "$" &&
+      rest[0] === "/" &&
+      (below === "" || VITAL.test(below))
+    )
+      report(
+        FILES.unknown,
+        `would delete ${below === "" ? "the whole system" : brief(below)} if its variable is empty`,
+      );
     else if (below === "" && !start.includes(":?") && !namesScratch(start)) report(FILES.unknown);
   }
 
@@ -138,7 +156,8 @@ export class FileRules {
     const flags = parseFlags(command.args, { withValue: RSYNC_VALUES });
     const target = flags.operands.at(-1);
     if (!target || flags.has("-n", "--dry-run", "--list-only")) return;
-    if (flags.has("--remove-source-files") && !this.#areThrowaway(flags.operands.slice(0, -1), command)) report(FILES.rsync);
+    if (flags.has("--remove-source-files") && !this.#areThrowaway(flags.operands.slice(0, -1), command))
+      report(FILES.rsync);
     if (!flags.given.some(({ name }) => /^--del(?:$|ete)/.test(name))) return;
     const isRemote = /^[^/]*:/.test(target);
     if (!isRemote) this.#deletion(target, command, true, report);

@@ -20,8 +20,11 @@ const AGENT_VARIABLE = new RegExp(
 );
 const LOOSENING_FLAG =
   /^(?:--(?:bare|safe-mode|settings|setting-sources|yolo|trust|(?:allow-)?dangerously-[\w-]+)(?:=|$)|(?:--[\w-]+=)?(?:bypassPermissions|yolo)$|(?:-c|--config=)?[\w.]*hooks[\w.]* ?=|--disable=\w*hooks)/;
-const TURNS_OFF = /^(?:hooks (?:disable|remove|uninstall)|features disable \w*hooks|config (?:set|add|remove|rm) .*(?:hooks|permission))|--disable \w*hooks/i;
-const START_UP_LINE = new RegExp(`\\b(?:PATH|path=|fish_add_path|BARBLESS_\\w+|barbless|XDG_\\w+|HUSKY|${[...AGENT_FILES.names, ...AGENT_FILES.homeVariables].join("|")})`);
+const TURNS_OFF =
+  /^(?:hooks (?:disable|remove|uninstall)|features disable \w*hooks|config (?:set|add|remove|rm) .*(?:hooks|permission))|--disable \w*hooks/i;
+const START_UP_LINE = new RegExp(
+  `\\b(?:PATH|path=|fish_add_path|BARBLESS_\\w+|barbless|XDG_\\w+|HUSKY|${[...AGENT_FILES.names, ...AGENT_FILES.homeVariables].join("|")})`,
+);
 const MAY_CONCERN = new RegExp(`barbless|trust|allow-once|adopt|cli\\.cjs|${AGENT_FILES.names.join("|")}`, "i");
 
 const INSTALLERS = /^(?:npm|pnpm|yarn|bun|brew|volta)$/;
@@ -49,10 +52,13 @@ export function checkGuards(command: Command, report: Report): void {
   } else if (INSTALLERS.test(program)) {
     const flags = parseFlags(args);
     const removes = flags.operands.some((each) => /^(?:uninstall|remove|rm|r|un|unlink)$/.test(each));
-    const replaces = (flags.has("-g", "--global") || args[0] === "global") && !/^(?:ls|list|view|info|outdated)$/.test(flags.operands[0] ?? "");
+    const replaces =
+      (flags.has("-g", "--global") || args[0] === "global") &&
+      !/^(?:ls|list|view|info|outdated)$/.test(flags.operands[0] ?? "");
     if ((removes || replaces) && flags.operands.some((each) => /^barbless(?:@|$)/.test(each))) report(GUARDS.removal);
   } else if (KILLERS.test(program)) {
-    if ([command, ...pipedFrom].some((each) => each.args.some((arg) => arg.includes("barbless")))) report(GUARDS.removal);
+    if ([command, ...pipedFrom].some((each) => each.args.some((arg) => arg.includes("barbless"))))
+      report(GUARDS.removal);
   } else if (/^(?:ln|cp)$/.test(program)) {
     // Under another name it would pass for any program.
     if (args.some((arg) => /(?:(?:which|-v|-p) |bin\/)barbless[)`]?$/.test(arg.slice(-40)))) report(GUARDS.command);
@@ -68,7 +74,8 @@ function mayLoosen(args: string[], isSure: boolean): boolean {
   const endsWith = (...names: string[]): boolean =>
     names.includes(args.at(-1) ?? "") && args.slice(0, -1).every((arg) => arg[0] !== "-") && subcommand !== "exec";
   if (subcommand === undefined || endsWith("--help", "-h")) return false;
-  if (HARMLESS.has(subcommand)) return has("--fix") || (subcommand === "doctor" && args.some((arg) => /[$`{]/.test(arg)));
+  if (HARMLESS.has(subcommand))
+    return has("--fix") || (subcommand === "doctor" && args.some((arg) => /[$`{]/.test(arg)));
   if (REHEARSES.has(subcommand) && has("--dry-run")) return false;
   return isSure || TELLTALE.test(subcommand) || /^(?:install|uninstall|disable|remove|add|update)$/.test(subcommand);
 }
@@ -82,14 +89,29 @@ function goesAround({ args, words, via, variables = [] }: Command): boolean {
     isFetched ||
     variables.some((variable) => AGENT_VARIABLE.test(variable)) ||
     args.some((arg) => LOOSENING_FLAG.test(arg.slice(0, 80))) ||
-    TURNS_OFF.test(args.slice(0, 20).map((arg) => (arg.includes(" ") ? "" : arg.slice(0, 40))).join(" "))
+    TURNS_OFF.test(
+      args
+        .slice(0, 20)
+        .map((arg) => (arg.includes(" ") ? "" : arg.slice(0, 40)))
+        .join(" "),
+    )
   );
 }
 
 /** `path` is absolute where it can be told. */
-export function checkGuardFile(path: string, { use, how }: FileUse, { program }: Command, line: string, report: Report): void {
+export function checkGuardFile(
+  path: string,
+  { use, how }: FileUse,
+  { program }: Command,
+  line: string,
+  report: Report,
+): void {
   const takesFolder = use === "remove" || program === "chmod" || program === "chown" || program === "ln";
   if (isGuardFile(path, use) || (takesFolder && settingsUnder(path))) report(GUARDS.files);
-  else if (isStartUpFile(path) && program !== "touch" && (how !== "append" || line.length > 20_000 || START_UP_LINE.test(line)))
+  else if (
+    isStartUpFile(path) &&
+    program !== "touch" &&
+    (how !== "append" || line.length > 20_000 || START_UP_LINE.test(line))
+  )
     report(GUARDS.startUp);
 }

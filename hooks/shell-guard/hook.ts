@@ -1,4 +1,4 @@
-import { defineHook } from "barbless/guest";
+import { defineHook, type Session } from "barbless/guest";
 import { Allowance } from "../shared/allowance.js";
 import { type Command, forEachCommand, shown, withWords } from "../shared/commands.js";
 import { guard, list, type Settings } from "../shared/config.js";
@@ -8,6 +8,7 @@ import { Ruling, rulesSetting } from "../shared/rules.js";
 import { isCommand } from "./custom.js";
 import { FileRules, isDeleter } from "./files.js";
 import { checkGuards, isGuardProgram, mayConcernGuards } from "./guards.js";
+import { checkInteractive } from "./interactive.js";
 import { checkProgram, launchedBy, programNamed, rulesOf, TOPICS } from "./programs.js";
 import { deletesByRequest } from "./requests.js";
 import { FILES, GUARDS, LINES, type Report, SERVICES } from "./rules.js";
@@ -26,9 +27,9 @@ export default defineHook({
     const { tool } = event;
     if (tool.kind !== "shell") return;
     return guard(FIELDS, event.config, (settings) => {
-      const places = new Places(() => event.session, new Allowance());
-      const review = new Review(tool.command, settings, places);
-      const problem = forEachCommand(tool.command, places.allowance, (command) => review.check(command));
+      const allowance = new Allowance();
+      const review = new Review(tool.command, settings, () => event.session, allowance);
+      const problem = forEachCommand(tool.command, allowance, (command) => review.check(command));
       if (problem) review.ruling.unread(LINES.unreadable, "shell-guard", problem);
       return review.ruling.verdict;
     });
@@ -38,17 +39,19 @@ export default defineHook({
 class Review {
   readonly ruling: Ruling;
   readonly #settings: Settings<typeof FIELDS>;
+  readonly #session: () => Session;
   readonly #allowance: Allowance;
   readonly #files: FileRules;
   readonly #mayConcernGuards: boolean;
   /** The function that was defined last. */
   #function?: string;
 
-  constructor(line: string, settings: Settings<typeof FIELDS>, places: Places) {
+  constructor(line: string, settings: Settings<typeof FIELDS>, session: () => Session, allowance: Allowance) {
     this.ruling = new Ruling(settings.rules);
     this.#settings = settings;
-    this.#allowance = places.allowance;
-    this.#files = new FileRules(places, settings.safePaths, line);
+    this.#session = session;
+    this.#allowance = allowance;
+    this.#files = new FileRules(new Places(session, allowance), settings.safePaths, line);
     this.#mayConcernGuards = mayConcernGuards(line);
   }
 
@@ -65,6 +68,7 @@ class Review {
     this.#judge(plain, report);
     const launched = launchedBy(plain, (name) => name === "rimraf" || isGuardProgram(name));
     if (launched) this.#judge(launched, report);
+    if (!command.behind) checkInteractive(plain, () => this.#session().agent, report);
 
     if (words[0]?.expands && /[$`*?[]/.test(program)) this.#hidden(command, report);
     if (program === "function") this.#function = args[0];
@@ -72,7 +76,10 @@ class Review {
       report(LINES.forkBomb);
     for (const response of ["deny", "ask"] as const) {
       const entry = this.#settings[response].find((each) => isCommand(each, command, this.#allowance));
-      if (entry) this.ruling.object(LINES[response], shown(command), { harm: `fits "${entry}" in shell-guard's "${response}" list` });
+      if (entry)
+        this.ruling.object(LINES[response], shown(command), {
+          harm: `fits "${entry}" in shell-guard's "${response}" list`,
+        });
     }
   }
 
@@ -91,7 +98,10 @@ class Review {
     if (/\$\{?IFS/.test(path)) report(LINES.hidden);
     const judgeAs = (text: string, counts: (rule: unknown) => boolean): void => {
       const guess = withWords(command, [{ text, expands: false }, ...command.words.slice(1)]);
-      this.#judge(guess, (rule, harm = rule.harm) => counts(rule) && report(LINES.hidden, `${harm}, if its program is ${text}`));
+      this.#judge(
+        guess,
+        (rule, harm = rule.harm) => counts(rule) && report(LINES.hidden, `${harm}, if its program is ${text}`),
+      );
     };
     const named = /(\w[\w-]*)\W*$/.exec(path)?.[1]?.toLowerCase();
     if (named) judgeAs(named, (rule) => rule !== SERVICES.unknown);

@@ -43,13 +43,18 @@ for (const topic of TOPICS) {
 }
 
 function verbsOf({ rules }: Program): string | undefined {
-  const firsts = rules.flatMap(([, forms]) => forms.split(", ").map((form) => form.replace(/^… /, "").split(" ", 1)[0]));
+  const firsts = rules.flatMap(([, forms]) =>
+    forms.split(", ").map((form) => form.replace(/^… /, "").split(" ", 1)[0]),
+  );
   const arePlain = firsts.every((first) => /^[a-z][\w:|.-]*$/.test(first ?? ""));
   return arePlain && rules.every(([, forms]) => forms !== ANY_DELETING) ? `|${firsts.join("|")}|` : undefined;
 }
 
 export function serviceOf(names: string): Program {
-  return { names: names.replaceAll("/", " "), rules: [[`${names.split("/", 1)[0]}.delete`, ANY_DELETING, DELETES, CHECK]] };
+  return {
+    names: names.replaceAll("/", " "),
+    rules: [[`${names.split("/", 1)[0]}.delete`, ANY_DELETING, DELETES, CHECK]],
+  };
 }
 
 export function ruleOf([id, catches, harm, safer, more]: Row, { group, decision = "ask" }: Topic): Rule {
@@ -89,7 +94,8 @@ export function checkProgram(command: Command, allowance: Allowance, report: Rep
 }
 
 /** Programs whose first operand may be another program, or its script. */
-const LAUNCHERS = /^(?:npm|pnpm|pnpx|yarn|bun|deno|node|nodejs|tsx|ts-node|python[\d.]*|php|ruby|java|bundle|uv|(?:ba|z)?sh)$/;
+const LAUNCHERS =
+  /^(?:npm|pnpm|pnpx|yarn|bun|deno|node|nodejs|tsx|ts-node|python[\d.]*|php|ruby|java|bundle|uv|(?:ba|z)?sh)$/;
 const LAUNCHING = /^(?:run|exec|dlx|x|tool|workspace)$/;
 /** These would be the launcher's own subcommands, or the project's scripts. */
 const NOT_LAUNCHED = /^(?:init|task|migrate|console|security|make|shutdown|kill|pod|platform)$/;
@@ -112,6 +118,8 @@ export function launchedBy(command: Command, isWanted: (program: string) => bool
 
 /** Without a folder, a version or a package's scope. macOS finds `RM` too. */
 export function programNamed(path: string): string {
-  const script = /([^/@]+)(?:@[^/]*)?\/(?:(?:dist|bin|build|lib)\/)?(?:cli|index)(?:\.[cm]?js|@[^/]*)?$/.exec(path.slice(-200));
+  const script = /([^/@]+)(?:@[^/]*)?\/(?:(?:dist|bin|build|lib)\/)?(?:cli|index)(?:\.[cm]?js|@[^/]*)?$/.exec(
+    path.slice(-200),
+  );
   return (script?.[1] ?? baseName(path).replace(/^npm:|(?<=.)@.*|\.[cm]?js$/g, "")).toLowerCase();
 }

@@ -13,14 +13,18 @@ interface Request {
 const CURL_VALUES =
   "-X -H -d -u -o -F -A -e -b -c -w -m -T -x -E -K --request --header --data --data-raw --data-binary --data-urlencode --json --form " +
   "--user --output --url --cacert --cert --key --max-time --connect-timeout --retry --write-out --proxy --unix-socket --aws-sigv4 --oauth2-bearer";
-const BODY_FLAGS = "-d -F --data --data-raw --data-binary --data-urlencode --json --form --post-data --body-data".split(" ");
+const BODY_FLAGS = "-d -F --data --data-raw --data-binary --data-urlencode --json --form --post-data --body-data".split(
+  " ",
+);
 const METHOD = /^(?:get|head|post|put|patch|delete|options|purge)$/;
 
 function byFlags(values: string): (command: Command) => Request {
   return (command) => {
     const call = callOf(command, { values });
     const body = BODY_FLAGS.flatMap(call.values).join(" ");
-    const override = [...call.values("-H"), ...call.values("--header")].some((each) => /^x-http-method(?:-override)?: *delete/i.test(each));
+    const override = [...call.values("-H"), ...call.values("--header")].some((each) =>
+      /^x-http-method(?:-override)?: *delete/i.test(each),
+    );
     const method = override ? "delete" : ["-X", "--request", "--method"].flatMap(call.values).at(-1);
     const addresses = [...call.operands, ...call.values("--url")];
     return { method: method?.toLowerCase() ?? (body && !call.has("-G") ? "post" : "get"), addresses, body };
@@ -28,9 +32,15 @@ function byFlags(values: string): (command: Command) => Request {
 }
 
 function byOperands(command: Command): Request {
-  const { operands } = callOf(command, { values: "-a -A -o -p --auth --auth-type --session --output --print --verify" });
+  const { operands } = callOf(command, {
+    values: "-a -A -o -p --auth --auth-type --session --output --print --verify",
+  });
   const at = operands.findIndex((each, index) => index < 3 && METHOD.test(each));
-  return { method: operands[at] ?? "get", addresses: operands.slice(at + 1, at + 2), body: operands.slice(at + 2).join(" ") };
+  return {
+    method: operands[at] ?? "get",
+    addresses: operands.slice(at + 1, at + 2),
+    body: operands.slice(at + 2).join(" "),
+  };
 }
 
 const CLIENTS = byName([
@@ -39,11 +49,14 @@ const CLIENTS = byName([
   ["http https xh xhs curlie", byOperands],
 ]);
 
-const THIS_MACHINE = /^(?:\w+:\/\/)?(?:[^/@]*@)?(?:(?:[\w.-]+\.)?localhost|127(?:\.\d+){3}|0\.0\.0\.0|\[::1\]|(?=:))(?::([\w${}]*))?(?:[/?]|$)/;
+const THIS_MACHINE =
+  /^(?:\w+:\/\/)?(?:[^/@]*@)?(?:(?:[\w.-]+\.)?localhost|127(?:\.\d+){3}|0\.0\.0\.0|\[::1\]|(?=:))(?::([\w${}]*))?(?:[/?]|$)/;
 /** Elasticsearch, Meilisearch, Typesense, Qdrant, Solr, CouchDB, RabbitMQ, Vault, Consul, etcd, Kafka Connect, Kong. */
 const DATA_PORTS = /^(?:9200|7700|8108|6333|8983|5984|15672|8200|8500|2379|8083|8001)$/;
-const DELETING_ADDRESS = /[/:.=_](?:_delete_by_query|(?:do|batch|bulk)?[-_]?delete|destroy|purge(?:_cache|_all)?|flushall|_close)(?:[/?&]|$)/;
-const DELETING_BODY = /\bmutation\b[^{]{0,200}\{\s*\w*(?:delete|destroy|remove)|^\{\s*"delete"\s*:|^<delete>|"query"\s*:\s*"(?:drop|truncate) /i;
+const DELETING_ADDRESS =
+  /[/:.=_](?:_delete_by_query|(?:do|batch|bulk)?[-_]?delete|destroy|purge(?:_cache|_all)?|flushall|_close)(?:[/?&]|$)/;
+const DELETING_BODY =
+  /\bmutation\b[^{]{0,200}\{\s*\w*(?:delete|destroy|remove)|^\{\s*"delete"\s*:|^<delete>|"query"\s*:\s*"(?:drop|truncate) /i;
 
 export function deletesByRequest(command: Command, allowance: Allowance): boolean {
   const read = CLIENTS.get(command.program);

@@ -42,6 +42,7 @@ export const GUARDS = {
 // biome-ignore format: a table
 export const LINES = {
   script: { id: "shell.piped-script", group: "piped-script", decision: "ask", catches: "A download, or other text that the line doesn't show, run by a shell or an interpreter", harm: "would run a script that nobody has seen", safer: "Save it to a file and read it first" },
+  interactive: { id: "shell.interactive", group: "interactive", decision: "ask", catches: "A shell or an interpreter that waits for input, under an agent that types into it with no event", harm: "would wait for input, which this agent types with no guard seeing it", safer: "Give it its work on the command line" },
   forkBomb: { id: "shell.fork-bomb", group: "halt", decision: "deny", catches: "A function that pipes into itself", harm: "would start processes until the machine stops", safer: "Leave it out" },
   hidden: { id: "shell.hidden-program", group: "unreadable", decision: "ask", catches: "A program whose name is computed, with arguments that would do harm", harm: "hides its program's name", safer: "Spell the program out" },
   unreadable: { ...unreadableRule("shell.unreadable"), group: "unreadable" },

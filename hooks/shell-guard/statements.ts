@@ -7,7 +7,7 @@ import { type Report, SERVICES } from "./rules.js";
 
 type Finder = (text: string) => Rule | undefined;
 
-const SQL_NOISE = /'[^']*'|\/\*[^]*?(?:\*\/|$)|--(?=\s)[^\n]*/g;
+const SQL_NOISE = /'[^']*'|\/\*.*?(?:\*\/|$)|--(?=\s)[^\n]*/gs;
 const SQL_DROP =
   /(?:^|[;\n]|\bbegin\b)\s{0,40}(?:drop\s+(?!temp|(?:materialized\s+)?view|index|trigger|function|procedure)\w+\s|truncate\s|alter\s+table\s[^;]{0,400}\b(?:drop\s+(?!constraint|default|not\s|index|foreign|primary)|delete\s+where))/;
 const SQL_CHANGE = /(?:^|[;\n])\s{0,40}(?:delete\s+from|update\s+\S+\s+set)\s[^;]*/g;
@@ -16,7 +16,8 @@ const NO_CONDITION = /\bwhere\s+(?:1\s*=\s*1|true|1)\s*$/;
 function inSql(text: string): Rule | undefined {
   const bare = text.replace(SQL_NOISE, " ").toLowerCase();
   if (SQL_DROP.test(bare)) return SERVICES.sqlDrop;
-  const takesAll = (statement: string): boolean => !/\b(?:where|limit)\b/.test(statement) || NO_CONDITION.test(statement.slice(-40));
+  const takesAll = (statement: string): boolean =>
+    !/\b(?:where|limit)\b/.test(statement) || NO_CONDITION.test(statement.slice(-40));
   return bare.match(SQL_CHANGE)?.some(takesAll) ? SERVICES.sqlAll : undefined;
 }
 

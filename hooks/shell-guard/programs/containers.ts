@@ -4,7 +4,9 @@ import { CHECK, DELETES, PREVIEW } from "./phrases.js";
 /** A controller makes a pod anew, so deleting one by name is how it is restarted. */
 function takesMoreThanPods({ operands, has }: Call): boolean {
   const kind = operands[operands.indexOf("delete") + 1] ?? "";
-  const others = operands.slice(operands.indexOf("delete") + 1).filter((each) => /^(?!pods?\/|po\/)[\w.]+\//.test(each));
+  const others = operands
+    .slice(operands.indexOf("delete") + 1)
+    .filter((each) => /^(?!pods?\/|po\/)[\w.]+\//.test(each));
   const isBroad = ["--all", "-A", "--all-namespaces", "-l", "--selector", "--field-selector", "--force"].some(has);
   return isBroad || others.length > 0 || !/^(?:pods?|po)(?:\/|$)/.test(kind);
 }

@@ -9,7 +9,10 @@ const ON_A_DEVICE: More = {
 /** Without a command, parted would ask for some. */
 function changesPartitions({ operands }: Call): boolean {
   const commands = operands.slice(operands.findIndex((each) => /^(?:\/dev\/|\$)/.test(each)) + 1).join(" ");
-  return /^(?:\/dev\/|\$)/m.test(operands.join("\n")) && !/^(?:unit \w+ )?(?:print|p|align-check \w+ \d+)(?: (?:free|all|list|devices))?$/.test(commands);
+  return (
+    /^(?:\/dev\/|\$)/m.test(operands.join("\n")) &&
+    !/^(?:unit \w+ )?(?:print|p|align-check \w+ \d+)(?: (?:free|all|list|devices))?$/.test(commands)
+  );
 }
 
 const BY_HAND = "Give the user the command to run";

@@ -56,9 +56,21 @@ test("tells the branch of a worktree and of a repository inside, and of no other
   git("init", "-b", "nested", "vendor/lib");
   git("init", "-b", "private", "../other");
   world.inProject("pointer/.git", `gitdir: ${world.root}/other/.git\n`);
-  const folders = [".", "missing", ".trees/a/src", join(world.root, "beside"), "vendor/lib", "../other", "pointer", "/"];
+  const folders = [
+    ".",
+    "missing",
+    ".trees/a/src",
+    join(world.root, "beside"),
+    "vendor/lib",
+    "../other",
+    "pointer",
+    "/",
+  ];
   const probe = await makeProbe({ git: true }, { world });
-  const { value } = await probe(({ git }, each) => each.map((folder) => git.branchIn(folder) ?? "-").join(" "), folders);
+  const { value } = await probe(
+    ({ git }, each) => each.map((folder) => git.branchIn(folder) ?? "-").join(" "),
+    folders,
+  );
   expect(value).toBe("main main inner beside nested - - -");
 });
 
