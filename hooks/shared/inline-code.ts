@@ -59,7 +59,9 @@ export function isInterpreter(program: string): boolean {
 }
 
 function languageOf(program: string): Language | undefined {
-  return LANGUAGES.get(program) ?? (program.slice(-1) <= "9" ? LANGUAGES.get(program.replace(/[\d.]+$/, "")) : undefined);
+  return (
+    LANGUAGES.get(program) ?? (program.slice(-1) <= "9" ? LANGUAGES.get(program.replace(/[\d.]+$/, "")) : undefined)
+  );
 }
 
 export function commandsInCode(command: ShellCommand, allowance: Allowance): Inner[] {

@@ -127,7 +127,7 @@ function fitsWord(choices: string, text: string): boolean {
 }
 
 function hasFlag(call: Call, part: string): boolean {
-  const [flags = "", value] = part.split("=");
+  const [flags = "", value] = part.split(/=(.*)/);
   return flags
     .split("|")
     .some((flag) => (value ? call.values(flag).some((each) => fitsWord(value, each.toLowerCase())) : call.has(flag)));

@@ -20,10 +20,11 @@ const HAS_SURE_VERB = new RegExp(SURE);
 
 /** What follows one of these is a name, and no verb. */
 const OTHER_VERB =
-  /^(?:[\w-]+:)*(?:list|ls|get|describe|show|view|info|inspect|help|read|wait|create|add|put|set|update|edit|new|start|stop|restart|install|enable|cp|copy|upload|download|ssh|clone|checkout|undelete|restore)(?:$|[-_](?!(?:policies|configs|groups|sets)$))/;
+  /^(?:[\w-]+:)*(?:list|ls|get|describe|show|view|info|inspect|help|read|wait|create|add|put|set|update|edit|new|start|stop|restart|install|enable|cp|copy|upload|download|ssh|exec|clone|checkout|undelete|restore)(?:$|[-_](?!(?:policies|configs|groups|sets)$))/;
 /** A service may have groups of these names. Another program more likely runs or looks for what follows. */
 const USUAL_VERB =
   /^(?:run|test|build|exec|search|find|grep|logs?|check|lint|generate|gen|g|make|open|docs?|explain|cache)$/;
+const TAKES_NAME = /^(?:deploy|call|invoke|run|execute|logs|tail|trigger|test)$/;
 /** Parts of the command line itself. */
 const OWN_PARTS =
   /^(?:plugins?|alias(?:es)?|ext|extensions?|components|completion|config|configure|context|cache|auth|logout)(?:$|:)/;
@@ -39,7 +40,9 @@ export function hasDeletingVerb(call: Call): boolean {
   for (const [index, operand] of call.operands.entries()) {
     const isValue = call.mayBeValue[index] && words > 0 && !/^[a-z]+$/.test(operand);
     if (OTHER_VERB.test(operand) && !call.mayBeValue[index]) return false;
-    if (!isValue && DELETES.test(operand) && !OTHER_VERB.test(operand))
+    // `functions deploy delete-user` names a function, but `logging logs delete` is a verb.
+    const isName = /[-_]/.test(operand) && TAKES_NAME.test(call.operands[index - 1] ?? "");
+    if (!isValue && !isName && DELETES.test(operand) && !OTHER_VERB.test(operand))
       return !TRIVIAL.test(operand.replace(/-from-.*/, ""));
     if (!call.mayBeValue[index] && ++words >= MAX_WORDS) return false;
   }
@@ -53,7 +56,7 @@ const ORDINARY = new Set(
     "ls tree stat file du cd pushd mkdir rmdir touch cp mv rm ln chmod chown basename dirname realpath readlink find fd locate tar zip unzip",
     "which whereis type command hash man info help tldr apropos whatis pgrep pkill killall ps eval alias unalias complete compgen compdef bind bindkey",
     "test [ [[ (( : true false case function export local declare typeset readonly read set unset shift return exit trap source . expr let",
-    "sudo doas env time timeout nice nohup exec xargs parallel watch npx bunx uvx sh bash zsh dash ksh fish ssh scp logger log say notify-send",
+    "sudo doas env time timeout nice nohup exec xargs parallel watch npx bunx uvx sh bash zsh dash ksh fish ssh scp curl wget http https xh xhs curlie logger log say notify-send",
     "node deno python python3 ruby perl php java javac go cc gcc g++ clang rustc tsc tsx cmake ninja bazel nx turbo ng composer",
     "jest vitest mocha ava pytest tox nox rspec phpunit playwright cypress ctest eslint prettier biome ruff black mypy",
     "apt apt-get apt-cache aptitude dpkg dnf yum zypper pacman apk brew port snap flatpak pip pip3 pipx conda mamba bundle nvm fnm pyenv rbenv rustup mise asdf",

@@ -74,7 +74,7 @@ export class FileRules {
   }
 
   #deleter(command: Command, report: Report): void {
-    const { program, args, via, pipedFrom } = command;
+    const { program, args, pipedFrom } = command;
     const shreds = program === "shred" || program === "srm";
     const flags = parseFlags(args, { withValue: shreds ? ["-n", "-s"] : [] });
     const isWindows = /^(?:del|erase|rd)$/.test(program);
@@ -92,7 +92,7 @@ export class FileRules {
       this.#deletion(path, command, isWhole, report);
       if (shreds && !this.#isThrowaway(path, command)) report(FILES.shred);
     }
-    if (!operands.some(isListed) && !(operands.length === 0 && via.includes("parallel"))) return;
+    if (!operands.some(isListed)) return;
     if (search) this.#search(search, command, report);
     else if (
       !pipedFrom.some(

@@ -35,8 +35,8 @@ export function mayConcernGuards(line: string): boolean {
   return line.length > 2000 || /["'\\${*?[]/.test(line) || MAY_CONCERN.test(line);
 }
 
-export function isGuardProgram(program: string): boolean {
-  return program === "barbless" || program === "barbless-client" || program === "cli" || AGENT.test(program);
+export function isGuardProgram(program: string, path: string): boolean {
+  return /barbless(?:-client|[)`])?$/.test(program) || path.endsWith("dist/cli.cjs") || AGENT.test(program);
 }
 
 export function checkGuards(command: Command, report: Report): void {

@@ -66,7 +66,7 @@ class Review {
     const isPlain = /^[a-z][a-z\d-]*$/.test(program) && program !== "cli";
     const plain = isPlain ? command : { ...command, program: programNamed(words[0]?.text ?? "") };
     this.#judge(plain, report);
-    const launched = launchedBy(plain, (name) => name === "rimraf" || isGuardProgram(name));
+    const launched = launchedBy(plain, (name, path) => name === "rimraf" || isGuardProgram(name, path));
     if (launched) this.#judge(launched, report);
     if (!command.behind) checkInteractive(plain, () => this.#session().agent, report);
 

@@ -101,7 +101,10 @@ const LAUNCHING = /^(?:run|exec|dlx|x|tool|workspace)$/;
 const NOT_LAUNCHED = /^(?:init|task|migrate|console|security|make|shutdown|kill|pod|platform)$/;
 
 /** `pnpm prisma …`, `python manage.py …` and `node node_modules/.bin/cdk …`, as the program that they start. */
-export function launchedBy(command: Command, isWanted: (program: string) => boolean): Command | undefined {
+export function launchedBy(
+  command: Command,
+  isWanted: (program: string, path: string) => boolean,
+): Command | undefined {
   if (!LAUNCHERS.test(command.program)) return undefined;
   const { args, words } = command;
   let plainWords = 0;
@@ -109,7 +112,7 @@ export function launchedBy(command: Command, isWanted: (program: string) => bool
     const [arg = "", before = ""] = [args[at], args[at - 1]];
     if (arg[0] === "-" || LAUNCHING.test(arg)) continue;
     const program = programNamed(arg);
-    if ((KNOWN.has(program) && !NOT_LAUNCHED.test(arg)) || isWanted(program))
+    if ((KNOWN.has(program) && !NOT_LAUNCHED.test(arg)) || isWanted(program, arg))
       return { ...withWords(command, words.slice(at + 1)), program, via: [...command.via, command.program] };
     if (before[0] !== "-" && before !== "workspace") plainWords++;
   }

@@ -11,7 +11,7 @@ interface Request {
 }
 
 const CURL_VALUES =
-  "-X -H -d -u -o -F -A -e -b -c -w -m -T -x -E -K --request --header --data --data-raw --data-binary --data-urlencode --json --form " +
+  "-X -H -d -u -o -F -A -e -b -c -w -m -T -x -E -K -D --request --header --data --data-raw --data-binary --data-urlencode --json --form " +
   "--user --output --url --cacert --cert --key --max-time --connect-timeout --retry --write-out --proxy --unix-socket --aws-sigv4 --oauth2-bearer";
 const BODY_FLAGS = "-d -F --data --data-raw --data-binary --data-urlencode --json --form --post-data --body-data".split(
   " ",
@@ -26,7 +26,8 @@ function byFlags(values: string): (command: Command) => Request {
       /^x-http-method(?:-override)?: *delete/i.test(each),
     );
     const method = override ? "delete" : ["-X", "--request", "--method"].flatMap(call.values).at(-1);
-    const addresses = [...call.operands, ...call.values("--url")];
+    const sure = call.operands.filter((each, index) => !call.mayBeValue[index] || /^\$|[.:/]/.test(each));
+    const addresses = [...(sure.length > 0 ? sure : call.operands), ...call.values("--url")];
     return { method: method?.toLowerCase() ?? (body && !call.has("-G") ? "post" : "get"), addresses, body };
   };
 }

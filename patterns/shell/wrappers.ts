@@ -161,8 +161,7 @@ function wrapped(command: ShellCommand, flags: Flags, ownOperands: number = 0, e
     case "watch":
       return flags.has("-x", "--exec") ? [{ words }] : scripts(texts.join(" "));
     case "parallel":
-      if (texts[0] === ":::") return texts.slice(1).flatMap(scripts);
-      return scripts(texts.length > 0 ? texts.filter((text) => text !== ":::").join(" ") : command.input);
+      return executedByParallel(texts, command.input, effort);
     case "xargs":
       return executedByXargs(words, flags, command.input, effort);
     default:
@@ -224,6 +223,20 @@ function executedByXargs(words: ShellWord[], flags: Flags, input: string | undef
       return parts.length > 1 ? wordOf(parts.join(item)) : word;
     }),
   }));
+}
+
+/** As under xargs, a `{}` stands for items that are not known. Several lists are taken as one. */
+function executedByParallel(texts: string[], input: string | undefined, effort: Effort): Started[] {
+  const end = texts.findIndex((text) => text.startsWith(":::"));
+  const template = (end < 0 ? texts : texts.slice(0, end)).join(" ");
+  const listed = end < 0 ? input?.split("\n", 100_000) : texts.includes("::::") ? undefined : texts.slice(end);
+  const items = listed?.filter((item) => item !== "" && !item.startsWith(":::"));
+  if (template === "" || template === "{}") return items?.flatMap(scripts) ?? [];
+  const parts = (/\{[\d./]*\}/.test(template) ? template : `${template} {}`).split(/\{[\d./]*\}/);
+  return (items ?? ["{}"]).map((item) => {
+    effort.spend(parts.length, template.length + parts.length * item.length);
+    return { script: parts.join(item === "{}" ? item : inQuotes(item)) };
+  });
 }
 
 function lastWords({ words }: ShellCommand, count: number): ShellWord[] {
