@@ -88,7 +88,9 @@ class Policy {
     const { subcommand, flags, global } = call;
     const redirects = (setting: string): boolean =>
       /^(?:alias\.|push\.default|remote\..*\.(?:push|mirror)=)/i.test(setting);
-    if (/[$`]/.test(subcommand) || global.values("-c", "--config-env").some(redirects)) object(RULES.unclear);
+    // `${dir:+-C "$dir"}` is a flag or nothing.
+    const isHidden = /[$`]/.test(subcommand) && !(/^\$\{\w+:?\+-/.test(subcommand) && !call.args.includes("push"));
+    if (isHidden || global.values("-c", "--config-env").some(redirects)) object(RULES.unclear);
 
     if (subcommand === "checkout" || subcommand === "switch") this.#follow(call, command);
     else if (subcommand === "worktree" && flags.operands[0] === "add") this.#addWorktree(call, command);

@@ -10,7 +10,7 @@ import { Places } from "../shared/places.js";
 import { Ruling, rulesSetting } from "../shared/rules.js";
 import { READ_ONLY, SECRET } from "./built-in.js";
 import { covers } from "./covers.js";
-import { isKnownToBeAbsent, isLockFile, type Seeding, seedingBy, writesLockFile } from "./routines.js";
+import { isKnownToBeAbsent, isLockFile, makesPrivate, type Seeding, seedingBy, writesLockFile } from "./routines.js";
 import { RULES } from "./rules.js";
 
 const FIELDS = {
@@ -65,6 +65,7 @@ class Review {
 
   #command(command: Command, line: string): void {
     if (this.#removedLock && writesLockFile(command)) this.#removedLock = undefined;
+    if (makesPrivate(command)) return;
     const seeding = seedingBy(command, line);
     const isSeeded = seeding !== undefined && this.#seeds(seeding, command);
     for (const use of fileUses(command)) if (!isSeeded || use.use === "read") this.#check(use, command.directory);

@@ -48,6 +48,15 @@ export function isKnownToBeAbsent(path: string, root: string): boolean {
   }
 }
 
+/** `chmod 600 key.pem` shows nothing, and takes nothing from the owner that a key needs. */
+export function makesPrivate({ program, args: [mode = "", ...paths], redirects }: ShellCommand): boolean {
+  if (program !== "chmod" || redirects.some(({ writes, target }) => writes && target.text !== "/dev/null"))
+    return false;
+  const isKey = (path: string): boolean =>
+    /(?:^|\/)(?:\.ssh(?:\/[\w.-]*)?|\.env[\w.]*|[\w.-]+\.(?:pem|key))$/.test(path.slice(-200));
+  return /^(?:0?[467]00|go-rwx)$/.test(mode) && paths.every(isKey);
+}
+
 export function isLockFile(path: string): boolean {
   return LOCK_FILES.includes(baseName(path).toLowerCase());
 }

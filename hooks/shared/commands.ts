@@ -5,6 +5,7 @@ import type { Allowance } from "./allowance.js";
 import { type Far, type Inner, innerCommands } from "./inner-commands.js";
 import { brief } from "./objections.js";
 import { isSearch } from "./searches.js";
+import { WrittenScripts } from "./written-scripts.js";
 
 const VARIABLE = /\$(?:(\w+)|\{(\w+)(?::?\?[^}]{0,99}|:?[-=]([^}]{0,999}))?\})/g;
 const DECLARES = new Set(["export", "local", "declare", "typeset", "readonly"]);
@@ -45,6 +46,7 @@ class Walk {
   readonly #variables: Variables;
   readonly #effort = new Effort();
   #finder?: ShellCommand;
+  #written?: WrittenScripts;
   #exported: string[] = [];
   /** The last command with settings before it, which pass to what it starts. */
   #prefixed?: Command;
@@ -84,6 +86,12 @@ class Walk {
         if (words.length > 1) this.#visit(withWords(reading, words.slice(1)));
       }
       if (inners) for (const inner of inners) this.#inner(inner, reading, depth + 1);
+      const written = this.#written?.runBy(reading);
+      if (written) this.#inner(written.inner, { ...reading, input: written.input }, depth + 1);
+      if (reading.redirects.length > 0 || program === "tee") {
+        this.#written ??= new WrittenScripts();
+        this.#written.note(reading);
+      }
     }
   }
 

@@ -10,10 +10,12 @@ const HOOK_FILE = new RegExp(`(?:^|/)(?:${HOOK_FILES.map(({ names }) => names.so
 const SETTINGS = [...AGENT_FILES.hookSettings, ".barbless/hooks.json"].map((path) =>
   path.replace("*", "").split(/\/(.*)/),
 );
+const HOOK_SCRIPT = new RegExp(`/(?:${SETTINGS.map(([folder]) => `\\${folder}`).join("|")})/hooks(?:/|$)`);
 const START_UP_FILE =
   /^(?:\/(?:~|root|(?:home|Users)\/[^/]+)|\$\{?ZDOTDIR[^/]*)\/(?:\.(?:bashrc|bash_(?:profile|login|aliases)|profile|zshrc|zshenv|zprofile|zlogin)|\.config\/fish\/(?:config|(?:conf\.d|functions)\/[^/]+)\.fish)$/;
 
 export function isGuardFile(path: string, use: FileUse["use"]): boolean {
+  if (use === "remove" && HOOK_SCRIPT.test(path)) return true;
   // A cache that is gone is made anew, but what is written to it gets run.
   return HOOK_FILE.test(path) && !(use === "remove" && path.includes("/.cache/barbless"));
 }

@@ -59,7 +59,7 @@ const ORDINARY = new Set(
     "sudo doas env time timeout nice nohup exec xargs parallel watch npx bunx uvx sh bash zsh dash ksh fish ssh scp curl wget http https xh xhs curlie logger log say notify-send",
     "node deno python python3 ruby perl php java javac go cc gcc g++ clang rustc tsc tsx cmake ninja bazel nx turbo ng composer",
     "jest vitest mocha ava pytest tox nox rspec phpunit playwright cypress ctest eslint prettier biome ruff black mypy",
-    "apt apt-get apt-cache aptitude dpkg dnf yum zypper pacman apk brew port snap flatpak pip pip3 pipx conda mamba bundle nvm fnm pyenv rbenv rustup mise asdf",
+    "apt apt-get apt-cache aptitude dpkg deb-systemd-helper dnf yum zypper pacman apk brew port snap flatpak pip pip3 pipx conda mamba bundle nvm fnm pyenv rbenv rustup mise asdf",
     "vi vim nvim nano emacs code open xdg-open tmux screen pm2 forever xdotool gdb lldb ip tc defaults claude codex gemini grok",
   ),
 );

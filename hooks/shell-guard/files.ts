@@ -55,7 +55,10 @@ export class FileRules {
     else if (program === "find" || program === "gfind") {
       if (args.includes("-delete")) this.#search(searchOf(command), command, report);
     } else if (program === "rsync") this.#rsync(command, report);
-    else if (program === "chmod" || program === "chown" || program === "chgrp") this.#permissions(command, report);
+    else if (program === "tar" && args.includes("--remove-files")) {
+      for (const path of parseFlags(args, { withValue: ["-f", "--file"] }).operands)
+        this.#deletion(path, command, true, report);
+    } else if (program === "chmod" || program === "chown" || program === "chgrp") this.#permissions(command, report);
 
     for (const use of fileUses(command)) {
       if (use.use === "read") continue;
@@ -117,7 +120,10 @@ export class FileRules {
       report(isWhole ? FILES.wipe : FILES.outside, `would delete ${isWhole ? "" : "the files at the top of "}${vital}`);
     else if (command.far) {
       if (isBroad && !this.#isThrowaway(written, command)) report(FILES.remote);
-    } else if (this.#isOutside(path, command) && (isBroad || path.startsWith(`${this.#places.home}/.`))) {
+    } else if (
+      (this.#isOutside(path, command) || this.#isNeighbour(path, written, command)) &&
+      (isBroad || path.startsWith(`${this.#places.home}/.`))
+    ) {
       report(FILES.outside, `would delete ${brief(resolved.replace(/^\/~/, "~"))}, which is outside the project`);
     } else if (IN_REPOSITORY.test(path) && !this.#isThrowaway(written, command)) report(FILES.repository);
   }
@@ -195,6 +201,13 @@ export class FileRules {
 
   #isOutside(path: string, { far }: Command): boolean {
     return (Boolean(far) || !this.#isInProject(path)) && !this.#isScratch(path);
+  }
+
+  /** What lies beside a project is not temporary, just because the project is in a temporary folder. */
+  #isNeighbour(path: string, written: string, { directory }: Command): boolean {
+    return (
+      /^(?:\.\/)*\.\.(?:\/|$)/.test(written[0] === "/" ? "" : `${directory}/${written}`) && !this.#isInProject(path)
+    );
   }
 
   #isInProject(path: string): boolean {

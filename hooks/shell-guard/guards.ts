@@ -47,7 +47,11 @@ export function checkGuards(command: Command, report: Report): void {
   if (isBarbless || (isComputed && /barbless/i.test(path.slice(-100))) || path.endsWith("dist/cli.cjs")) {
     if (program === "barbless-client" || mayLoosen(args, isBarbless || isComputed)) report(GUARDS.command);
   } else if (isComputed && TELLTALE.test(args[0] ?? "")) report(GUARDS.command);
-  else if (AGENT.test(program)) {
+  else if (isComputed || program === "env") {
+    // `which -a` finds the agent behind its launcher, and `env -i` drops the PATH that leads to the launcher.
+    const named = isComputed ? /-\w*a\w* +(\w+)/.exec(path.slice(0, 200))?.[1] : clearedFor(args);
+    if (AGENT.test(named ?? "")) report(GUARDS.agent);
+  } else if (AGENT.test(program)) {
     if (goesAround(command)) report(GUARDS.agent);
   } else if (INSTALLERS.test(program)) {
     const flags = parseFlags(args);
@@ -63,6 +67,15 @@ export function checkGuards(command: Command, report: Report): void {
     // Under another name it would pass for any program.
     if (args.some((arg) => /(?:(?:which|-v|-p) |bin\/)barbless[)`]?$/.test(arg.slice(-40)))) report(GUARDS.command);
   }
+}
+
+/** The program that `env` starts without some of its variables. */
+function clearedFor(args: string[]): string | undefined {
+  const flags = parseFlags(args, { withValue: ["-u", "--unset"], stopAtOperand: true });
+  const clears =
+    flags.has("-i", "--ignore-environment") ||
+    flags.values("-u", "--unset").some((name) => AGENT_VARIABLE.test(`${name}=`));
+  return clears ? flags.operands.find((operand) => !operand.includes("=")) : undefined;
 }
 
 /** Where it is not sure to be Barbless, only its own subcommands count. */

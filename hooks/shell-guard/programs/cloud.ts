@@ -16,7 +16,7 @@ export const CLOUDS: Topic = {
       ["aws.dns-delete", "route53 change-resource-record-sets --change-batch=*delete*", "would delete DNS records", CHECK],
       ["aws.account-close", "organizations close-account|leave-organization|remove-account-from-organization", "would close an account, or take it out of its organisation", CHECK],
       ["aws.query-drop", "athena|redshift-data|rds-data * --query-string|--sql=drop*|truncate*|delete*", "would drop or empty a table", CHECK],
-      ["aws.delete", "* delete-*|batch-delete-*|admin-delete-*|force-delete-*|purge-*|deregister-*|destroy-*|release-address|remove-permission|remove-targets !delete-tags|delete-message|delete-message-batch !help", DELETES, CHECK],
+      ["aws.delete", "* delete-*|batch-delete-*|admin-delete-*|force-delete-*|purge-*|deregister-*|destroy-*|release-address|remove-*|revoke-* !delete-tags|remove-tags*|delete-message|delete-message-batch !help", DELETES, CHECK],
     ] },
     { names: "gcloud", values: "--project --account --configuration --format --region --zone --location --filter --verbosity --impersonate-service-account", rules: [
       ["gcloud.storage-delete", "… storage rm, … storage rsync --delete-unmatched-destination-objects", "would delete stored objects", "List them first with gcloud storage ls"],

@@ -3,6 +3,8 @@ import { CHECK } from "./phrases.js";
 
 const HALTS = "would stop the machine";
 const BY_HAND = "Give the user the command to run";
+const VITAL_SERVICES =
+  "ssh*|network*|systemd-*|firewalld*|ufw*|docker*|containerd*|kubelet*|postgres*|mysql*|mariadb*|nginx*|haproxy*";
 
 function signalsAll({ command: { args } }: Call): boolean {
   return (args.lastIndexOf("-1") > 0 || args.at(-1) === "1") && !/^-(?:0|l|L)$/.test(args[0] ?? "");
@@ -15,7 +17,10 @@ export const HALTING: Topic = {
   decision: "deny",
   programs: [
     { names: "shutdown reboot halt poweroff", rehearses: "-c -k --show", rules: [["machine.shutdown", "", HALTS, BY_HAND]] },
-    { names: "systemctl loginctl", values: "-H -M", rules: [["machine.systemctl", "poweroff|reboot|soft-reboot|halt|kexec|rescue|emergency, start|isolate poweroff.target|reboot.target|halt.target|rescue.target", HALTS, BY_HAND]] },
+    { names: "systemctl loginctl service", values: "-H -M", rules: [
+      ["machine.systemctl", "poweroff|reboot|soft-reboot|halt|kexec|rescue|emergency, start|isolate poweroff.target|reboot.target|halt.target|rescue.target", HALTS, BY_HAND],
+      ["system.stop-service", `stop|disable|mask|kill … ${VITAL_SERVICES} !--user, ${VITAL_SERVICES} stop`, "would stop a service that others depend on", CHECK, { decision: "ask" }],
+    ] },
     { names: "init telinit", rules: [["machine.init", "0|6", HALTS, BY_HAND]] },
     { names: "kill", rules: [["machine.kill-all", "", "would stop all of the user's programs", "Name one process by its id", { only: ["its target is -1 or 1", signalsAll] }]] },
     { names: "killall5", rules: [["machine.killall5", "", "would stop all programs", "Name one process by its id"]] },

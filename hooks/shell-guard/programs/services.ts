@@ -24,12 +24,17 @@ export const QUEUES: Topic = {
       ["redpanda.delete", ANY_DELETING, DELETES, CHECK],
     ] },
     { names: "celery", values: "-A -b --app --broker", rules: [["celery.purge", "purge, amqp queue.purge|queue.delete", "would delete every waiting task", CHECK]] },
+    { names: "airflow", rules: [
+      ["airflow.reset", "db reset|clean|downgrade", "would throw away the record of past runs", CHECK],
+      ["airflow.delete", ANY_DELETING, DELETES, CHECK],
+    ] },
+    { names: "splunk", oneDash: true, rules: [["splunk.clean", "clean, remove index|user", "would delete an index's events, or a user", CHECK]] },
     { names: "algolia", rules: [
       ["algolia.clear", "indices|index clear", "would delete an index's records", CHECK],
       ["algolia.delete", ANY_DELETING, DELETES, CHECK],
     ] },
   ],
-  services: "nats pulsar-admin/pulsarctl confluent kcl kaf kafkactl temporal tctl airflow prefect solr curator_cli opensearch-cli ecctl meilisearch typesense",
+  services: "nats pulsar-admin/pulsarctl confluent kcl kaf kafkactl temporal tctl prefect solr curator_cli opensearch-cli ecctl meilisearch typesense",
 };
 
 // biome-ignore format: a table
@@ -42,9 +47,13 @@ export const SECRET_STORES: Topic = {
       ["vault.delete", ANY_DELETING, "would delete or revoke secrets", CHECK],
     ] },
     { names: "gpg gpg2", rules: [["gpg.delete-key", "--delete-secret-keys|--delete-secret-key|--delete-secret-and-public-key|--delete-secret-and-public-keys", "would delete a private key", "Export it first"]] },
-    { names: "security", rules: [["keychain.delete", "delete-*", "would delete a keychain, or an item of it", CHECK]] },
+    { names: "security", rules: [
+      ["keychain.delete", "delete-*", "would delete a keychain, or an item of it", CHECK],
+      ["keychain.read", "find-*-password -w|-g, dump-keychain -d", "would print a password, such as an agent's login", "Ask the user for what you need"],
+    ] },
     { names: "doppler", values: "-p -c --project --config", rules: [["doppler.delete", "… delete|revoke !run", "would delete secrets", CHECK]] },
     { names: "wrangler", values: "-c -e --config --env", rehearses: "--local", rules: [["wrangler.delete", ANY_DELETING, DELETES, CHECK]] },
+    { names: "deck kong", rules: [["kong.reset", "reset, gateway|migrations reset", "would delete all of a gateway's routes", "Keep a copy first with deck gateway dump"]] },
     { names: "dnscontrol", rules: [["dnscontrol.push", "push", "would change DNS, and delete the records that the file lacks", "Run dnscontrol preview"]] },
     { names: "octodns-sync", rules: [["octodns.sync", "--doit", "would change DNS, and delete the records that the files lack", "Leave out --doit"]] },
     { names: "cli53", rules: [["cli53.delete", "delete|rrdelete|rrpurge, import --replace", "would delete DNS records", "Export the zone first"]] },

@@ -53,10 +53,11 @@ export const STORAGE: Topic = {
       ["rclone.delete", "delete|deletefile|purge|cleanup|dedupe|rmdirs, sync|move !--backup-dir, config delete", "would delete stored files", `${PREVIEW}, or use rclone copy`],
     ] },
     { names: "mc mcli", rehearses: "--fake", rules: [["minio.delete", "rm|rb, mirror --remove, admin|ilm … rm|remove|delete|decommission", "would delete stored objects, or a part of their server", PREVIEW]] },
-    { names: "s3cmd s5cmd s4cmd b2 azcopy swift ossutil", values: "-c --config --endpoint-url", rehearses: "-n --dryRun", rules: [
+    { names: "s3cmd s5cmd s4cmd b2 azcopy ossutil", values: "-c --config --endpoint-url", rehearses: "-n --dryRun", rules: [
       ["objects.sync-delete", "sync --delete|--delete-removed|--delete-destination", "would delete the stored objects that the source lacks", PREVIEW],
       ["objects.delete", ANY_DELETING, "would delete stored objects", PREVIEW],
     ] },
+    { names: "swift", rules: [["swift.delete", "delete", "would delete stored objects", CHECK]] },
     { names: "hdfs hadoop", oneDash: true, rules: [["hdfs.delete", "dfs|fs --rm|--rmr|--expunge, namenode --format", "would delete files of a cluster", CHECK]] },
     { names: "restic rustic", values: "-r -p --repo --password-file", rehearses: "-n", rules: [["restic.forget", "forget|prune, key remove, rewrite --forget, unlock --remove-all", "would delete backups, or a way to them", PREVIEW]] },
     { names: "borg borgmatic", values: "-r --repo", rehearses: "-n", rules: [["borg.delete", "delete|prune|compact|recreate|rdelete|repo-delete, check --repair", "would delete backups", PREVIEW]] },
