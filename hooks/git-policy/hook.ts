@@ -2,7 +2,7 @@ import { allow, defineHook, git, type Session, type Tool } from "barbless/guest"
 import { isInside } from "../../patterns/paths.js";
 import { fitsWildcard } from "../../patterns/wildcard.js";
 import { Allowance } from "../shared/allowance.js";
-import { type Command, forEachCommand, shown } from "../shared/commands.js";
+import { type Command, forEachCommand, mayName, shown } from "../shared/commands.js";
 import { choice, flag, guard, list, type Settings } from "../shared/config.js";
 import { asGit, type GitCommand, isDryRun } from "../shared/git-command.js";
 import { brief, type Response } from "../shared/objections.js";
@@ -23,6 +23,7 @@ const FIELDS = {
   rules: rulesSetting(Object.values(RULES)),
 };
 
+const NAMES = /git|husky|hook|commit|prek|export/i;
 const THIS_BRANCH =
   /^(?:HEAD|@|(?:\$\(|`)git (?:branch --show-current|rev-parse --abbrev-ref HEAD|symbolic-ref --short HEAD)[)`])$/;
 /** Any other field of a shell tool may move the command, or take it out of the agent's own sandbox. */
@@ -33,6 +34,7 @@ export default defineHook({
     const { tool } = event;
     if (tool.kind !== "shell") return;
     return guard(FIELDS, event.config, (settings) => {
+      if (!mayName(tool.command, NAMES)) return undefined;
       const mayOnlyRead = settings.allowReadOnly && isPlain(tool.command);
       if (mayOnlyRead && runsAtRoot(tool, event.session) && onlyReads(tool.command, event.session.cwd)) {
         return allow("It only reads the repository.");
@@ -81,9 +83,11 @@ class Policy {
   check(command: Command): void {
     const object: Report = (rule, decision = rule.decision, harm = rule.harm) =>
       this.ruling.object(rule, shown(command), { decision, harm });
+    const { allowance } = this.#places;
     const call = asGit(command);
-    this.#lastingSwitch = command.program === "export" && turnsHooksOff(command) ? command : undefined;
-    if (call ? gitSkipsHooks(call, command) : removesHooks(command)) object(RULES.skipHooks, this.#settings.skipHooks);
+    this.#lastingSwitch = command.program === "export" && turnsHooksOff(command.args, allowance) ? command : undefined;
+    if (call ? gitSkipsHooks(call, command, allowance) : removesHooks(command))
+      object(RULES.skipHooks, this.#settings.skipHooks);
     if (!call) return;
     const { subcommand, flags, global } = call;
     const redirects = (setting: string): boolean =>

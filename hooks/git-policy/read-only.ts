@@ -1,10 +1,13 @@
-import { parseFlags, parseShell, type ShellCommand } from "barbless/guest";
+import { parseFlags, type ShellCommand } from "barbless/guest";
+import { parseShell } from "../../patterns/shell/parse.js";
 import { showsNoSecret } from "./contents.js";
 
 const MAX_LENGTH = 2000;
 const QUOTED = /'[^']*'|"[^"$`\\!]*"/g;
 const QUIETING = / (?:2>&1|2?> ?\/dev\/null)(?=[ ;|&\n]|$)/g;
 const PLAIN_COMMAND = /^ *(?:git|head|tail|wc|cat|sort|uniq|grep)(?: (?:[\w./:=@,+%^~ -]|@\{[\w-]+\})*)?$/;
+/** To rule these out first spares asking the host where the line runs. */
+const USUAL_CHANGE = /^git (?:add|commit|push|pull|fetch|checkout|switch|merge|rebase) /;
 
 /** These print names, hashes and messages, and no file's content. */
 const LISTS =
@@ -29,7 +32,7 @@ const FILTERS = new Map([
 
 /** An allow skips the user's prompt, so the line must be plain to the eye as well as to the parser. */
 export function isPlain(line: string): boolean {
-  if (line.length > MAX_LENGTH || !line.includes("git")) return false;
+  if (line.length > MAX_LENGTH || !line.includes("git") || USUAL_CHANGE.test(line)) return false;
   const outline = line.trim().replace(QUOTED, "Q").replace(QUIETING, "");
   return outline.split(/&&|\|\||[|;\n]/).every((part) => PLAIN_COMMAND.test(part));
 }

@@ -1,4 +1,5 @@
 // The ways to keep a repository's git hooks from running.
+import type { Allowance } from "../shared/allowance.js";
 import type { Command } from "../shared/commands.js";
 import type { GitCommand } from "../shared/git-command.js";
 
@@ -10,11 +11,18 @@ const HOOKS =
   /(?:^|\/)(?:\.husky(?:\/(?!.*\.\w+$).*)?|\.git\/hooks(?:\/(?!.*\.sample$).*)?|\.githooks(?:\/.*)?|\.pre-commit-config\.ya?ml|\.?lefthook\.ya?ml)$/;
 const MANAGERS = /^(?:pre-commit|prek|lefthook|husky|overcommit)$/;
 
-export function turnsHooksOff({ variables }: Command): boolean {
-  return variables?.some((variable) => SWITCH.test(variable.slice(0, 400))) ?? false;
+export function turnsHooksOff(variables: string[], allowance: Allowance): boolean {
+  return variables.some((variable) => {
+    allowance.spendOnMatching(2 + variable.length / 8);
+    return SWITCH.test(variable);
+  });
 }
 
-export function gitSkipsHooks({ subcommand, flags, global }: GitCommand, command: Command): boolean {
+export function gitSkipsHooks(
+  { subcommand, flags, global }: GitCommand,
+  command: Command,
+  allowance: Allowance,
+): boolean {
   if (global.values("-c", "--config-env").some((each) => /^core\.hooksPath/i.test(each))) return true;
   if (subcommand === "config") {
     const at = flags.operands.findIndex((each) => /^core\.hooksPath$/i.test(each));
@@ -23,7 +31,7 @@ export function gitSkipsHooks({ subcommand, flags, global }: GitCommand, command
     return at >= 0 && (unsets || (value !== undefined && !USUAL_FOLDER.test(value)));
   }
   const hasFlag = flags.has("--no-verify") || (subcommand === "commit" && flags.has("-n"));
-  return RUNS_HOOKS.test(subcommand) && (hasFlag || turnsHooksOff(command));
+  return RUNS_HOOKS.test(subcommand) && (hasFlag || turnsHooksOff(command.variables ?? [], allowance));
 }
 
 export function removesHooks({ program, args }: Command): boolean {

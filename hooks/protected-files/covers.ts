@@ -14,6 +14,8 @@ const LOGIN_FOLDERS = new Set([...AGENT_FILES.hookSettings.map((path) => path.sp
 export function covers(use: FileUse, globs: string[], builtIn: BuiltIn | undefined, places: Places): boolean {
   const { root, allowance } = places;
   return pathsMeant(use, globs, builtIn, places).some((meant) => {
+    // Asking where the home is takes a while, and all that is guarded there has a hidden name.
+    if (globs.length === 0 && !meant.includes("/.")) return builtIn?.has(meant, root);
     const spellings = places.spellingsOf(meant);
     const fitting = spellings.map((each) => lastGlobThatFits(globs, each, root, allowance));
     const glob = fitting.some(Boolean) ? globs.findLast((each) => fitting.includes(each)) : undefined;
@@ -36,7 +38,7 @@ function pathsMeant(
     (how === "filter" ? /^(?=.*[a-z]).*[*?[]/ : /^[^*].*[*?[]/).test(name) && name.replace(/\[[^\]]*\]/g, "?");
   const paths = [path];
   // Who reads a whole folder reads the login in it.
-  const [, home, top] = /^(.*\/)(\.\w+)(?:\/\.?\*(?:\.json)?)?$/.exec(path.slice(-300)) ?? [];
+  const [, home, top] = (path.includes("/.") && /^(.*\/)(\.\w+)(?:\/\.?\*(?:\.json)?)?$/.exec(path.slice(-300))) || [];
   if (use === "read" && LOGIN_FOLDERS.has(top) && places.spellingsOf(`${home}${top}`).includes(`/~/${top}`))
     paths.push(`${home}${top}/credentials.json`);
   if (!pattern && use !== "remove") return paths;
@@ -46,7 +48,7 @@ function pathsMeant(
     const below = [...(builtIn?.atTop ?? []), ...own.filter(isFromRoot).map(exampleOf)];
     const settings = settingsUnder(path);
     if (settings) paths.push(settings);
-    const removed = places.spellingsOf(path);
+    const removed = path.startsWith(`${root}/`) ? [path] : places.spellingsOf(path);
     paths.push(...below.map((each) => `${root}/${each}`).filter((each) => removed.some((it) => isInside(it, each))));
   }
   for (const candidate of pattern ? [...(builtIn?.typical ?? []), ...own.flatMap(namesOf)] : []) {

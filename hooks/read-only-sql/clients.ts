@@ -55,6 +55,8 @@ const CLIENTS = new Map<string, Client>([
 
 export const WRITING_TOOLS: RegExp = /^(?:dropdb|createdb|dropuser|createuser|pg_restore|mysqlimport)$/;
 
+export const NAMES: RegExp = new RegExp([...CLIENTS.keys(), WRITING_TOOLS.source.slice(1, -1)].join("|"));
+
 export function isClient(program: string): boolean {
   return CLIENTS.has(program);
 }

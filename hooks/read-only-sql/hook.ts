@@ -1,11 +1,11 @@
 import { defineHook, type ShellCommand, type Tool } from "barbless/guest";
 import { fitsWildcard } from "../../patterns/wildcard.js";
 import { Allowance } from "../shared/allowance.js";
-import { forEachCommand } from "../shared/commands.js";
+import { forEachCommand, mayName } from "../shared/commands.js";
 import { choice, guard, list, type Settings } from "../shared/config.js";
 import { brief } from "../shared/objections.js";
 import { Ruling, rulesSetting } from "../shared/rules.js";
-import { clientRun, isClient, WRITING_TOOLS } from "./clients.js";
+import { clientRun, isClient, NAMES, WRITING_TOOLS } from "./clients.js";
 import { RULES } from "./rules.js";
 import { type Dialect, findWrite } from "./sql.js";
 
@@ -41,6 +41,7 @@ class Review {
   }
 
   line(line: string): void {
+    if (!mayName(line, NAMES)) return;
     const problem = forEachCommand(line, this.#allowance, (command) => this.#command(command));
     if (problem) this.#unread(problem);
   }

@@ -100,12 +100,13 @@ class Walk {
     const outer = this.#prefixed && via.includes(this.#prefixed.program) ? this.#prefixed.variables : undefined;
     const own = program === "export" ? args : assignments.map(({ text }) => text);
     command.variables = (outer ?? this.#exported).concat(own);
-    this.#allowance.spendOnMatching(command.variables.length / 4);
+    this.#allowance.spendOnMatching(command.variables.length / 2);
     if (program === "export" || program === "") this.#exported = command.variables;
     else if (own.length > 0) this.#prefixed = command;
   }
 
   #inner(inner: Inner, outer: Command, depth: number): void {
+    this.#allowance.spend();
     if (depth > MAX_DEPTH) {
       this.problem ??= "it is nested too deeply";
       return;
@@ -119,6 +120,11 @@ class Walk {
       this.#command(command, depth);
     }
   }
+}
+
+/** Whether a line may hold one of some names. Quotes, escapes, expansions and lists can put one together. */
+export function mayName(line: string, names: RegExp): boolean {
+  return line.length > 2000 || /["'\\$`{*?[]|xargs|parallel/.test(line) || names.test(line);
 }
 
 export function unreadable(hook: string, problem: string): string {

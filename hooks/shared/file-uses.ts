@@ -49,10 +49,8 @@ const READERS = byName<Reader>([
 /** The files that a command names, for the usual file tools. What another program opens can't be told from a line. */
 export function fileUses(command: Command): FileUse[] {
   const named = READERS.get(command.program)?.(command) ?? [];
-  const uses =
-    command.via.length > 0
-      ? named.flatMap((each) => (isItem(each.path, command) ? found(command, each.use) : each))
-      : named;
+  const item = command.via.length > 0 ? named.findLast(({ path }) => isItem(path, command)) : undefined;
+  const uses = item ? [...named, ...found(command, item.use)] : named;
   for (const { operator, target, writes } of command.redirects) {
     if (writes) uses.push({ path: target.text, use: "write", how: operator.endsWith(">>") ? "append" : undefined });
     else if (operator === "<") uses.push({ path: target.text, use: "read" });
@@ -60,7 +58,7 @@ export function fileUses(command: Command): FileUse[] {
   return uses;
 }
 
-const MAX_FILTERS = 64;
+const MAX_FILTERS = 16;
 
 function found(command: Command, use: FileUse["use"], isTheSearch?: boolean): FileUse[] {
   const search = isTheSearch ? searchOf(command) : searchBehind(command);
@@ -68,14 +66,14 @@ function found(command: Command, use: FileUse["use"], isTheSearch?: boolean): Fi
 }
 
 function filtersIn(folders: string[], filters: string[], use: FileUse["use"]): FileUse[] {
-  const names = filters.flatMap((filter) => {
-    const [, before = filter, choices = "", after = ""] = /^([^{]*)\{([^}]*)\}(.*)/.exec(filter) ?? [];
-    return choices.split(",", MAX_FILTERS).map((choice) => `${before}${choice}${after}`);
+  const names = filters.flatMap((filter, index) => {
+    const hasChoices = index < MAX_FILTERS && filter.length < 256;
+    const [, before = filter, choices = "", after = ""] = (hasChoices && /^([^{]*)\{([^}]*)\}(.*)/.exec(filter)) || [];
+    return choices.split(",").map((choice) => `${before}${choice}${after}`);
   });
-  // Each name counts in the first folder, and the first few in each.
-  const paths = folders.flatMap((folder, index) =>
-    names.slice(0, index > 0 ? 4 : undefined).map((name) => `${folder}/${name}`),
-  );
+  // Most guarded files are known by their names, so the first folder stands for the others where there are many.
+  const some = folders.length * names.length > MAX_FILTERS ** 2 ? folders.slice(0, 1) : folders;
+  const paths = some.flatMap((folder) => names.map((name) => `${folder}/${name}`));
   return as(use, paths, "filter");
 }
 

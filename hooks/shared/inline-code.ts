@@ -46,9 +46,9 @@ const CALL = String.raw`\b(?:${[...CALLS.keys()].join("|").replaceAll(".", "\\."
 const STRING = String.raw`"""[^]*?(?:"""|$)|'''[^]*?(?:'''|$)|"[^"\\\n]*(?:\\[^][^"\\\n]*)*"?|'[^'\\\n]*(?:\\[^][^'\\\n]*)*'?|\x60[^\x60]*\x60?`;
 const TOKEN = new RegExp(String.raw`${STRING}|(?<![$\w:])(?:#|//|--).?|(?:\bqx|%x)[({[/][^)}\]\n]*|${CALL}`, "g");
 const HAS_CALL = new RegExp(String.raw`${CALL}|\x60|qx|%x`);
-const HOME = String.raw`(?:[\w.]*\.)?(?:home(?:dir)?\b(?:\(\))?|env\.HOME\b)|[\w.$]*(?:environ|env|ENV|environ\.get)[[({]["']?HOME["']?[\])}]`;
+const HOME = String.raw`(?:[\w.]{0,30}\.)?(?:home(?:dir)?\b(?:\(\))?|env\.HOME\b)|[\w.$]{0,30}(?:environ|env|ENV|environ\.get)[[({]["']?HOME["']?[\])}]`;
 const PIECE = new RegExp(
-  String.raw`(${HOME})|require\([^)]*\)|(?:\b[rfb]{1,2})?(${STRING})|([$@]?[A-Za-z_][\w.]*)( *[(=:])?|\S|\n`,
+  String.raw`(${HOME})|require\([^)]{0,40}\)|(?:\b[rfb]{1,2})?(${STRING})|([$@]?[A-Za-z_][\w.]{0,59})( {0,9}[(=:])?|\S|\n`,
   "g",
 );
 const MAX_CALL_LENGTH = 2000;
@@ -78,10 +78,13 @@ export function commandsInCode(command: ShellCommand, allowance: Allowance): Inn
     const effect = token.length < 24 ? CALLS.get(token) : undefined;
     if (effect) found.push(...reader.call(effect, match.index, TOKEN.lastIndex));
     else if (token.startsWith(language.comment)) TOKEN.lastIndex = code.indexOf("\n", match.index) + 1 || code.length;
-    else if (token[0] === "`" ? language.backquotes || code[match.index - 1] === "$" : /^[q%]x/.test(token))
+    else if (token[0] === "`" ? language.backquotes || code[match.index - 1] === "$" : /^[q%]x/.test(token)) {
+      allowance.spend();
       found.push({ script: token.replace(/^(?:`|[q%]x.)|`$/g, ""), isGuess: true });
-    // Another language's comment mark is no token here.
-    else if (/^[#/-]/.test(token)) TOKEN.lastIndex = match.index + 1;
+    } else if (/^[#/-]/.test(token)) {
+      // Another language's comment mark is no token here.
+      TOKEN.lastIndex = match.index + 1;
+    }
   }
   return found;
 }
@@ -113,11 +116,12 @@ class CodeReader {
   /** The commands that do what the function whose name spans `start` to `end` does. */
   call(effect: Effect, start: number, end: number): Inner[] {
     const text = this.#code.slice(end, end + MAX_CALL_LENGTH);
+    this.#allowance.spendOnMatching(4);
     const before = this.#code.slice(Math.max(0, start - 9), start);
     // Ruby and Perl need no brackets. A definition runs nothing, and neither does a pattern's `exec`.
-    const opening = /^(?: *\(| +(?=["'$@]|(?:Dir|File|ENV|glob)\b))/.exec(text)?.[0];
+    const opening = /^(?: ?\(| (?=["'$@]|(?:Dir|File|ENV|glob)\b))/.exec(text)?.[0];
     if (!opening || /(?:def|function|sub) $|\/[a-z]*\.$/.test(before)) return [];
-    if (effect === "path" && !/\)\s*\.(?:read_|write_|unlink)/.test(text) && !/^\w+ *= *$/.test(before)) return [];
+    if (effect === "path" && !/\)\s?\.(?:read_|write_|unlink)/.test(text.slice(0, 200))) return [];
     const { values, length } = this.#arguments(text.slice(opening.length), 0);
     const [first, second = ""] = values;
     if (!first) return [];
@@ -157,7 +161,7 @@ class CodeReader {
     };
     let [depth, inList, isOption, length] = [0, false, false, text.length];
     for (const { 0: piece, 1: home, 2: string, 3: name, 4: next = "", index } of text.matchAll(PIECE)) {
-      this.#allowance.spendOnMatching(4);
+      this.#allowance.spendOnMatching(8 + piece.length / 2);
       if (piece === "(" || next.endsWith("(")) depth++;
       else if (piece === ")") depth--;
       else if (piece === "[" || piece === "]") inList = piece === "[";
@@ -189,7 +193,7 @@ class CodeReader {
   }
 
   #assigned(name: string, depth: number): string | undefined {
-    this.#allowance.spend(this.#code.length / 64);
+    this.#allowance.spend(64 + this.#code.length / 64);
     const code = this.#code;
     for (const mark of [`${name} = `, `${name}=`]) {
       const at = code.indexOf(mark);
@@ -197,7 +201,9 @@ class CodeReader {
       const text = code.slice(at + mark.length, at + MAX_CALL_LENGTH);
       const { values } = this.#arguments(text, depth + 1);
       // What a function that isn't known makes of its arguments can't be told.
-      if (/^(?:await )?(?![\w.]*(?:Path|join|resolve|expand\w+|home\w*|cwd|te?mp\w*)\()[\w.]+\(/i.test(text))
+      if (
+        /^(?:await )?(?![\w.]*(?:Path|join|resolve|expand\w+|home\w*|cwd|te?mp\w*)\()[\w.]+\(/i.test(text.slice(0, 60))
+      )
         return undefined;
       return values.join(" ");
     }
@@ -210,7 +216,7 @@ function unquoted(string: string, piece: string): string {
   const text = string
     .replace(/^("""|'''|.)(.*?)\1?$/s, "$2")
     .replace(/\\(.)/gs, (_, char) => (char === "n" ? "\n" : char));
-  const holes = /^r?f/.test(piece) ? /\{(\w*)[^}]*\}/g : /[#$]\{(\w*)[^}]*\}/g;
+  const holes = /^r?f/.test(piece) ? /\{(\w{0,40})[^{}]{0,60}\}/g : /[#$]\{(\w{0,40})[^{}]{0,60}\}/g;
   return text.replace(holes, (hole, name) => (/home/i.test(hole) ? "~" : `\${${name || "value"}}`));
 }
 

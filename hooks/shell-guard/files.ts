@@ -18,9 +18,10 @@ const VITAL =
 const SCRATCH = /^\/(?:(?:private\/)?(?:tmp|var\/tmp|var\/folders)|dev\/shm)\/./;
 const CACHE = /^\/(?:\.cache|Library\/Caches|\.npm)(?:\/|$)/;
 const DISK = /^\/dev\/(?:[shv]d[a-z]|xvd|nvme|mmcblk|r?disk|md\d|dm-|mapper\/|mem$)/;
-/** The end of a glob that takes all of a folder, or all its hidden files. */
-const EVERYTHING = /(?:\/(?:\??\*+|\.\*|\*\.\*|\.\[[!^]\.\]\*|\.\?\?\*))+$/;
-const IN_REPOSITORY = /\/\.git(?:$|\/(?!.*\.(?:lock|sample)$))/;
+/** A glob that takes all of a folder, or all its hidden files, and the names for the folder itself. */
+const EVERYTHING = /^(?:\??\*+|\.\*|\*\.\*|\.\[[!^]\.\]\*|\.\?\?\*|\.?)$/;
+const IN_REPOSITORY = /\/\.git(?:$|\/)/;
+const GIT_LEFTOVER = /\.(?:lock|sample)$/;
 const RSYNC_VALUES = wordsOf(
   "-e -f --rsh --exclude --include --filter --exclude-from --files-from --chmod --rsync-path",
 );
@@ -61,13 +62,14 @@ export class FileRules {
     } else if (program === "chmod" || program === "chown" || program === "chgrp") this.#permissions(command, report);
 
     for (const use of fileUses(command)) {
+      this.#places.allowance.spendOnMatching(4);
       if (use.use === "read") continue;
       const path = this.#places.resolve(use.path, directory);
       if (path === "/dev/null" || (path !== undefined && this.#isSafe(path))) continue;
       checkGuardFile(path ?? use.path, use, command, this.#line, report);
       if (path === undefined) continue;
       const isMoved = program === "mv" && use.use === "remove";
-      const vital = isMoved && !EVERYTHING.test(path) && this.#vital(path, command);
+      const vital = isMoved && folderOfAll(path) === path && this.#vital(path, command);
       if (vital) report(FILES.wipe, `would move ${vital} away`);
       else if (isMoved && args.at(-1) === "/dev/null") this.#deletion(use.path, command, true, report);
       else if (DISK.test(path)) report(FILES.device, `would overwrite the disk ${brief(path)}`);
@@ -112,7 +114,7 @@ export class FileRules {
       if (isWhole) this.#unknown(written, command, report);
       return;
     }
-    const path = resolved.replace(EVERYTHING, "") || "/";
+    const path = folderOfAll(resolved);
     if (this.#isSafe(path)) return;
     const isBroad = isWhole || path !== resolved;
     const vital = isBroad && this.#vital(path, command);
@@ -125,14 +127,15 @@ export class FileRules {
       (isBroad || path.startsWith(`${this.#places.home}/.`))
     ) {
       report(FILES.outside, `would delete ${brief(resolved.replace(/^\/~/, "~"))}, which is outside the project`);
-    } else if (IN_REPOSITORY.test(path) && !this.#isThrowaway(written, command)) report(FILES.repository);
+    } else if (IN_REPOSITORY.test(path) && !GIT_LEFTOVER.test(path) && !this.#isThrowaway(written, command))
+      report(FILES.repository);
   }
 
   /** The path, or the folder that it counts from, starts with a variable or a substitution. */
   #unknown(written: string, command: Command, report: Report): void {
     const whole = /^[$`]/.test(written) ? written : `${command.directory}/${written}`;
     const [, start = whole, rest = ""] = /^(\$\w+|\$\{[^}]*\}|\$\(.*\)|`.*`)(.*)/s.exec(whole.slice(0, 2000)) ?? [];
-    const below = rest.replace(EVERYTHING, "").replace(/(?:\/\.?)*$/, "");
+    const below = folderOfAll(rest).replace(/^\/$/, "");
     if (start === FAR_FOLDER) {
       if (!isDisposable(below)) report(FILES.remote);
     } else if (
@@ -173,9 +176,10 @@ export class FileRules {
   #permissions(command: Command, report: Report): void {
     const flags = parseFlags(command.args);
     for (const written of flags.operands) {
-      const path = this.#places.resolve(written, command.directory)?.replace(EVERYTHING, "");
+      const resolved = this.#places.resolve(written, command.directory);
+      const path = resolved && folderOfAll(resolved);
       if (path === undefined || isInside(this.#places.root, path) || this.#isSafe(path)) continue;
-      const vital = (flags.has("-R", "--recursive") || path.length < 2) && this.#vital(path || "/", command);
+      const vital = (flags.has("-R", "--recursive") || path.length < 2) && this.#vital(path, command);
       if (vital) report(FILES.permissions, `would change who may use ${vital}`);
     }
   }
@@ -237,4 +241,10 @@ export class FileRules {
   #isSafe(path: string): boolean {
     return globThatFits(this.#safePaths, path, this.#places.root, this.#places.allowance) !== undefined;
   }
+}
+
+/** `/a` for `/a/*`. Any other path stays as it is. */
+function folderOfAll(path: string): string {
+  const names = path.split("/");
+  return names.slice(0, names.findLastIndex((name) => !EVERYTHING.test(name)) + 1).join("/") || "/";
 }

@@ -25,15 +25,14 @@ const TURNS_OFF =
 const START_UP_LINE = new RegExp(
   `\\b(?:PATH|path=|fish_add_path|BARBLESS_\\w+|barbless|XDG_\\w+|HUSKY|${[...AGENT_FILES.names, ...AGENT_FILES.homeVariables].join("|")})`,
 );
-const MAY_CONCERN = new RegExp(`barbless|trust|allow-once|adopt|cli\\.cjs|${AGENT_FILES.names.join("|")}`, "i");
+/** Most lines name neither Barbless nor an agent. */
+export const GUARD_NAMES: RegExp = new RegExp(
+  `barbless|trust|allow-once|adopt|cli\\.cjs|${AGENT_FILES.names.join("|")}`,
+  "i",
+);
 
 const INSTALLERS = /^(?:npm|pnpm|yarn|bun|brew|volta)$/;
 const KILLERS = /^(?:kill|pkill|killall)$/;
-
-/** Most lines name neither Barbless nor an agent. Quotes, escapes and variables may hide a name. */
-export function mayConcernGuards(line: string): boolean {
-  return line.length > 2000 || /["'\\${*?[]/.test(line) || MAY_CONCERN.test(line);
-}
 
 export function isGuardProgram(program: string, path: string): boolean {
   return /barbless(?:-client|[)`])?$/.test(program) || path.endsWith("dist/cli.cjs") || AGENT.test(program);

@@ -1,13 +1,13 @@
 import { defineHook, type Session } from "barbless/guest";
 import { Allowance } from "../shared/allowance.js";
-import { type Command, forEachCommand, shown, withWords } from "../shared/commands.js";
+import { type Command, forEachCommand, mayName, shown, withWords } from "../shared/commands.js";
 import { guard, list, type Settings } from "../shared/config.js";
 import { isGlob } from "../shared/globs.js";
 import { Places } from "../shared/places.js";
 import { Ruling, rulesSetting } from "../shared/rules.js";
 import { isCommand } from "./custom.js";
 import { FileRules, isDeleter } from "./files.js";
-import { checkGuards, isGuardProgram, mayConcernGuards } from "./guards.js";
+import { checkGuards, GUARD_NAMES, isGuardProgram } from "./guards.js";
 import { checkInteractive } from "./interactive.js";
 import { checkProgram, launchedBy, programNamed, rulesOf, TOPICS } from "./programs.js";
 import { deletesByRequest } from "./requests.js";
@@ -52,7 +52,7 @@ class Review {
     this.#session = session;
     this.#allowance = allowance;
     this.#files = new FileRules(new Places(session, allowance), settings.safePaths, line);
-    this.#mayConcernGuards = mayConcernGuards(line);
+    this.#mayConcernGuards = mayName(line, GUARD_NAMES);
   }
 
   check(command: Command): void {

@@ -121,8 +121,9 @@ export function launchedBy(
 
 /** Without a folder, a version or a package's scope. macOS finds `RM` too. */
 export function programNamed(path: string): string {
-  const script = /([^/@]+)(?:@[^/]*)?\/(?:(?:dist|bin|build|lib)\/)?(?:cli|index)(?:\.[cm]?js|@[^/]*)?$/.exec(
-    path.slice(-200),
-  );
-  return (script?.[1] ?? baseName(path).replace(/^npm:|(?<=.)@.*|\.[cm]?js$/g, "")).toLowerCase();
+  const end = path.slice(-120);
+  const script = /\/(?:cli|index)\b/.test(end)
+    ? /([^/@]+)(?:@[^/]*)?\/(?:(?:dist|bin|build|lib)\/)?(?:cli|index)(?:\.[cm]?js|@[^/]*)?$/.exec(end)
+    : undefined;
+  return (script?.[1] ?? baseName(end).replace(/^npm:|(?<=.)@.*|\.[cm]?js$/g, "")).toLowerCase();
 }

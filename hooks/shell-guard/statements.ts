@@ -9,8 +9,8 @@ type Finder = (text: string) => Rule | undefined;
 
 const SQL_NOISE = /'[^']*'|\/\*.*?(?:\*\/|$)|--(?=\s)[^\n]*/gs;
 const SQL_DROP =
-  /(?:^|[;\n]|\bbegin\b)\s{0,40}(?:drop\s+(?!temp|(?:materialized\s+)?view|index|trigger|function|procedure)\w+\s|truncate\s|alter\s+table\s[^;]{0,400}\b(?:drop\s+(?!constraint|default|not\s|index|foreign|primary)|delete\s+where))/;
-const SQL_CHANGE = /(?:^|[;\n])\s{0,40}(?:delete\s+from|update\s+\S+\s+set)\s[^;]*/g;
+  /(?:^|[;\n]|\bbegin\b)[ \t]{0,40}(?:drop\s+(?!temp|(?:materialized\s+)?view|index|trigger|function|procedure)\w+\s|truncate\s|alter\s+table\s[^;]{0,400}\b(?:drop\s+(?!constraint|default|not\s|index|foreign|primary)|delete\s+where))/;
+const SQL_CHANGE = /(?:^|[;\n])[ \t]{0,40}(?:delete\s+from|update\s+\S+\s+set)\s[^;]*/g;
 const NO_CONDITION = /\bwhere\s+(?:1\s*=\s*1|true|1)\s*$/;
 
 function inSql(text: string): Rule | undefined {
@@ -40,7 +40,7 @@ export function checkStatements({ program, args, input }: Command, allowance: Al
   const find = CLIENTS.get(program);
   if (!find || args.some((arg) => /^(?::memory:|--local|--dry.run)$/.test(arg))) return;
   for (const text of [...args.map((arg) => arg.replace(/^(?:--[\w-]+=|-[ceqQ](?=\w+ ))/, "")), input ?? ""]) {
-    allowance.spend(text.length / 4);
+    allowance.spend(text.length / 2);
     const rule = find(text);
     if (rule) report(rule);
   }

@@ -4,6 +4,8 @@ import type { ShellWord } from "./types.js";
 const MAX_STEPS = 30_000;
 const CHARACTERS_PER_STEP = 64;
 const MAX_DEPTH = 32;
+/** A throw from deep inside costs a hook as much as two thousand steps. */
+const MAX_FAILURES = 8;
 
 /** Ends the reading of a script. Its message is the line's `problem`. */
 export class Unreadable extends Error {}
@@ -15,6 +17,7 @@ export class OverLimit extends Unreadable {}
 export class Effort {
   #steps: number;
   #depth: number;
+  #failures = 0;
 
   constructor(steps: number = MAX_STEPS, depth: number = MAX_DEPTH) {
     this.#steps = steps;
@@ -29,6 +32,14 @@ export class Effort {
   spend(steps: number, characters: number = 0): void {
     this.#steps -= steps + characters / CHARACTERS_PER_STEP;
     if (this.#steps < 0) throw new OverLimit("it is too long");
+  }
+
+  noteFailure(): void {
+    this.#failures++;
+  }
+
+  get hasFailedTooOften(): boolean {
+    return this.#failures >= MAX_FAILURES;
   }
 
   /** Whoever reads `-abc` with `parseFlags` does a word's work for each letter. */

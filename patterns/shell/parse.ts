@@ -106,10 +106,15 @@ class Search {
   }
 
   #attempt(read: () => void): void {
+    if (this.#effort.hasFailedTooOften) {
+      this.problem ??= "it has too many mistakes";
+      return;
+    }
     try {
       read();
     } catch (error) {
       if (!(error instanceof Unreadable)) throw error;
+      this.#effort.noteFailure();
       this.problem ??= error.message;
     }
   }
