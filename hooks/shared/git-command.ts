@@ -28,8 +28,8 @@ const VALUES: Record<string, string[]> = {
 };
 
 export function asGit({ program, args: all }: ShellCommand): GitCommand | undefined {
-  if (!/^git(?:-|$)/i.test(program)) return undefined;
-  const global = parseFlags(program.length > 3 ? [program.slice(4), ...all] : all, {
+  if (!/^git(?:-|$|\.exe$)/i.test(program)) return undefined;
+  const global = parseFlags(program[3] === "-" ? [program.slice(4), ...all] : all, {
     withValue: GLOBAL_VALUES,
     stopAtOperand: true,
   });

@@ -156,8 +156,11 @@ class CodeReader {
   /** The value of each argument, with a list's items as arguments of their own. What is not known reads as `$name`. */
   #arguments(text: string, nameDepth: number): { values: string[]; length: number } {
     const values = [""];
+    // Python's `"rm %s" % path`.
+    let isFormatting = false;
     const add = (piece: string): void => {
-      values[values.length - 1] += piece;
+      const last = values.pop() as string;
+      values.push(isFormatting && piece && last.includes("%s") ? last.replace("%s", () => piece) : last + piece);
     };
     let [depth, inList, isOption, length] = [0, false, false, text.length];
     for (const { 0: piece, 1: home, 2: string, 3: name, 4: next = "", index } of text.matchAll(PIECE)) {
@@ -175,6 +178,7 @@ class CodeReader {
       if (isOption) continue;
       if (home) add("~");
       else if (string) add(unquoted(string, piece));
+      else if (piece === "%" && values.at(-1)?.includes("%s")) isFormatting = true;
       else if (name) add(/[=:]$/.test(next) ? "" : this.#named(name, next !== "", nameDepth));
       else if (piece === "," && (depth === 0 || inList)) values.push("");
       else if (piece === "," || piece === "/") add("/");

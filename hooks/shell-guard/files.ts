@@ -22,6 +22,8 @@ const DISK = /^\/dev\/(?:[shv]d[a-z]|xvd|nvme|mmcblk|r?disk|md\d|dm-|mapper\/|me
 const EVERYTHING = /^(?:\??\*+|\.\*|\*\.\*|\.\[[!^]\.\]\*|\.\?\?\*|\.?)$/;
 const IN_REPOSITORY = /\/\.git(?:$|\/)/;
 const GIT_LEFTOVER = /\.(?:lock|sample)$/;
+/** What they write to a file takes the place of all that it held. */
+const EMPTIES = /^(?:|:|true|echo|printf|cat|tee|truncate|dd)$/;
 const RSYNC_VALUES = wordsOf(
   "-e -f --rsh --exclude --include --filter --exclude-from --files-from --chmod --rsync-path",
 );
@@ -75,6 +77,14 @@ export class FileRules {
       else if (DISK.test(path)) report(FILES.device, `would overwrite the disk ${brief(path)}`);
       else if (path === "/proc/sysrq-trigger" || (SYSTEM.test(path) && this.#isOutside(path, command)))
         report(FILES.system, `would change ${brief(path)}, a system file`);
+      else if (
+        use.use === "write" &&
+        !use.how &&
+        EMPTIES.test(program) &&
+        /^\/\.[^/]+$/.test(path.replace(this.#places.home, "")) &&
+        path.startsWith(this.#places.home)
+      )
+        report(FILES.outside, `would overwrite ${brief(use.path)}, which is outside the project`);
     }
   }
 
@@ -91,7 +101,9 @@ export class FileRules {
     // `while read name` takes its names from the pipe too.
     const search = searchBehind(command);
     const isListed = (path: string): boolean =>
-      isItem(path, command) || (search !== undefined && /^\$\{?\w+\}?$/.test(path));
+      isItem(path, command) ||
+      (isItem(/^(?:\.\/)?(\{\})/.exec(path)?.[1] ?? "", command) && !isDisposable(path)) ||
+      (search !== undefined && /^\$\{?\w+\}?$/.test(path));
     for (const path of operands) {
       if (isListed(path)) continue;
       this.#deletion(path, command, isWhole, report);
@@ -181,6 +193,8 @@ export class FileRules {
       if (path === undefined || isInside(this.#places.root, path) || this.#isSafe(path)) continue;
       const vital = (flags.has("-R", "--recursive") || path.length < 2) && this.#vital(path, command);
       if (vital) report(FILES.permissions, `would change who may use ${vital}`);
+      else if (flags.has("-R", "--recursive") && !SYSTEM.test(path) && !command.far && this.#isOutside(path, command))
+        report(FILES.outside, `would change who may use all in ${brief(written)}, which is outside the project`);
     }
   }
 

@@ -9,6 +9,8 @@ const UNSEEN = /^\s*(?:[$<]\(|`)\s*(?:curl\b|wget\b|[^)`]*\bbase64 +(?:-[dD]|--d
 
 export function runsUnseenScript(command: Command): boolean {
   const { program, args, pipedFrom, input, redirects } = command;
+  if (program === "parallel")
+    return pipedFrom.length > 0 && input === undefined && args.every((arg) => /^-|^\d+$|^\{\}$/.test(arg));
   const isOfShell = RUNS_TEXT.test(program) || isShell(program);
   if (!isOfShell && !INTERPRETERS.test(program)) return false;
   const flags = parseFlags(args, {
@@ -21,7 +23,7 @@ export function runsUnseenScript(command: Command): boolean {
     redirects.findLast(({ operator }) => operator[0] === "<")?.target.text;
   if (UNSEEN.test(script?.slice(0, 4000) ?? "")) return true;
   // Each item of a list is the script itself.
-  if (flags.has("-c", "-e") && isItem(script ?? "{}", command)) return true;
+  if (flags.has("-c", "-e") && isItem(script?.split(" ", 1)[0] ?? "{}", command)) return true;
   const readsInput = /^(?:-|\/dev\/stdin)$/.test(flags.operands[0] ?? "-") || (isOfShell && flags.has("-s"));
   if (!readsInput || pipedFrom.length === 0 || input !== undefined || flags.has("-n")) return false;
   // `cat setup.sh | sh` hides no more than `sh setup.sh` does.
