@@ -9,7 +9,9 @@ const SYSTEM = [
   "agents/grok-trust",
   "commands/publishing/{add,registry,downloads}",
   "commands/authoring/test-command",
+  "commands/setup/shells",
   "docs/pages",
+  "package/installed",
   "runners/command/{everyday-hooks,faults}",
   "runners/http/http",
   "sandbox/capabilities/{exec,git,useful-hook}",
@@ -24,6 +26,7 @@ const UNIT = [
   "{agents,config,event,patterns,support,system}/**/*",
   "commands/{inspection,setup}/**/*",
   "docs/links",
+  "package/manifest",
   "runners/{command,http,model}/**/*",
 ];
 

@@ -1,25 +1,30 @@
-import { answer, receive } from "../agents/index.js";
-import { describeProblem, type Scope } from "../config/hook.js";
+import { answer, lossesIn, receive } from "../agents/index.js";
+import type { Hook, Scope } from "../config/hook.js";
+import type { LoadOptions } from "../config/load.js";
 import { type DiscoveryOptions, locate, type Place } from "../config/place.js";
 import { createSelector } from "../config/select.js";
 import type { Agent } from "../event/agent.js";
-import type { Received } from "../event/event.js";
+import type { Event, Received } from "../event/event.js";
 import type { Outcome, Run } from "../event/outcome.js";
 import type { Reply } from "../event/verdict.js";
 import type { ModelFunction } from "../runners/model/model-function.js";
 import type { Call, Surroundings } from "../runners/runner.js";
+import { sha256 } from "../system/digest.js";
 import { attempt } from "../system/errors.js";
 import { Lifetime } from "../system/lifetime.js";
+import { checkPackageFiles } from "../system/package-files.js";
 import { plainText } from "../system/plain-text.js";
 import type { Environment } from "../system/user-folders.js";
 import type { AdmittedHook } from "../trust/admit.js";
 import { AgentsGuards, type LeftToAgent } from "./agents-guards.js";
+import { ConfigNotices, closedGuardsAmong } from "./config-notices.js";
 import { type Dispatched, dispatch, emptyOutcome } from "./dispatch.js";
-import { capNotices } from "./fail-open.js";
 import type { Guards } from "./judge-rewrite.js";
+import { lapsesIn } from "./lapses.js";
 import { type LoadedHooks, loadHooks } from "./load-hooks.js";
 import { LogWriter } from "./log/writer.js";
 import { Sessions } from "./sessions/index.js";
+import { Teller } from "./teller.js";
 
 export interface EngineOptions extends DiscoveryOptions {
   /** Asks a model for `prompt` and `agent` hooks, in place of the built-in clients. */
@@ -54,10 +59,18 @@ export interface Engine {
 /** What the command line and the server set, beyond the public options. */
 export interface HostOptions extends EngineOptions {
   oneShot?: boolean;
+  /** The folder that the agent was started in, where neither `cwd` nor its variable is that. */
+  start?: string;
   leaveToAgent?: LeftToAgent;
+  remarksOn?: (event: Event, place: Place) => Promise<Remarks> | undefined;
+  onlySettingsOf?: LoadOptions["onlySettingsOf"];
 }
 
-export function createEngine(options: EngineOptions = {}): Promise<Engine> {
+/** What the host itself has to say on an event. Each text is given once to a session, and to each of its sub-agents. */
+export type Remarks = Partial<Pick<Outcome, "messages" | "context">>;
+
+export async function createEngine(options: EngineOptions = {}): Promise<Engine> {
+  checkPackageFiles();
   return createHostEngine(options);
 }
 
@@ -70,11 +83,12 @@ export async function createHostEngine(options: HostOptions): Promise<Engine> {
 const RECHECK_MS = 20;
 const MAX_REMEMBERED_MESSAGES = 10_000;
 
-interface Prepared extends Pick<LoadedHooks, "hooks" | "stamps"> {
+interface Prepared extends Pick<LoadedHooks, "stamps"> {
+  /** With the reminders, whose scopes are followed too. */
+  hooks: readonly Hook[];
   select: (received: Received) => readonly AdmittedHook[];
   surroundings: Surroundings;
-  /** The problems, as messages for the user. */
-  notices: string[];
+  notices: ConfigNotices;
 }
 
 class LiveEngine implements Engine {
@@ -83,6 +97,7 @@ class LiveEngine implements Engine {
   readonly #sessions: Sessions;
   readonly #agentsGuards?: AgentsGuards;
   readonly #log: LogWriter;
+  readonly #teller: Teller;
   readonly #lifetime = new Lifetime();
   readonly #told = new Set<string>();
   #prepared: Prepared;
@@ -94,19 +109,29 @@ class LiveEngine implements Engine {
     this.#place = place;
     this.#sessions = new Sessions(place.folders);
     this.#agentsGuards = options.leaveToAgent && new AgentsGuards(place, options.leaveToAgent);
+    this.#teller = new Teller(place.folders);
     this.#log = new LogWriter(place.folders, place.project);
     this.#lifetime.onClose(() => this.#log.close());
     this.#prepared = this.#prepare(loaded);
   }
 
-  dispatch = (payload: unknown, options: DispatchOptions = {}): Promise<Outcome> =>
-    this.#judge(this.#receive(payload, options), options);
+  dispatch = async (payload: unknown, options: DispatchOptions = {}): Promise<Outcome> => {
+    const received = this.#receive(payload, options);
+    const judged = await this.#judge(received, options);
+    this.#teller.keep(received, options.env ?? this.#place.env, lapsesIn(judged, received, []));
+    return judged.outcome;
+  };
 
   respond = async (payload: unknown, options: DispatchOptions = {}): Promise<{ outcome: Outcome; reply: Reply }> => {
     const received = this.#receive(payload, options);
-    const outcome = await this.#judge(received, options);
+    const judged = await this.#judge(received, options);
+    const { outcome } = judged;
+    const env = options.env ?? this.#place.env;
+    const lapses = lapsesIn(judged, received, lossesIn(received, outcome));
+    this.#teller.keep(received, env, lapses);
+    this.#teller.tellModel(received, outcome, lapses, this.#sessions.holdsContextOf(received));
     this.#sessions.holdDroppedContext(received, outcome);
-    return { outcome, reply: answer(received, outcome) };
+    return { outcome, reply: this.#teller.atEnd(received, env, answer(received, outcome)) };
   };
 
   openScope = (scope: Scope, sessionId?: string): (() => void) => this.#sessions.openScope(scope, sessionId);
@@ -117,7 +142,7 @@ class LiveEngine implements Engine {
     return receive(payload, { agent, cwd: cwd ?? this.#place.cwd, env: env ?? this.#place.env });
   }
 
-  async #judge(received: Received, { cwd, env, signal }: DispatchOptions): Promise<Outcome> {
+  async #judge(received: Received, { cwd, env, signal }: DispatchOptions): Promise<Dispatched> {
     if (!this.#lifetime.enter()) throw new Error("The engine is closed. Make another with createEngine.");
     try {
       this.#noticeEdits();
@@ -131,23 +156,33 @@ class LiveEngine implements Engine {
         agents: async (each) => (await this.#agentsGuards?.dueOn(each)) ?? [],
       };
       const due = guards.own(received);
-      const { outcome, ran }: Dispatched =
+      const { outcome, ran, aboutRuns }: Dispatched =
         due.length > 0 || "tool" in received.event
           ? await dispatch(due, call, guards, isUntold)
           : { outcome: emptyOutcome(), ran: [] };
       this.#sessions.leave(received, ran, outcome);
       const following = this.#agentsGuards?.follow(received, outcome);
       if (following) await following;
+      const remarks = this.#options.remarksOn?.(received.event, { ...this.#place, env: call.env });
+      if (remarks) {
+        const { messages = [], context = [] } = await remarks.catch((): Remarks => ({}));
+        outcome.messages.push(...messages.filter(isUntold));
+        outcome.context.push(
+          ...context.filter((text) => isUntold(`${received.event.session.subagent?.id} ${sha256(text)}`)),
+        );
+      }
 
-      if (received.incomplete && !ran.some(({ result }) => result.status === "failed")) {
+      if (received.incomplete && !ran.some(({ result }) => result.detail === received.incomplete)) {
         outcome.messages.push(plainText(`Barbless: ${received.incomplete}`));
       }
-      for (const notice of notices) if (isUntold(notice)) outcome.messages.push(notice);
+      if (received.fromStranger) outcome.messages.push(`Barbless: ${received.fromStranger}`);
+      notices.tell(outcome.messages, received, isUntold, (some) => this.#sessions.enter(received, some, hooks));
       if (ran.length > 0) this.#log.record(received, outcome, surroundings.settings.logEvents, { env: call.env, ran });
+      if (this.#log.fault) outcome.messages.push(...this.#sessions.once(received, this.#log.fault));
       const { onRun } = this.#options;
       // An embedder's telemetry must not cost a verdict.
       if (onRun) for (const run of outcome.runs) attempt(() => onRun(run, received.name));
-      return outcome;
+      return { outcome, ran, aboutRuns };
     } finally {
       this.#lifetime.leave();
     }
@@ -171,11 +206,13 @@ class LiveEngine implements Engine {
     const { leaveToAgent, model, onProgress, oneShot = false } = this.#options;
     const { project, folders } = this.#place;
     const { settings, stamps } = loaded;
-    const hooks = leaveToAgent ? loaded.hooks.filter((hook) => !leaveToAgent.runs(hook, loaded.hooks)) : loaded.hooks;
+    const isOurs = (hook: Hook): boolean => !leaveToAgent?.runs(hook, loaded.hooks);
+    const [hooks, reminders] = [loaded.hooks.filter(isOurs), loaded.reminders.filter(isOurs)];
     const surroundings = { project, folders, settings, stamps, model, onProgress, oneShot, lifetime: this.#lifetime };
-    const mistakes = loaded.problems.map((problem) => plainText(`Barbless: ${describeProblem(problem)}`));
-    const notices = capNotices(mistakes, "`barbless check` shows the other mistakes.");
-    return { hooks, stamps, select: createSelector(hooks, { home: folders.home, project }), surroundings, notices };
+    const anchors = { home: folders.home, project };
+    const select = createSelector([...hooks, ...closedGuardsAmong(reminders)], anchors);
+    const notices = new ConfigNotices(loaded.problems, reminders, anchors);
+    return { hooks: [...hooks, ...reminders], stamps, select, surroundings, notices };
   }
 
   /** A skipped hook or a broken config is mentioned once in each session. */

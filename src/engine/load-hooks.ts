@@ -1,8 +1,8 @@
-import type { Hook } from "../config/hook.js";
-import { type LoadedConfig, loadConfig } from "../config/load.js";
-import type { DiscoveryOptions, Place } from "../config/place.js";
+import type { Hook, Reminder } from "../config/hook.js";
+import { type LoadedConfig, type LoadOptions, loadConfig } from "../config/load.js";
+import type { Place } from "../config/place.js";
 import { FileStamps } from "../system/file-stamps.js";
-import { type AdmittedHook, admit } from "../trust/admit.js";
+import { type AdmittedHook, admit, needsApproval } from "../trust/admit.js";
 
 /** The configs at one moment. `hooks` are those in force, and `declared` the same before the trust rules. */
 export interface LoadedHooks extends LoadedConfig {
@@ -11,11 +11,33 @@ export interface LoadedHooks extends LoadedConfig {
   stamps: FileStamps;
 }
 
+type Choice = Pick<LoadOptions, "config" | "sources" | "plugins" | "onlySettingsOf">;
+
 /** Reads the configs, and applies the trust rules to their hooks. */
-export async function loadHooks(place: Place, { config, sources, plugins }: DiscoveryOptions): Promise<LoadedHooks> {
+export async function loadHooks(
+  place: Place,
+  { config, sources, plugins, onlySettingsOf }: Choice,
+): Promise<LoadedHooks> {
   const stamps = new FileStamps();
-  const loaded = await loadConfig({ ...place, config, sources, plugins, stamps });
+  const loaded = await loadConfig({ ...place, config, sources, plugins, onlySettingsOf, stamps, keepsLastGood: true });
   const { hooks, settings, problems } = loaded;
   const admitted = await admit(hooks, { project: place.project, folders: place.folders, settings, stamps, problems });
-  return { ...loaded, hooks: admitted, declared: hooks, stamps };
+  return {
+    ...loaded,
+    hooks: admitted,
+    declared: hooks,
+    reminders: await worthRepeating(loaded.reminders, place, stamps),
+    stamps,
+  };
+}
+
+/** A project's hooks are the user's concern once they have approved some. A stranger's mistakes are told once. */
+async function worthRepeating(
+  reminders: Reminder[],
+  { project, folders }: Place,
+  stamps: FileStamps,
+): Promise<Reminder[]> {
+  if (project === undefined || !reminders.some(needsApproval)) return reminders;
+  const { approvals } = (await import("../trust/store.js")).readApprovals(project, folders, stamps);
+  return approvals.length > 0 ? reminders : reminders.filter((each) => !needsApproval(each));
 }

@@ -33,14 +33,23 @@ export interface Received {
   name: string;
   /** The caller's JSON. */
   payload: JsonObject;
+  /** For the user, if the caller is none of the known agents: how far its event could be judged. */
+  fromStranger?: string;
   /** The payload as the caller wrote it, if it came as text. */
   text?: string;
   /** The agent's own working directory, where the session's is a folder that the call names. Hooks start here. */
   agentCwd?: string;
   /** Why the event can't be judged whole, such as a tool input that the agent cut short. */
   incomplete?: string;
+  /** What an incomplete event lacks a part of, if the rest can be judged. Then hooks run, and may object. */
+  partial?: "input" | "result";
 }
 
 export function toolOf(event: Occurrence): ToolCall | undefined {
   return "tool" in event ? event.tool : undefined;
+}
+
+/** Whether the tool's input can still be rewritten. */
+export function isBeforeTool({ kind }: Occurrence): boolean {
+  return kind === "preToolUse" || kind === "permissionRequest";
 }

@@ -4,6 +4,7 @@ import { availableParallelism, tmpdir } from "node:os";
 import { join } from "node:path";
 import { Line } from "./line.js";
 import { packageFile } from "./package-files.js";
+import { wasmFlags } from "./process-limits.js";
 import { signalGroup } from "./watchdog.js";
 
 export interface ChildOptions {
@@ -13,9 +14,14 @@ export interface ChildOptions {
   flags?: string[];
 }
 
-type Program = "bundler" | "snapshotter" | "trial";
+type Program = "bundler" | "snapshotter" | "compiler" | "trial";
 
-const DEADLINE_MS: Record<Program, number> = { bundler: 60_000, snapshotter: 180_000, trial: 120_000 };
+const DEADLINE_MS: Record<Program, number> = {
+  bundler: 60_000,
+  snapshotter: 180_000,
+  compiler: 120_000,
+  trial: 120_000,
+};
 
 /** Node's exit code for a flag that it doesn't know, which is no fault of the job's. */
 const BAD_OPTION = 9;
@@ -41,7 +47,7 @@ export function runInChild<Answer>(
     const child = fork(packageFile(`dist/${program}.js`), {
       cwd: folder,
       env: {},
-      execArgv: flags,
+      execArgv: [...wasmFlags(), ...flags],
       detached: true,
       serialization: "advanced",
       stdio: ["ignore", "ignore", "ignore", "ipc"],

@@ -1,6 +1,8 @@
 import { join } from "node:path";
 import type { Hook } from "../config/hook.js";
+import { NO_GRANTS } from "../event/grants.js";
 import { messageOf } from "../system/errors.js";
+import { readyMadeName } from "../system/ready-made.js";
 import type { AdmitOptions, AdmittedHook } from "./admit.js";
 import { definitionOf } from "./definition.js";
 import { fileState } from "./file-state.js";
@@ -25,13 +27,18 @@ export async function admitProject(hooks: readonly Hook[], options: AdmitOptions
   for (const hook of hooks) {
     try {
       const approval = approvals.size > 0 ? approvals.get(definitionOf(hook)) : undefined;
-      const approved = approval && project && (await admitApproved(hook, approval, project, options));
+      const approved = approval
+        ? project && (await admitApproved(hook, approval, project, options))
+        : await admitByLevel(hook, options);
       if (approved) {
         admitted.set(hook, approved);
+      } else if (options.settings.jailAllProjects && hook.handler.type === "command") {
+        admitted.set(hook, withPolicy({ ...hook, handler: { ...hook.handler, grants: NO_GRANTS } }, "jailed"));
       } else {
         const why = approval ? CHANGED : approvals.size > 0 ? NEW : unknown;
         const each = await untrusted.admit(hook, why);
-        admitted.set(hook, each);
+        // The user approved that this guard fails closed, and an edit to its files must not undo that.
+        admitted.set(hook, approval ? { ...each, onFailure: hook.onFailure } : each);
         if (approval && !each.skipped) {
           const message = `The hook ${each.name} has changed since you approved it, and runs untrusted. Review it with \`barbless trust\`.`;
           problems?.push({ file: hook.origin.file, place: hook.origin.place, message });
@@ -42,6 +49,16 @@ export async function admitProject(hooks: readonly Hook[], options: AdmitOptions
     }
   }
   return admitted;
+}
+
+/** A folder below the root has approvals of its own if they were imported, or given while it counted as the project. */
+async function admitByLevel(hook: Hook, options: AdmitOptions): Promise<AdmittedHook | undefined> {
+  const { level, ...origin } = hook.origin;
+  if (level === undefined) return undefined;
+  const written = definitionOf({ ...hook, origin });
+  const { approvals } = readApprovals(level, options.folders, options.stamps);
+  const approval = approvals.find(({ definition }) => definition === written);
+  return approval && admitApproved(hook, approval, level, options);
 }
 
 /** `undefined` if the hook's content is no longer what was approved. */
@@ -60,6 +77,8 @@ async function admitApproved(
   }
 
   if (handler.type === "wasm") {
+    // Its code is not the project's, and stays approved when Barbless is upgraded.
+    if (readyMadeName(handler.module)) return withPolicy(hook, standing);
     const { readModule } = await import("../toolchain/module.js");
     const reading = readModule(handler.module, { cacheFolder: folders.cache, confineTo: project, stamps });
     // The runner reads it again, as an untrusted hook's, and reports the fault.

@@ -11,6 +11,13 @@ import { onlyObjecting } from "./only-object.js";
 export function withinPowers(hook: AdmittedHook, event: Event, result: RunResult): RunResult {
   const { answers, grants } = hook.policy;
   if (answers === "objections") return onlyObjecting(hook, event, result);
+  // The edit that can't be read may be the one that removes this hook.
+  if (hook.isLastGood && result.verdict?.decision === "allow") {
+    return withinPowers(hook, event, {
+      ...result,
+      verdict: { ...result.verdict, decision: "pass", reason: undefined },
+    });
+  }
   const { verdict } = result;
   if (!verdict || answers === "any") return result;
   if (verdict.decision !== "allow" && !verdict.updatedInput && !verdict.native) return result;
@@ -39,7 +46,8 @@ export function withinPowers(hook: AdmittedHook, event: Event, result: RunResult
     }
   }
   if (warnings.length === 0) return result;
-  return { ...result, verdict: kept, warnings: [...(result.warnings ?? []), ...warnings] };
+  const doubt = losesRewrite ? warnings[0] : result.doubt;
+  return { ...result, doubt, verdict: kept, warnings: [...(result.warnings ?? []), ...warnings] };
 }
 
 /** Only fields that are known to change only text, or to halt, pass, since agents keep adding others. */

@@ -1,16 +1,21 @@
 import { relative } from "node:path";
+import type { JudgedPart } from "../agents/project-sources.js";
 import { describeProblem, type Hook } from "../config/hook.js";
 import { loadConfig } from "../config/load.js";
 import type { Place } from "../config/place.js";
+import { sha256 } from "../system/digest.js";
 import { messageOf } from "../system/errors.js";
 import { FileStamps } from "../system/file-stamps.js";
-import { needsApproval } from "./admit.js";
+import { levelsOf } from "../system/project.js";
+import { isApprovable } from "./admit.js";
 import { changesBetween, fieldsOf, pairWithEarlier } from "./changes.js";
+import { definitionOf } from "./definition.js";
 import { ABSENT } from "./file-state.js";
+import { type PartReview, reviewParts } from "./parts/review.js";
 import { snapshotOf } from "./snapshot.js";
 import { type Approval, readApprovals } from "./store.js";
 import { describeHook, shown } from "./wording.js";
-import { writeApprovals } from "./write-store.js";
+import { removeApprovals, writeApprovals } from "./write-store.js";
 
 /** One of a project's hooks, for a person to judge. Each text is one line that is safe to print. */
 export interface HookReview {
@@ -35,6 +40,8 @@ export interface TrustReview {
   project: string;
   jailed: boolean;
   hooks: HookReview[];
+  /** What else in the project can start a program, if the review was asked to cover that. */
+  parts: PartReview[];
   /** The names of approved hooks that are gone. */
   removed: string[];
   /** Faults in the configs, the trust store or the jail. */
@@ -43,19 +50,35 @@ export interface TrustReview {
   approve(): Promise<void>;
 }
 
+export interface ReviewOptions {
+  jailed?: boolean;
+  plugins?: readonly string[];
+  /** To review beside the hooks. The jail can't hold them, so with `jailed` they stay held back. */
+  parts?: readonly JudgedPart[];
+  /** Reviews only the hooks with these definitions, and keeps the other approvals. */
+  only?: ReadonlySet<string>;
+}
+
 export async function reviewProject(
   place: Place & { project: string },
-  { jailed = false, plugins }: { jailed?: boolean; plugins?: readonly string[] },
+  { jailed = false, plugins, parts = [], only }: ReviewOptions,
 ): Promise<TrustReview> {
   const { project, folders } = place;
   const config = await loadConfig({ ...place, plugins, stamps: new FileStamps() });
-  const hooks = config.hooks.filter((hook) => needsApproval(hook) && hook.handler.type !== "unsupported");
+  const hooks = config.hooks.filter((hook) => isApprovable(hook) && (only?.has(definitionOf(hook)) ?? true));
   const snapshots: (Approval | string)[] = [];
   for (const hook of hooks) {
     snapshots.push(await snapshotOf(hook, jailed ? "jailed" : "trusted", project, folders).catch(messageOf));
   }
 
-  const { approvals: earlier, fault } = readApprovals(project, folders);
+  const { approvals: stored, fault } = readApprovals(project, folders);
+  // Hooks at other levels of the project are not read from here, and keep their approvals.
+  const levels = levelsOf(project, place.start);
+  const isHere = ({ definition }: Approval): boolean => levels.includes(String(fieldsOf(definition).level ?? project));
+  const earlier = stored.filter(isHere);
+  const elsewhere = stored.flatMap((each) =>
+    isHere(each) ? [] : jailed ? { ...each, standing: "jailed" as const } : each,
+  );
   const definitions = snapshots.map((each) => (typeof each === "string" ? "" : each.definition));
   const { paired, removed } = pairWithEarlier(definitions, earlier);
   const problems = [...config.problems, ...(fault ? [fault] : [])].map(describeProblem);
@@ -65,16 +88,28 @@ export async function reviewProject(
   }
 
   const approvals = snapshots.filter((each) => typeof each !== "string");
+  const approved = new Set(definitions.map((definition) => sha256(definition)));
+  const others = reviewParts(parts, { project, home: folders.home, jailed, isWhole: !only });
   return {
     project,
     jailed,
+    parts: others.reviews,
     hooks: hooks.map((hook, index) => ({
       ...introduce(hook, project, jailed),
       ...compare(snapshots[index] as Approval | string, paired[index]),
     })),
-    removed: removed.map(({ definition }) => shown(String(fieldsOf(definition).name))),
+    removed: (only ? [] : removed).map(({ definition }) => shown(String(fieldsOf(definition).name))),
     problems: problems.map(shown),
-    approve: () => writeApprovals(project, folders, approvals),
+    async approve() {
+      await writeApprovals(project, folders, (old) => ({
+        approvals: [
+          ...approvals,
+          ...(only ? old.approvals.filter(({ definition }) => !only.has(definition)) : elsewhere),
+        ],
+        ...others.recordIn({ ...old, declined: old.declined.filter((digest) => !approved.has(digest)) }),
+      }));
+      for (const level of only ? [] : levels.slice(1)) await removeApprovals(level, folders);
+    },
   };
 }
 

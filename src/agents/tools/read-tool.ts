@@ -1,7 +1,9 @@
 import { resolve } from "node:path";
 import type { JsonObject, Session, ToolAction, ToolCall } from "../../event/event.js";
+import { MAX_JSON_DEPTH } from "../../event/limits.js";
 import { InputError } from "../../system/errors.js";
 import { asString, isObject, parseObject } from "../../system/json.js";
+import { prunedText } from "../../system/json-depth.js";
 import { COMMON, PROFILES, titleOf } from "../profiles.js";
 import type { Protocol, ToolSpelling } from "../protocol.js";
 import { omit, renameKeys } from "../values.js";
@@ -46,7 +48,10 @@ function inputObject(name: string, input: unknown): JsonObject | undefined {
   if (isObject(input)) return input;
   if (input === undefined || input === null) return {};
   if (typeof input !== "string") return undefined;
-  return parseObject(input) ?? (name === "apply_patch" ? { command: input } : undefined);
+  return (
+    (prunedText(input, MAX_JSON_DEPTH) ? undefined : parseObject(input)) ??
+    (name === "apply_patch" ? { command: input } : undefined)
+  );
 }
 
 function actionOf(name: string, input: JsonObject, fields: JsonObject, session: Session): ToolAction | undefined {

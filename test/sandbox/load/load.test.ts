@@ -4,12 +4,15 @@ import { join } from "node:path";
 import { componentEmbed, componentNew, parse } from "@bytecodealliance/jco";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { hostSignatures } from "../../../src/sandbox/load/host-signatures.js";
-import { checkImports } from "../../../src/sandbox/load/import-signatures.js";
+import { CompiledCache } from "../../../src/sandbox/load/cache.js";
+import { hostComponent } from "../../../src/sandbox/load/host-signatures.js";
+import { checkImports, readSignatures } from "../../../src/sandbox/load/import-signatures.js";
 import { outline } from "../../../src/sandbox/load/outline.js";
 import { dissect } from "../../../src/sandbox/load/skeleton.js";
 import { RefusedBinary } from "../../../src/sandbox/meter/binary.js";
+import { sha256 } from "../../../src/system/digest.js";
 import { seeded } from "../../support/fuzz.js";
+import { buildGuest } from "../../support/guests.js";
 import { BODIES, saveModule, typedComponent, typedGuest, wasm } from "../../support/wat-guests.js";
 import { hooksOn, makeWorld, shellEvent, writeFile } from "../../support/world.js";
 
@@ -123,7 +126,9 @@ describe("the cache", () => {
         (await world.barbless(["dispatch", "--json", "--config", config], { stdin: shellEvent("ls") })).stdout,
       );
     const entries = () => {
-      const files = readdirSync(cache, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
+      // The host's signatures are read only to make bindings.
+      const isUsed = (entry) => entry.isFile() && !entry.name.startsWith("host-");
+      const files = readdirSync(cache, { recursive: true, withFileTypes: true }).filter(isUsed);
       return Object.fromEntries(
         files.map(({ parentPath, name }) => join(parentPath, name)).map((path) => [path, readFileSync(path)]),
       );
@@ -164,8 +169,19 @@ describe("the cache", () => {
   });
 });
 
+test("TypeScript hooks that import the same interfaces have the same engine and the same bindings", async () => {
+  const partsOf = async (size: number) => {
+    const source = `const kept = "a".repeat(${size}); export default { stop() { return kept ? undefined : undefined; } };`;
+    const { skeleton, cores } = dissect(readFileSync(await buildGuest(source)));
+    return { skeleton: sha256(skeleton), large: cores.filter(({ length }) => length > 100_000).map(sha256) };
+  };
+  const [small, large] = [await partsOf(1), await partsOf(300_000)];
+  expect(large.skeleton).toBe(small.skeleton);
+  expect(large.large.filter((digest) => small.large.includes(digest))).toHaveLength(1);
+});
+
 test("a damaged component is read or refused, and nothing else", async () => {
-  const host = await hostSignatures();
+  const host = readSignatures(await hostComponent(new CompiledCache(tmpdir())));
   const random = "package wasi:random@0.2.0 { interface random { get-random-bytes: func(len: u64) -> list<u8>; } }";
   const components = [await typedComponent(""), await commandImporting("wasi:random/random@0.2.0", random)];
   const read = (binary) => {
