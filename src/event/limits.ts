@@ -49,12 +49,16 @@ export const JAIL: Readonly<Jail> = {
   fileBytes: 256 * MIB,
   processes: 512,
   tmpBytes: 256 * MIB,
+  allMemoryBytes: 2048 * MIB,
+  allFileBytes: 512 * MIB,
 };
 /** Of a workspace's file that a jailed hook changes. */
 export const MAX_JAIL_EDIT_BYTES: number = 128 * MIB;
 /** Of a file in which its change is merged with another's. */
 export const MAX_JAIL_MERGE_BYTES: number = 8 * MIB;
-/** The secrets that one jail hides. */
+/** What a project's jailed hooks keep between runs. */
+export const MAX_JAIL_LAYER: Readonly<{ bytes: number; entries: number }> = { bytes: 256 * MIB, entries: 10_000 };
+/** Of a jail that has no overlays. */
 export const MAX_JAIL_MOUNTS: number = 1_500;
 /** How long a jailed hook waits, on one event, for others that may change the same files. */
 export const MAX_JAIL_WAIT_MS: number = 5_000;

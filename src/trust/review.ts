@@ -3,6 +3,7 @@ import type { JudgedPart } from "../agents/project-sources.js";
 import { describeProblem, type Hook } from "../config/hook.js";
 import { loadConfig } from "../config/load.js";
 import type { Place } from "../config/place.js";
+import type { JailOffer } from "../event/policy.js";
 import { sha256 } from "../system/digest.js";
 import { messageOf } from "../system/errors.js";
 import { FileStamps } from "../system/file-stamps.js";
@@ -42,12 +43,14 @@ export interface TrustReview {
   hooks: HookReview[];
   /** What else in the project can start a program, if the review was asked to cover that. */
   parts: PartReview[];
+  /** For a summary: what approving gives jailed commands beyond their grants, each as a clause. */
+  offered?: string[];
   /** The names of approved hooks that are gone. */
   removed: string[];
-  /** Faults in the configs, the trust store or the jail. */
+  /** Faults in the configs, the trust store or the jail. `approve` adds each package that it could not fetch. */
   problems: string[];
   /** Records the content that this review shows, in place of the earlier approvals. What changed since stays untrusted. */
-  approve(): Promise<void>;
+  approve(options?: { without?: readonly JailOffer[] }): Promise<void>;
 }
 
 export interface ReviewOptions {
@@ -90,7 +93,7 @@ export async function reviewProject(
   const approvals = snapshots.filter((each) => typeof each !== "string");
   const approved = new Set(definitions.map((definition) => sha256(definition)));
   const others = reviewParts(parts, { project, home: folders.home, jailed, isWhole: !only });
-  return {
+  const review: TrustReview = {
     project,
     jailed,
     parts: others.reviews,
@@ -111,6 +114,8 @@ export async function reviewProject(
       for (const level of only ? [] : levels.slice(1)) await removeApprovals(level, folders);
     },
   };
+  if (!jailed) return review;
+  return (await import("./jail-offers.js")).withJailOffers(review, hooks, snapshots, { ...place, ...config.settings });
 }
 
 function needsJail({ handler }: Hook): boolean {
