@@ -1,123 +1,123 @@
-import { defineHook, type Tool } from "barbless/guest";
-import { isInside } from "../../patterns/paths.js";
-import { fitsWildcard } from "../../patterns/wildcard.js";
+import { defineHook, type Tool, type Verdict } from "barbless/guest";
 import { Allowance } from "../shared/allowance.js";
-import { forEachCommand, unreadable } from "../shared/commands.js";
-import { choice, flag, guard, list } from "../shared/config.js";
+import { type Command, forEachCommand } from "../shared/commands.js";
+import { choice, flag, guard, list, type Settings } from "../shared/config.js";
 import { type FileUse, fileUses } from "../shared/file-uses.js";
-import { isFromRoot, isGlob, lastGlobThatFits } from "../shared/globs.js";
-import { brief, Objections } from "../shared/objections.js";
+import { isGlob } from "../shared/globs.js";
+import { isStartUpFile } from "../shared/guard-files.js";
+import { brief } from "../shared/objections.js";
 import { Places } from "../shared/places.js";
-import { type BuiltIn, READ_ONLY, SECRET } from "./built-in.js";
+import { Ruling, rulesSetting } from "../shared/rules.js";
+import { READ_ONLY, SECRET } from "./built-in.js";
+import { covers } from "./covers.js";
+import { isKnownToBeAbsent, isLockFile, makesPrivate, type Seeding, seedingBy, writesLockFile } from "./routines.js";
+import { RULES } from "./rules.js";
 
 const FIELDS = {
   secret: list("secrets/", [], isGlob),
   readOnly: list("migrations/*.sql", [], isGlob),
   defaults: flag(true),
   decision: choice("deny", "ask"),
+  rules: rulesSetting(Object.values(RULES)),
 };
 
+/** Looking for a file takes the host a while. */
+const MAX_LOOKS = 16;
+
 export default defineHook({
-  preToolUse: ({ tool, session, config }) =>
-    guard(FIELDS, config, ({ secret, readOnly, defaults, decision }) => {
-      const objections = new Objections();
-      const allowance = new Allowance();
-      const places = new Places(session, allowance);
-
-      const check = ({ path: written, use }: FileUse, directory?: string): void => {
-        // Whatever folder a variable holds, `$DIR/.env` is a `.env`.
-        const path = places.resolve(written, directory) ?? (places.resolve(`/unknown/${written}`) as string);
-        if (covers(path, use, secret, defaults ? SECRET : undefined, places)) {
-          objections.add(
-            decision,
-            `${brief(written)} holds secrets, and is not to be read or changed. Ask the user for what you need.`,
-          );
-        } else if (use !== "read" && covers(path, use, readOnly, defaults ? READ_ONLY : undefined, places)) {
-          objections.add(
-            decision,
-            `${brief(written)} is protected from changes. Use the tool that owns it, or ask the user.`,
-          );
-        }
-      };
-
-      const problem =
-        tool.kind === "shell"
-          ? forEachCommand(tool.command, allowance, (command) => {
-              for (const use of fileUses(command)) check(use, command.directory);
-            })
-          : !allowance.covers(() => {
-              for (const use of usesOf(tool)) check(use);
-            }) && "it has too many paths";
-      if (problem) objections.add("ask", unreadable("protected-files", problem));
-      return objections.verdict;
-    }),
+  preToolUse: (event) =>
+    guard(FIELDS, event.config, (settings) =>
+      new Review(settings, new Places(() => event.session, new Allowance())).judge(event.tool),
+    ),
 });
 
-function* usesOf(tool: Tool): Iterable<FileUse> {
-  if (tool.kind === "read" || tool.kind === "search") {
-    yield { path: tool.path || ".", use: "read" };
-  } else if (tool.kind === "edit") {
-    for (const { path, movedTo } of tool.changes) {
-      yield { path, use: "write" };
-      if (movedTo) yield { path: movedTo, use: "write" };
+class Review {
+  readonly #settings: Settings<typeof FIELDS>;
+  readonly #places: Places;
+  readonly #ruling: Ruling;
+  /** A lock file that the line has removed, and not yet written anew. */
+  #removedLock?: string;
+  /** The secret files that the line copies an example to. `path` is absent for one elsewhere. */
+  readonly #seeded: { written: string; path?: string }[] = [];
+
+  constructor(settings: Settings<typeof FIELDS>, places: Places) {
+    this.#settings = settings;
+    this.#places = places;
+    this.#ruling = new Ruling(settings.rules);
+  }
+
+  judge(tool: Tool): Verdict | undefined {
+    const ruling = this.#ruling;
+    const { allowance } = this.#places;
+    const problem =
+      tool.kind === "shell"
+        ? forEachCommand(tool.command, allowance, (command) => this.#command(command, tool.command))
+        : !allowance.covers(() => this.#fileTool(tool)) && "it has too many paths";
+    if (problem) ruling.unread(RULES.unreadable, "protected-files", problem);
+    if (this.#removedLock) ruling.object(RULES.lock, brief(this.#removedLock));
+    // Last, and only for a line that would pass, so that a slow look can't lose another objection.
+    for (const [index, { written, path }] of this.#seeded.entries()) {
+      if (ruling.verdict || index >= MAX_LOOKS || !path || !isKnownToBeAbsent(path, this.#places.root))
+        ruling.object(RULES.seed, brief(written));
+    }
+    return ruling.verdict;
+  }
+
+  #command(command: Command, line: string): void {
+    if (this.#removedLock && writesLockFile(command)) this.#removedLock = undefined;
+    if (makesPrivate(command)) return;
+    const seeding = seedingBy(command, line);
+    const isSeeded = seeding !== undefined && this.#seeds(seeding, command);
+    for (const use of fileUses(command)) if (!isSeeded || use.use === "read") this.#check(use, command.directory);
+  }
+
+  /** Whether the target is a secret by the built-in list alone, which an example may start. */
+  #seeds({ target, isCareful }: Seeding, { directory, far }: Command): boolean {
+    const { secret, readOnly, defaults } = this.#settings;
+    const places = this.#places;
+    const use = this.#resolved({ path: target, use: "write" }, directory);
+    if (!defaults || !/(?:\.env|\.env[._-][^/]+|\.vars|\.tfvars)$/.test(target) || !covers(use, secret, SECRET, places))
+      return false;
+    if (covers(use, secret, undefined, places) || covers(use, readOnly, READ_ONLY, places)) return false;
+    if (!isCareful) this.#seeded.push({ written: target, path: far ? undefined : use.path });
+    return true;
+  }
+
+  #fileTool(tool: Tool): void {
+    if (tool.kind === "read" || tool.kind === "search") this.#check({ path: tool.path || ".", use: "read" });
+    if (tool.kind !== "edit") return;
+    for (const { path, movedTo, oldText, newText } of tool.changes) {
+      this.#check({ path, use: "write" });
+      if (movedTo) this.#check({ path: movedTo, use: "write" });
+      const touchesLauncher = oldText === undefined || movedTo || /barbless/i.test(oldText + newText);
+      if (
+        this.#settings.defaults &&
+        /\/\.[^/]+$|\.fish$/.test(path) &&
+        touchesLauncher &&
+        this.#places.spellingsOf(path).some(isStartUpFile)
+      )
+        this.#ruling.object(RULES.launcher, brief(path));
     }
   }
-}
 
-/** A user's glob has the last word, so that it can make an exception to the built-in list. */
-function covers(
-  path: string,
-  use: FileUse["use"],
-  globs: string[],
-  builtIn: BuiltIn | undefined,
-  places: Places,
-): boolean {
-  const { root, allowance } = places;
-  return pathsMeant(path, use, globs, builtIn, places).some((meant) => {
-    const spellings = places.spellingsOf(meant);
-    const fitting = spellings.map((each) => lastGlobThatFits(globs, each, root, allowance));
-    const glob = fitting.some(Boolean) ? globs.findLast((each) => fitting.includes(each)) : undefined;
-    return glob === undefined ? spellings.some((each) => builtIn?.has(each, root)) : !glob.startsWith("!");
-  });
-}
-
-/** The path, the protected names that it may stand for as a shell's glob, and the protected paths that go with it. */
-function pathsMeant(
-  path: string,
-  use: FileUse["use"],
-  globs: string[],
-  builtIn: BuiltIn | undefined,
-  places: Places,
-): string[] {
-  const { root, allowance } = places;
-  const folder = path.slice(0, path.lastIndexOf("/") + 1);
-  const name = path.slice(folder.length, folder.length + 255).toLowerCase();
-  // `*` alone would fit a name in every list, whether or not there is such a file.
-  const pattern = /^[^*].*[*?[]/.test(name) && name.replace(/\[[^\]]*\]/g, "?");
-  const paths = [path];
-  if (!pattern && use !== "remove") return paths;
-  const own = globs.filter((glob) => glob[0] !== "!");
-  allowance.spendOnMatching(own.length * 8);
-  if (use === "remove") {
-    const below = [...(builtIn?.atTop ?? []), ...own.filter(isFromRoot).map(exampleOf)];
-    const removed = places.spellingsOf(path);
-    paths.push(...below.map((each) => `${root}/${each}`).filter((each) => removed.some((it) => isInside(it, each))));
+  #check(written: FileUse, directory?: string): void {
+    if (written.path === "/dev/null") return;
+    const { secret, readOnly, defaults, decision } = this.#settings;
+    const places = this.#places;
+    const use = this.#resolved(written, directory);
+    if (covers(use, secret, defaults ? SECRET : undefined, places)) {
+      if (use.how === "load") this.#ruling.object(RULES.load, brief(written.path));
+      else this.#ruling.object(RULES.secret, brief(written.path), { decision });
+    } else if (use.use !== "read" && covers(use, readOnly, defaults ? READ_ONLY : undefined, places)) {
+      if (use.use === "remove" && isLockFile(use.path) && !covers(use, readOnly, undefined, places))
+        this.#removedLock = written.path;
+      else this.#ruling.object(RULES.readOnly, brief(written.path), { decision });
+    }
   }
-  for (const candidate of pattern ? [...(builtIn?.typical ?? []), ...own.flatMap(namesOf)] : []) {
-    allowance.spendOnMatching(2 + name.length / 2);
-    if (!fitsWildcard(pattern as string, candidate)) continue;
-    allowance.spend(folder.length);
-    paths.push(folder + candidate);
+
+  #resolved(use: FileUse, directory?: string): FileUse {
+    // Whatever folder a variable holds, `$DIR/.env` is a `.env`.
+    const path = this.#places.resolve(use.path, directory) ?? (this.#places.resolve(`/unknown/${use.path}`) as string);
+    return { ...use, path };
   }
-  return paths;
-}
-
-function exampleOf(glob: string): string {
-  return glob.replace(/^\.\/|\/$/g, "").replaceAll("*", "x");
-}
-
-function namesOf(glob: string): string[] {
-  const example = exampleOf(glob).toLowerCase();
-  const [, before = example, choices = "", after = ""] = /^([^{]*)\{([^}]*)\}(.*)/.exec(example) ?? [];
-  return choices.split(",").map((choice) => `${before}${choice}${after}`.replace(/^.*\//, ""));
 }
