@@ -1,5 +1,5 @@
 import type { Agent } from "../event/agent.js";
-import type { Grants } from "../event/grants.js";
+import type { AllowedGrants, Grants } from "../event/grants.js";
 
 /** Whose config files are read. */
 export type Source = "barbless" | Agent;
@@ -58,7 +58,7 @@ export interface UnsupportedHandler {
 export type Handler = WasmHandler | CommandHandler | HttpHandler | ModelHandler | UnsupportedHandler;
 
 /** Who a config belongs to, by rank. Hooks run in this order, and no setting reaches an earlier owner's hooks. */
-const OWNERS = ["user", "project"] as const;
+const OWNERS = ["organisation", "user", "project"] as const;
 
 export interface Origin {
   source: Source;
@@ -135,6 +135,14 @@ export interface Settings {
   allowedPrivateHosts: string[];
   /** Whether the log holds the events themselves. */
   logEvents: boolean;
+}
+
+/** What only an organisation's config can set. They hold for all hooks but its own. */
+export interface Restrictions {
+  allowedSigners?: string[];
+  allowedGrants?: AllowedGrants;
+  /** Whether handlers other than `wasm` run. */
+  allowClassicHooks: boolean;
 }
 
 /** A mistake in a config. */

@@ -8,6 +8,7 @@ import { setDuplicatesAside } from "./entries/duplicates.js";
 import { applyHttpPolicy } from "./entries/http-policy.js";
 import { Notes } from "./entries/notes.js";
 import { reminderOfFile } from "./entries/reminders.js";
+import { readRestrictions } from "./entries/restrictions.js";
 import { readSettings } from "./entries/settings.js";
 import { applySwitches } from "./entries/switches.js";
 import { GUARDED_EVENT } from "./events.js";
@@ -15,7 +16,7 @@ import type { ConfigFile } from "./files/config-file.js";
 import { discover } from "./files/discover.js";
 import { LastGood } from "./files/last-good.js";
 import { ConfigReader } from "./files/reader.js";
-import type { Hook, InactiveHook, Problem, Reminder, Settings, Source } from "./hook.js";
+import type { Hook, InactiveHook, Problem, Reminder, Restrictions, Settings, Source } from "./hook.js";
 import { MAX_PROBLEMS, MAX_PROJECT_HOOKS, MAX_PROJECT_PARTS } from "./limits.js";
 
 export interface LoadOptions {
@@ -24,6 +25,8 @@ export interface LoadOptions {
   sources?: readonly Source[];
   /** Plugins' folders. */
   plugins?: readonly string[];
+  /** `barbless test` judges made-up events by one hook alone, and so leaves the organisation's config out. */
+  isTrial?: boolean;
   cwd: string;
   project?: string;
   start: string;
@@ -38,9 +41,10 @@ export interface LoadOptions {
 }
 
 export interface LoadedConfig {
-  /** In config order: the user's before the project's. */
+  /** In config order: the organisation's, the user's, the project's. */
   hooks: Hook[];
   settings: Settings;
+  restrictions?: Restrictions;
   problems: Problem[];
   /** Slips that were read as they were meant. */
   mends: Problem[];
@@ -61,11 +65,15 @@ export async function loadConfig(options: LoadOptions): Promise<LoadedConfig> {
   ofUser?.save();
   ofProject?.save();
   const settings = readSettings(own, user.problems);
+  const managed = files.find(({ owner }) => owner === "organisation");
+  const restrictions = managed && readRestrictions(managed, user.problems);
+  if (managed) settings.allowedPrivateHosts.push(...readSettings(managed, user.problems).allowedPrivateHosts);
 
   const entries: Entry[] = [];
   const mends: Problem[] = [];
   const reminders: Reminder[] = [];
   const left = {
+    organisation: { hooks: Number.POSITIVE_INFINITY, parts: Number.POSITIVE_INFINITY },
     user: { hooks: Number.POSITIVE_INFINITY, parts: Number.POSITIVE_INFINITY },
     project: { hooks: MAX_PROJECT_HOOKS, parts: MAX_PROJECT_PARTS },
   };
@@ -94,6 +102,7 @@ export async function loadConfig(options: LoadOptions): Promise<LoadedConfig> {
   return {
     hooks: entries.filter(({ why }) => why === undefined).map(({ hook }) => hook),
     settings,
+    restrictions,
     problems: [...firstOf(user.problems), ...firstOf(project?.problems ?? [])],
     mends,
     reminders: [...reminders, ...missed.flatMap(({ hook, why }) => (why === undefined ? (hook as Reminder) : []))],

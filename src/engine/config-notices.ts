@@ -4,7 +4,7 @@ import { createSelector } from "../config/select.js";
 import type { Received } from "../event/event.js";
 import { plainText } from "../system/plain-text.js";
 import type { AdmittedHook } from "../trust/admit.js";
-import { withPolicy } from "../trust/policy.js";
+import { standingOf, withPolicy } from "../trust/policy.js";
 import { capNotices, type IsUntold } from "./fail-open.js";
 
 const THE_REST = "`barbless check` shows the other mistakes.";
@@ -41,14 +41,18 @@ export class ConfigNotices {
   }
 }
 
-/** The user's broken hooks that asked to block when they can't judge. They are dispatched, as skipped ones. */
+/** The user's and the organisation's broken hooks that asked to block when they can't judge. They are dispatched, as skipped ones. */
 export function closedGuardsAmong(reminders: readonly Reminder[]): AdmittedHook[] {
   // The model reads the name, and a command line may hold a secret.
   return reminders
     .filter(failsClosed)
-    .map((each) => ({ ...withPolicy(each, "user"), name: `at ${each.origin.place}`, skipped: each.handler.why }));
+    .map((each) => ({
+      ...withPolicy(each, standingOf(each)),
+      name: `at ${each.origin.place}`,
+      skipped: each.handler.why,
+    }));
 }
 
 function failsClosed({ onFailure, origin, event }: Reminder): boolean {
-  return onFailure === "block" && origin.owner === "user" && event === "PreToolUse";
+  return onFailure === "block" && origin.owner !== "project" && event === "PreToolUse";
 }

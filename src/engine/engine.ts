@@ -64,6 +64,7 @@ export interface HostOptions extends EngineOptions {
   leaveToAgent?: LeftToAgent;
   remarksOn?: (event: Event, place: Place) => Promise<Remarks> | undefined;
   onlySettingsOf?: LoadOptions["onlySettingsOf"];
+  isTrial?: LoadOptions["isTrial"];
 }
 
 /** What the host itself has to say on an event. Each text is given once to a session, and to each of its sub-agents. */
@@ -71,7 +72,7 @@ export type Remarks = Partial<Pick<Outcome, "messages" | "context">>;
 
 export async function createEngine(options: EngineOptions = {}): Promise<Engine> {
   checkPackageFiles();
-  return createHostEngine(options);
+  return createHostEngine({ ...options, isTrial: false });
 }
 
 export async function createHostEngine(options: HostOptions): Promise<Engine> {

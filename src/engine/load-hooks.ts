@@ -11,17 +11,26 @@ export interface LoadedHooks extends LoadedConfig {
   stamps: FileStamps;
 }
 
-type Choice = Pick<LoadOptions, "config" | "sources" | "plugins" | "onlySettingsOf">;
+type Choice = Pick<LoadOptions, "config" | "sources" | "plugins" | "onlySettingsOf" | "isTrial">;
 
 /** Reads the configs, and applies the trust rules to their hooks. */
 export async function loadHooks(
   place: Place,
-  { config, sources, plugins, onlySettingsOf }: Choice,
+  { config, sources, plugins, onlySettingsOf, isTrial }: Choice,
 ): Promise<LoadedHooks> {
   const stamps = new FileStamps();
-  const loaded = await loadConfig({ ...place, config, sources, plugins, onlySettingsOf, stamps, keepsLastGood: true });
-  const { hooks, settings, problems } = loaded;
-  const admitted = await admit(hooks, { project: place.project, folders: place.folders, settings, stamps, problems });
+  const loaded = await loadConfig({
+    ...place,
+    config,
+    sources,
+    plugins,
+    onlySettingsOf,
+    isTrial,
+    stamps,
+    keepsLastGood: true,
+  });
+  const { hooks, settings, restrictions, problems, reminders } = loaded;
+  const admitted = await admit(hooks, { ...place, settings, restrictions, stamps, problems, reminders });
   return {
     ...loaded,
     hooks: admitted,
@@ -38,6 +47,6 @@ async function worthRepeating(
   stamps: FileStamps,
 ): Promise<Reminder[]> {
   if (project === undefined || !reminders.some(needsApproval)) return reminders;
-  const { approvals } = (await import("../trust/store.js")).readApprovals(project, folders, stamps);
+  const { approvals } = (await import("../trust/shared.js")).approvalsInForce(project, folders, stamps);
   return approvals.length > 0 ? reminders : reminders.filter((each) => !needsApproval(each));
 }

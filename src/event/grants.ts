@@ -31,3 +31,16 @@ export const NO_GRANTS: Readonly<Grants> = Object.freeze({
 export function refusal(attempt: string, grant: Partial<Grants>): string {
   return `It may not ${attempt}. The grant ${JSON.stringify(grant)} would allow that.`;
 }
+
+/** For a kind of grant that is a list, `true` stands for any item. */
+export type AllowedGrants = { [Kind in keyof Grants]?: Grants[Kind] | boolean };
+
+/** Each grant that `allowed` lacks, as `git` or `net:example.com`. Patterns are compared as text. */
+export function grantsBeyond(asked: Partial<Grants>, allowed: AllowedGrants): string[] {
+  return Object.entries(asked).flatMap(([kind, value]) => {
+    const limit = allowed[kind as keyof Grants];
+    if (!value || limit === true) return [];
+    if (value === true) return [kind];
+    return value.filter((item) => !(limit && limit.includes(item))).map((item) => `${kind}:${item}`);
+  });
+}

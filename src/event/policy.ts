@@ -1,10 +1,13 @@
 import type { Grants } from "./grants.js";
 
 /** A row of the trust table. */
-export type Standing = "user" | "trusted" | "jailed" | "untrusted";
+export type Standing = "organisation" | "user" | "trusted" | "jailed" | "untrusted";
 
 /** The higher, the more a hook is trusted to run in the place of its copies. */
-export const PRECEDENCE = { untrusted: 0, jailed: 1, trusted: 2, user: 3 } as const satisfies Record<Standing, number>;
+export const PRECEDENCE = { untrusted: 0, jailed: 1, trusted: 2, user: 3, organisation: 4 } as const satisfies Record<
+  Standing,
+  number
+>;
 
 /** What one jailed process may use. */
 export interface Jail {

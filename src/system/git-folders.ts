@@ -1,4 +1,4 @@
-import { existsSync, realpathSync, statSync } from "node:fs";
+import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { attempt } from "./errors.js";
 import { readText } from "./read-file.js";
@@ -29,6 +29,21 @@ export function checkoutOf(dotGit: string): Checkout | undefined {
 /** Whether the repository says that this worktree is one of its own. A project can name any folder in its `.git`. */
 export function isAcknowledged({ tree, own, store }: Checkout): boolean {
   return own !== store && attempt(() => dirname(pointedAt(join(own, "gitdir"), ""))) === tree;
+}
+
+/**
+ * For a linked worktree that its repository owns to: the main checkout, or the other worktrees of a bare repository.
+ * Each of them leads to the same repository by its own `.git`.
+ */
+export function checkoutsSharedWith(tree: string): string[] {
+  const checkout = existsSync(join(tree, ".git")) ? checkoutOf(join(tree, ".git")) : undefined;
+  if (!checkout || !isAcknowledged(checkout)) return [];
+  const { store, own } = checkout;
+  if (store === join(dirname(store), ".git")) return [dirname(store)];
+  return (attempt(() => readdirSync(dirname(own))) ?? []).flatMap((name) => {
+    const other = attempt(() => checkoutOf(pointedAt(join(dirname(own), name, "gitdir"), "")));
+    return other && other.store === store && other.tree !== tree && isAcknowledged(other) ? other.tree : [];
+  });
 }
 
 /** The other working tree of the project's repository that a path lies in, if the repository owns to both. */

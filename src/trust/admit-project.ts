@@ -1,12 +1,13 @@
 import { join } from "node:path";
-import type { Hook } from "../config/hook.js";
+import type { Hook, WasmHandler } from "../config/hook.js";
 import { NO_GRANTS } from "../event/grants.js";
 import { messageOf } from "../system/errors.js";
 import { readyMadeName } from "../system/ready-made.js";
 import type { AdmitOptions, AdmittedHook } from "./admit.js";
 import { definitionOf } from "./definition.js";
-import { fileState } from "./file-state.js";
 import { withPolicy } from "./policy.js";
+import { approvalsInForce, areAsApproved, byDefinition } from "./shared.js";
+import { isPinned } from "./signed/read-pinned.js";
 import { type Approval, readApprovals, type StoredTrust } from "./store.js";
 import { skipUntrusted, UntrustedHooks } from "./untrusted.js";
 
@@ -17,19 +18,24 @@ const NEW = "It is new or has changed since you approved this project's hooks.";
 /** The project's rows of the trust table. */
 export async function admitProject(hooks: readonly Hook[], options: AdmitOptions): Promise<Map<Hook, AdmittedHook>> {
   const { project, folders, stamps, problems } = options;
-  const stored: StoredTrust = project ? readApprovals(project, folders, stamps) : { approvals: [] };
+  const stored: StoredTrust = project ? approvalsInForce(project, folders, stamps) : { approvals: [] };
   if (stored.fault) problems?.push({ file: stored.fault.file, message: stored.fault.message });
-  const approvals = new Map(stored.approvals.map((approval) => [approval.definition, approval]));
+  const approvals = byDefinition(stored.approvals);
   const unknown = stored.fault ? `The trust store ${stored.fault.file} ${stored.fault.state}.` : NOT_APPROVED;
 
   const admitted = new Map<Hook, AdmittedHook>();
   const untrusted = new UntrustedHooks(options);
   for (const hook of hooks) {
     try {
-      const approval = approvals.size > 0 ? approvals.get(definitionOf(hook)) : undefined;
-      const approved = approval
-        ? project && (await admitApproved(hook, approval, project, options))
-        : await admitByLevel(hook, options);
+      const same = (approvals.size > 0 && approvals.get(definitionOf(hook))) || [];
+      const [approval] = same;
+      let approved: AdmittedHook | undefined;
+      if (project && approvals.size > 0 && isPinned(hook)) {
+        approved = await admitPinned(hook, stored.approvals, project, options).catch(() => undefined);
+      } else if (project) {
+        for (const each of same) approved ??= await admitApproved(hook, each, project, options);
+      }
+      if (!approval) approved ??= await admitByLevel(hook, options);
       if (approved) {
         admitted.set(hook, approved);
       } else if (options.settings.jailAllProjects && hook.handler.type === "command") {
@@ -51,6 +57,29 @@ export async function admitProject(hooks: readonly Hook[], options: AdmitOptions
   return admitted;
 }
 
+/** A module that is missing is told on each call. Meanwhile an earlier release of a trusted signer's judges. */
+async function admitPinned(
+  hook: Hook<WasmHandler>,
+  approvals: readonly Approval[],
+  project: string,
+  { stamps, reminders }: AdmitOptions,
+): Promise<AdmittedHook | undefined> {
+  const found = await (await import("./signed/pinned.js")).findPinned(hook, approvals, project, stamps);
+  if (!found) return undefined;
+  const { approval, module, standIn } = found;
+  if (module) return withPolicy({ ...hook, module }, approval.standing);
+
+  const why = "Its pinned module has not been downloaded. Run `barbless fetch`.";
+  reminders?.push({
+    ...{ ...hook, identity: undefined, once: false },
+    handler: { type: "unsupported", declaredType: "wasm", why },
+    text: `the hook ${hook.name} ${standIn ? `judged this call as version ${standIn.version}` : "did not judge this call"}. ${why}`,
+  });
+  if (!standIn) return withPolicy({ ...hook, skipped: why }, approval.standing);
+  const handler = { ...hook.handler, sha256: standIn.module.digest };
+  return withPolicy({ ...hook, handler, module: standIn.module }, approval.standing);
+}
+
 /** A folder below the root has approvals of its own if they were imported, or given while it counted as the project. */
 async function admitByLevel(hook: Hook, options: AdmitOptions): Promise<AdmittedHook | undefined> {
   const { level, ...origin } = hook.origin;
@@ -64,7 +93,7 @@ async function admitByLevel(hook: Hook, options: AdmitOptions): Promise<Admitted
 /** `undefined` if the hook's content is no longer what was approved. */
 async function admitApproved(
   hook: Hook,
-  { standing, files, digest, accepted = [] }: Approval,
+  { standing, files, digest, sharedBy, accepted = [] }: Approval,
   project: string,
   { folders, stamps }: AdmitOptions,
 ): Promise<AdmittedHook | undefined> {
@@ -72,9 +101,8 @@ async function admitApproved(
   const isHashedBelow = (path: string, state: string): boolean =>
     state === digest && handler.type === "wasm" && join(project, path) === handler.module;
   // Comparing files first keeps a changed source, which may be made slow to bundle, from delaying anything.
-  if (files.some(([path, state]) => !isHashedBelow(path, state) && fileState(project, path, stamps) !== state)) {
-    return undefined;
-  }
+  const others = files.filter(([path, state]) => !isHashedBelow(path, state));
+  if (!areAsApproved({ files: others, sharedBy }, project, stamps)) return undefined;
 
   if (handler.type === "wasm") {
     // Its code is not the project's, and stays approved when Barbless is upgraded.

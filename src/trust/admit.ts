@@ -1,4 +1,4 @@
-import type { CommandHandler, Handler, Hook, Problem, Settings } from "../config/hook.js";
+import type { CommandHandler, Handler, Hook, Problem, Reminder, Restrictions, Settings } from "../config/hook.js";
 import type { Policy } from "../event/policy.js";
 import type { HookModule } from "../sandbox/load/hook-module.js";
 import type { FileStamps } from "../system/file-stamps.js";
@@ -19,11 +19,14 @@ export interface AdmittedHook<H extends Handler = Handler> extends Hook<H> {
 export interface AdmitOptions {
   project?: string;
   settings: Settings;
+  restrictions?: Restrictions;
   folders: UserFolders;
   /** Told of every file that the result depends on. */
   stamps: FileStamps;
   /** Gains what the user must hear although no hook is skipped for it, such as a damaged trust store. */
   problems?: Problem[];
+  /** Gains what the user must hear on each call that it affects. */
+  reminders?: Reminder[];
 }
 
 /** Applies the trust table to each hook, keeping their order. Never throws over a hook. */
@@ -37,7 +40,8 @@ export async function admit(hooks: readonly Hook[], options: AdmitOptions): Prom
   for (const hook of hooks) {
     admitted.push(needsApproval(hook) ? (judged?.get(hook) as AdmittedHook) : await admitOwn(hook, options));
   }
-  return admitted;
+  const { restrictions } = options;
+  return restrictions ? (await import("./restrict.js")).restrict(admitted, restrictions, options) : admitted;
 }
 
 export function needsApproval(hook: Hook): boolean {
@@ -49,6 +53,8 @@ export function isApprovable(hook: Hook): boolean {
 }
 
 async function admitOwn(hook: Hook, options: AdmitOptions): Promise<AdmittedHook> {
+  // No setting of the user's changes how it runs.
+  if (hook.origin.owner === "organisation") return withPolicy(hook, "organisation");
   const { handler } = hook;
   if (handler.type !== "command" || !options.settings.nodeScriptsAsWasm) return withPolicy(hook, standingOf(hook));
   const moved = (await import("./move-to-wasm.js")).moveToWasm({ ...hook, handler }, options);

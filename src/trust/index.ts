@@ -2,6 +2,7 @@
 import { existsSync } from "node:fs";
 import { type DiscoveryOptions, locate, type Place } from "../config/place.js";
 import { InputError } from "../system/errors.js";
+import { checkoutsSharedWith } from "../system/git-folders.js";
 import { levelsOf } from "../system/project.js";
 import type { TrustReview } from "./review.js";
 
@@ -13,6 +14,10 @@ export interface TrustOptions extends Pick<DiscoveryOptions, "cwd" | "project" |
   jailed?: boolean;
   /** Also review what else the installed agents would start or obey, such as MCP servers, as `barbless trust` does. */
   parts?: boolean;
+  /** Review only the hooks with these names, and keep the other approvals. */
+  hooks?: readonly string[];
+  /** Review only the hooks that this key has signed, and approve their updates too. */
+  signer?: string;
 }
 
 export interface TrustImport {
@@ -29,17 +34,19 @@ export async function reviewTrust(options: TrustOptions = {}): Promise<TrustRevi
 
 async function reviewAt(
   place: Place & { project: string },
-  { jailed, plugins, parts }: TrustOptions,
+  { jailed, plugins, parts, hooks: names, signer }: TrustOptions,
 ): Promise<TrustReview> {
-  const found = parts ? await (await import("./parts/state.js")).partsOfAllAgents(place) : [];
-  return (await import("./review.js")).reviewProject(place, { jailed, plugins, parts: found });
+  const found =
+    parts && !names && signer === undefined ? await (await import("./parts/state.js")).partsOfAllAgents(place) : [];
+  return (await import("./review.js")).reviewProject(place, { jailed, plugins, parts: found, names, signer });
 }
 
-/** Forgets a project's approvals, and says whether it had any. */
+/** Forgets a project's approvals, with those that it shares as a worktree, and says whether it had any. */
 export async function revokeTrust(options: TrustOptions = {}): Promise<boolean> {
   const { project, start, folders } = inProject(options);
   const { removeApprovals } = await import("./write-store.js");
-  return (await Promise.all(levelsOf(project, start).map((level) => removeApprovals(level, folders)))).includes(true);
+  const holders = [...levelsOf(project, start), ...checkoutsSharedWith(project)];
+  return (await Promise.all(holders.map((level) => removeApprovals(level, folders)))).includes(true);
 }
 
 /** As `reviewTrust`, for each folder that the user already trusts in one of their agents. */

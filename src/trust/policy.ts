@@ -9,8 +9,11 @@ type Row = Pick<Policy, "answers" | "jail" | "tiedToProject" | "checksRealHome" 
 /** Even the time that a look in the home takes would tell a stranger's script what is there. */
 const OF_PROJECT = { tiedToProject: true, checksRealHome: false };
 
+const OF_MACHINE: Row = { answers: "any", tiedToProject: false, checksRealHome: true, rationed: false };
+
 const TRUST_TABLE: Record<Standing, Row> = {
-  user: { answers: "any", tiedToProject: false, checksRealHome: true, rationed: false },
+  organisation: OF_MACHINE,
+  user: OF_MACHINE,
   trusted: { answers: "any", ...OF_PROJECT, rationed: false },
   jailed: { answers: "granted", jail: JAIL, ...OF_PROJECT, rationed: false },
   untrusted: { answers: "objections", jail: JAIL, ...OF_PROJECT, rationed: true },
@@ -21,7 +24,7 @@ const UNTRUSTED_GRANTS: Readonly<Grants> = Object.freeze({ ...NO_GRANTS, read: [
 
 /** The row of a hook that has no approval. */
 export function standingOf({ origin }: Hook): Standing {
-  return origin.owner === "user" ? "user" : "untrusted";
+  return origin.owner === "project" ? "untrusted" : origin.owner;
 }
 
 /** Gives a hook the policy of a row. `hook` has the handler that will run: Wasm, for a script that has moved. */

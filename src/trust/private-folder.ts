@@ -11,7 +11,7 @@ import type { AdmittedHook } from "./admit.js";
  */
 export function privateFolderOf(hook: AdmittedHook, project: string | undefined, folders: UserFolders): string {
   const own = shortHash(JSON.stringify(lastingIdentity(hook)));
-  if (!hook.policy.tiedToProject) return join(folders.data, "private", "user", own);
+  if (!hook.policy.tiedToProject) return join(folders.data, "private", hook.policy.standing, own);
   // An approved hook may act on what it stored, so an unapproved one must not be able to leave anything for it.
   const shelf = hook.policy.standing === "untrusted" ? "untrusted" : "approved";
   return join(folders.data, "private", "projects", shortHash(project ?? hook.origin.folder), shelf, own);

@@ -11,9 +11,11 @@ import { readModule } from "../toolchain/module.js";
 import { definitionOf } from "./definition.js";
 import { fileState, UNREADABLE } from "./file-state.js";
 import { scriptFilesOf } from "./script-files.js";
+import { isPinned, readPinned } from "./signed/read-pinned.js";
+import { releaseOf } from "./signed/release.js";
 import type { Approval } from "./store.js";
 
-/** A hook's content as it is now. Runs none of its code, and throws if some of it can't be read. */
+/** A hook's content as it is now, with its `release` if it is signed. Runs none of it, and throws if some can't be read. */
 export async function snapshotOf(
   hook: Hook,
   standing: Approval["standing"],
@@ -21,20 +23,30 @@ export async function snapshotOf(
   folders: UserFolders,
 ): Promise<Approval> {
   const { handler } = hook;
+  const pinned = isPinned(hook) ? readPinned(hook.handler, project) : undefined;
+  if (isPinned(hook) && !pinned)
+    throw new InputError("Its pinned module has not been downloaded. Run `barbless fetch`.");
   const module =
-    handler.type === "wasm" && !readyMadeName(handler.module)
+    pinned ??
+    (handler.type === "wasm" && !readyMadeName(handler.module)
       ? await readModule(handler.module, { cacheFolder: folders.cache, confineTo: project })
-      : undefined;
+      : undefined);
   const scripts = commandsOf(hook).flatMap((command) => scriptFilesOf(command, project, folders.home));
   const files = [...new Set([...(module?.files ?? []), ...scripts])]
     .filter((path) => isInside(project, path))
-    .map((path): [string, string] => [relative(project, path), fileState(project, relative(project, path))]);
+    .map((path): [string, string] => [
+      relative(project, path),
+      pinned?.files.includes(path) ? pinned.digest : fileState(project, relative(project, path)),
+    ]);
 
   const unreadable = files.find(([, state]) => state === UNREADABLE);
   if (unreadable) {
     throw new InputError(`${unreadable[0]} is no readable, regular file of at most ${MAX_MODULE_BYTES / MIB} MiB.`);
   }
-  return { standing, definition: definitionOf(hook), files, digest: module?.digest };
+  const found = pinned && (await releaseOf(pinned));
+  const isAsPinned = handler.type === "wasm" && handler.signer === found?.signer && handler.sha256 === pinned?.digest;
+  const release = found && isAsPinned ? { signer: found.signer, name: found.name, version: found.version } : undefined;
+  return { standing, definition: definitionOf(hook), files, digest: module?.digest, release };
 }
 
 /** A Wasm hook's `exec` grants name scripts just as a command does. */

@@ -24,8 +24,15 @@ const Approval = z.object({
   files: z.array(z.tuple([z.string(), z.string()])),
   /** A Wasm hook's module, with all that it imports. */
   digest: z.optional(z.string()),
+  /** Present if the user trusts the module's signer for this hook's updates. It is what the signed manifest said. */
+  release: z.optional(z.object({ signer: z.string(), name: z.string(), version: z.string() })),
 });
-export type Approval = z.output<typeof Approval>;
+export type Approval = z.output<typeof Approval> & Shared;
+
+interface Shared {
+  /** The checkout in which it was given, if that is another of the repository's. Never stored. */
+  sharedBy?: string;
+}
 
 /** One part of a project's settings, other than a hook, that the user trusts. Its value may be a key, and is not kept. */
 const PartApproval = z.object({
@@ -35,7 +42,7 @@ const PartApproval = z.object({
   /** The scripts that it names, as in an `Approval`. */
   files: z.array(z.tuple([z.string(), z.string()])),
 });
-export type PartApproval = z.output<typeof PartApproval>;
+export type PartApproval = z.output<typeof PartApproval> & Shared;
 
 export interface StoreFault {
   file: string;

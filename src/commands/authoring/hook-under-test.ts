@@ -2,7 +2,7 @@ import { cpSync, existsSync, mkdtempSync, readdirSync, realpathSync, rmSync, wri
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { createEngine, type Engine } from "../../engine/engine.js";
+import { createHostEngine, type Engine } from "../../engine/engine.js";
 import type { Grants } from "../../event/grants.js";
 import { Pool } from "../../sandbox/pool/pool.js";
 import { Lifetime } from "../../system/lifetime.js";
@@ -89,7 +89,7 @@ export class HookUnderTest {
     const hooks = JSON.parse(JSON.stringify(groups));
     const variables = { ...base, PATH, ...env };
     await last?.engine.close();
-    const engine = await createEngine({ cwd: project, project, config: { hooks }, env: variables });
+    const engine = await createHostEngine({ cwd: project, project, config: { hooks }, env: variables, isTrial: true });
     this.#last = { setup, engine, dataFolder: userFolders(variables).data };
     return engine;
   }

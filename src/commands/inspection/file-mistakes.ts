@@ -1,8 +1,10 @@
 import type { Node } from "jsonc-parser";
 import { canonicalEventName } from "../../agents/index.js";
+import { RESTRICTION_KEYS } from "../../config/entries/restrictions.js";
 import { SETTING_KEYS } from "../../config/entries/settings.js";
 import { commonEventsOf, meantEvent } from "../../config/events.js";
 import type { ConfigFile } from "../../config/files/config-file.js";
+import { ORGANISATION_FILE } from "../../config/files/organisation.js";
 import { lineAt } from "../../config/files/parse.js";
 import { nearest } from "../../config/nearest.js";
 import { rulesOf, titleOfSource } from "../../config/sources.js";
@@ -43,7 +45,14 @@ function* keyMistakes({ data, source, owner }: ConfigFile): Generator<Finding> {
   const known = ["version", "disableAllHooks"];
   for (const key of Object.keys(data).slice(0, MAX_KEYS)) {
     const place = plainLine(key, 60);
-    if (SETTING_KEYS.some((setting) => setting === key) && !(source === "barbless" && owner === "user")) {
+    if (owner === "organisation" && key === "allowedPrivateHosts") continue;
+    if (owner !== "organisation" && RESTRICTION_KEYS.some((each) => each === key)) {
+      yield {
+        level: "mistake",
+        place,
+        message: `Only ${ORGANISATION_FILE} can set this, so it is ignored. Remove it.`,
+      };
+    } else if (SETTING_KEYS.some((setting) => setting === key) && !(source === "barbless" && owner === "user")) {
       const message = "Only your own ~/.config/barbless/hooks.json can set this, so it is ignored. Remove it.";
       yield { level: "mistake", place, message };
     } else if (key === "disableAllHooks" && typeof data[key] !== "boolean") {

@@ -161,6 +161,7 @@ function nodeStanding({ hook, admitted }: Item, { place }: Inventory): Listed["n
   if (admitted.movedFrom && !admitted.skipped) return { runsAsWasm: true, script: found.path };
 
   const reasons: Record<Standing, string> = {
+    organisation: "it runs as your organisation wrote it",
     user: NOT_OPTED_IN,
     trusted: "it is trusted, and runs under Node as its agent would run it",
     jailed: "it runs under Node in the jail",

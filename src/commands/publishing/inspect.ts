@@ -2,8 +2,8 @@ import { type GuestKind, outline, WIT_VERSION } from "../../sandbox/load/outline
 import { RefusedBinary } from "../../sandbox/meter/binary.js";
 import { sha256 } from "../../system/digest.js";
 import { InputError } from "../../system/errors.js";
+import { verifiedSigner } from "../../trust/signed/signature.js";
 import { type Manifest, readManifest } from "./manifest.js";
-import { verifiedSigner } from "./signature.js";
 
 /** What `barbless inspect --json` prints. */
 export interface Inspection {

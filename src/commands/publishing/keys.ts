@@ -5,7 +5,7 @@ import { readText } from "../../system/read-file.js";
 import { saveFile } from "../../system/save-file.js";
 import { MIB } from "../../system/units.js";
 import type { UserFolders } from "../../system/user-folders.js";
-import { signerOf } from "./signature.js";
+import { signerOf } from "../../trust/signed/signature.js";
 
 export function defaultKeyFile(folders: UserFolders): string {
   return join(folders.data, "signing-key.pem");

@@ -8,11 +8,10 @@ import { WIT_VERSION } from "../../sandbox/load/outline.js";
 import { RefusedBinary } from "../../sandbox/meter/binary.js";
 import { attempt, InputError } from "../../system/errors.js";
 import { readText } from "../../system/read-file.js";
-import { appendSection, customSections, withoutSections } from "./custom-section.js";
+import { appendSection, customSections, withoutSections } from "../../trust/signed/custom-section.js";
+import { MANIFEST_SECTION } from "../../trust/signed/release.js";
+import { SIGNATURE_SECTION } from "../../trust/signed/signature.js";
 import { checked, parseChecked } from "./parse-json.js";
-
-const MANIFEST_SECTION = "barbless-manifest";
-export const SIGNATURE_SECTION: string = "barbless-signature";
 
 const FORMAT = 1;
 const MAX_MANIFEST_BYTES = 64 * 1024;
@@ -45,6 +44,7 @@ const fields = {
     {},
   ),
   grants: z._default(grantsSchema, {}),
+  onFailure: z.optional(z.enum(["continue", "block"])),
   /** In seconds. */
   timeout: positive,
   limits: z.optional(z.strictObject({ fuel: positive, memoryMb: positive })),

@@ -2,13 +2,13 @@ import { existsSync } from "node:fs";
 import { InputError } from "../../system/errors.js";
 import { saveFile } from "../../system/save-file.js";
 import { type Environment, userFolders } from "../../system/user-folders.js";
+import { signHook } from "../../trust/signed/signature.js";
 import { identityRows, table } from "./describe.js";
 import { inspect } from "./inspect.js";
 import { defaultKeyFile, readKey } from "./keys.js";
 import { declaredManifest, withManifest } from "./manifest.js";
 import { push } from "./oci/artifact.js";
 import { formatReference, parseReference, type Reference } from "./oci/reference.js";
-import { signHook } from "./signature.js";
 import { readLocalHook } from "./sources/local.js";
 
 export interface PublishOptions {

@@ -4,6 +4,7 @@ import { isInside } from "../../../patterns/paths.js";
 import type { HookFiles } from "../../agents/config-rules.js";
 import { agentHome, COMMON, PROFILES } from "../../agents/profiles.js";
 import { AGENTS, type Agent } from "../../event/agent.js";
+import { checkoutsSharedWith } from "../../system/git-folders.js";
 import { isObject } from "../../system/json.js";
 import { findProject, levelsOf, OWN_FOLDER, realPath } from "../../system/project.js";
 import { userFolders } from "../../system/user-folders.js";
@@ -12,8 +13,9 @@ import { rankOf, type Source } from "../hook.js";
 import type { LoadOptions } from "../load.js";
 import type { ConfigFile } from "./config-file.js";
 import { isScoped, linesOf, readHookFiles } from "./hook-files.js";
+import { asOrganisations, ORGANISATION_FOLDER } from "./organisation.js";
 import { leadsThrough, readerByOwner } from "./ownership.js";
-import { type ConfigReader, type Reader, versionFault } from "./reader.js";
+import { ConfigReader, type Reader, versionFault } from "./reader.js";
 
 export interface Discovered {
   /** In config order. */
@@ -30,7 +32,7 @@ const MISNAMED = /^(hooks?|config|settings|barbless)(\.(json[c5]?|ya?ml|toml|txt
 type Found = (ConfigFile | undefined)[];
 
 /**
- * Reads the user's configs, then the plugins', then the project's. The usual places in the user's home, and `config`,
+ * Reads the organisation's config, the user's, then the plugins', then the project's. The usual places in the user's home, and `config`,
  * are the user's wherever they lead. What a variable, an option or a list of paths names is the project's if it lies there.
  */
 export async function discover(options: LoadOptions, user: ConfigReader, project?: ConfigReader): Promise<Discovered> {
@@ -85,13 +87,34 @@ export async function discover(options: LoadOptions, user: ConfigReader, project
           if (declared.length > 0 && project.mayHold(folder)) {
             here.push(...(await readHookFiles(agent, folder, declared, project)));
           }
+          if (level === root && !scoped) here.push(...(await repositorysLocalFiles(agent, root, options, project)));
         }
         found.push(...here.map((file) => (file && level !== root ? { ...file, level } : file)));
       }
     }
   }
 
-  return { files: inConfigOrder(found), own, disabled };
+  const isManaged = !options.isTrial && user.mayHold(ORGANISATION_FOLDER);
+  const managed = isManaged ? await configIn(ORGANISATION_FOLDER, user) : undefined;
+  return { files: inConfigOrder([managed && asOrganisations(managed), ...found]), own, disabled };
+}
+
+/** Git ignores an agent's local settings, so a worktree has none. Those of its repository are read as if they lay in it. */
+async function repositorysLocalFiles(
+  agent: Agent,
+  root: string,
+  { stamps }: LoadOptions,
+  project: ConfigReader,
+): Promise<Found> {
+  const { files, projectFolder } = PROFILES[agent].config;
+  const local = files.project.filter(({ path }) => path.includes(".local."));
+  const found: ConfigFile[] = [];
+  for (const checkout of local.length > 0 ? checkoutsSharedWith(root) : []) {
+    const reader = new ConfigReader(stamps, checkout);
+    found.push(...(await readHookFiles(agent, join(checkout, projectFolder), local, reader)));
+    project.problems.push(...reader.problems);
+  }
+  return found.map((file) => ({ ...file, folder: join(root, projectFolder) }));
 }
 
 /** An approval holds a plugin's folder, so each way to name one in the project must give the same path. */
@@ -100,7 +123,7 @@ function inOneSpelling(folder: string, root: string | undefined): string {
   return root !== undefined && isInside(root, real) ? real : folder;
 }
 
-/** The user's come first. A variable may name a project's own folder, whose files are then found twice. */
+/** By their owners' rank. A variable may name a project's own folder, whose files are then found twice. */
 function inConfigOrder(found: Found): ConfigFile[] {
   const files = found.filter((file) => file !== undefined);
   const distinct = new Map(files.map((each) => [JSON.stringify([each.file, each.owner, each.pluginRoot]), each]));

@@ -10,6 +10,7 @@ import { replaceFile } from "../../system/replace-file.js";
 import { MIB } from "../../system/units.js";
 import type { UserFolders } from "../../system/user-folders.js";
 import { mayHoldHooks } from "../entries/layout.js";
+import { RESTRICTION_KEYS } from "../entries/restrictions.js";
 import { SETTING_KEYS } from "../entries/settings.js";
 import { MAX_TOP_KEYS } from "../limits.js";
 import { rulesOf } from "../sources.js";
@@ -106,7 +107,7 @@ export class LastGood {
 function copyOf({ data, hidden, source, format }: ConfigFile): string | undefined {
   const { switchKeys, httpPolicy } = rulesOf(source);
   const settings: string[] = ["hooks", ...switchKeys, ...Object.values(httpPolicy ?? {})];
-  if (source === "barbless") settings.push(...SETTING_KEYS);
+  if (source === "barbless") settings.push(...SETTING_KEYS, ...RESTRICTION_KEYS);
   if (format === "frontmatter") settings.push("name");
   const kept = Object.keys(data).filter(
     (key, index) => settings.includes(key) || (index < MAX_TOP_KEYS && mayHoldHooks(key)),

@@ -91,8 +91,8 @@ function checkPin(hook: WasmHook, { digest }: HookModule): void {
   throw new InputError(`${path} has changed: its SHA-256 is ${digest}, not the pinned ${sha256}. ${cure}.`);
 }
 
-function fetchCommand({ policy }: WasmHook): string {
-  return policy.tiedToProject ? "`barbless fetch`" : "`barbless fetch --user`";
+function fetchCommand({ origin: { owner } }: WasmHook): string {
+  return `\`barbless fetch${owner === "project" ? "" : ` --${owner}`}\``;
 }
 
 function specOf(hook: WasmHook, { project, folders }: Surroundings): GuestSpec {

@@ -1,6 +1,8 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { HOOK, type JudgedPart, type Part, type PartStatus } from "../../agents/project-sources.js";
 import { installedSources, installedText, nativeHooks } from "../../agents/setup/index.js";
+import type { Hook } from "../../config/hook.js";
 import { loadConfig } from "../../config/load.js";
 import type { Place } from "../../config/place.js";
 import type { Agent } from "../../event/agent.js";
@@ -8,8 +10,10 @@ import { sha256 } from "../../system/digest.js";
 import { FileStamps } from "../../system/file-stamps.js";
 import { isApprovable } from "../admit.js";
 import { definitionOf } from "../definition.js";
-import { fileState } from "../file-state.js";
-import { readApprovals, type StoredTrust } from "../store.js";
+import { approvalsInForce, areAsApproved, byDefinition } from "../shared.js";
+import { findPinned } from "../signed/pinned.js";
+import { isPinned } from "../signed/read-pinned.js";
+import type { StoredTrust } from "../store.js";
 import { asJson, placeOf } from "./keys.js";
 import type { JudgedHook, ProjectState } from "./state.js";
 import type { survey } from "./survey.js";
@@ -21,7 +25,7 @@ export async function judgeProject(
   surveyWith: (isTrusted: (part: Part) => boolean) => ReturnType<typeof survey>,
 ): Promise<ProjectState> {
   const { project, folders } = place;
-  const stored = readApprovals(project, folders);
+  const stored = approvalsInForce(project, folders);
   const statusOf = partJudge(stored, project);
   const { parts: found, kept } = await surveyWith((part) => statusOf(part) === "trusted");
   const hooks = await judgedHooks(agent, place, stored);
@@ -49,7 +53,7 @@ function partJudge({ parts = [], declined = [] }: StoredTrust, project: string):
   const refused = new Set(declined);
   return ({ digest, file, keys, fault }) => {
     const approval = approvals.get(digest);
-    if (approval && !fault && areAsApproved(approval.files, project)) return "trusted";
+    if (approval && !fault && areAsApproved(approval, project)) return "trusted";
     if (refused.has(digest)) return "declined";
     return approval || (typeof keys.at(-1) !== "number" && places.has(`${file} ${placeOf(keys)}`)) ? "changed" : "new";
   };
@@ -63,17 +67,18 @@ async function judgedHooks(
   const asked = installedSources(installedText(agent, place.env));
   const sources = ["barbless" as const, ...nativeHooks(agent, place).sources, ...asked];
   const { hooks, settings } = await loadConfig({ ...place, sources, stamps: new FileStamps() });
-  const approvals = new Map(stored.approvals.map((approval) => [approval.definition, approval]));
-  return hooks.filter(isApprovable).map((hook) => {
+  const { project } = place;
+  const approvals = byDefinition(stored.approvals);
+  const judge = async (hook: Hook): Promise<JudgedHook> => {
     const definition = definitionOf(hook);
-    const approval = approvals.get(definition);
-    const judged = (status: PartStatus): JudgedHook => ({ hook, definition, status });
-    if (approval && areAsApproved(approval.files, place.project)) return judged(approval.standing);
+    const same = approvals.get(definition) ?? [];
+    const pinned = isPinned(hook) ? await findPinned(hook, stored.approvals, project).catch(() => {}) : undefined;
+    const approval = isPinned(hook) ? pinned?.approval : same.find((each) => areAsApproved(each, project));
+    const isMissing = isPinned(hook) && (pinned ? !pinned.module : !existsSync(hook.handler.module));
+    const judged = (status: PartStatus): JudgedHook => ({ hook, definition, status, isMissing });
+    if (approval) return judged(approval.standing);
     if (settings.jailAllProjects && hook.handler.type === "command") return judged("jailed");
-    return judged(stored.declined?.includes(sha256(definition)) ? "declined" : approval ? "changed" : "new");
-  });
-}
-
-function areAsApproved(files: readonly [string, string][], project: string): boolean {
-  return files.every(([path, state]) => fileState(project, path) === state);
+    return judged(stored.declined?.includes(sha256(definition)) ? "declined" : same.length > 0 ? "changed" : "new");
+  };
+  return Promise.all(hooks.filter(isApprovable).map(judge));
 }

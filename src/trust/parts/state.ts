@@ -14,6 +14,8 @@ export interface JudgedHook {
   hook: Hook;
   definition: string;
   status: PartStatus;
+  /** It is pinned, and its module has not been downloaded. */
+  isMissing?: boolean;
 }
 
 /** What a project holds for one agent, and how far the user has approved each thing. */

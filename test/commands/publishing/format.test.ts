@@ -1,13 +1,13 @@
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { appendSection } from "../../../src/commands/publishing/custom-section.js";
 import { inspect } from "../../../src/commands/publishing/inspect.js";
 import { declaredManifest, readManifest, withManifest } from "../../../src/commands/publishing/manifest.js";
-import { signHook, verifiedSigner } from "../../../src/commands/publishing/signature.js";
 import { parseSource } from "../../../src/commands/publishing/sources/source.js";
 import { sha256 } from "../../../src/system/digest.js";
 import { InputError } from "../../../src/system/errors.js";
+import { appendSection } from "../../../src/trust/signed/custom-section.js";
+import { signHook, verifiedSigner } from "../../../src/trust/signed/signature.js";
 import { makeWorld } from "../../support/world.js";
 import { DENIER, flipped, guard, newKey } from "./support/hooks.js";
 

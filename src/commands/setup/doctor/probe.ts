@@ -75,7 +75,7 @@ async function probe(line: string, { agent, env }: AgentState, { place, admitted
     const hooks = admitted.filter(({ name }) => lapse.startsWith(`Barbless: the hook ${name} `));
     const message = `On a test event, ${lapse.slice("Barbless: ".length)}`;
     const cure = "Mend or remove that hook. `barbless log --problems` has more.";
-    if (hooks.some(({ policy }) => policy.standing === "user")) return fault("event", message, cure);
+    if (hooks.some(({ policy }) => !policy.tiedToProject)) return fault("event", message, cure);
     return hooks.some(({ policy }) => policy.standing !== "untrusted") ? warning("event", message, cure) : [];
   });
   return failures.length > 0 ? failures : [ok("event", "A test event reached Barbless, and was judged.")];

@@ -3,7 +3,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "jsonc-parser";
 import { withManifest } from "../../../../src/commands/publishing/manifest.js";
-import { signerOf, signHook } from "../../../../src/commands/publishing/signature.js";
+import { signerOf, signHook } from "../../../../src/trust/signed/signature.js";
 import { BODIES, typedComponent } from "../../../support/wat-guests.js";
 import { type makeWorld, shellEvent } from "../../../support/world.js";
 

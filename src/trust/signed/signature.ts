@@ -1,7 +1,8 @@
 import { createPublicKey, type KeyObject, sign, verify } from "node:crypto";
 import { RefusedBinary } from "../../sandbox/meter/binary.js";
 import { appendSection, customSections, withoutSections } from "./custom-section.js";
-import { SIGNATURE_SECTION } from "./manifest.js";
+
+export const SIGNATURE_SECTION: string = "barbless-signature";
 
 // The signature is the file's last section: a format byte, the public key, and a signature over all before it.
 const FORMAT = 1;
