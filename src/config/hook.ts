@@ -98,6 +98,12 @@ export interface Hook<H extends Handler = Handler> {
   /** Its agent would run it after the hooks before it, not beside them. */
   sequential?: boolean;
   once?: boolean;
+  /** It has `"enabled": false`. */
+  isOff?: boolean;
+  /** Its verdict is logged, and has no effect. */
+  observes?: boolean;
+  /** One of the user's Node scripts runs as Wasm, as all do with `nodeScriptsAsWasm`. */
+  asWasm?: boolean;
   statusMessage?: string;
   scope?: Scope;
   /** Another name that opens its scope: a skill's folder, where the frontmatter names it otherwise. */

@@ -3,6 +3,7 @@ import { messageOf } from "../system/errors.js";
 import type { FileStamps } from "../system/file-stamps.js";
 import { plainLine } from "../system/plain-text.js";
 import type { Environment, UserFolders } from "../system/user-folders.js";
+import { applyChoices } from "./choices/apply.js";
 import { declaredHooks, type Entry } from "./entries/declared-hooks.js";
 import { setDuplicatesAside } from "./entries/duplicates.js";
 import { applyHttpPolicy } from "./entries/http-policy.js";
@@ -35,6 +36,8 @@ export interface LoadOptions {
   stamps: FileStamps;
   /** Whether to keep each config's last good version, and use it while the file can't be read. */
   keepsLastGood?: boolean;
+  /** The folder of the user's choices, if they count. */
+  choices?: string;
 }
 
 export interface LoadedConfig {
@@ -89,6 +92,7 @@ export async function loadConfig(options: LoadOptions): Promise<LoadedConfig> {
   const withSettings = files.filter(({ scope, pluginRoot }) => !scope && pluginRoot === undefined);
   applyHttpPolicy(entries, withSettings);
   applySwitches([...entries, ...missed], withSettings, disabled);
+  applyChoices([...entries, ...missed], options, user.problems);
   setDuplicatesAside(entries);
 
   return {

@@ -1,5 +1,5 @@
 import { withToolInput } from "../agents/index.js";
-import { isBeforeTool } from "../event/event.js";
+import { type Event, isBeforeTool } from "../event/event.js";
 import type { Outcome, Run } from "../event/outcome.js";
 import type { Call } from "../runners/runner.js";
 import type { AdmittedHook } from "../trust/admit.js";
@@ -7,6 +7,8 @@ import { type IsUntold, messagesAbout, verdictOf } from "./fail-open.js";
 import { judgeReadings } from "./judge-readings.js";
 import { type Guards, judgeRewrite } from "./judge-rewrite.js";
 import { describeConflict, describeReplacements, finalRewrite, merge, type Vote } from "./merge.js";
+import { ruleIn } from "./objections/signature.js";
+import { isObjection } from "./objections/waive.js";
 import { type Ran, runAll } from "./run.js";
 
 export interface Dispatched {
@@ -35,7 +37,7 @@ export async function dispatch(
   const ran = isOpen ? await judgeReadings(own, final, guards) : own;
 
   const aboutRuns = messagesAbout(ran, isUntold);
-  const outcome = { ...emptyOutcome(), messages: [...aboutRuns], runs: ran.map(toRun) };
+  const outcome = { ...emptyOutcome(), messages: [...aboutRuns], runs: ran.map((each) => toRun(each, event)) };
   const conflict = event.kind === "postToolUse" ? describeReplacements(ran) : rewrite && describeConflict(ran, rewrite);
   if (conflict) outcome.messages.push(conflict);
 
@@ -54,10 +56,18 @@ export function emptyOutcome(): Outcome {
   return { decision: "pass", context: [], messages: [], runs: [] };
 }
 
-function toRun({ hook, result, ms }: Ran): Run {
+function toRun(ran: Ran, event: Event): Run {
+  const { hook, result, ms, waived } = ran;
   const run: Run = { hook: hook.name, status: result.status, ms };
   if (result.detail !== undefined) run.detail = result.detail;
-  if (result.verdict) run.decision = result.verdict.decision;
+  const verdict = waived?.verdict ?? verdictOf(ran, event);
+  if (verdict) run.decision = verdict.decision;
+  if (waived) run.waived = waived.by;
+  if (verdict?.reason && isObjection(verdict.decision)) {
+    run.reason = verdict.reason;
+    const rule = ruleIn(verdict.reason);
+    if (rule) run.rule = rule;
+  }
   if (result.warnings?.length) run.warnings = result.warnings;
   if (result.fuel !== undefined) run.fuel = result.fuel;
   if (result.memoryBytes !== undefined) run.memoryBytes = result.memoryBytes;

@@ -23,6 +23,9 @@ import type { Guards } from "./judge-rewrite.js";
 import { lapsesIn } from "./lapses.js";
 import { type LoadedHooks, loadHooks } from "./load-hooks.js";
 import { LogWriter } from "./log/writer.js";
+import { Exceptions } from "./objections/exceptions.js";
+import { addObjection, OwnGuard, type OwnObjection, strongest } from "./objections/own-guard.js";
+import { signed } from "./objections/signature.js";
 import { Sessions } from "./sessions/index.js";
 import { Teller } from "./teller.js";
 
@@ -89,6 +92,9 @@ interface Prepared extends Pick<LoadedHooks, "stamps"> {
   select: (received: Received) => readonly AdmittedHook[];
   surroundings: Surroundings;
   notices: ConfigNotices;
+  /** Both are absent where the user's choices don't count. */
+  exceptions?: Exceptions;
+  ownGuard?: OwnGuard;
 }
 
 class LiveEngine implements Engine {
@@ -131,7 +137,8 @@ class LiveEngine implements Engine {
     this.#teller.keep(received, env, lapses);
     this.#teller.tellModel(received, outcome, lapses, this.#sessions.holdsContextOf(received));
     this.#sessions.holdDroppedContext(received, outcome);
-    return { outcome, reply: this.#teller.atEnd(received, env, answer(received, outcome)) };
+    const told = this.#prepared.exceptions ? signed(judged, received) : outcome;
+    return { outcome, reply: this.#teller.atEnd(received, env, answer(received, told)) };
   };
 
   openScope = (scope: Scope, sessionId?: string): (() => void) => this.#sessions.openScope(scope, sessionId);
@@ -147,12 +154,19 @@ class LiveEngine implements Engine {
     try {
       this.#noticeEdits();
       if (this.#reloading) await this.#reloading;
-      const { hooks, notices, select, surroundings } = this.#prepared;
+      const { hooks, notices, select, surroundings, exceptions, ownGuard } = this.#prepared;
       const call: Call = { received, cwd: cwd ?? this.#place.cwd, env: env ?? this.#place.env, signal, surroundings };
+      call.isExcepted = exceptions?.on(received.event, this.#place.project);
       const isUntold = (message: string): boolean => this.#isUntold(received, message);
 
+      let objection: OwnObjection | undefined;
       const guards: Guards = {
-        own: (each) => this.#sessions.enter(each, select(each), hooks),
+        own: (each) => {
+          // Each reading of the call comes by here, and a rewritten input too.
+          const found = ownGuard?.on(each.event);
+          if (found) objection = strongest([objection, found]);
+          return this.#sessions.enter(each, select(each), hooks);
+        },
         agents: async (each) => (await this.#agentsGuards?.dueOn(each)) ?? [],
       };
       const due = guards.own(received);
@@ -160,6 +174,7 @@ class LiveEngine implements Engine {
         due.length > 0 || "tool" in received.event
           ? await dispatch(due, call, guards, isUntold)
           : { outcome: emptyOutcome(), ran: [] };
+      if (objection) addObjection(outcome, objection);
       this.#sessions.leave(received, ran, outcome);
       const following = this.#agentsGuards?.follow(received, outcome);
       if (following) await following;
@@ -177,7 +192,7 @@ class LiveEngine implements Engine {
       }
       if (received.fromStranger) outcome.messages.push(`Barbless: ${received.fromStranger}`);
       notices.tell(outcome.messages, received, isUntold, (some) => this.#sessions.enter(received, some, hooks));
-      if (ran.length > 0) this.#log.record(received, outcome, surroundings.settings.logEvents, { env: call.env, ran });
+      if (outcome.runs.length > 0) this.#log.record(received, outcome, surroundings.settings.logEvents, { env: call.env, ran });
       if (this.#log.fault) outcome.messages.push(...this.#sessions.once(received, this.#log.fault));
       const { onRun } = this.#options;
       // An embedder's telemetry must not cost a verdict.
@@ -205,14 +220,16 @@ class LiveEngine implements Engine {
   #prepare(loaded: LoadedHooks): Prepared {
     const { leaveToAgent, model, onProgress, oneShot = false } = this.#options;
     const { project, folders } = this.#place;
-    const { settings, stamps } = loaded;
+    const { settings, stamps, choices } = loaded;
     const isOurs = (hook: Hook): boolean => !leaveToAgent?.runs(hook, loaded.hooks);
     const [hooks, reminders] = [loaded.hooks.filter(isOurs), loaded.reminders.filter(isOurs)];
     const surroundings = { project, folders, settings, stamps, model, onProgress, oneShot, lifetime: this.#lifetime };
     const anchors = { home: folders.home, project };
     const select = createSelector([...hooks, ...closedGuardsAmong(reminders)], anchors);
     const notices = new ConfigNotices(loaded.problems, reminders, anchors);
-    return { hooks: [...hooks, ...reminders], stamps, select, surroundings, notices };
+    const prepared = { hooks: [...hooks, ...reminders], stamps, select, surroundings, notices };
+    if (choices === undefined) return prepared;
+    return { ...prepared, exceptions: new Exceptions(choices), ownGuard: OwnGuard.over(loaded, this.#place) };
   }
 
   /** A skipped hook or a broken config is mentioned once in each session. */

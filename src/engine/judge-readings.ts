@@ -8,6 +8,7 @@ import type { Verdict } from "../event/verdict.js";
 import type { Call } from "../runners/runner.js";
 import type { AdmittedHook } from "../trust/admit.js";
 import type { Guards } from "./judge-rewrite.js";
+import { waived } from "./objections/waive.js";
 import { type Ran, runAll } from "./run.js";
 
 const NO_REWRITE =
@@ -51,7 +52,7 @@ export async function judgeReadings(own: readonly Ran[], call: Call, guards: Gua
   // Any of these might have objected to the rest, whatever its `if` says.
   const unasked = [received, ...further].flatMap((each) => guards.own({ ...each, incomplete: doubt }));
   for (const hook of new Map(unasked.map((each) => [each.origin, each])).values()) {
-    if (!hook.skipped) all.push({ hook, ms: 0, saw: undefined, result: { status: "failed", detail: doubt } });
+    if (!hook.skipped) all.push(waived({ hook, ms: 0, saw: undefined, result: { status: "failed", detail: doubt } }, call));
   }
   return all;
 }

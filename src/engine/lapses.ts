@@ -1,5 +1,6 @@
 // What Barbless itself has to say of an event, put once for the user and once for the model.
 import { basename } from "node:path";
+import type { Hook } from "../config/hook.js";
 import type { Received } from "../event/event.js";
 import { CANCELLED, type RunResult } from "../event/outcome.js";
 import { plainLine } from "../system/plain-text.js";
@@ -62,11 +63,15 @@ export function noticeForModel(lines: readonly string[]): string {
 }
 
 /** A hook with no name goes by its command line, which may hold a secret. */
-function titleOf({ name, handler, event }: AdmittedHook): string {
+export function publicName({ name, handler }: Hook): string | undefined {
   const isLine = handler.type === "command" && plainLine(handler.command).startsWith(name.split(/[ …]/)[0] as string);
   const script = isLine && /[\w./-]+\.(sh|bash|py|[cm]?[jt]s|rb|pl)\b/.exec(name)?.[0];
-  const shown = script ? basename(script) : isLine && /[ =]/.test(name) ? undefined : name;
-  return shown ? `The ${event} hook ${quoted(shown)}` : `A ${event} command hook`;
+  return script ? basename(script) : isLine && /[ =]/.test(name) ? undefined : name;
+}
+
+function titleOf(hook: AdmittedHook): string {
+  const shown = publicName(hook);
+  return shown ? `The ${hook.event} hook ${quoted(shown)}` : `A ${hook.event} command hook`;
 }
 
 /** The detail of a failure may quote the hook. That of the other endings is Barbless's own. */

@@ -1,3 +1,4 @@
+import { choicesFolder } from "../config/choices/choices.js";
 import type { Hook, Reminder } from "../config/hook.js";
 import { type LoadedConfig, type LoadOptions, loadConfig } from "../config/load.js";
 import type { Place } from "../config/place.js";
@@ -9,6 +10,8 @@ export interface LoadedHooks extends LoadedConfig {
   hooks: AdmittedHook[];
   declared: Hook[];
   stamps: FileStamps;
+  /** The folder of the user's choices, if they count. */
+  choices?: string;
 }
 
 type Choice = Pick<LoadOptions, "config" | "sources" | "plugins" | "onlySettingsOf">;
@@ -19,7 +22,9 @@ export async function loadHooks(
   { config, sources, plugins, onlySettingsOf }: Choice,
 ): Promise<LoadedHooks> {
   const stamps = new FileStamps();
-  const loaded = await loadConfig({ ...place, config, sources, plugins, onlySettingsOf, stamps, keepsLastGood: true });
+  // A config that is given as an object is an embedder's, and not for its user to loosen.
+  const choices = typeof config === "object" ? undefined : choicesFolder(place);
+  const loaded = await loadConfig({ ...place, config, sources, plugins, onlySettingsOf, stamps, choices, keepsLastGood: true });
   const { hooks, settings, problems } = loaded;
   const admitted = await admit(hooks, { project: place.project, folders: place.folders, settings, stamps, problems });
   return {
@@ -28,6 +33,7 @@ export async function loadHooks(
     declared: hooks,
     reminders: await worthRepeating(loaded.reminders, place, stamps),
     stamps,
+    choices,
   };
 }
 

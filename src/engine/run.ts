@@ -4,12 +4,14 @@ import type { Handler } from "../config/hook.js";
 import type { Agent } from "../event/agent.js";
 import type { JsonObject } from "../event/event.js";
 import { toolOf } from "../event/event.js";
-import type { RunResult } from "../event/outcome.js";
+import type { Run, RunResult } from "../event/outcome.js";
+import type { Verdict } from "../event/verdict.js";
 import { runHandler, startWasmBatch } from "../runners/index.js";
 import type { Call, Runner } from "../runners/runner.js";
 import { messageOf } from "../system/errors.js";
 import type { AdmittedHook } from "../trust/admit.js";
 import { withinPowers } from "../trust/powers.js";
+import { waived } from "./objections/waive.js";
 import { settled } from "./settle.js";
 import { UntrustedBudget } from "./untrusted-budget.js";
 
@@ -19,6 +21,8 @@ export interface Ran {
   result: RunResult;
   ms: number;
   saw: JsonObject | undefined;
+  /** A verdict that was set aside. `result` no longer holds it. */
+  waived?: { by: NonNullable<Run["waived"]>; verdict: Verdict };
 }
 
 /** Runs hooks side by side, but for those whose own agent would run them in order. Results are in config order. */
@@ -90,5 +94,5 @@ async function runOne(hook: AdmittedHook, call: Call, run: Runner<Handler> = run
   } catch (error) {
     result = { status: "failed", detail: messageOf(error) };
   }
-  return { hook, result, ms: result.ms ?? performance.now() - start, saw: toolOf(event)?.input };
+  return waived({ hook, result, ms: result.ms ?? performance.now() - start, saw: toolOf(event)?.input }, call);
 }

@@ -30,6 +30,11 @@ export interface Run extends Pick<RunResult, "status" | "detail" | "warnings" | 
   hook: string;
   ms: number;
   decision?: Decision;
+  /** For a deny or an ask: the hook's reason, and the ID with which that ends, as in `(rule: ID)`. */
+  reason?: string;
+  rule?: string;
+  /** Why the decision had no effect: the hook has `"mode": "observe"`, or the user made an exception. */
+  waived?: "observe" | "exception";
 }
 
 /** All hooks' answers to one event, merged. */

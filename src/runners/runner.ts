@@ -1,4 +1,4 @@
-import type { Handler, Settings } from "../config/hook.js";
+import type { Handler, Hook, Settings } from "../config/hook.js";
 import type { Received } from "../event/event.js";
 import type { RunResult } from "../event/outcome.js";
 import type { FileStamps } from "../system/file-stamps.js";
@@ -34,6 +34,8 @@ export interface Call {
   signal?: AbortSignal;
   /** Called if a hook must be built or compiled before it can run. */
   onFirstBuild?: () => void;
+  /** Whether the user has made an exception to this hook's objection. Asking uses the exception up. */
+  isExcepted?: (hook: Hook) => boolean;
   surroundings: Surroundings;
 }
 

@@ -65,8 +65,9 @@ export function* declaredHooks(
         const position = { file: file.file, event: snakeCase(event), group: groupIndex, index };
         const site = { file, group: group.value, groupPlace: group.place, event, place, position };
         const entry = toEntry(value, site, options, notes);
-        isDropped ??= isDroppedByAgent(file);
+        isDropped ??= file.isAdopted || isDroppedByAgent(file);
         if (file.source !== "barbless" && (isAstray || isDropped)) entry.hook.missedByAgent = true;
+        if (file.isAdopted && entry.reminder) entry.reminder.missedByAgent = true;
         yield entry;
       }
     }
@@ -138,8 +139,11 @@ function toHook(raw: unknown, site: Site, { env, folders }: LoadOptions): { hook
   const rules = rulesOf(source);
   if (rules.runsInOrder(group)) hook.sequential = true;
   const nativeName = rules.nativeName(position, owner === "project");
-  if (nativeName) hook.nativeName = nativeName;
+  if (nativeName && !file.isAdopted) hook.nativeName = nativeName;
   if (fields.once) hook.once = true;
+  if (fields.enabled === false) hook.isOff = true;
+  if (fields.mode === "observe") hook.observes = true;
+  if (fields.asWasm) hook.asWasm = true;
   if (fields.statusMessage) hook.statusMessage = plainLine(fields.statusMessage, 200);
   if (scope) hook.scope = scope;
   if (invokedAs) hook.invokedAs = invokedAs;
@@ -161,11 +165,13 @@ function readOrExplain(
     why = error.message;
   }
   const declaredType = isObject(raw) && typeof raw.type === "string" ? plainLine(raw.type, 40) : "unknown";
-  const { name, if: rule, onFailure } = asObject(raw);
+  const { name, if: rule, onFailure, enabled, mode } = asObject(raw);
   const known = {
     name: asString(name),
     if: asString(rule),
     onFailure: onFailure === "block" ? "block" : undefined,
+    enabled: enabled === false ? false : undefined,
+    mode: mode === "observe" ? "observe" : undefined,
   } as const;
   return { handler: { type: "unsupported", declaredType, why }, why, ...known };
 }

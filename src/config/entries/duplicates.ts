@@ -4,9 +4,10 @@ import type { Entry } from "./declared-hooks.js";
 
 /** What a hook does, apart from when it runs and how long it may take. */
 export function identityOf(hook: Hook, givenName: string | undefined): string {
-  const { handler, origin, onFailure, once, scope } = hook;
+  const { handler, origin, onFailure, once, scope, observes } = hook;
   const folder = startsAtConfigFolder(hook) ? origin.folder : origin.level;
-  return JSON.stringify([handler, givenName, onFailure, once, scope, origin.pluginRoot, folder]);
+  const identity = JSON.stringify([handler, givenName, onFailure, once, scope, origin.pluginRoot, folder]);
+  return observes ? `${identity} observes` : identity;
 }
 
 export function startsAtConfigFolder({ dialect, handler }: Hook): boolean {

@@ -46,6 +46,9 @@ const COMMON = fields({
   timeout: positive,
   if: text,
   once: flag,
+  enabled: flag,
+  mode: z.enum(["enforce", "observe"], '"enforce" or "observe"'),
+  asWasm: flag,
   statusMessage: text,
   onFailure: z.enum(["continue", "block"], '"continue" or "block"'),
 });
@@ -82,6 +85,9 @@ export const RUNNABLE_TYPES = Object.keys(SCHEMAS) as RunnableType[];
 export function isRunnable(type: unknown): type is RunnableType {
   return typeof type === "string" && Object.hasOwn(SCHEMAS, type);
 }
+
+/** Fields that no agent knows, so that it would run the hook as if they were not there. */
+export const OUR_FIELDS: readonly string[] = ["enabled", "mode", "asWasm"];
 
 type CommonFields = z.infer<typeof COMMON>;
 

@@ -3,20 +3,20 @@ import type { JsonObject } from "../../event/event.js";
 import { NO_GRANTS } from "../../event/grants.js";
 import { isObject } from "../../system/json.js";
 import { plainLine } from "../../system/plain-text.js";
-import type { ConfigFile } from "../files/config-file.js";
+import { type ConfigFile, isOnlyOurs } from "../files/config-file.js";
 import { MAX_KEYS } from "../limits.js";
 import { bare, nearest } from "../nearest.js";
 import { rulesOf } from "../sources.js";
-import { commonFaultIn, fieldsOf, isRunnable, RUNNABLE_TYPES } from "./handler.js";
+import { commonFaultIn, fieldsOf, isRunnable, OUR_FIELDS, RUNNABLE_TYPES } from "./handler.js";
 import type { Notes } from "./notes.js";
 
 /** The field that only one type of handler has. */
 const TYPE_BY_FIELD = { command: "command", module: "wasm", url: "http", prompt: "prompt" } as const;
 /** Without these a guard is off, or weaker. Any other could give a power or narrow a guard, so a slip is only reported. */
 const GUARDING_FIELDS = ["type", ...Object.keys(TYPE_BY_FIELD), "args", "config", "onFailure"];
-const FLAGS = ["once", "async", "asyncRewake", "continueOnBlock"];
+const FLAGS = ["once", "enabled", "asWasm", "async", "asyncRewake", "continueOnBlock"];
 /** A guard can run without these. */
-const DISPENSABLE = ["name", "timeout", "once", "statusMessage", "onFailure"];
+const DISPENSABLE = ["name", "timeout", "once", "statusMessage", "onFailure", ...OUR_FIELDS];
 const MS_IN: Record<string, number> = { ms: 1, s: 1000, sec: 1000, seconds: 1000, m: 60_000, min: 60_000 };
 
 export function mendHandler(raw: JsonObject, place: string, file: ConfigFile, notes: Notes): JsonObject {
@@ -29,7 +29,8 @@ export function mendHandler(raw: JsonObject, place: string, file: ConfigFile, no
   const mendKeys = (known: readonly string[], isReported: boolean): void => {
     for (const key of Object.keys(entry).slice(0, MAX_KEYS)) {
       const meant = known.includes(key) ? undefined : nearest(key, known);
-      if (meant === undefined) continue;
+      // Any handler may have a "model" by mistake, and that is no slip for "mode".
+      if (meant === undefined || (meant === "mode" && key === "model")) continue;
       const [at, shown] = [`${place}.${plainLine(key, 60)}`, plainLine(key, 60)];
       if (GUARDING_FIELDS.includes(meant) && entry[meant] === undefined) {
         entry[meant] = entry[key];
@@ -44,7 +45,9 @@ export function mendHandler(raw: JsonObject, place: string, file: ConfigFile, no
     put("type", meantType(entry));
   }
   if (!isRunnable(entry.type)) return entry;
-  mendKeys(fieldsOf(entry.type), true);
+  const ignored = isOnlyOurs(file) ? [] : OUR_FIELDS;
+  for (const field of ignored) delete entry[field];
+  mendKeys(fieldsOf(entry.type).filter((field) => !ignored.includes(field)), true);
 
   put("timeout", meantTimeout(entry.timeout, file));
   put("onFailure", meantOnFailure(entry.onFailure));

@@ -14,6 +14,8 @@ export interface ConfigFile extends Omit<Origin, "place"> {
   text?: string;
   scope?: Scope;
   invokedAs?: string;
+  /** It is an agent's config in form, but lies in Barbless's folder, where the agent doesn't look. */
+  isAdopted?: boolean;
   /** What a later key of the same name has put out of `data`. */
   hidden?: Hidden[];
   /** Present if the file can't be read. `data` is then its last good version, or empty. */
@@ -23,6 +25,11 @@ export interface ConfigFile extends Omit<Origin, "place"> {
 export interface Hidden {
   path: (string | number)[];
   value: unknown;
+}
+
+/** Whether no agent reads a config by itself. Only there can a field of Barbless's own be sure to hold. */
+export function isOnlyOurs({ source, isAdopted }: ConfigFile): boolean {
+  return source === "barbless" || isAdopted === true;
 }
 
 /** In UTF-16, as Windows tools save it, not even the word `hooks` would be found. */

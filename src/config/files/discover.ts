@@ -10,6 +10,7 @@ import { userFolders } from "../../system/user-folders.js";
 import { GUARDED_EVENT } from "../events.js";
 import { rankOf, type Source } from "../hook.js";
 import type { LoadOptions } from "../load.js";
+import { adoptedFiles } from "./adopted.js";
 import type { ConfigFile } from "./config-file.js";
 import { isScoped, linesOf, readHookFiles } from "./hook-files.js";
 import { leadsThrough, readerByOwner } from "./ownership.js";
@@ -52,6 +53,7 @@ export async function discover(options: LoadOptions, user: ConfigReader, project
   const own = await ownConfig(options, ownPath, user);
 
   const found: Found = config !== undefined || sources.includes("barbless") ? [own] : [];
+  if (config === undefined && sources.includes("barbless")) found.push(...(await adoptedFiles(dirname(ownPath), options, user)));
   const disabled: Discovered["disabled"] = new Map();
   for (const agent of agents) {
     const { files, disabledList } = PROFILES[agent].config;

@@ -4,8 +4,9 @@ import type { Run } from "../../event/outcome.js";
 import { cut } from "../../system/plain-text.js";
 import { MIB } from "../../system/units.js";
 import type { Environment } from "../../system/user-folders.js";
+import { MAX_EXCERPT } from "./excerpt.js";
 import { redact } from "./redact.js";
-import { secretsOf, secretValues } from "./secrets.js";
+import { secretSpans, secretsOf, secretValues } from "./secrets.js";
 
 export const MAX_TEXT: number = 2_000;
 export const MAX_NAME: number = 200;
@@ -47,6 +48,13 @@ export function mayQuote({ status, detail, warnings, log }: Run): boolean {
   return Boolean(log || warnings?.length || (detail && status === "failed"));
 }
 
+/** A call that a hook denied or asked about. */
+export interface Objected {
+  excerpt: string | undefined;
+  /** What the reasons must not quote, if that is known. */
+  unquotable: readonly string[] | undefined;
+}
+
 /** Makes runs fit for the log: short, and without secrets. It serves one batch of one environment, and remembers. */
 export class Scrubber {
   readonly #env: Environment;
@@ -82,6 +90,24 @@ export class Scrubber {
     return briefs;
   }
 
+  /** The excerpt, and each run's reason and rule. */
+  scrubObjections(
+    runs: readonly Run[],
+    handlers: readonly Handler[],
+    { excerpt = "", unquotable }: Objected,
+  ): { excerpt?: string; said: Pick<Run, "reason" | "rule">[] } {
+    // A reason may quote a password without the flag that shows it to be one.
+    const inCall = this.#fixed(excerpt, undefined) === excerpt ? [] : secretSpans(excerpt).map((span) => excerpt.slice(...span));
+    const said = runs.map(({ reason, rule }, index) => {
+      if (!reason) return {};
+      const [handler, text] = [handlers[index], cut(reason, MAX_TEXT)];
+      const more = unquotable && [...inCall, ...unquotable];
+      const cleaned = more?.length ? redact([text], [...this.#ownOf(handler).secrets, ...more])[0] : more && this.#fixed(text, handler);
+      return { reason: cleaned ?? WITHHELD, rule: rule && this.#fixed(rule, handler) };
+    });
+    return { excerpt: cut(this.#fixed(excerpt, undefined), MAX_EXCERPT) || undefined, said };
+  }
+
   /** A text that is the same on each event is cleaned once. */
   #fixed(text: string, handler: Handler | undefined): string {
     const { secrets, cleaned } = this.#ownOf(handler);
@@ -99,12 +125,13 @@ export class Scrubber {
   }
 }
 
-function brief({ hook, status, ms, decision, fuel, memoryBytes, detail, warnings, log }: Run): Run {
+function brief({ hook, status, ms, decision, waived, fuel, memoryBytes, detail, warnings, log }: Run): Run {
   return {
     hook: cut(hook, MAX_NAME),
     status,
     ms: Math.round(ms * 1000) / 1000,
     decision,
+    waived,
     fuel,
     memoryBytes,
     detail: detail && cut(detail, MAX_TEXT),

@@ -5,8 +5,11 @@ import { attempt, causeOf } from "../../system/errors.js";
 import { cut, plainText } from "../../system/plain-text.js";
 import { MIB } from "../../system/units.js";
 import type { Environment, UserFolders } from "../../system/user-folders.js";
+import { callDigest, hookKey } from "../objections/exceptions.js";
+import { isObjection } from "../objections/waive.js";
+import { excerptOf, isWhole, MAX_REDACTED } from "./excerpt.js";
 import { append, type Journal, LOG_VERSION, logFolder } from "./journal.js";
-import { MAX_NAME, MAX_TEXT, mayQuote, Scrubber, textsIn } from "./scrubber.js";
+import { MAX_NAME, MAX_TEXT, mayQuote, type Objected, Scrubber, textsIn } from "./scrubber.js";
 
 /** Where the runs may have got secrets from. */
 export interface Exposure {
@@ -24,6 +27,8 @@ interface Queued {
   env: Environment;
   handlers: Handler[];
   eventTexts: string[] | undefined;
+  /** Present if a hook denied or asked. */
+  objected?: Objected & { call?: string; keys: (string | undefined)[] };
 }
 
 const FLUSH_AFTER_MS = 200;
@@ -64,13 +69,16 @@ export class LogWriter {
     const payload = withEvent ? textOf(received) : undefined;
     const tool = toolOf(event)?.name;
     const eventTexts = !withEvent && runs.some(mayQuote) ? textsIn(received, ran) : [];
-    this.#queue.push({ about, tool, runs, payload, env, handlers: ran.map(({ hook }) => hook.handler), eventTexts });
+    const objected = runs.some(objects) ? this.#objected(received, runs, ran, withEvent) : undefined;
+    this.#queue.push({ about, tool, runs, payload, env, handlers: ran.map(({ hook }) => hook.handler), eventTexts, objected });
 
     let size = id.length + name.length + (tool?.length ?? 0) + (payload?.length ?? 0);
-    for (const { log, detail, warnings } of runs) {
+    for (const { log, detail, warnings, reason } of runs) {
+      size += reason?.length ?? 0;
       size += CHARACTERS_PER_RUN + (log?.length ?? 0) + (detail?.length ?? 0) + (warnings?.length ?? 0) * MAX_TEXT;
     }
-    for (const text of eventTexts ?? []) size += (text.length + CHARACTERS_PER_RUN) * HELD_WEIGHT;
+    size += objected?.excerpt?.length ?? 0;
+    for (const text of eventTexts?.length ? eventTexts : (objected?.unquotable ?? [])) size += (text.length + CHARACTERS_PER_RUN) * HELD_WEIGHT;
     this.#queuedCharacters += size;
     if (this.#queuedCharacters > MAX_QUEUED_CHARACTERS || !this.#hasWritten) this.#flush();
     else this.#timer ??= this.#flushLater();
@@ -78,6 +86,17 @@ export class LogWriter {
 
   async close(): Promise<void> {
     this.#flush();
+  }
+
+  #objected(received: Received, runs: readonly Run[], ran: Exposure["ran"], withEvent: boolean): Queued["objected"] {
+    const { event } = received;
+    const whole = excerptOf(event);
+    return {
+      excerpt: whole?.slice(0, MAX_REDACTED),
+      unquotable: withEvent || isWhole(event, whole) ? [] : textsIn(received, ran),
+      call: callDigest(event, this.project),
+      keys: ran.map(({ hook }, index) => (objects(runs[index]) ? hookKey(hook) : undefined)),
+    };
   }
 
   #flushLater(): NodeJS.Timeout {
@@ -102,10 +121,14 @@ export class LogWriter {
     this.fault = undefined;
 
     const scrubbers = new Map<Environment, Scrubber>();
-    this.#write("runs", queue, ({ about, tool, runs, env, handlers, eventTexts }) => {
+    this.#write("runs", queue, ({ about, tool, runs, env, handlers, eventTexts, objected }) => {
       const scrubber = scrubbers.get(env) ?? new Scrubber(env);
       scrubbers.set(env, scrubber);
-      return { ...about, tool: tool && cut(tool, MAX_NAME), runs: scrubber.scrub(runs, handlers, eventTexts) };
+      const record = { ...about, tool: tool && cut(tool, MAX_NAME), runs: scrubber.scrub(runs, handlers, eventTexts) };
+      if (!objected) return record;
+      const { excerpt, said } = scrubber.scrubObjections(runs, handlers, objected);
+      const withReasons = record.runs.map((run, index) => ({ ...run, ...said[index], key: objected.keys[index] }));
+      return { ...record, call: objected.call, excerpt, runs: withReasons };
     });
     const withEvents = queue.filter(({ payload }) => payload !== undefined);
     this.#write("events", withEvents, ({ about, payload }) => ({ ...about, payload }));
@@ -130,6 +153,10 @@ export class LogWriter {
       this.fault = plainText(`Barbless: ${what}. Hooks still run. Free some space, or check its permissions.`);
     }
   }
+}
+
+function objects(run: Run | undefined): boolean {
+  return isObjection(run?.decision);
 }
 
 /** Taken now, since an embedder may change its object afterwards. */
