@@ -2,6 +2,9 @@
 
 // biome-ignore format: one line for each list
 export const AGENT_FILES = {
+  names: ["claude","grok","codex","gemini"],
+  homeVariables: ["CLAUDE_CONFIG_DIR","GROK_HOME","CODEX_HOME","GEMINI_CLI_HOME"],
+  homeFolders: ["~/.claude","~/.grok","~/.codex","~"],
   steering: [".claude",".claude-plugin",".claude.json",".grok",".codex",".gemini"],
   hookSettings: [".claude/settings*.json",".grok/hooks",".codex/config.toml",".codex/hooks.json",".gemini/settings.json"],
   settingsWithKeys: [".claude/settings.local.json","claude_desktop_config.json",".grok/config.toml",".codex/config.toml",".gemini/settings.json"],
