@@ -9,6 +9,8 @@ export interface RunningRules {
   passedVariables: readonly RegExp[];
   /** Variables that name a file through which a hook steers the agent. A jailed hook doesn't get them. */
   steeringVariables: readonly string[];
+  /** Whether these variables show that the agent started a process, as for its shell tool. */
+  hasStarted(env: Environment, hasTerminal: boolean): boolean;
   command: CommandRules;
   /** For hooks that the agent runs one after another, before a tool call. */
   chain: { endsAtDeny: boolean; passesRewritesOn: boolean };

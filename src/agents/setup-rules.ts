@@ -24,6 +24,8 @@ export interface SetupRules {
   isCallingThrough(entry: Agent, env: Environment, payload: () => JsonObject): boolean;
   /** Whether a project's hooks always wait until the user trusts the project in it. */
   waitsForTrust: boolean;
+  /** Whether it keeps a hook's approval or its switch by the hook's place in its file. */
+  knowsHooksByPlace?: boolean;
   /** What `barbless trust --import` reads, or `null` to import nothing from it. */
   trustFile: TrustFile | null;
 

@@ -192,7 +192,8 @@ class LiveEngine implements Engine {
       }
       if (received.fromStranger) outcome.messages.push(`Barbless: ${received.fromStranger}`);
       notices.tell(outcome.messages, received, isUntold, (some) => this.#sessions.enter(received, some, hooks));
-      if (outcome.runs.length > 0) this.#log.record(received, outcome, surroundings.settings.logEvents, { env: call.env, ran });
+      if (outcome.runs.length > 0)
+        this.#log.record(received, outcome, surroundings.settings.logEvents, { env: call.env, ran });
       if (this.#log.fault) outcome.messages.push(...this.#sessions.once(received, this.#log.fault));
       const { onRun } = this.#options;
       // An embedder's telemetry must not cost a verdict.

@@ -52,7 +52,8 @@ export async function judgeReadings(own: readonly Ran[], call: Call, guards: Gua
   // Any of these might have objected to the rest, whatever its `if` says.
   const unasked = [received, ...further].flatMap((each) => guards.own({ ...each, incomplete: doubt }));
   for (const hook of new Map(unasked.map((each) => [each.origin, each])).values()) {
-    if (!hook.skipped) all.push(waived({ hook, ms: 0, saw: undefined, result: { status: "failed", detail: doubt } }, call));
+    if (!hook.skipped)
+      all.push(waived({ hook, ms: 0, saw: undefined, result: { status: "failed", detail: doubt } }, call));
   }
   return all;
 }

@@ -64,7 +64,10 @@ export async function judgeRewrite(
     });
   });
   const ran = (await Promise.all(runs)).flat();
-  return { ran, inDoubt: ran.some(({ hook, result }) => result.verdict?.updatedInput || (hasFailed(result) && !hook.observes)) };
+  return {
+    ran,
+    inDoubt: ran.some(({ hook, result }) => result.verdict?.updatedInput || (hasFailed(result) && !hook.observes)),
+  };
 }
 
 /** An async hook gives no verdict, so it has nothing to add. */

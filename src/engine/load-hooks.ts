@@ -24,7 +24,16 @@ export async function loadHooks(
   const stamps = new FileStamps();
   // A config that is given as an object is an embedder's, and not for its user to loosen.
   const choices = typeof config === "object" ? undefined : choicesFolder(place);
-  const loaded = await loadConfig({ ...place, config, sources, plugins, onlySettingsOf, stamps, choices, keepsLastGood: true });
+  const loaded = await loadConfig({
+    ...place,
+    config,
+    sources,
+    plugins,
+    onlySettingsOf,
+    stamps,
+    choices,
+    keepsLastGood: true,
+  });
   const { hooks, settings, problems } = loaded;
   const admitted = await admit(hooks, { project: place.project, folders: place.folders, settings, stamps, problems });
   return {

@@ -50,7 +50,8 @@ export function isApprovable(hook: Hook): boolean {
 
 async function admitOwn(hook: Hook, options: AdmitOptions): Promise<AdmittedHook> {
   const { handler } = hook;
-  if (handler.type !== "command" || !(hook.asWasm ?? options.settings.nodeScriptsAsWasm)) return withPolicy(hook, standingOf(hook));
+  if (handler.type !== "command" || !(hook.asWasm ?? options.settings.nodeScriptsAsWasm))
+    return withPolicy(hook, standingOf(hook));
   const moved = (await import("./move-to-wasm.js")).moveToWasm({ ...hook, handler }, options);
   return withPolicy("whyNot" in moved ? hook : { ...hook, ...moved }, standingOf(hook));
 }

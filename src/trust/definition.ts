@@ -10,7 +10,19 @@ export function definitionOf(hook: Hook): string {
   const asked = "grants" in handler ? Object.entries(handler.grants) : [];
   const grants = Object.fromEntries(asked.filter(([, value]) => value === true || value.length > 0));
   const { folder, pluginRoot, level } = origin;
-  const rules = { name, event, matcher, condition, dialect, timeoutMs, onFailure, sequential, once, scope, observes: hook.observes };
+  const rules = {
+    name,
+    event,
+    matcher,
+    condition,
+    dialect,
+    timeoutMs,
+    onFailure,
+    sequential,
+    once,
+    scope,
+    observes: hook.observes,
+  };
   const fields = Object.entries({ ...handler, ...rules, grants, folder, pluginRoot, level });
   return JSON.stringify(Object.fromEntries(fields.sort(([a], [b]) => (a < b ? -1 : 1))));
 }

@@ -15,6 +15,8 @@ export const running: RunningRules = {
   variables: { ...FOLDER_VARIABLES, CLAUDECODE: () => "1", CLAUDE_CODE_SESSION_ID: ({ sessionId }) => sessionId },
   passedVariables: [/^CLAUDE_(CODE_\w+|PLUGIN_OPTION_\w+|EFFORT|CONFIG_DIR)$/],
   steeringVariables: ["CLAUDE_ENV_FILE"],
+  // An editor's own terminal may have CLAUDECODE too.
+  hasStarted: (env, hasTerminal) => Boolean(env.CLAUDE_CODE_CHILD_SESSION || (env.CLAUDECODE && !hasTerminal)),
   command: {
     shell: ["/bin/sh", "-c"],
     requote,

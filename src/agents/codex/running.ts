@@ -4,6 +4,7 @@ import { type RunningRules, USUAL_RUNNING } from "../running-rules.js";
 export const running: RunningRules = {
   ...USUAL_RUNNING,
   variables: { ...FOLDER_VARIABLES, PLUGIN_ROOT: "pluginRoot", PLUGIN_DATA: "pluginData" },
+  hasStarted: (env) => Boolean(env.CODEX_THREAD_ID || env.CODEX_SANDBOX),
   command: { ...claude.command, shell: ["bash", "--norc", "-c"], inherits: () => true },
   modelMaker: {
     name: "openai",

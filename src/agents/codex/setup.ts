@@ -21,6 +21,7 @@ export const setup: SetupRules = {
 
   nativeHooks: ({ isLaunched }) => ({ sources: ["codex"], includesProject: !isLaunched }),
   isCallingThrough: () => false,
+  knowsHooksByPlace: true,
   waitsForTrust: true,
   trustFile: null,
 

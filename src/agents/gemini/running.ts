@@ -14,6 +14,7 @@ export const running: RunningRules = {
     extensionPath: "pluginRoot",
   },
   passedVariables: [/^GEMINI_PLANS_DIR$/],
+  hasStarted: (env) => Boolean(env.GEMINI_CLI),
   command: {
     ...claude.command,
     shell: ["bash", "--norc", "-c"],

@@ -14,6 +14,7 @@ export const running: RunningRules = {
     GROK_HOOK_NAME: ({ hookName }) => hookName,
     GROK_SESSION_ID: ({ sessionId }) => sessionId,
   },
+  hasStarted: (env) => env.GROK_AGENT === "1" || Boolean(env.GROK_SESSION_ID),
   command: {
     shell: ["/bin/sh", "-c"],
     requote: (line) => line,

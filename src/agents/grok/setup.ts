@@ -25,6 +25,7 @@ export const setup: SetupRules = {
   nativeHooks,
   isCallingThrough: (entry, env, payload) =>
     entry === "claude" && !!env.GROK_HOOK_EVENT && "hookEventName" in payload(),
+  knowsHooksByPlace: true,
   waitsForTrust: true,
   trustFile,
 

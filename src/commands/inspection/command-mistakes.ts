@@ -1,3 +1,4 @@
+import { spawnSync } from "node:child_process";
 import { accessSync, constants, existsSync } from "node:fs";
 import { basename, delimiter, isAbsolute, join, resolve } from "node:path";
 import { Effort } from "../../../patterns/shell/effort.js";
@@ -37,15 +38,30 @@ export function* commandMistakes(hook: CommandHook, place: Place): Generator<Rem
   if (direct) return yield* pathMistakes([direct.map((word) => (word.includes("${") ? undefined : word))], hook, place);
 
   const syntax = readSyntax(command, Effort.inProportionTo(command));
-  if (!syntax) return;
-  const { nodes, problem } = syntax;
+  const problem = syntax?.problem ?? shellsComplaint(hook);
   if (problem)
     return yield mistake("command", `The shell can't read it (${plainLine(problem, 80)}). Correct the command.`);
+  if (!syntax) return;
+  const { nodes } = syntax;
   yield* variableMistakes(nodes, hook, place);
   const commands = nodes.flatMap((node) =>
     node.kind === "command" && node.words.length > 0 ? [wordsOf(node, shell)] : [],
   );
   yield* pathMistakes(commands, hook, place);
+}
+
+/** Barbless's reader forgives what a guard need not mind, such as a missing `fi`. With `-n` a shell only parses. */
+function shellsComplaint({ handler: { command, shell }, dialect }: CommandHook): string | undefined {
+  const program = shell ?? PROFILES[dialect].running.command.shell[0];
+  const options = {
+    input: command,
+    cwd: "/",
+    env: { PATH: "/usr/bin:/bin" },
+    encoding: "utf8",
+    timeout: 5000,
+  } as const;
+  const { status, stderr } = spawnSync(program, ["-n"], options);
+  return status ? stderr.split("\n")[0]?.replace(/^\S+: (line )?\d+: /, "") : undefined;
 }
 
 function* pathMistakes(commands: Words[], hook: CommandHook, place: Place): Generator<Remark> {

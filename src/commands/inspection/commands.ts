@@ -1,20 +1,16 @@
-import { type Command, InvalidArgumentError, Option } from "commander";
+import { type Command, Option } from "commander";
 import { fileOf } from "../../agents/setup/index.js";
 import { describeProblem } from "../../config/hook.js";
-import { type DiscoveryOptions, locate } from "../../config/place.js";
+import type { DiscoveryOptions } from "../../config/place.js";
 import { AGENTS, type Agent } from "../../event/agent.js";
-import { MAX_EVENT_BYTES } from "../../event/limits.js";
-import { InputError } from "../../system/errors.js";
 import { plainLine, plainText } from "../../system/plain-text.js";
-import { readBytes } from "../../system/read-file.js";
-import { readUpTo } from "../../system/read-stream.js";
 import { type DiscoveryFlags, discoveryOptions, withDiscoveryFlags } from "../discovery-flags.js";
-import { explainEvent, formatExplanation } from "./explain.js";
+import { explainEvent, formatExplanation, readEvent } from "./explain.js";
 import { findMistakes, formatFindings } from "./find-mistakes.js";
 import type { Finding } from "./finding.js";
 import { type Inventory, takeInventory } from "./inventory.js";
 import { agentWarnings, formatListing, isInstalledEntry, listHooks } from "./listing.js";
-import { describeReport, logReport } from "./log-report.js";
+import { registerLog } from "./log-command.js";
 import { formatScripts, surveyScripts } from "./movable-scripts.js";
 import { describeUnheard, findRunners, type Runners } from "./who-runs.js";
 
@@ -24,16 +20,6 @@ interface CheckFlags extends DiscoveryFlags {
   json?: boolean;
   event?: string;
   agent?: Agent;
-}
-
-interface LogFlags {
-  last: number;
-  hook?: string;
-  session?: string;
-  problems?: boolean;
-  summary?: boolean;
-  all?: boolean;
-  json?: boolean;
 }
 
 export function register(program: Command): void {
@@ -49,17 +35,7 @@ export function register(program: Command): void {
     .option("--json", "print the report as JSON")
     .action(runCheck);
 
-  program
-    .command("log")
-    .description("show what ran in this project, and a summary for each hook")
-    .option("-n, --last <count>", "how many runs to list", parseCount, 50)
-    .option("--hook <text>", "only hooks whose name holds this text")
-    .option("--session <id>", "only this session")
-    .option("--problems", "list only failures, skips and refused capabilities")
-    .option("--summary", "list no runs")
-    .option("--all", "every project, not only this one")
-    .option("--json", "print JSON")
-    .action(runLog);
+  registerLog(program);
 }
 
 async function runList(flags: DiscoveryFlags & { json?: boolean }): Promise<void> {
@@ -114,25 +90,4 @@ function installFindings({ states }: Runners, { items }: Inventory, { config, so
       file: fileOf(state.agent, state.env),
       message: describeUnheard(state),
     }));
-}
-
-async function readEvent(file: string): Promise<Buffer> {
-  const bytes = file === "-" ? await readUpTo(process.stdin, MAX_EVENT_BYTES) : readBytes(file, MAX_EVENT_BYTES);
-  if (!bytes) throw new InputError(`${file} does not exist. Give a file that holds an event's JSON.`);
-  return bytes;
-}
-
-function runLog(flags: LogFlags): void {
-  const { folders, project } = locate({});
-  const only = flags.all ? undefined : project;
-  const report = logReport(folders, { ...flags, project: only, last: flags.summary ? 0 : flags.last });
-  if (flags.json) console.log(plainText(JSON.stringify(report, null, 2)));
-  else if (report.summary.length > 0) console.log(describeReport(report));
-  else
-    console.log(plainText(only ? `No runs are logged for ${only}. --all shows every project.` : "No runs are logged."));
-}
-
-function parseCount(text: string): number {
-  if (!/^\d+$/.test(text)) throw new InvalidArgumentError("Give a whole number.");
-  return Number(text);
 }

@@ -4,8 +4,11 @@ import { createSelector } from "../../config/select.js";
 import { Sessions } from "../../engine/sessions/index.js";
 import type { Agent } from "../../event/agent.js";
 import { type Received, toolOf } from "../../event/event.js";
+import { MAX_EVENT_BYTES } from "../../event/limits.js";
 import { InputError } from "../../system/errors.js";
 import { plainLine } from "../../system/plain-text.js";
+import { readBytes } from "../../system/read-file.js";
+import { readUpTo } from "../../system/read-stream.js";
 import type { Inventory, Item } from "./inventory.js";
 
 /** What one hook would do about one event. */
@@ -20,7 +23,7 @@ export interface Explanation {
 
 /** Asks the dispatcher's own selector about an event. It runs no hook, and changes no session. */
 export function explainEvent(
-  payload: Uint8Array,
+  payload: unknown,
   { items, admitted, place }: Inventory,
   agent?: Agent,
 ): { event: string; hooks: Explanation[] } {
@@ -63,6 +66,12 @@ export function explainEvent(
   });
   const tool = toolOf(received.event);
   return { event: `${received.name}${tool ? ` of ${tool.name}` : ""}, from ${received.event.session.agent}`, hooks };
+}
+
+export async function readEvent(file: string): Promise<Buffer> {
+  const bytes = file === "-" ? await readUpTo(process.stdin, MAX_EVENT_BYTES) : readBytes(file, MAX_EVENT_BYTES);
+  if (!bytes) throw new InputError(`${file} does not exist. Give a file that holds an event's JSON.`);
+  return bytes;
 }
 
 export function formatExplanation({ event, hooks }: ReturnType<typeof explainEvent>): string {

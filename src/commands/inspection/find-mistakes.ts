@@ -46,7 +46,7 @@ function* remarksOn({ hook, admitted, file }: Item, { place }: Inventory): Gener
     yield* matcherMistakes(hook, admitted !== undefined && !admitted.policy.rationed);
   }
   if (handler.type === "command" && isBarblessItself(handler)) return;
-  yield* handlerMistakes(hook, written);
+  yield* handlerMistakes(hook, written, file);
   if (handler.type === "command") yield* commandMistakes({ ...hook, handler }, place);
 }
 

@@ -1,5 +1,7 @@
 import { existsSync } from "node:fs";
 import { PROFILES, titleOf } from "../../agents/profiles.js";
+import { OUR_FIELDS } from "../../config/entries/handler.js";
+import { type ConfigFile, isOnlyOurs } from "../../config/files/config-file.js";
 import { type Hook, isAsync } from "../../config/hook.js";
 import { nearest } from "../../config/nearest.js";
 import type { JsonObject } from "../../event/event.js";
@@ -7,10 +9,11 @@ import { NO_GRANTS } from "../../event/grants.js";
 import { isObject } from "../../system/json.js";
 import { plainLine } from "../../system/plain-text.js";
 import { readyMadeFault, readyMadeName } from "../../system/ready-made.js";
+import { settingsFaults, settingsSchemaOf } from "../publishing/settings-schema.js";
 import { mistake, note, type Remark } from "./finding.js";
 
 /** Mistakes in a handler's fields. `written` is the handler as its config has it. */
-export function* handlerMistakes(hook: Hook, written: JsonObject): Generator<Remark> {
+export function* handlerMistakes(hook: Hook, written: JsonObject, file: ConfigFile): Generator<Remark> {
   const { handler, dialect } = hook;
   if (handler.type === "unsupported") return yield note("type", handler.why);
   yield* timeoutMistakes(written.timeout, hook);
@@ -25,6 +28,19 @@ export function* handlerMistakes(hook: Hook, written: JsonObject): Generator<Rem
       field,
       `${titleOf(dialect)} ignores "${field}" when it runs this hook itself. In Barbless's own config it always holds.`,
     );
+  }
+
+  if (!isOnlyOurs(file)) {
+    for (const field of OUR_FIELDS.filter((each) => each in written)) {
+      const cure =
+        hook.origin.owner === "user"
+          ? `Run \`barbless adopt ${dialect}\`, and set it there.`
+          : "Move the hook to .barbless/hooks.json.";
+      yield note(field, `${titleOf(dialect)} has no "${field}", so it is ignored in this file. ${cure}`);
+    }
+  }
+  if (handler.type === "wasm" && handler.config !== undefined) {
+    for (const fault of settingsFaults(settingsSchemaOf(handler), handler.config)) yield mistake("config", fault);
   }
 
   const readyMade = handler.type === "wasm" && readyMadeName(handler.module);

@@ -2,7 +2,7 @@ import type { ConfigFile } from "../../config/files/config-file.js";
 import type { Hook, Problem } from "../../config/hook.js";
 import { refusedPatterns } from "../../config/matching/untrusted-patterns.js";
 import { type DiscoveryOptions, locate, type Place } from "../../config/place.js";
-import { loadHooks } from "../../engine/load-hooks.js";
+import { type LoadedHooks, loadHooks } from "../../engine/load-hooks.js";
 import type { AdmittedHook } from "../../trust/admit.js";
 
 /** One declared handler, and what becomes of it. */
@@ -26,11 +26,13 @@ export interface Inventory {
   files: ConfigFile[];
   problems: Problem[];
   mends: Problem[];
+  loaded: LoadedHooks;
 }
 
 export async function takeInventory(options: DiscoveryOptions): Promise<Inventory> {
   const place = locate(options);
-  const { hooks: admitted, declared, inactive, problems, mends, files } = await loadHooks(place, options);
+  const loaded = await loadHooks(place, options);
+  const { hooks: admitted, declared, inactive, problems, mends, files } = loaded;
   const refused = refusedPatterns(admitted);
   const byOrigin = new Map(admitted.map((hook) => [hook.origin, hook]));
 
@@ -46,7 +48,7 @@ export async function takeInventory(options: DiscoveryOptions): Promise<Inventor
       .map((item) => ({ ...item, file }))
       .sort((a, b) => orderIn(file, a.hook, b.hook)),
   );
-  return { place, items, admitted, files, problems, mends };
+  return { place, items, admitted, files, problems, mends, loaded };
 }
 
 function orderIn({ data }: ConfigFile, { origin: a }: Hook, { origin: b }: Hook): number {

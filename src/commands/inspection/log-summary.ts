@@ -38,7 +38,7 @@ function summaryOf(hook: string, runs: readonly Run[]): HookSummary {
     calls: calls.length,
     p50: percentile(50),
     p99: percentile(99),
-    denials: calls.filter(({ decision }) => decision === "deny").length,
+    denials: calls.filter(({ decision, waived }) => decision === "deny" && waived !== "exception").length,
     failures: calls.filter(({ status }) => status !== "ok").length,
     skips: runs.length - calls.length,
     warnings: runs.filter(({ warnings }) => warnings?.length).length,

@@ -66,6 +66,6 @@ function tomlLine(text: string, [, event, group = 0, ...rest]: Path): number | u
   return (nth(`${key}=`, 0, tableAt, tableEnd(tableAt)) ?? tableAt) + 1;
 }
 
-function pathOf(place: string): Path {
+export function pathOf(place: string): Path {
   return [...place.matchAll(/\[(\d+)\]|[^.[]+/g)].map(([key, index]) => (index === undefined ? key : Number(index)));
 }

@@ -17,6 +17,7 @@ import { type Inspection, inspect } from "./inspect.js";
 import { faultInEvents, HOOK_NAME, HOOK_NAME_RULE, nameAfter } from "./manifest.js";
 import { precompile } from "./precompile.js";
 import { requestedBy } from "./requested.js";
+import { settingsFaults } from "./settings-schema.js";
 import { type HookSource, parseSource } from "./sources/source.js";
 import { checkUpdate } from "./update-rules.js";
 
@@ -81,6 +82,9 @@ async function prepare(source: HookSource, options: AddOptions, place: Place): P
   const { hook, from, binary } = await candidateOf(source, options.sha256, place.env);
   const name = options.name ?? hook.manifest?.name ?? nameAfter(from.replace(/[:@][^/]*$/, ""));
   if (!HOOK_NAME.test(name)) throw new InputError(`The --name is not plain. ${HOOK_NAME_RULE}.`);
+
+  const [slip] = settingsFaults(hook.manifest?.settings, options.hookConfig);
+  if (slip) throw new InputError(`--hook-config doesn't fit ${name}. ${slip}`);
 
   const configText = readConfigText(file);
   const entries = entriesNamed(name, configText, file);

@@ -10,6 +10,7 @@ import { attempt, InputError } from "../../system/errors.js";
 import { readText } from "../../system/read-file.js";
 import { appendSection, customSections, withoutSections } from "./custom-section.js";
 import { checked, parseChecked } from "./parse-json.js";
+import { settingsShape } from "./settings-shape.js";
 
 const MANIFEST_SECTION = "barbless-manifest";
 export const SIGNATURE_SECTION: string = "barbless-signature";
@@ -48,6 +49,8 @@ const fields = {
   /** In seconds. */
   timeout: positive,
   limits: z.optional(z.strictObject({ fuel: positive, memoryMb: positive })),
+  /** What the `config` of its entry may be. */
+  settings: z.optional(settingsShape),
 };
 
 const declared = z.partial(z.strictObject(fields), { name: true, version: true });

@@ -9,6 +9,7 @@ import { describeReview, reviewTrust, reviewTrustImport, revokeTrust, type Trust
 import { counted } from "../../trust/parts/wording.js";
 import { confirm } from "../confirm.js";
 import { parseSources } from "../discovery-flags.js";
+import { giveBack } from "./adopt/index.js";
 import { declining } from "./declining.js";
 import { runDoctor } from "./doctor/index.js";
 import { execAgent, LAUNCHABLE } from "./exec.js";
@@ -42,6 +43,8 @@ export function register(program: Command): void {
     .option("--dry-run", "show the change instead of making it")
     .action((agent: Agent | undefined, flags: { dryRun?: boolean }) => {
       for (const each of agent ? [agent] : AGENTS) {
+        // Or they would stop with Barbless.
+        for (const line of flags.dryRun ? [] : giveBack(each)) console.log(plainText(line));
         for (const line of uninstall(each, { ...flags, env: process.env })) console.log(plainText(line));
       }
     });

@@ -47,7 +47,10 @@ export function mendHandler(raw: JsonObject, place: string, file: ConfigFile, no
   if (!isRunnable(entry.type)) return entry;
   const ignored = isOnlyOurs(file) ? [] : OUR_FIELDS;
   for (const field of ignored) delete entry[field];
-  mendKeys(fieldsOf(entry.type).filter((field) => !ignored.includes(field)), true);
+  mendKeys(
+    fieldsOf(entry.type).filter((field) => !ignored.includes(field)),
+    true,
+  );
 
   put("timeout", meantTimeout(entry.timeout, file));
   put("onFailure", meantOnFailure(entry.onFailure));

@@ -53,7 +53,8 @@ export async function discover(options: LoadOptions, user: ConfigReader, project
   const own = await ownConfig(options, ownPath, user);
 
   const found: Found = config !== undefined || sources.includes("barbless") ? [own] : [];
-  if (config === undefined && sources.includes("barbless")) found.push(...(await adoptedFiles(dirname(ownPath), options, user)));
+  if (config === undefined && sources.includes("barbless"))
+    found.push(...(await adoptedFiles(dirname(ownPath), options, user)));
   const disabled: Discovered["disabled"] = new Map();
   for (const agent of agents) {
     const { files, disabledList } = PROFILES[agent].config;

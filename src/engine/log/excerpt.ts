@@ -8,13 +8,14 @@ export const MAX_REDACTED: number = 4 * MAX_EXCERPT;
 /** What a call that has yet to run would do. It never holds a file's content or a prompt. */
 export function excerptOf(event: Event): string | undefined {
   const tool = event.kind.startsWith("post") ? undefined : toolOf(event);
-  switch (tool?.kind) {
-    case undefined:
-      return undefined;
+  if (!tool) return undefined;
+  switch (tool.kind) {
     case "shell":
       return tool.command;
     case "edit":
-      return tool.changes.map(({ kind, path, movedTo }) => `${kind} ${path}${movedTo ? ` to ${movedTo}` : ""}`).join(", ");
+      return tool.changes
+        .map(({ kind, path, movedTo }) => `${kind} ${path}${movedTo ? ` to ${movedTo}` : ""}`)
+        .join(", ");
     case "read":
       return tool.path;
     case "fetch":

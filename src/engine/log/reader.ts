@@ -77,7 +77,12 @@ export function readLoggedCalls(folders: UserFolders, filter: LogFilter = {}): L
 }
 
 export function runsOf({ runs, time, call, excerpt, ...rest }: LoggedCall): LoggedRun[] {
-  return runs.map((run) => ({ time: new Date(time).toISOString(), ...rest, ...(isObjection(run.decision) && { call, excerpt }), ...run }));
+  return runs.map((run) => ({
+    time: new Date(time).toISOString(),
+    ...rest,
+    ...(isObjection(run.decision) && { call, excerpt }),
+    ...run,
+  }));
 }
 
 /** The calls in some lines of a file of runs. */
@@ -93,7 +98,12 @@ export function readLoggedEvents(folders: UserFolders, filter: LogFilter = {}): 
   });
 }
 
-function read<T extends { time: number }>(folders: UserFolders, journal: Journal, schema: z.ZodMiniType<T>, filter: LogFilter): T[] {
+function read<T extends { time: number }>(
+  folders: UserFolders,
+  journal: Journal,
+  schema: z.ZodMiniType<T>,
+  filter: LogFilter,
+): T[] {
   const records = segmentsOf(folders, journal).flatMap((file) =>
     recordsIn(readText(file, MAX_SEGMENT_BYTES) ?? "", file, schema, filter),
   );
@@ -102,7 +112,12 @@ function read<T extends { time: number }>(folders: UserFolders, journal: Journal
 }
 
 /** A line that was cut short is passed over. */
-function recordsIn<T extends { time: number }>(text: string, file: string, schema: z.ZodMiniType<T>, { project, session, since = 0 }: LogFilter): T[] {
+function recordsIn<T extends { time: number }>(
+  text: string,
+  file: string,
+  schema: z.ZodMiniType<T>,
+  { project, session, since = 0 }: LogFilter,
+): T[] {
   const records: T[] = [];
   for (const line of text.split("\n")) {
     const raw = parseObject(line.trim());

@@ -97,12 +97,16 @@ export class Scrubber {
     { excerpt = "", unquotable }: Objected,
   ): { excerpt?: string; said: Pick<Run, "reason" | "rule">[] } {
     // A reason may quote a password without the flag that shows it to be one.
-    const inCall = this.#fixed(excerpt, undefined) === excerpt ? [] : secretSpans(excerpt).map((span) => excerpt.slice(...span));
-    const said = runs.map(({ reason, rule }, index) => {
-      if (!reason) return {};
+    const inCall =
+      this.#fixed(excerpt, undefined) === excerpt ? [] : secretSpans(excerpt).map((span) => excerpt.slice(...span));
+    const said = runs.map(({ reason, rule, status }, index) => {
+      // The reason of a failure that blocks only repeats its detail.
+      if (!reason || status !== "ok") return {};
       const [handler, text] = [handlers[index], cut(reason, MAX_TEXT)];
       const more = unquotable && [...inCall, ...unquotable];
-      const cleaned = more?.length ? redact([text], [...this.#ownOf(handler).secrets, ...more])[0] : more && this.#fixed(text, handler);
+      const cleaned = more?.length
+        ? redact([text], [...this.#ownOf(handler).secrets, ...more])[0]
+        : more && this.#fixed(text, handler);
       return { reason: cleaned ?? WITHHELD, rule: rule && this.#fixed(rule, handler) };
     });
     return { excerpt: cut(this.#fixed(excerpt, undefined), MAX_EXCERPT) || undefined, said };

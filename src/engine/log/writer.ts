@@ -31,7 +31,7 @@ interface Queued {
   objected?: Objected & { call?: string; keys: (string | undefined)[] };
 }
 
-const FLUSH_AFTER_MS = 200;
+export const FLUSH_AFTER_MS: number = 200;
 /** The queue is written at once when it holds about this much, whether or not timers get a turn. */
 const MAX_QUEUED_CHARACTERS = 256 * 1024;
 const CHARACTERS_PER_RUN = 128;
@@ -70,7 +70,16 @@ export class LogWriter {
     const tool = toolOf(event)?.name;
     const eventTexts = !withEvent && runs.some(mayQuote) ? textsIn(received, ran) : [];
     const objected = runs.some(objects) ? this.#objected(received, runs, ran, withEvent) : undefined;
-    this.#queue.push({ about, tool, runs, payload, env, handlers: ran.map(({ hook }) => hook.handler), eventTexts, objected });
+    this.#queue.push({
+      about,
+      tool,
+      runs,
+      payload,
+      env,
+      handlers: ran.map(({ hook }) => hook.handler),
+      eventTexts,
+      objected,
+    });
 
     let size = id.length + name.length + (tool?.length ?? 0) + (payload?.length ?? 0);
     for (const { log, detail, warnings, reason } of runs) {
@@ -78,7 +87,8 @@ export class LogWriter {
       size += CHARACTERS_PER_RUN + (log?.length ?? 0) + (detail?.length ?? 0) + (warnings?.length ?? 0) * MAX_TEXT;
     }
     size += objected?.excerpt?.length ?? 0;
-    for (const text of eventTexts?.length ? eventTexts : (objected?.unquotable ?? [])) size += (text.length + CHARACTERS_PER_RUN) * HELD_WEIGHT;
+    for (const text of eventTexts?.length ? eventTexts : (objected?.unquotable ?? []))
+      size += (text.length + CHARACTERS_PER_RUN) * HELD_WEIGHT;
     this.#queuedCharacters += size;
     if (this.#queuedCharacters > MAX_QUEUED_CHARACTERS || !this.#hasWritten) this.#flush();
     else this.#timer ??= this.#flushLater();
@@ -92,7 +102,7 @@ export class LogWriter {
     const { event } = received;
     const whole = excerptOf(event);
     return {
-      excerpt: whole?.slice(0, MAX_REDACTED),
+      excerpt: whole && cut(whole, MAX_REDACTED),
       unquotable: withEvent || isWhole(event, whole) ? [] : textsIn(received, ran),
       call: callDigest(event, this.project),
       keys: ran.map(({ hook }, index) => (objects(runs[index]) ? hookKey(hook) : undefined)),

@@ -88,7 +88,9 @@ export class Exceptions {
   }
 
   all(): Exception[] {
-    return this.#calls().flatMap((call) => this.find(call) ?? []).filter(({ isUsed }) => !isUsed);
+    return this.#calls()
+      .flatMap((call) => this.find(call) ?? [])
+      .filter(({ isUsed }) => !isUsed);
   }
 
   /** Also clears out those whose time is over. */

@@ -37,7 +37,8 @@ const IS_BARBLESS = /(?:^|[/ ])barbless(?:@[^/]*|[)`])?$|dist\/(?:cli\.cjs|comma
 const IN_CODE = /barbless["', [\]]{1,8}(?:allow-once|disable|enable|remove|configure|adopt)\b/;
 const INTERPRETER = /^(?:node|nodejs|bun|deno|python[\d.]*|ruby|perl|php|at|tmux|screen|script|expect)$/;
 /** They change no file, and start no program that the line doesn't list by itself. */
-const ONLY_READS = /^(?:|cat|head|tail|less|ls|stat|wc|e?grep|rg|jq|diff|cmp|file|du|echo|printf|cd|test|\[|realpath|readlink|barbless)$/;
+const ONLY_READS =
+  /^(?:|cat|head|tail|less|ls|stat|wc|e?grep|rg|jq|diff|cmp|file|du|echo|printf|cd|test|\[|realpath|readlink|barbless)$/;
 const GIT_READS = /^(?:add|commit|diff|log|show|status|blame|ls-files|grep)$/;
 
 export class OwnGuard {
@@ -81,9 +82,13 @@ export class OwnGuard {
     return strongest([...found, line.ok ? undefined : this.#onCode(tool.command, session.cwd)]);
   }
 
-  #onCommand({ program, args, words, redirects, directory, input = "" }: ShellCommand, cwd: string): OwnObjection | undefined {
+  #onCommand(
+    { program, args, words, redirects, directory, input = "" }: ShellCommand,
+    cwd: string,
+  ): OwnObjection | undefined {
     const here = this.#resolve(cwd, directory);
-    const onWord = (word: string): OwnObjection | undefined => this.#onPath(this.#resolve(here, word.replace(/^[\w-]+=/, "")));
+    const onWord = (word: string): OwnObjection | undefined =>
+      this.#onPath(this.#resolve(here, word.replace(/^[\w-]+=/, "")));
     const found = redirects.map(({ writes, target }) => (writes ? onWord(target.text) : undefined));
     const onlyReads = ONLY_READS.test(program) || (program === "git" && GIT_READS.test(args[0] ?? ""));
     if (program === "barbless" || !onlyReads) found.push(onSubcommand(words));
@@ -101,7 +106,8 @@ export class OwnGuard {
   }
 
   #onPath(path: string): OwnObjection | undefined {
-    const isProjects = basename(path) === OWN_FOLDER || (basename(dirname(path)) === OWN_FOLDER && basename(path) === "hooks.json");
+    const isProjects =
+      basename(path) === OWN_FOLDER || (basename(dirname(path)) === OWN_FOLDER && basename(path) === "hooks.json");
     return this.#guarded.find((each) => isInside(each.path, path))?.objection ?? (isProjects ? CONFIGURING : undefined);
   }
 
@@ -109,19 +115,23 @@ export class OwnGuard {
     const usual: Record<string, string> = { CONFIG: ".config", DATA: ".local/share", STATE: ".local/state" };
     const spelled = word
       .replace(/^(?:~|\$HOME|\$\{HOME\})(?=\/|$)/, () => this.#home)
-      .replace(/^\$(?:XDG_([A-Z]+)_HOME|\{XDG_([A-Z]+)_HOME[^}]*\})/, (_, a, b) => join(this.#home, usual[a ?? b] ?? ""));
+      .replace(/^\$(?:XDG_([A-Z]+)_HOME|\{XDG_([A-Z]+)_HOME[^}]*\})/, (_, a, b) =>
+        join(this.#home, usual[a ?? b] ?? ""),
+      );
     return resolve(from, spelled);
   }
 }
 
 function onSubcommand(words: ShellCommand["words"]): OwnObjection | undefined {
   const at = words.findLastIndex(
-    ({ text, expands }, index) => (IS_BARBLESS.test(text.slice(-200)) || (index === 0 && expands)) && words[index + 1] !== undefined,
+    ({ text, expands }, index) =>
+      (IS_BARBLESS.test(text.slice(-200)) || (index === 0 && expands)) && words[index + 1] !== undefined,
   );
   const [subcommand, ...rest] = at < 0 ? [] : words.slice(at + 1).filter(({ text }) => text !== "--");
   if (!subcommand) return undefined;
   // A computed program may be any, and most have a `remove`.
-  if (!IS_BARBLESS.test(words[at]?.text.slice(-200) ?? "")) return subcommand.text === "allow-once" ? CHOOSING : undefined;
+  if (!IS_BARBLESS.test(words[at]?.text.slice(-200) ?? ""))
+    return subcommand.text === "allow-once" ? CHOOSING : undefined;
   if (rest.length === 1 && /^(?:--help|-h)$/.test(rest[0]?.text ?? "")) return undefined;
   if (CHOOSES.test(subcommand.text)) return CHOOSING;
   const onlyLists = subcommand.text === "add" && rest.length === 0;

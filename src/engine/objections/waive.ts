@@ -17,5 +17,10 @@ export function waived(ran: Ran, { received, isExcepted }: Call): Ran {
   // The user has said yes to the question, which was about the input as the hook rewrote it.
   const updatedInput = by === "exception" && verdict.decision === "ask" ? verdict.updatedInput : undefined;
   const left: Verdict = { decision: "pass", updatedInput };
-  return { ...ran, hook: { ...hook, onFailure: "continue" }, result: { ...result, verdict: left }, waived: { by, verdict } };
+  return {
+    ...ran,
+    hook: { ...hook, onFailure: "continue" },
+    result: { ...result, verdict: left },
+    waived: { by, verdict },
+  };
 }

@@ -1,0 +1,63 @@
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import * as z from "zod/mini";
+import { addGroup, settingAt } from "../../../agents/setup/settings-text.js";
+import type { Agent } from "../../../event/agent.js";
+import { MAX_CONFIG_BYTES } from "../../../event/limits.js";
+import { asObject } from "../../../system/json.js";
+import { readExactText, withRoot } from "../../../system/json-edits.js";
+import { readText } from "../../../system/read-file.js";
+import { saveFile } from "../../../system/save-file.js";
+import type { UserFolders } from "../../../system/user-folders.js";
+import { parseChecked } from "../../publishing/parse-json.js";
+import { type Move, requireEditable, withoutOurFields } from "./plan.js";
+
+const edit = z.object({ file: z.string(), before: z.string(), after: z.string() });
+const record = z.object({ version: z.literal(1), moves: z.array(z.object({ theirs: edit, ours: edit })) });
+
+function recordFile(agent: Agent, { data }: UserFolders): string {
+  return join(data, "adopted", `${agent}.json`);
+}
+
+export function recordedMoves(agent: Agent, folders: UserFolders): Move[] {
+  const file = recordFile(agent, folders);
+  const text = readText(file, 64 * MAX_CONFIG_BYTES);
+  return text === undefined ? [] : parseChecked(record, text, file).moves;
+}
+
+/** An agent's settings may hold keys, so only the user can read the record. */
+export function recordMoves(agent: Agent, folders: UserFolders, moves: readonly Move[]): void {
+  if (moves.length === 0) rmSync(recordFile(agent, folders), { force: true });
+  else saveFile(recordFile(agent, folders), JSON.stringify({ version: 1, moves }), { private: true });
+}
+
+/** Files that nobody has touched since get their very bytes back. Otherwise the hooks go back as they are now. */
+export function planUndo(moves: readonly Move[]): Move[] {
+  const byFile = new Map(moves.map((move) => [move.ours.file, move.theirs.file]));
+  return [...byFile].flatMap(([ourFile, theirFile]) => {
+    const now = { theirs: readExactText(theirFile, MAX_CONFIG_BYTES), ours: readExactText(ourFile, MAX_CONFIG_BYTES) };
+    let { theirs, ours } = now;
+    for (const move of moves.filter((each) => each.ours.file === ourFile).reverse()) {
+      // The agent's file is still as it was if the move was cut short.
+      if (ours !== move.ours.after || ![move.theirs.after, move.theirs.before].includes(theirs)) break;
+      [theirs, ours] = [move.theirs.before, move.ours.before];
+    }
+    requireEditable(ourFile, ours);
+    for (const [event, groups] of Object.entries(asObject(settingAt(ours, "hooks")))) {
+      requireEditable(theirFile, theirs);
+      for (const group of [groups].flat().map(asObject)) {
+        const hooks = [group.hooks].flat().map(asObject).map(asTheAgents);
+        theirs = addGroup(withRoot(theirs, "{}"), event, { ...group, hooks });
+      }
+    }
+    if (now.ours === "") return [];
+    return {
+      theirs: { file: theirFile, before: now.theirs, after: theirs },
+      ours: { file: ourFile, before: now.ours, after: "" },
+    };
+  });
+}
+
+function asTheAgents(handler: Record<string, unknown>): Record<string, unknown> {
+  return { ...withoutOurFields(handler), ...(handler.asWasm === true && { grants: undefined }) };
+}
