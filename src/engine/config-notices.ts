@@ -44,13 +44,11 @@ export class ConfigNotices {
 /** The user's and the organisation's broken hooks that asked to block when they can't judge. They are dispatched, as skipped ones. */
 export function closedGuardsAmong(reminders: readonly Reminder[]): AdmittedHook[] {
   // The model reads the name, and a command line may hold a secret.
-  return reminders
-    .filter(failsClosed)
-    .map((each) => ({
-      ...withPolicy(each, standingOf(each)),
-      name: `at ${each.origin.place}`,
-      skipped: each.handler.why,
-    }));
+  return reminders.filter(failsClosed).map((each) => ({
+    ...withPolicy(each, standingOf(each)),
+    name: `at ${each.origin.place}`,
+    skipped: each.handler.why,
+  }));
 }
 
 function failsClosed({ onFailure, origin, event }: Reminder): boolean {

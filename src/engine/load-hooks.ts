@@ -1,3 +1,4 @@
+import { choicesFolder } from "../config/choices/choices.js";
 import type { Hook, Reminder } from "../config/hook.js";
 import { type LoadedConfig, type LoadOptions, loadConfig } from "../config/load.js";
 import type { Place } from "../config/place.js";
@@ -9,6 +10,8 @@ export interface LoadedHooks extends LoadedConfig {
   hooks: AdmittedHook[];
   declared: Hook[];
   stamps: FileStamps;
+  /** The folder of the user's choices, if they count. */
+  choices?: string;
 }
 
 type Choice = Pick<LoadOptions, "config" | "sources" | "plugins" | "onlySettingsOf" | "isTrial">;
@@ -19,6 +22,8 @@ export async function loadHooks(
   { config, sources, plugins, onlySettingsOf, isTrial }: Choice,
 ): Promise<LoadedHooks> {
   const stamps = new FileStamps();
+  // A config that is given as an object is an embedder's, and not for its user to loosen.
+  const choices = typeof config === "object" ? undefined : choicesFolder(place);
   const loaded = await loadConfig({
     ...place,
     config,
@@ -27,6 +32,7 @@ export async function loadHooks(
     onlySettingsOf,
     isTrial,
     stamps,
+    choices,
     keepsLastGood: true,
   });
   const { hooks, settings, restrictions, problems, reminders } = loaded;
@@ -37,6 +43,7 @@ export async function loadHooks(
     declared: hooks,
     reminders: await worthRepeating(loaded.reminders, place, stamps),
     stamps,
+    choices,
   };
 }
 

@@ -41,6 +41,6 @@ export function grantsBeyond(asked: Partial<Grants>, allowed: AllowedGrants): st
     const limit = allowed[kind as keyof Grants];
     if (!value || limit === true) return [];
     if (value === true) return [kind];
-    return value.filter((item) => !(limit && limit.includes(item))).map((item) => `${kind}:${item}`);
+    return value.filter((item) => !(limit || []).includes(item)).map((item) => `${kind}:${item}`);
   });
 }

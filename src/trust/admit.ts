@@ -56,7 +56,8 @@ async function admitOwn(hook: Hook, options: AdmitOptions): Promise<AdmittedHook
   // No setting of the user's changes how it runs.
   if (hook.origin.owner === "organisation") return withPolicy(hook, "organisation");
   const { handler } = hook;
-  if (handler.type !== "command" || !options.settings.nodeScriptsAsWasm) return withPolicy(hook, standingOf(hook));
+  if (handler.type !== "command" || !(hook.asWasm ?? options.settings.nodeScriptsAsWasm))
+    return withPolicy(hook, standingOf(hook));
   const moved = (await import("./move-to-wasm.js")).moveToWasm({ ...hook, handler }, options);
   return withPolicy("whyNot" in moved ? hook : { ...hook, ...moved }, standingOf(hook));
 }

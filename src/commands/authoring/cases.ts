@@ -1,4 +1,5 @@
-import { isAbsolute, normalize } from "node:path";
+import { existsSync } from "node:fs";
+import { dirname, isAbsolute, join, normalize } from "node:path";
 import * as z from "zod/mini";
 import { AGENTS } from "../../event/agent.js";
 import { MAX_EVENT_BYTES } from "../../event/limits.js";
@@ -151,4 +152,10 @@ function toolCount(each: Step): number {
 function isWhole(each: Step): boolean {
   const event = eventOf(each);
   return event !== undefined && toolCount(each) === (/Tool|Permission/.test(event) ? 1 : 0);
+}
+
+/** `guard.cases.json` for `guard.ts` or `guard.wasm`, else the folder's `cases.json`. */
+export function casesFileOf(file: string): string {
+  const own = `${file.replace(/\.[^./]+$/, "")}.cases.json`;
+  return existsSync(own) ? own : join(dirname(file), "cases.json");
 }

@@ -1,5 +1,3 @@
-import { existsSync } from "node:fs";
-import { dirname, join } from "node:path";
 import { type Command, Option } from "commander";
 import { locate } from "../../config/place.js";
 import { AGENTS, type Agent } from "../../event/agent.js";
@@ -10,7 +8,7 @@ import { userFolders } from "../../system/user-folders.js";
 import { parseJson } from "../publishing/parse-json.js";
 import { hookFileAt } from "../publishing/sources/local.js";
 import { parseSource } from "../publishing/sources/source.js";
-import { readCases } from "./cases.js";
+import { casesFileOf, readCases } from "./cases.js";
 import { readLoggedSession, readRecordings, replay } from "./replay.js";
 import { describeResult, describeTotals, limitsOf } from "./report.js";
 import { findRules, RULES_HOOK, type RuleTests, testsOf } from "./rule-examples.js";
@@ -145,10 +143,4 @@ async function rulesAt(path: string | undefined, config: unknown): Promise<RuleT
 function fileOf(hook: string): string {
   const source = hook.startsWith("barbless:") ? parseSource(hook) : undefined;
   return hookFileAt(source?.kind === "readyMade" ? packageFile(`hooks/${source.name}`) : hook);
-}
-
-/** `guard.cases.json` for `guard.ts` or `guard.wasm`, else the folder's `cases.json`. */
-function casesFileOf(file: string): string {
-  const own = `${file.replace(/\.[^./]+$/, "")}.cases.json`;
-  return existsSync(own) ? own : join(dirname(file), "cases.json");
 }

@@ -75,8 +75,8 @@ export class HookUnderTest {
     if (last && isDeepStrictEqual(last.setup, setup) && !existsSync(last.dataFolder)) return last.engine;
 
     const { project, bin, grants, config, env } = setup;
-    const { events, timeout, limits } = this.requested;
-    const handler = { type: "wasm", name: this.name, module: this.#module, grants, timeout, limits, config };
+    const { events, timeout, limits, onFailure } = this.requested;
+    const handler = { type: "wasm", name: this.name, module: this.#module, grants, timeout, limits, onFailure, config };
     const placements: Placement[] =
       setup.placements ?? Object.entries(events).map(([event, matcher]) => ({ event, matcher }));
     const groups: Record<string, unknown[]> = {};

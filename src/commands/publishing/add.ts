@@ -1,27 +1,33 @@
 import { basename } from "node:path";
 import { isDeepStrictEqual } from "node:util";
+import type { Origin } from "../../config/hook.js";
+import { loadConfig } from "../../config/load.js";
 import type { Place } from "../../config/place.js";
 import type { JsonObject } from "../../event/event.js";
-import type { Grants } from "../../event/grants.js";
+import { type Grants, grantsBeyond } from "../../event/grants.js";
 import { MAX_CONFIG_BYTES } from "../../event/limits.js";
 import { InputError } from "../../system/errors.js";
+import { FileStamps } from "../../system/file-stamps.js";
 import { readyMadeName } from "../../system/ready-made.js";
 import { saveFile } from "../../system/save-file.js";
-import { candidateOf } from "./candidate.js";
-import { describeOffer, describeShortfall } from "./describe-offer.js";
+import { whyRestricted } from "../../trust/restrict.js";
+import { candidateOf, type Offered } from "./candidate.js";
+import { describeOffer, describeShortfall, entriesAfter } from "./describe-offer.js";
 import { type ConfigFile, configFileOf, readConfigText, whileLocked } from "./entries/config-file.js";
 import { applyChange, type Change, type Entry, listEntries } from "./entries/entries.js";
-import { plan } from "./entries/plan.js";
+import { grantsOf, plan } from "./entries/plan.js";
 import { isStored, moduleFor, readStored, removeStored, store } from "./entries/stored-modules.js";
 import { type Inspection, inspect } from "./inspect.js";
 import { faultInEvents, HOOK_NAME, HOOK_NAME_RULE, nameAfter } from "./manifest.js";
 import { precompile } from "./precompile.js";
 import { requestedBy } from "./requested.js";
+import { settingsFaults } from "./settings-schema.js";
 import { type HookSource, parseSource } from "./sources/source.js";
 import { checkUpdate } from "./update-rules.js";
 
 export interface AddOptions {
-  project?: boolean;
+  /** Whose config it goes into. */
+  owner: Origin["owner"];
   name?: string;
   /** Pins that the download must meet. `signer` may be `none`. */
   sha256?: string;
@@ -39,6 +45,10 @@ export interface AddOptions {
 interface Addition {
   name: string;
   offer?: string;
+  hook: Offered;
+  previous?: Offered;
+  /** An update by the pinned signer that gets no more grants. */
+  isRoutine?: boolean;
   /** Gives the lines for the user. */
   commit(): Promise<string[]>;
 }
@@ -72,15 +82,18 @@ export async function add(
     throw new InputError("Nothing was added. To agree without the question, repeat with --yes.");
   }
   for (const { commit } of additions) for (const line of await commit()) report(line);
-  if (options.project && offers.length > 0)
+  if (options.owner === "project" && offers.length > 0)
     report("A project's entry only asks: each user grants with `barbless trust`.");
 }
 
-async function prepare(source: HookSource, options: AddOptions, place: Place): Promise<Addition> {
-  const file = configFileOf(place, options.project ?? false);
+export async function prepare(source: HookSource, options: AddOptions, place: Place): Promise<Addition> {
+  const file = configFileOf(place, options.owner);
   const { hook, from, binary } = await candidateOf(source, options.sha256, place.env);
   const name = options.name ?? hook.manifest?.name ?? nameAfter(from.replace(/[:@][^/]*$/, ""));
   if (!HOOK_NAME.test(name)) throw new InputError(`The --name is not plain. ${HOOK_NAME_RULE}.`);
+
+  const [slip] = settingsFaults(hook.manifest?.settings, options.hookConfig);
+  if (slip) throw new InputError(`--hook-config doesn't fit ${name}. ${slip}`);
 
   const configText = readConfigText(file);
   const entries = entriesNamed(name, configText, file);
@@ -110,9 +123,14 @@ async function prepare(source: HookSource, options: AddOptions, place: Place): P
   if (change.add.length + change.update.length === 0) {
     throw new InputError(`${from} doesn't say which events it is for. Name them with --event, such as PreToolUse.`);
   }
+  const grants = grantsOf(...entriesAfter(change).map(({ handler }) => handler));
+  const { restrictions } = await loadConfig({ ...place, config: {}, stamps: new FileStamps() });
+  const subject = { grants, signer: hook.signer, isReadyMade: !binary };
+  const refusal = restrictions && options.owner !== "organisation" && whyRestricted(subject, restrictions);
+  if (refusal) throw new InputError(`${name} would not run. ${refusal}`);
   const notes = isFollowed && !resets ? describeShortfall(name, now, change) : [];
   if ((previous || resets) && applyChange(configText, file.path, change) === configText) {
-    return { name, commit: async () => [`${name} is up to date.`, ...notes] };
+    return { name, hook, previous, commit: async () => [`${name} is up to date.`, ...notes] };
   }
 
   const commit = async (): Promise<string[]> => {
@@ -128,7 +146,11 @@ async function prepare(source: HookSource, options: AddOptions, place: Place): P
     const done = `${entries.length > 0 ? "Updated" : "Added"} ${name} in ${file.path}.`;
     return [done, ...notes, ...(file.isProject ? [commitAdvice(module)] : [])];
   };
-  return { name, offer: describeOffer({ name, from, hook, previous, entries, change }), commit };
+  const isSameSigner = hook.signer !== null && hook.signer === previous?.signer;
+  const granted = grantsOf(...entries.map(({ handler }) => handler));
+  const isRoutine = isSameSigner && grantsBeyond(grants, granted).length === 0;
+  const offer = describeOffer({ name, from, hook, previous, entries, change });
+  return { name, hook, previous, isRoutine, offer, commit };
 }
 
 /** The module comes first and the old one goes last, so that the config never points to nothing. */

@@ -54,7 +54,7 @@ export function describeShortfall(name: string, { events, grants }: Requested, c
   return wishes.length > 0 ? [`${name} also asks to ${wishes.join("; ")}. --replace gives it that.`] : [];
 }
 
-function entriesAfter({ update, add }: Change): Change["add"] {
+export function entriesAfter({ update, add }: Change): Change["add"] {
   return [...update.map(({ entry, fields }) => ({ ...entry, handler: { ...entry.handler, ...fields } })), ...add];
 }
 

@@ -33,7 +33,7 @@ export function describeReadyMade(): string {
   ].join("\n");
 }
 
-export function identityRows({ sha256, size, signer }: Offered): Row[] {
+export function identityRows({ sha256, size, signer }: Pick<Offered, "sha256" | "size" | "signer">): Row[] {
   if (sha256 === undefined || size === undefined) return [["Updates", ["with Barbless"]]];
   return [
     ["Signer", [signer ?? "none: it is not signed"]],
@@ -54,11 +54,16 @@ export function describeEvents(events: readonly [event: string, matcher: string]
   return events.map(([event, matcher]) => (matcher === "*" || matcher === "" ? event : `${event}, for ${matcher}`));
 }
 
-export function describeLimits({ timeout, limits }: Pick<Manifest, "timeout" | "limits">): string[] {
+export function describeLimits({
+  timeout,
+  limits,
+  onFailure,
+}: Pick<Manifest, "timeout" | "limits" | "onFailure">): string[] {
   return [
     timeout && `${timeout} s for each event`,
     limits?.memoryMb && `${limits.memoryMb} MiB of memory`,
     limits?.fuel && `${limits.fuel} fuel`,
+    onFailure === "block" && "no failure: if it can't judge a call, the call is blocked",
   ].filter((line) => typeof line === "string");
 }
 

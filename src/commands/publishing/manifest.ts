@@ -12,6 +12,7 @@ import { appendSection, customSections, withoutSections } from "../../trust/sign
 import { MANIFEST_SECTION } from "../../trust/signed/release.js";
 import { SIGNATURE_SECTION } from "../../trust/signed/signature.js";
 import { checked, parseChecked } from "./parse-json.js";
+import { settingsShape } from "./settings-shape.js";
 
 const FORMAT = 1;
 const MAX_MANIFEST_BYTES = 64 * 1024;
@@ -48,6 +49,8 @@ const fields = {
   /** In seconds. */
   timeout: positive,
   limits: z.optional(z.strictObject({ fuel: positive, memoryMb: positive })),
+  /** What the `config` of its entry may be. */
+  settings: z.optional(settingsShape),
 };
 
 const declared = z.partial(z.strictObject(fields), { name: true, version: true });

@@ -1,15 +1,36 @@
+import type { WasmHandler } from "../../config/hook.js";
+import type { Place } from "../../config/place.js";
+import type { HookModule } from "../../sandbox/load/hook-module.js";
 import { loadArtifact } from "../../sandbox/load/load.js";
 import { sha256 } from "../../system/digest.js";
 import { InputError, messageOf } from "../../system/errors.js";
 import type { UserFolders } from "../../system/user-folders.js";
+import { readModule } from "../../toolchain/module.js";
+import type { AdmittedHook } from "../../trust/admit.js";
 
 /** Compiles a hook into the cache, running none of it: one that can't run is refused now, and no event has to wait. */
-export async function precompile(binary: Uint8Array, origin: string, folders: UserFolders): Promise<void> {
+export function precompile(binary: Uint8Array, origin: string, folders: UserFolders): Promise<void> {
   const digest = sha256(binary);
   const module = { digest, cacheKey: digest, files: [], size: binary.length, bytes: async () => binary };
+  return compile(module, origin, folders, true);
+}
+
+/** Does for a hook in force what its first event would: a source is built, and the result compiled. */
+export function precompileHook(hook: AdmittedHook<WasmHandler>, { project, folders }: Place): Promise<void> {
+  const { handler, policy } = hook;
+  const options = { cacheFolder: folders.cache, confineTo: policy.tiedToProject ? project : undefined };
+  return compile(hook.module ?? readModule(handler.module, options), handler.module, folders, policy.rationed);
+}
+
+async function compile(
+  module: HookModule | Promise<HookModule>,
+  path: string,
+  folders: UserFolders,
+  untrusted: boolean,
+): Promise<void> {
   const { signal } = new AbortController();
   try {
-    await loadArtifact(module, { path: origin, cacheFolder: folders.cache, untrusted: true, signal, onMiss() {} });
+    await loadArtifact(await module, { path, cacheFolder: folders.cache, untrusted, signal, onMiss() {} });
   } catch (error) {
     throw new InputError(messageOf(error));
   }

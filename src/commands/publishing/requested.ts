@@ -2,7 +2,7 @@ import type { Inspection } from "./inspect.js";
 import { type Manifest, withoutMatchers } from "./manifest.js";
 
 /** What a hook asks of a config. */
-export type Requested = Pick<Manifest, "events" | "grants" | "timeout" | "limits">;
+export type Requested = Pick<Manifest, "events" | "grants" | "timeout" | "limits" | "onFailure">;
 
 export const TYPED_EVENTS: readonly string[] = [
   ...["PreToolUse", "PostToolUse", "PostToolUseFailure", "PermissionRequest", "UserPromptSubmit", "Stop"],
@@ -11,7 +11,7 @@ export const TYPED_EVENTS: readonly string[] = [
 
 /** A typed hook that names no events gets them all, since it tells them apart itself. */
 export function requestedBy({ manifest, kind }: Pick<Inspection, "manifest" | "kind">): Requested {
-  const { events = {}, grants = {}, timeout, limits } = manifest ?? {};
+  const { events = {}, grants = {}, timeout, limits, onFailure } = manifest ?? {};
   const all = kind === "typed" && Object.keys(events).length === 0;
-  return { events: all ? withoutMatchers(TYPED_EVENTS) : events, grants, timeout, limits };
+  return { events: all ? withoutMatchers(TYPED_EVENTS) : events, grants, timeout, limits, onFailure };
 }

@@ -12,6 +12,7 @@ import { plainText } from "../../system/plain-text.js";
 import type { Environment } from "../../system/user-folders.js";
 import { isUnanswered, type ProjectState, projectState } from "../../trust/parts/state.js";
 import { summaryOf } from "../../trust/parts/wording.js";
+import { fetchMissing, notesOnMissing } from "./fetch-missing.js";
 import { findAgent, pathOutside } from "./find-agent.js";
 import { storeKeptFiles } from "./kept-files.js";
 import { endAs, isAtTerminal, runAgent } from "./run-agent.js";
@@ -81,7 +82,8 @@ export async function guardedLaunch(
   });
 
   let state = await projectState(agent, place, installed);
-  const notes: string[] = [];
+  if (isSession && fetchMissing(state.hooks, { ...place, env })) state = await projectState(agent, place, installed);
+  const notes = isSession ? notesOnMissing(state.hooks) : [];
   const { project } = place;
   if (isSession && project !== undefined) {
     const start = startWith(state);

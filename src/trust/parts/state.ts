@@ -14,8 +14,8 @@ export interface JudgedHook {
   hook: Hook;
   definition: string;
   status: PartStatus;
-  /** It is pinned, and its module has not been downloaded. */
-  isMissing?: boolean;
+  /** It is pinned, and not downloaded. `approved`: the user has approved those bytes, or their signer for this hook. */
+  missing?: "approved" | "unapproved";
 }
 
 /** What a project holds for one agent, and how far the user has approved each thing. */

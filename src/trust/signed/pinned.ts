@@ -67,6 +67,14 @@ export async function findPinned(
   return found;
 }
 
+/** The approvals of an entry's very bytes, or of its signer for a hook of its name. With one, it is fetched unasked. */
+export function approvalsOfPin({ name, sha256, signer }: Fields, approvals: readonly Approval[]): Approval[] {
+  return approvals.filter(
+    ({ definition, digest, release }) =>
+      (digest && digest === sha256) || (release && release.signer === signer && fieldsOf(definition).name === name),
+  );
+}
+
 /** All that can be told before the module is there. */
 function mayFollow(now: Fields, { definition, release }: Approval): boolean {
   const before = fieldsOf(definition);

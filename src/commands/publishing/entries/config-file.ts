@@ -1,5 +1,7 @@
 import { lstatSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
+import { ORGANISATION_FILE, ORGANISATION_FOLDER } from "../../../config/files/organisation.js";
+import type { Origin } from "../../../config/hook.js";
 import type { Place } from "../../../config/place.js";
 import { MAX_CONFIG_BYTES } from "../../../event/limits.js";
 import { InputError } from "../../../system/errors.js";
@@ -7,14 +9,16 @@ import { readExactText } from "../../../system/json-edits.js";
 import { lock } from "../../../system/lock.js";
 import { unwritable } from "../../../system/save-file.js";
 
-/** A `hooks.json` that `add` and `fetch` work on. */
+/** A `hooks.json` that `add`, `fetch` and `update` work on. */
 export interface ConfigFile {
   path: string;
   folder: string;
   isProject: boolean;
 }
 
-export function configFileOf({ project, folders }: Place, isProject: boolean): ConfigFile {
+export function configFileOf({ project, folders }: Place, owner: Origin["owner"]): ConfigFile {
+  const isProject = owner === "project";
+  if (owner === "organisation") return { path: ORGANISATION_FILE, folder: ORGANISATION_FOLDER, isProject };
   if (!isProject) return { path: join(folders.config, "hooks.json"), folder: folders.config, isProject };
   if (!project) throw new InputError("The home folder and / are no project. Run this in a project's folder.");
   const folder = join(project, ".barbless");

@@ -20,12 +20,13 @@ export interface PlanInput {
 /** Follows what changed between two manifests, and keeps whatever the user has set otherwise. */
 export function plan({ entries, before, now, fixed, chosen }: PlanInput): Change {
   const fieldsFor = (handler: JsonObject): JsonObject => {
-    const follow = (key: "timeout" | "limits"): unknown =>
+    const follow = (key: "timeout" | "limits" | "onFailure"): unknown =>
       isDeepStrictEqual(handler[key], before?.[key]) || !handler.type ? now[key] : handler[key];
     const kept = subtractGrants(grantsOf(handler), subtractGrants(before?.grants ?? {}, now.grants));
     const grants = joinGrants(kept, subtractGrants(now.grants, before?.grants ?? {}), chosen.grants ?? {});
     const hasGrants = Object.keys(grants).length > 0;
-    return { ...fixed, grants: hasGrants ? grants : undefined, timeout: follow("timeout"), limits: follow("limits") };
+    const rules = { timeout: follow("timeout"), limits: follow("limits"), onFailure: follow("onFailure") };
+    return { ...fixed, grants: hasGrants ? grants : undefined, ...rules };
   };
 
   const wanted = chosen.events ?? now.events;

@@ -1,5 +1,5 @@
-import { existsSync, rmSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { existsSync, readdirSync, rmSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import { MAX_MODULE_BYTES } from "../../../event/limits.js";
 import { sha256 } from "../../../system/digest.js";
 import { readBytes } from "../../../system/read-file.js";
@@ -34,6 +34,15 @@ export function store(file: ConfigFile, module: string, binary: Uint8Array): voi
 
 export function removeStored(file: ConfigFile, module: string): void {
   rmSync(pathOf(file, module), { force: true });
+}
+
+/** Removes the downloaded modules that a config's text doesn't name, and lists them. What is vendored can't be had again. */
+export function removeUnused(file: ConfigFile, text: string): string[] {
+  const folder = join(file.folder, "modules");
+  const stored = (existsSync(folder) ? readdirSync(folder) : []).map((name) => `./modules/${name}`).filter(isStored);
+  const unused = stored.filter((module) => !text.includes(basename(module)));
+  for (const module of unused) removeStored(file, module);
+  return unused;
 }
 
 function pathOf({ folder, isProject }: ConfigFile, module: string): string {

@@ -15,6 +15,9 @@ const IMAGE_MANIFEST = "application/vnd.oci.image.manifest.v1+json";
 const WASM_CONFIG = "application/vnd.wasm.config.v0+json";
 const WASM_LAYER = "application/wasm";
 
+const MAX_TAG_PAGES = 100;
+const tagList = z.object({ tags: z.nullish(z.array(z.string().check(z.regex(/^\w[\w.-]{0,127}$/)))) });
+
 const layerSchema = z.object({
   mediaType: z.string(),
   digest: z.string().check(z.regex(/^sha256:[\da-f]{64}$/)),
@@ -64,6 +67,24 @@ export async function pull(reference: Reference, env: Environment, pinned?: stri
   const binary = await readBody(await repository.request(`blobs/${digest}`), MAX_MODULE_BYTES, origin);
   checkDigest(binary, digest, origin);
   return binary;
+}
+
+/** A repository's tags. A registry may give them in pages. */
+export async function listTags(reference: Reference, env: Environment): Promise<string[]> {
+  const repository = await Repository.open(reference, "pull", env);
+  const origin = `The tags of ${formatReference({ ...reference, tag: undefined })}`;
+  const tags: string[] = [];
+  let next: string | URL = "tags/list";
+  for (let page = 0; page < MAX_TAG_PAGES; page++) {
+    const response = await repository.request(next);
+    const { data } = tagList.safeParse(parseObject(String(await readBody(response, MIB, origin))));
+    if (!data) throw new InputError(`${origin} can't be read. Ask who runs the registry.`);
+    for (const tag of data.tags ?? []) tags.push(tag);
+    const link = /<([^>]*)>;\s*rel="?next/.exec(response.headers.get("link") ?? "")?.[1];
+    if (!link) return tags;
+    next = checkedUrl(link, new URL(response.url));
+  }
+  throw new InputError(`${origin} fill more than ${MAX_TAG_PAGES} pages. Name the version with \`barbless add\`.`);
 }
 
 async function findLayer(repository: Repository, origin: string): Promise<Descriptor> {

@@ -15,6 +15,8 @@ const errorAnswer = z.object({ errors: z.array(z.object({ message: z.string() })
 /** One repository of a registry, which logs in when the registry asks. */
 export class Repository {
   #authorization?: string;
+  /** Why a login that may be stored could not be had. */
+  #loginFault?: string;
 
   private constructor(
     readonly reference: Reference,
@@ -47,7 +49,12 @@ export class Repository {
   }
 
   async #answer(challenge: string): Promise<string | undefined> {
-    const credentials = await findCredentials(this.reference.host, this.env);
+    const credentials = await findCredentials(this.reference.host, this.env).catch((error: unknown): Credentials => {
+      // A public hook needs no login, though its registry asks for a token.
+      if (this.actions !== "pull" || !(error instanceof InputError)) throw error;
+      this.#loginFault = error.message;
+      return {};
+    });
     if (!/^bearer\s/i.test(challenge)) return basic(credentials);
 
     const parameter = (name: string): string | undefined => {
@@ -75,7 +82,8 @@ export class Repository {
         : status === 404
           ? "Check the name and the tag."
           : "Try again, or ask who runs the registry.";
-    return new InputError(`${formatReference(this.reference)}: ${cause}. ${cure}`);
+    const login = this.#loginFault ? ` No login was sent: ${this.#loginFault}` : "";
+    return new InputError(`${formatReference(this.reference)}: ${cause}. ${cure}${login}`);
   }
 }
 
