@@ -7,9 +7,10 @@ import { defineConfig } from "vitest/config";
 const SYSTEM = [
   "{real-agents,soak,portable,hooks,server,released}/**/*",
   "agents/grok-trust",
-  "commands/publishing/{add,registry,downloads}",
+  "commands/publishing/{add,registry,downloads,update}",
   "commands/authoring/test-command",
   "commands/setup/{shells,doctor}",
+  "config/organisation",
   "docs/pages",
   "package/installed",
   "runners/command/{everyday-hooks,faults}",
@@ -18,7 +19,7 @@ const SYSTEM = [
   "sandbox/host/files/rewrites",
   "sandbox/jail/**/*",
   "toolchain/{node-scripts,moved-scripts,typed-builds}",
-  "trust/{granted,untrusted}",
+  "trust/{granted,team,untrusted}",
 ];
 
 /** Tests of the host's own logic, which take seconds together. The rest are the `sandbox` suite. */

@@ -23,6 +23,7 @@ export async function runPage(page: string, variables: Record<string, string> = 
   writeFile(join(bin, "barbless"), `#!/bin/sh\nexec "${process.execPath}" "${repoFile("dist/cli.cjs")}" "$@"\n`);
   mkdirSync(join(world.root, "node_modules"));
   symlinkSync(repoFile(""), join(world.root, "node_modules/barbless"));
+  world.inHome(".gitconfig", "[user]\nname = Reader\nemail = reader@example.invalid\n");
   const env = { ...world.env, PATH: [bin, dirname(process.execPath), world.env.PATH].join(delimiter) };
   execFileSync("git", ["init", "--quiet"], { cwd: world.project, env, stdio: "ignore" });
 

@@ -46,7 +46,8 @@ function scopeOf(hook: NamedHook, place: Place, onlyHere: boolean | undefined): 
 /** The choices, with one for this scope among them, and that one. */
 function withOwn(all: Choice[], hook: NamedHook, project: string | undefined): [Choice[], Choice] {
   const present = all.find((each) => isFor(hook)(each) && each.project === project);
-  const own = present ?? { hook: hook.name, owner: hook.owner, project };
+  // `scopeOf` has refused the hooks of any other owner.
+  const own = present ?? { hook: hook.name, owner: hook.owner as Choice["owner"], project };
   return [present ? all : [...all, own], own];
 }
 

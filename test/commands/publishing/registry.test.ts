@@ -122,7 +122,9 @@ test("a password comes from Docker's config or from a credential helper", async 
     expect(await world.barbless(["inspect", `${host}/guard`], { env })).toMatchObject(succeeded);
   }
   world.inHome("docker/config.json", { credsStore: "absent" });
-  expect(await world.barbless(publish, { env })).toMatchObject(failedWith("docker-credential-absent is not installed"));
+  for (const command of [publish, ["add", `${host}/guard`]]) {
+    expect(await world.barbless(command, { env })).toMatchObject(failedWith("docker-credential-absent is not installed"));
+  }
 });
 
 test("the token flow works over TLS: anyone pulls, and a password or a refresh token pushes", async (context) => {
@@ -158,7 +160,9 @@ test("the token flow works over TLS: anyone pulls, and a password or a refresh t
   expect(await user().barbless(publish, options)).toMatchObject(failedWith("who may pull and push"));
   expect(await user(host).barbless(publish, options)).toMatchObject(succeeded);
   expect(await user(host, { identitytoken: "lasting" }).barbless(publish, options)).toMatchObject(succeeded);
-  expect(await user().barbless(["add", `${host}/team/guard`, "-y"], options)).toMatchObject(succeeded);
+  const anyone = user();
+  anyone.inHome(".docker/config.json", { credsStore: "gone" });
+  expect(await anyone.barbless(["add", `${host}/team/guard`, "-y"], options)).toMatchObject(succeeded);
 });
 
 /** A registry that wants a password, and has its blobs and uploads served by `elsewhere`. */

@@ -45,14 +45,14 @@ export async function startRegistry(context: TestContext, { auth, tls }: { auth?
   const program = needProgram(context, "docker-registry");
   const folder = mkdtempSync(join(tmpdir(), "registry-"));
   const storage = join(folder, "storage");
-  const http = { addr: "127.0.0.1:0", tls };
-  const config = writeFile(join(folder, "config.yml"), {
-    version: "0.1",
-    storage: { filesystem: { rootdirectory: storage } },
-    http,
-    auth,
-  });
-  const child = spawn(program, ["serve", config], { stdio: ["ignore", "ignore", "pipe"] });
+  const configAt = (addr: string) =>
+    writeFile(join(folder, "config.yml"), {
+      version: "0.1",
+      storage: { filesystem: { rootdirectory: storage } },
+      http: { addr, tls },
+      auth,
+    });
+  const child = spawn(program, ["serve", configAt("127.0.0.1:0")], { stdio: ["ignore", "ignore", "pipe"] });
   onTestFinished(() => void child.kill("SIGKILL"));
   const host = await new Promise<string>((resolve, reject) => {
     let log = "";
@@ -64,5 +64,5 @@ export async function startRegistry(context: TestContext, { auth, tls }: { auth?
     child.on("exit", () => reject(new Error(log)));
   });
   const blobFile = (hex: string) => join(storage, "docker/registry/v2/blobs/sha256", hex.slice(0, 2), hex, "data");
-  return { host, blobFile };
+  return { host, blobFile, configAt };
 }
