@@ -9,6 +9,7 @@ const SYSTEM = [
   "agents/grok-trust",
   "commands/publishing/{add,registry,downloads}",
   "commands/authoring/test-command",
+  "commands/everyday/*",
   "commands/setup/{shells,doctor}",
   "docs/pages",
   "package/installed",

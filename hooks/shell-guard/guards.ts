@@ -8,7 +8,9 @@ import { wordsOf } from "../shared/words.js";
 import { GUARDS, type Report } from "./rules.js";
 
 /** They change no config, approval or installation. Any other subcommand may, a future one included. */
-const HARMLESS = new Set(wordsOf("list check log status inspect explain doctor help completion new build test"));
+const HARMLESS = new Set(
+  wordsOf("list check log choices status inspect explain doctor help completion new build test"),
+);
 /** These alone are known to heed `--dry-run`. */
 const REHEARSES = new Set(["install", "uninstall"]);
 /** Enough to know Barbless by where its name is hidden. */

@@ -1,15 +1,17 @@
 import type { Command } from "commander";
 import { locate } from "../../config/place.js";
 import { plainText } from "../../system/plain-text.js";
+import { readyMadeNames, readyMadeSource } from "../../system/ready-made.js";
 import { userFolders } from "../../system/user-folders.js";
 import { confirm } from "../confirm.js";
 import { append } from "../discovery-flags.js";
+import { printJson } from "../json-output.js";
 import { type AddOptions, add } from "./add.js";
 import { describeInspection, describeReadyMade } from "./describe.js";
 import { fetchPinned } from "./fetch.js";
 import { inspect } from "./inspect.js";
 import { defaultKeyFile, generateKey } from "./keys.js";
-import { grantsSchema } from "./manifest.js";
+import { declaredManifest, grantsSchema } from "./manifest.js";
 import { parseChecked, parseJson } from "./parse-json.js";
 import { type PublishOptions, publish } from "./publish.js";
 import { obtain } from "./sources/obtain.js";
@@ -66,7 +68,10 @@ export function register(program: Command): void {
       parseChecked(grantsSchema, text, "--grants"),
     )
     .option("--hook-config <json>", "the hook's own `config`", (text) => parseJson(text, "--hook-config"))
-    .action(async (sources: string[], flags: AddOptions & { yes?: boolean }) => {
+    .option("--json", "with no source, print the ready-made hooks' manifests")
+    .action(async (sources: string[], flags: AddOptions & { yes?: boolean; json?: boolean }) => {
+      if (sources.length === 0 && flags.json)
+        return printJson(readyMadeNames().map((name) => declaredManifest(readyMadeSource(name))));
       if (sources.length === 0) return console.log(describeReadyMade());
       const agree = async (offers: string[]): Promise<boolean> => {
         console.log(offers.join("\n\n"));

@@ -36,9 +36,11 @@ const CONFIGURES = /^(?:add|update|install|uninstall|trust)$/;
 const IS_BARBLESS = /(?:^|[/ ])barbless(?:@[^/]*|[)`])?$|dist\/(?:cli\.cjs|commands\.js)$/;
 const IN_CODE = /barbless["', [\]]{1,8}(?:allow-once|disable|enable|remove|configure|adopt)\b/;
 const INTERPRETER = /^(?:node|nodejs|bun|deno|python[\d.]*|ruby|perl|php|at|tmux|screen|script|expect)$/;
-/** They change no file, and start no program that the line doesn't list by itself. */
-const ONLY_READS =
-  /^(?:|cat|head|tail|less|ls|stat|wc|e?grep|rg|jq|diff|cmp|file|du|echo|printf|cd|test|\[|realpath|readlink|barbless)$/;
+/** Without a flag that writes, they change no file. */
+const READS =
+  /^(?:|cat|head|tail|less|ls|stat|wc|grep|rg|jq|sed|find|diff|cmp|file|du|echo|printf|cd|test|\[|realpath|readlink|barbless)$/;
+const WRITING_FLAG = /^-(?:[a-zA-Z]?i|o.|-in-place|-output|delete|exec|ok|fprint)|^-o$/;
+const INSTALLER = /^(?:npm|pnpm|yarn|bun|volta)$/;
 const GIT_READS = /^(?:add|commit|diff|log|show|status|blame|ls-files|grep)$/;
 
 export class OwnGuard {
@@ -90,10 +92,10 @@ export class OwnGuard {
     const onWord = (word: string): OwnObjection | undefined =>
       this.#onPath(this.#resolve(here, word.replace(/^[\w-]+=/, "")));
     const found = redirects.map(({ writes, target }) => (writes ? onWord(target.text) : undefined));
-    const onlyReads = ONLY_READS.test(program) || (program === "git" && GIT_READS.test(args[0] ?? ""));
-    if (program === "barbless" || !onlyReads) found.push(onSubcommand(words));
+    const reads = onlyReads(program, args);
+    if (program === "barbless" || !reads) found.push(onSubcommand(words, program));
     if (INTERPRETER.test(program)) found.push(this.#onCode([...args, input].join(" "), here));
-    else if (!onlyReads) for (const arg of args) if (!arg.startsWith("-") || arg.includes("=")) found.push(onWord(arg));
+    else if (!reads) for (const arg of args) if (!arg.startsWith("-") || arg.includes("=")) found.push(onWord(arg));
     return strongest(found);
   }
 
@@ -122,20 +124,27 @@ export class OwnGuard {
   }
 }
 
-function onSubcommand(words: ShellCommand["words"]): OwnObjection | undefined {
-  const at = words.findLastIndex(
-    ({ text, expands }, index) =>
-      (IS_BARBLESS.test(text.slice(-200)) || (index === 0 && expands)) && words[index + 1] !== undefined,
-  );
-  const [subcommand, ...rest] = at < 0 ? [] : words.slice(at + 1).filter(({ text }) => text !== "--");
-  if (!subcommand) return undefined;
-  // A computed program may be any, and most have a `remove`.
-  if (!IS_BARBLESS.test(words[at]?.text.slice(-200) ?? ""))
-    return subcommand.text === "allow-once" ? CHOOSING : undefined;
-  if (rest.length === 1 && /^(?:--help|-h)$/.test(rest[0]?.text ?? "")) return undefined;
-  if (CHOOSES.test(subcommand.text)) return CHOOSING;
-  const onlyLists = subcommand.text === "add" && rest.length === 0;
-  return (CONFIGURES.test(subcommand.text) && !onlyLists) || (at === 0 && subcommand.expands) ? CONFIGURING : undefined;
+function onlyReads(program: string, args: readonly string[]): boolean {
+  if (program === "git") return GIT_READS.test(args[0] ?? "");
+  return READS.test(program) && !args.some((arg) => WRITING_FLAG.test(arg) && program !== "grep" && program !== "rg");
+}
+
+/** Barbless may stand anywhere among the words, behind a program that starts it. */
+function onSubcommand(all: ShellCommand["words"], program: string): OwnObjection | undefined {
+  const words = all.filter(({ text }) => text !== "--");
+  const removes = INSTALLER.test(program) && words.some(({ text }) => /^(?:uninstall|remove|rm|un|unlink)$/.test(text));
+  const found = words.map(({ text, expands }, at) => {
+    const { text: subcommand = "", expands: isComputed = false } = words[at + 1] ?? {};
+    // A computed program may be any, and most have a `remove`.
+    if (!IS_BARBLESS.test(text.slice(-200)))
+      return at === 0 && expands && subcommand === "allow-once" ? CHOOSING : undefined;
+    const left = words.length - at - 2;
+    if (left === 1 && /^(?:--help|-h)$/.test(words[at + 2]?.text ?? "")) return undefined;
+    if (CHOOSES.test(subcommand)) return CHOOSING;
+    const onlyLists = subcommand === "add" && left === 0;
+    return removes || (CONFIGURES.test(subcommand) && !onlyLists) || (at === 0 && isComputed) ? CONFIGURING : undefined;
+  });
+  return strongest(found);
 }
 
 export function strongest(found: readonly (OwnObjection | undefined)[]): OwnObjection | undefined {

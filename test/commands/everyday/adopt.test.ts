@@ -1,0 +1,79 @@
+import { readFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { hooksOn, makeWorld, shellEvent } from "../../support/world.js";
+
+const read = (file: string) => readFileSync(file, "utf8");
+const command = (line: string, more = {}) => ({ type: "command", command: line, ...more });
+
+test("hooks move, judge every agent's calls, and go back byte for byte", async () => {
+  const world = makeWorld();
+  const script = world.inHome(
+    "guard.js",
+    `
+    const { tool_input } = JSON.parse(require("fs").readFileSync(0, "utf8"));
+    if (tool_input.command.includes("prod")) { console.error("Not prod."); process.exit(2); }`,
+  );
+  const { hooks } = hooksOn("PreToolUse", [command(`node ${script}`), command("true", { enabled: false })], "Bash");
+  const settings = { model: "x", hooks: { ...hooks, Stop: [{ hooks: [{ type: "prompt", prompt: "Done?" }] }] } };
+  const file = world.inHome(".claude/settings.json", JSON.stringify(settings, null, "\t").replaceAll("\n", "\r\n"));
+  expect((await world.barbless(["adopt", "claude", "--yes"])).stderr).toContain("barbless install claude");
+  await world.barbless(["install", "claude", "--no-launcher"]);
+  const before = read(file);
+
+  const declined = await world.barbless(["adopt", "claude"], { stdin: "n\n" });
+  expect(declined.stdout).toMatch(/Moves: node .*guard.js \(PreToolUse\), as Wasm.*Stays: prompt.*\n-.*guard\.js/s);
+  expect(read(file)).toBe(before);
+  await world.barbless(["adopt", "claude", "--yes"]);
+  expect(read(file)).not.toContain("guard.js");
+  const engine = await world.engine({ sources: ["barbless"] });
+  const { decision, runs } = await engine.dispatch(shellEvent("deploy prod", "grok"));
+  expect([decision, runs]).toMatchObject(["deny", [{ fuel: expect.any(Number) }, { hook: "true", status: "ok" }]]);
+
+  await world.barbless(["adopt", "claude", "--undo", "--yes"]);
+  expect(read(file)).toBe(before);
+  expect((await (await world.engine({ sources: ["barbless"] })).dispatch(shellEvent("deploy prod"))).runs).toEqual([]);
+
+  await world.barbless(["adopt", "claude", "--yes"]);
+  world.inHome(".claude/settings.json", read(file).replace('"x"', '"y"'));
+  await world.barbless(["uninstall", "claude"]);
+  expect(JSON.parse(read(file))).toEqual({
+    ...settings,
+    model: "y",
+    hooks: { ...settings.hooks, ...hooksOn("PreToolUse", [command(`node ${script}`), command("true")], "Bash").hooks },
+  });
+});
+
+test.for([
+  [
+    "gemini",
+    ".gemini/settings.json",
+    hooksOn(
+      "BeforeTool",
+      [command("grep -q run_shell_command && echo No >&2 && exit 2", { timeout: 30_000 })],
+      "run_shell_command",
+    ),
+  ],
+  ["grok", ".grok/hooks/mine.json", hooksOn("PreToolUse", [command("bin/no.sh", { timeout: 30 })])],
+  ["codex", ".codex/hooks.json", hooksOn("PreToolUse", [command("echo No >&2; exit 2", { timeout: 30 })])],
+])("a hook of %s keeps that agent's rules", async ([agent, path, config]) => {
+  const world = makeWorld();
+  world.inHome(".grok/hooks/bin/no.sh", "#!/bin/sh\necho No >&2; exit 2");
+  const file = world.inHome(path, config);
+  await world.barbless(["install", agent, "--no-launcher"]);
+  const before = read(file);
+  await world.barbless(["adopt", agent, "--yes"]);
+
+  const engine = await world.engine({ sources: ["barbless"] });
+  expect(await engine.dispatch(shellEvent("ls", "claude", { cwd: world.project }))).toMatchObject({
+    decision: "deny",
+    reason: "No",
+  });
+  expect(JSON.parse((await world.barbless(["list", "--json", "--sources", "barbless"])).stdout)).toMatchObject([
+    { timeoutMs: 30_000 },
+  ]);
+  // Its approval of Barbless's entry is tied to the place.
+  if (agent === "codex")
+    expect(JSON.parse(read(file)).hooks.PreToolUse[1]).toEqual(JSON.parse(before).hooks.PreToolUse[1]);
+  await world.barbless(["adopt", agent, "--undo", "--yes"]);
+  expect(read(file)).toBe(before);
+});
