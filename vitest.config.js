@@ -9,6 +9,7 @@ const SYSTEM = [
   "agents/grok-trust",
   "commands/publishing/{add,registry,downloads,update}",
   "commands/authoring/test-command",
+  "commands/everyday/*",
   "commands/setup/{shells,doctor}",
   "config/organisation",
   "docs/pages",

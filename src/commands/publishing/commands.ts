@@ -3,6 +3,7 @@ import { ORGANISATION_FILE } from "../../config/files/organisation.js";
 import type { Origin } from "../../config/hook.js";
 import { locate } from "../../config/place.js";
 import { plainText } from "../../system/plain-text.js";
+import { readyMadeNames, readyMadeSource } from "../../system/ready-made.js";
 import { userFolders } from "../../system/user-folders.js";
 import { confirm } from "../confirm.js";
 import { append } from "../discovery-flags.js";
@@ -13,7 +14,7 @@ import { configFileOf } from "./entries/config-file.js";
 import { describeFetched, type Fetched, fetchAndBuild, fetchPinned, fromApprovedPublisher } from "./fetch.js";
 import { inspect } from "./inspect.js";
 import { defaultKeyFile, generateKey } from "./keys.js";
-import { grantsSchema } from "./manifest.js";
+import { declaredManifest, grantsSchema } from "./manifest.js";
 import { parseChecked, parseJson } from "./parse-json.js";
 import { describePublished, type PublishOptions, publish } from "./publish.js";
 import { obtain } from "./sources/obtain.js";
@@ -80,7 +81,10 @@ export function register(program: Command): void {
       parseChecked(grantsSchema, text, "--grants"),
     )
     .option("--hook-config <json>", "the hook's own `config`", (text) => parseJson(text, "--hook-config"))
-    .action(async (sources: string[], flags: Omit<AddOptions, "owner"> & OwnerFlags & { yes?: boolean }) => {
+    .option("--json", "with no source, print the ready-made hooks' manifests")
+    .action(async (sources: string[], flags: Omit<AddOptions, "owner"> & OwnerFlags & { yes?: boolean; json?: boolean }) => {
+      if (sources.length === 0 && flags.json)
+        return printJson(readyMadeNames().map((name) => declaredManifest(readyMadeSource(name))));
       if (sources.length === 0) return console.log(describeReadyMade());
       const agree = async (offers: string[]): Promise<boolean> => {
         console.log(offers.join("\n\n"));
