@@ -59,7 +59,8 @@ test("no choice or exception of the user's reaches its hooks", async (context) =
   world.own({});
   world.manage(hooksOn("PreToolUse", [POLICY]));
 
-  expect((await world.judge()).reason).toContain("No exception or switch of the user's lifts that.");
+  const { stdout, stderr } = await world.barbless(["dispatch"], { stdin: shellEvent("ls", "claude", { cwd: world.project }) });
+  expect(stdout + stderr).toContain("No exception or switch of the user's lifts that.");
   for (const command of ["allow-once --yes", "disable policy --project", "remove policy"]) {
     expect(await world.barbless(command.split(" ")), command).toMatchObject({ exitCode: 1 });
   }
@@ -128,7 +129,7 @@ test("add writes it, and it has no say in a hook's own tests", async (context) =
   expect((await world.barbless(["add", file, "--organisation", "--yes"])).stdout).toContain("/etc/barbless/hooks.json");
   expect((await world.judge()).decision).toBe("deny");
 
-  world.inProject("quiet.cases.json", { cases: [{ shell: "ls", expect: "pass" }] });
+  world.inProject("quiet.cases.json", { version: 1, cases: [{ shell: "ls", expect: "pass" }] });
   const quiet = world.inProject("quiet.wasm", guard({ events: { PreToolUse: "Read" } }));
   expect(await world.barbless(["test", quiet, "--agent", "claude"])).toMatchObject({ exitCode: 0 });
 });

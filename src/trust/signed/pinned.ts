@@ -1,5 +1,5 @@
 // A project's hook that `add` pinned, under the approval of its bytes or of its signer.
-import { readdirSync } from "node:fs";
+import { readdirSync, statSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import type { Hook, WasmHandler } from "../../config/hook.js";
@@ -112,12 +112,15 @@ function covers(approval: Approval, now: Fields, release: Release, digest: strin
   );
 }
 
-/** The other stored versions of a module, which `add` names NAME-DIGEST.wasm. */
+/** The other stored versions of a module, which `add` names NAME-DIGEST.wasm. Of many, those downloaded last. */
 function othersBeside(module: string, project: string): string[] {
   const stemOf = (name: string): string => name.replace(/-[\da-f]{12}\.wasm$/, "");
   const folder = relative(project, dirname(module));
-  const names = [project, ...checkoutsSharedWith(project)]
-    .flatMap((root) => attempt(() => readdirSync(join(root, folder))) ?? [])
-    .filter((name) => stemOf(name) === stemOf(basename(module)));
-  return [...new Set(names)].slice(0, MAX_STAND_INS).map((name) => join(project, folder, name));
+  const found = [project, ...checkoutsSharedWith(project)].flatMap((root) =>
+    (attempt(() => readdirSync(join(root, folder))) ?? [])
+      .filter((name) => stemOf(name) === stemOf(basename(module)))
+      .map((name) => ({ name, time: attempt(() => statSync(join(root, folder, name)).mtimeMs) ?? 0 })),
+  );
+  const names = new Set(found.sort((a, b) => b.time - a.time).map(({ name }) => name));
+  return [...names].slice(0, MAX_STAND_INS).map((name) => join(project, folder, name));
 }

@@ -64,7 +64,7 @@ test("publish stops at a case that fails", async () => {
   const world = makeWorld();
   world.inProject("guard.wasm", guard());
   const publish = (expected: string) => {
-    world.inProject("cases.json", { cases: [{ shell: "ls", agents: ["claude"], expect: expected }] });
+    world.inProject("cases.json", { version: 1, cases: [{ shell: "ls", agents: ["claude"], expect: expected }] });
     return world.barbless(["publish", "guard.wasm", "-o", "out.wasm", "--json"]);
   };
   expect(await publish("pass")).toMatchObject({ exitCode: 1, stderr: expect.stringContaining("1 of the 1 cases") });
