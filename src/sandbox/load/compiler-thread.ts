@@ -12,6 +12,8 @@ export interface CompilerJob {
   binary: Uint8Array;
   cacheKey: string;
   cacheFolder: string;
+  /** Ends the job where jco would have to run. */
+  withoutJco?: boolean;
 }
 
 export type Refusal = { refusal: string };
@@ -58,7 +60,7 @@ async function compileAndKeep(job: CompilerJob, untrusted: boolean, signal: Abor
   try {
     answer = await (untrusted
       ? lines.untrusted.run(() => runTrial(job, signal))
-      : lines.own.run(() => runThread(job, signal)));
+      : lines.own.run(() => runOwn(job, signal)));
   } catch (error) {
     if (error instanceof ChildDied) throw new RefusedBinary(tooCostly(`is too much to compile: ${error.message}`));
     throw new Error(`could not be compiled: ${messageOf(error)}.`);
@@ -71,6 +73,14 @@ async function compileAndKeep(job: CompilerJob, untrusted: boolean, signal: Abor
 
 export function tooCostly(cause: string): string {
   return `${cause}. Split its largest functions, or make it smaller.`;
+}
+
+/** jco is faster in a process, which has V8's flags to itself. A thread starts sooner, and works on a full disk too. */
+async function runOwn(job: CompilerJob, signal: AbortSignal): Promise<CompilerAnswer> {
+  const answer = await runThread<CompilerAnswer | null>({ ...job, withoutJco: true }, signal);
+  if (answer) return answer;
+  const options = { untrusted: false, signal, flags: [`--max-old-space-size=${HEAP_MB}`] };
+  return runInChild<CompilerAnswer>("compiler", job, options).catch(() => runThread(job, signal));
 }
 
 async function runTrial(job: CompilerJob, signal: AbortSignal): Promise<CompilerAnswer> {
@@ -87,7 +97,7 @@ async function runTrial(job: CompilerJob, signal: AbortSignal): Promise<Compiler
   return { compiled };
 }
 
-export async function runThread(job: CompilerJob, closed?: AbortSignal): Promise<CompilerAnswer> {
+export async function runThread<Answer = CompilerAnswer>(job: CompilerJob, closed?: AbortSignal): Promise<Answer> {
   closed?.throwIfAborted();
   const thread = new Worker(packageFile("dist/compiler.js"), {
     workerData: job,
