@@ -64,7 +64,12 @@ const [versions, jco, libraries, ...bundles] = await Promise.all([
   // These end up in other people's bundles and folders, so each is one file that needs no other.
   build({
     ...common,
-    entryPoints: { "for-bundlers": "src/for-bundlers.ts", guest: "guest-sdk/index.ts" },
+    entryPoints: {
+      "for-bundlers": "src/for-bundlers.ts",
+      guest: "guest-sdk/index.ts",
+      "openai-agents": "src/adapters/openai-agents.ts",
+      "vercel-ai": "src/adapters/vercel-ai.ts",
+    },
     format: "esm",
     // Other bundlers read comments in these.
     minifyWhitespace: false,

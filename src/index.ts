@@ -1,5 +1,5 @@
 export { type ClaudeAgentHooks, type ClaudeAgentHooksOptions, claudeAgentHooks } from "./adapters/claude-agent-sdk.js";
-export type { EventInput } from "./agents/index.js";
+export type { EventInput, OwnAction } from "./agents/index.js";
 export type { Scope, Source } from "./config/hook.js";
 export { createEngine, type DispatchOptions, type Engine, type EngineOptions } from "./engine/engine.js";
 export type { Agent } from "./event/agent.js";

@@ -5,4 +5,4 @@ export { payloadFor, toolResultOf } from "./payload.js";
 export { readReply } from "./read-reply.js";
 export { receive, withToolInput } from "./receive.js";
 export { readingsOf } from "./tools/readings.js";
-export type { EventInput } from "./typed-event.js";
+export type { EventInput, OwnAction } from "./typed-event.js";

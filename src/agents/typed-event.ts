@@ -16,17 +16,32 @@ import { homeOf } from "../system/user-folders.js";
 import { writeOccurrence } from "./occurrence.js";
 import { COMMON, PROFILES } from "./profiles.js";
 import type { ReceiveOptions } from "./receive.js";
+import { withHome } from "./tools/paths.js";
 import { readTool } from "./tools/read-tool.js";
 import { toolNameIn, translateTool } from "./tools/translate.js";
 import { compact } from "./values.js";
 
-/** A tool call of an embedder's own. Without `name` and `input` it gets those of the session's agent. */
-type ToolInput = ToolAction & { name?: string; id?: string; input?: JsonObject };
+/** What a tool of an embedder's own does. A command's `cwd` is the folder that the call names for it. */
+export type OwnAction = Exclude<ToolAction, { kind: "shell" }> | { kind: "shell"; command: string; cwd?: string };
 
-type WithToolInput<Each> = Each extends { tool: ToolCall } ? Omit<Each, "tool"> & { tool: ToolInput } : Each;
+/** Without `name` and `input` a call gets those of the session's agent. */
+type ToolInput = (Exclude<OwnAction, { kind: "other" }> | { kind: "other"; name: string }) & {
+  name?: string;
+  id?: string;
+  input?: JsonObject;
+};
+
+/** These are false unless they are given. */
+type Flag = "alreadyContinued" | "interrupted";
+
+type AsInput<Each> = Each extends unknown
+  ? { [Key in keyof Each as Exclude<Key, Flag>]: Key extends "tool" ? ToolInput : Each[Key] } & {
+      [Key in keyof Each as Extract<Key, Flag>]?: boolean;
+    }
+  : never;
 
 /** An event as an embedder gives it. Relative paths start from the session's `cwd`. */
-export type EventInput = WithToolInput<Occurrence> & {
+export type EventInput = AsInput<Occurrence> & {
   session?: Partial<Session>;
   /** The output of a tool that has run. */
   result?: { text: string; exitCode?: number };
@@ -42,7 +57,8 @@ export function receiveTyped(value: JsonObject, options: ReceiveOptions): Receiv
   const agent = given?.agent ?? options.agent ?? COMMON;
   const session: Session = { ...given, agent, id: given?.id ?? "", cwd: resolve(options.cwd, given?.cwd ?? "") };
   if (options.env) session.home ??= homeOf(options.env);
-  const tool = "tool" in occurrence && occurrence.tool ? completeTool(occurrence.tool, session) : undefined;
+  const { cwd: folder, ...call } = (("tool" in occurrence && occurrence.tool) || {}) as ToolInput & { cwd?: string };
+  const tool = call.kind && completeTool(call, session);
   const event = { ...occurrence, ...(tool && { tool }), session } as Event;
   const name = event.kind === "other" ? event.name : event.kind.replace(/^./, (first) => first.toUpperCase());
 
@@ -59,6 +75,7 @@ export function receiveTyped(value: JsonObject, options: ReceiveOptions): Receiv
       return payload;
     },
   };
+  if (folder) [received.agentCwd, session.cwd] = [session.cwd, resolve(session.cwd, withHome(folder, session))];
   typedEvents.set(received, parsed.data as EventInput);
   return received;
 }
@@ -77,6 +94,7 @@ export function withTypedInput(received: Received, input: JsonObject): Received 
   const fields = { tool_name: toolNameIn(session.agent, tool, session.agent), tool_input: input };
   const read = readTool(fields, session);
   const rewritten = receiveTyped({ ...given, session, tool: { ...read.tool, name: tool.name, id: tool.id } }, session);
+  if (received.agentCwd) rewritten.agentCwd = received.agentCwd;
   if (read.incomplete) rewritten.incomplete = read.incomplete;
   return rewritten;
 }
@@ -103,7 +121,7 @@ const kind = z.enum(["create", "update", "delete", "move"]);
 const toolSchema = kinds(
   { name: maybe, id: maybe, input: z.optional(z.record(text, z.unknown())) },
   {
-    shell: { command: text },
+    shell: { command: text, cwd: maybe },
     edit: { changes: z.array(z.object({ kind, path: text, oldText: maybe, newText: text, movedTo: maybe })) },
     read: { path: text },
     search: { pattern: text, path: maybe },

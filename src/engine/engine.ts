@@ -1,4 +1,5 @@
-import { answer, receive } from "../agents/index.js";
+/// <reference lib="esnext.disposable" preserve="true" />
+import { answer, type EventInput, receive } from "../agents/index.js";
 import { describeProblem, type Scope } from "../config/hook.js";
 import { type DiscoveryOptions, locate, type Place } from "../config/place.js";
 import { createSelector } from "../config/select.js";
@@ -16,6 +17,7 @@ import type { Environment } from "../system/user-folders.js";
 import type { AdmittedHook } from "../trust/admit.js";
 import { AgentsGuards, type LeftToAgent } from "./agents-guards.js";
 import { type Dispatched, dispatch, emptyOutcome } from "./dispatch.js";
+import type { EventArgument } from "./event-argument.js";
 import { capNotices } from "./fail-open.js";
 import type { Guards } from "./judge-rewrite.js";
 import { type LoadedHooks, loadHooks } from "./load-hooks.js";
@@ -41,14 +43,21 @@ export interface DispatchOptions {
   env?: Environment;
 }
 
-export interface Engine {
+interface Judge<Result> {
+  (event: EventInput, options?: DispatchOptions): Promise<Result>;
+  <const Given>(event: EventArgument<Given>, options?: DispatchOptions): Promise<Result>;
+}
+
+export interface Engine extends AsyncDisposable {
+  /** The folder that an event's relative paths start from, unless it names another. */
+  readonly cwd: string;
   /** Judges a typed event, or any agent's JSON. It never rejects over a hook, a config or an event. */
-  dispatch(payload: unknown, options?: DispatchOptions): Promise<Outcome>;
+  dispatch: Judge<Outcome>;
   /** As `dispatch`, with the outcome also put as the calling agent expects it from a hook. */
-  respond(payload: unknown, options?: DispatchOptions): Promise<{ outcome: Outcome; reply: Reply }>;
+  respond: Judge<{ outcome: Outcome; reply: Reply }>;
   /** Makes a sub-agent's or a skill's hooks active, in one session or in all, until the result is called. */
   openScope(scope: Scope, sessionId?: string): () => void;
-  /** Waits for the dispatches under way, writes the log and lets the workers go. */
+  /** Waits for the dispatches under way, writes the log and lets the workers go. `await using` calls it. */
   close(): Promise<void>;
 }
 
@@ -114,6 +123,12 @@ class LiveEngine implements Engine {
   openScope = (scope: Scope, sessionId?: string): (() => void) => this.#sessions.openScope(scope, sessionId);
 
   close = (): Promise<void> => this.#lifetime.close();
+
+  [Symbol.asyncDispose] = this.close;
+
+  get cwd(): string {
+    return this.#place.cwd;
+  }
 
   #receive(payload: unknown, { agent, cwd, env }: DispatchOptions): Received {
     return receive(payload, { agent, cwd: cwd ?? this.#place.cwd, env: env ?? this.#place.env });

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs the real agents that the tests in this folder drive, at the versions they were written for.
+# Installs the real agents and SDKs that the tests in this folder drive, at the versions they were written for.
 # Usage: test/real-agents/install.sh FOLDER, then run the tests with BARBLESS_AGENTS=FOLDER. Linux only.
 set -eu
 
@@ -14,8 +14,11 @@ cat > package.json <<'JSON'
     "@anthropic-ai/claude-agent-sdk": "0.3.358",
     "@anthropic-ai/claude-code": "2.1.358",
     "@google/gemini-cli": "0.72.0",
+    "@openai/agents": "0.20.0",
     "@openai/codex": "0.177.3",
-    "@xai-official/grok": "1.0.41"
+    "@xai-official/grok": "1.0.41",
+    "ai": "7.1.5",
+    "zod": "4.6.7"
   }
 }
 JSON

@@ -49,9 +49,14 @@ function shell(input: JsonObject): ToolAction | undefined {
 }
 
 /** From a line, or from a list of words. */
-export function commandLine(value: unknown): string | undefined {
+function commandLine(value: unknown): string | undefined {
   const isArgv = Array.isArray(value) && value.every((word) => typeof word === "string");
   return isArgv ? value.map(quoteWord).join(" ") : asString(value);
+}
+
+/** The command under a key, with the `args` beside it. */
+export function commandIn(input: JsonObject, key: string): string {
+  return [commandLine(input[key]), Array.isArray(input.args) && commandLine(input.args)].filter(Boolean).join(" ");
 }
 
 function quoteWord(word: string): string {

@@ -48,7 +48,7 @@ const LISTS = words("list|ls|glob|tree|stat|info");
 const READS = words("read|view|get|show|open|cat|search|grep|find|upload|send|copy");
 
 /** `readFile` and `read-file` are `read_file`. */
-function inWords(name: string): string {
+export function inWords(name: string): string {
   return name
     .slice(-100)
     .replace(/(?<=[a-z])(?=[A-Z])|[^\w]/g, "_")

@@ -1,14 +1,14 @@
 // All that a call does which its one action doesn't say.
 import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import type { FileChange, JsonObject, Session, ToolAction, ToolCall } from "../../event/event.js";
+import type { FileChange, Session, ToolAction, ToolCall } from "../../event/event.js";
 import { MAX_READINGS } from "../../event/limits.js";
 import { attempt, InputError } from "../../system/errors.js";
 import { namesThroughLinks } from "../../system/links.js";
 import { PROFILES } from "../profiles.js";
 import type { Protocol } from "../protocol.js";
 import { stringsIn } from "../values.js";
-import { addressesIn, commandLine, isCommonTool } from "./action.js";
+import { addressesIn, commandIn, isCommonTool } from "./action.js";
 import {
   type Argument,
   type ArgumentUse,
@@ -106,10 +106,6 @@ const PATH_USES: Partial<Record<ToolAction["kind"], ArgumentUse[]>> = {
   listFiles: ["list"],
   edit: ["write"],
 };
-
-function commandIn(input: JsonObject, key: string): string {
-  return [commandLine(input[key]), Array.isArray(input.args) && commandLine(input.args)].filter(Boolean).join(" ");
-}
 
 /** An address is no path, but for a file's. */
 function localPath(text: string, use: ArgumentUse): string | undefined {

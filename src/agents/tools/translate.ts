@@ -1,11 +1,12 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Agent } from "../../event/agent.js";
-import type { FileChange, JsonObject, Session, ToolAction, ToolCall } from "../../event/event.js";
+import type { JsonObject, Session, ToolCall } from "../../event/event.js";
 import { PROFILES } from "../profiles.js";
 import type { ToolSpelling } from "../protocol.js";
-import { compact, omit, renameKeys, reversed } from "../values.js";
+import { omit, renameKeys, reversed } from "../values.js";
 import { isCommonTool } from "./action.js";
 import { writePatch } from "./patch.js";
+import { inputOf, plainName } from "./plain-call.js";
 import { readTool, spellingOf, toCommonKeys } from "./read-tool.js";
 
 export interface SpelledTool {
@@ -41,52 +42,6 @@ function commonName(tool: ToolCall, caller: Agent): string {
   const named = spellingOf(PROFILES[caller].protocol, tool.name)?.common;
   if (!named && tool.name !== "apply_patch" && isCommonTool(tool.name)) return tool.name;
   return plainName(tool) ?? named ?? tool.name;
-}
-
-const PLAIN_NAMES: Partial<Record<ToolAction["kind"], string>> = {
-  shell: "Bash",
-  read: "Read",
-  search: "Grep",
-  listFiles: "Glob",
-  fetch: "WebFetch",
-  webSearch: "WebSearch",
-  subagent: "Agent",
-};
-
-/** The common name of the simplest tool that does this. */
-function plainName(action: ToolAction): string | undefined {
-  if (action.kind !== "edit") return PLAIN_NAMES[action.kind];
-  return action.changes.length > 0 && action.changes.every(isWholeFile) ? "Write" : "Edit";
-}
-
-function isWholeFile({ kind }: FileChange): boolean {
-  return kind === "create" || kind === "delete";
-}
-
-function inputOf(action: ToolAction, name: string): JsonObject {
-  switch (action.kind) {
-    case "shell":
-      return { command: action.command };
-    case "edit": {
-      const joined = (key: "oldText" | "newText"): string => action.changes.flatMap((it) => it[key] ?? []).join("\n");
-      const file_path = action.changes[0]?.path ?? "";
-      if (/^write/i.test(name)) return { file_path, content: joined("newText") };
-      return { file_path, old_string: joined("oldText"), new_string: joined("newText") };
-    }
-    case "read":
-      return { file_path: action.path };
-    case "search":
-    case "listFiles":
-      return compact({ pattern: action.pattern, path: action.path });
-    case "fetch":
-      return { url: action.url };
-    case "webSearch":
-      return { query: action.query };
-    case "subagent":
-      return compact({ prompt: action.prompt, subagent_type: action.agentType });
-    default:
-      return {};
-  }
 }
 
 function toOwnKeys(spelling: ToolSpelling | undefined, input: JsonObject): JsonObject {
