@@ -2,7 +2,6 @@
 import { randomUUID } from "node:crypto";
 import type { OwnAction } from "../agents/index.js";
 import { readPatch } from "../agents/tools/patch.js";
-import { textOf } from "../agents/values.js";
 import type { Engine } from "../engine/engine.js";
 import type { Session } from "../event/event.js";
 import { attempt, messageOf } from "../system/errors.js";
@@ -14,6 +13,7 @@ import {
   type GuardOptions,
   notesOf,
   type OwnCall,
+  outputText,
   questionOf,
   type Ruling,
   refusalOf,
@@ -166,17 +166,16 @@ class Turn {
     const after: Guardrail["run"] = async ({ toolCall: { callId: id }, output }) => {
       const [ruling] = this.#rulings.get(id) as [Ruling];
       this.#rulings.delete(id);
-      const notes = await this.#after({ name, id, input: ruling.input }, ruling, { result: { text: textOf(output) } });
+      const blocks = blocksIn(output);
+      const text = blocks?.flatMap((block) => block.text ?? []).join("\n") ?? outputText(output);
+      const notes = await this.#after({ name, id, input: ruling.input }, ruling, { result: { text } });
       if (!notes) return ALLOW;
       if (tool.outputSchema) {
         const lost = `the output of ${name} has a schema, so the model was not told what hooks said: ${notes}`;
         this.#gate.tell(`Barbless: ${plainLine(lost, 2000)}`);
         return ALLOW;
       }
-      const blocks = [output].flat();
-      const isBlocks =
-        blocks.length > 0 && blocks.every((each) => /^(?:text|image|file)$/.test(`${asObject(each).type}`));
-      return rejection(isBlocks ? [...blocks, { type: "text", text: notes.trim() }] : textOf(output) + notes);
+      return rejection(blocks ? [...blocks, { type: "text", text: notes.trim() }] : text + notes);
     };
     // One that replaces the output is the last to run.
     const thenAfter = (own: Guardrail): Guardrail => ({
@@ -276,11 +275,13 @@ class Turn {
     this.#rulings.set(key, rulings);
     if (rulings.some(({ decision }) => decision === "deny")) return false;
     if (rulings.length > 0 && rulings.every(({ decision }) => decision === "allow")) return false;
+    const callId = calls[0]?.id ?? "";
     const asks =
       rulings.some(({ decision }) => decision === "ask") ||
-      (await tool.needsApproval(this.#context, inputOf(rulings) as never, calls[0]?.id ?? ""));
-    // An interruption has no place for a reason.
-    for (const ruling of asks ? rulings : []) {
+      (await tool.needsApproval(this.#context, inputOf(rulings) as never, callId));
+    // An interruption has no place for a reason. The SDK asks once more when the user has approved.
+    const isOpen = asks && !this.#context.isToolApproved({ toolName: tool.name, callId });
+    for (const ruling of isOpen ? rulings : []) {
       if (ruling.decision !== "ask" && !ruling.updatedInput) continue;
       this.#gate.tell(`Barbless: about ${plainLine(`${tool.name}: ${questionOf(ruling)}`, 10_000)}`);
     }
@@ -321,6 +322,12 @@ class Turn {
     const notes = await Promise.all(calls.map((call, index) => this.#after(call, rulings[index] as Ruling, { error })));
     throw new Error(error + notes.join(""), { cause });
   }
+}
+
+/** An output that the SDK hands to the model in parts, as an MCP tool's is. */
+function blocksIn(output: unknown): { text?: string }[] | undefined {
+  const blocks = [output].flat().map(asObject);
+  return blocks.length > 0 && blocks.every(({ type }) => /^(?:text|image|file)$/.test(`${type}`)) ? blocks : undefined;
 }
 
 function asNotes(notes: string[]): string {

@@ -1,5 +1,4 @@
 // For Vercel's `ai` package. The types here are the parts of the SDK's that are used.
-import { textOf } from "../agents/values.js";
 import type { Engine } from "../engine/engine.js";
 import type { Outcome } from "../event/outcome.js";
 import { messageOf } from "../system/errors.js";
@@ -11,6 +10,7 @@ import {
   type GuardOptions,
   notesOf,
   type OwnCall,
+  outputText,
   questionOf,
   type Ruling,
   refusalOf,
@@ -188,7 +188,7 @@ function isModels({ role }: Message): boolean {
 /** Runs a tool, and then `onEnd`. A tool that streams its output still does. */
 function watched(execute: () => unknown, onEnd: (ending: Ending) => Promise<void>): unknown {
   const succeed = async (output: unknown): Promise<unknown> => {
-    await onEnd({ result: { text: textOf(output) } });
+    await onEnd({ result: { text: outputText(output) } });
     return output;
   };
   const fail = async (error: unknown): Promise<never> => {

@@ -55,7 +55,7 @@ test("a rewrite reaches the tool in its own terms, and guards have judged just t
     const ruling = await judge(name, input);
     return ruling.decision === "deny" ? ruling.reason : ruling.input;
   };
-  const same = { title: "npm ci", line: "npm ci", command: "kept" };
+  const same = { title: "npm ci", line: "npm ci", command: "kept", since: new Date(0) };
   expect(await inputFor("run", same)).toEqual({ ...same, line: "pnpm ci" });
   expect(await inputFor("raw", "npm ci")).toBe("pnpm ci");
   const swapping = (changes: object, more = { line: "ls" }) => ({ ...more, swap: JSON.stringify(changes) });

@@ -1,8 +1,9 @@
 // The package as users get it. install.sh makes the two installs, in the folder that BARBLESS_INSTALLS names.
-import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
+import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, type TestContext, test } from "vitest";
 import { readyMadeNames } from "../../src/system/ready-made.js";
+import { sdkFile } from "../real-agents/sdks.js";
 import { skipBecause } from "../support/programs.js";
 import { hooksOn, makeWorld, repoFile, run, shellEvent, writeFile } from "../support/world.js";
 
@@ -61,6 +62,7 @@ function userOf(kind: string, context: TestContext) {
 }
 
 const tool = (name: string) => repoFile(`node_modules/.bin/${name}`);
+const STRICT = [tool("tsc"), "--ignoreConfig", "--strict", "--module", "nodenext"];
 const BUNDLE = [tool("esbuild"), "agent.ts", "--bundle", "--platform=node"];
 
 describe.for(["tarball", "git"])("installed from a %s", (kind) => {
@@ -94,12 +96,33 @@ describe.for(["tarball", "git"])("installed from a %s", (kind) => {
   test("a strict TypeScript agent, bundled both ways, denies with nothing to compile", async (context) => {
     const { folder, ok, attempt } = userOf(kind, context);
     writeFile(join(folder, "agent.ts"), AGENT);
-    await ok([tool("tsc"), "--ignoreConfig", "--noEmit", "--strict", "--module", "nodenext", "agent.ts"]);
+    await ok([...STRICT, "--noEmit", "agent.ts"]);
     for (const flags of [["--outfile=a.cjs"], ["--outfile=a.mjs", "--format=esm"], ["--outfile=b.cjs", "--minify"]]) {
       expect(await attempt([...BUNDLE, ...flags, "--log-level=warning"])).toMatchObject({ exitCode: 0, stderr: "" });
       expect(await ok(["node", flags[0].replace("--outfile=", "")])).toBe("deny ok\npass ok\ntrue\n");
     }
   });
+
+  test("the adapters fit the real SDKs' types and stop a tool, bundled or not", async (context) => {
+    const { folder, ok } = userOf(kind, context);
+    mkdirSync(join(folder, "node_modules"));
+    for (const name of ["ai", "@openai", "@types", "zod"]) {
+      symlinkSync(sdkFile(context, name), join(folder, "node_modules", name));
+    }
+    cpSync(repoFile("test/fixtures/embedders/sdk-agents.ts"), join(folder, "agent.mts"));
+    await ok([...STRICT, "--target", "es2022", "--types", "node", "--skipLibCheck", "agent.mts"]);
+    await ok([tool("esbuild"), "agent.mts", "--bundle", "--platform=node", "--target=node20", "--outfile=agent.cjs"]);
+    for (const file of ["agent.mjs", "agent.cjs"]) expect(await ok(["node", file])).toBe("ai ran ls\nagents ran ls\n");
+  });
+});
+
+test("a misspelled event doesn't compile, and `await using` closes an engine", async (context) => {
+  const { folder, ok } = userOf("tarball", context);
+  cpSync(repoFile("test/fixtures/embedders/typed-events.ts"), join(folder, "a.mts"));
+  await ok([...STRICT, "--target", "es2022", "--exactOptionalPropertyTypes", "a.mts"]);
+  const program = `const engine = await (await import("./a.mjs")).disposed();
+    await engine.dispatch({ kind: "stop" }).catch((error) => console.log(error.message));`;
+  expect(await ok(["node", "--input-type=module", "--eval", program])).toContain("The engine is closed.");
 });
 
 test("every ready-made hook is compiled, for an untrusted project too, and the engine ships once", async (context) => {

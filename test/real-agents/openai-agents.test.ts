@@ -103,10 +103,12 @@ describe.for(["in memory", "from text"])("a run that is resumed %s", (way) => {
     expect(messages).toEqual([expect.stringMatching(/: Sure\?$/), expect.stringMatching(/Sure\? .*"pnpm risky"/)]);
     result = await resume(result, (state, asked) => state.approve(asked));
     expect(ran).toEqual([noted("pnpm risky")]);
+    expect(messages).toHaveLength(3);
     result = await resume(result, (state, asked) => state.approve(asked, { alwaysApprove: true }));
     expect(result.finalOutput).toBe("Done.");
-    // In text, nothing shows that the user was asked about the third.
-    expect(ran.slice(1)).toEqual((way === "in memory" ? ["risky 3", "ls"] : ["ls"]).map(noted));
+    // In text, nothing shows that the user was asked about the third command of a shell.
+    const isKnown = way === "in memory" || make === run;
+    expect(ran.slice(1)).toEqual((isKnown ? ["risky 3", "ls"] : ["ls"]).map(noted));
     expect(messages.at(-1)).toMatch(/wants the user asked .* Sure\? It was not run/);
   });
 });

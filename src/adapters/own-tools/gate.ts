@@ -5,6 +5,7 @@ import type { EventInput, OwnAction } from "../../agents/index.js";
 import type { Engine } from "../../engine/engine.js";
 import type { JsonObject, Session } from "../../event/event.js";
 import type { Outcome } from "../../event/outcome.js";
+import { attempt } from "../../system/errors.js";
 import { isObject } from "../../system/json.js";
 import { plainLine } from "../../system/plain-text.js";
 import { guessAction } from "./guess-action.js";
@@ -169,6 +170,11 @@ function toolOf({ name, id }: OwnCall, input: JsonObject, action: OwnAction) {
 
 function denied(ruling: Ruling, reason: string): Ruling {
   return { ...ruling, decision: "deny", reason, updatedInput: undefined };
+}
+
+/** A tool's output as text. It may be any value. */
+export function outputText(output: unknown): string {
+  return typeof output === "string" ? output : (attempt(() => JSON.stringify(output)) ?? String(output ?? ""));
 }
 
 /** What the model hears in place of a tool's output. */

@@ -24,6 +24,8 @@ export function carryBack(updated: JsonObject, given: JsonObject, actionOf: Acti
   if (action.kind === "edit" && action.changes.length > 1) return undefined;
   const common = commonInput(action);
   const input = omit(updated, Object.keys(common));
+  // A hook gets JSON, where the tool may have got a `Date`.
+  for (const key in input) if (JSON.stringify(input[key]) === JSON.stringify(given[key])) input[key] = given[key];
   let carried = given;
   for (const [key, was] of Object.entries(common)) {
     const now = updated[key] ?? was;
