@@ -2,6 +2,7 @@
 import { existsSync } from "node:fs";
 import { type DiscoveryOptions, locate, type Place } from "../config/place.js";
 import { InputError } from "../system/errors.js";
+import { levelsOf } from "../system/project.js";
 import type { TrustReview } from "./review.js";
 
 export { describeReview } from "./describe-review.js";
@@ -10,6 +11,8 @@ export type { HookReview, TrustReview } from "./review.js";
 export interface TrustOptions extends Pick<DiscoveryOptions, "cwd" | "project" | "env" | "plugins"> {
   /** Approve commands, and the programs that Wasm hooks run, for the jail only. */
   jailed?: boolean;
+  /** Also review what else the installed agents would start or obey, such as MCP servers, as `barbless trust` does. */
+  parts?: boolean;
 }
 
 export interface TrustImport {
@@ -21,20 +24,28 @@ export interface TrustImport {
 
 /** What a project's hooks are and ask for. Nothing is recorded until the result's `approve` is called. */
 export async function reviewTrust(options: TrustOptions = {}): Promise<TrustReview> {
-  return (await import("./review.js")).reviewProject(inProject(options), options);
+  return reviewAt(inProject(options), options);
+}
+
+async function reviewAt(
+  place: Place & { project: string },
+  { jailed, plugins, parts }: TrustOptions,
+): Promise<TrustReview> {
+  const found = parts ? await (await import("./parts/state.js")).partsOfAllAgents(place) : [];
+  return (await import("./review.js")).reviewProject(place, { jailed, plugins, parts: found });
 }
 
 /** Forgets a project's approvals, and says whether it had any. */
 export async function revokeTrust(options: TrustOptions = {}): Promise<boolean> {
-  const { project, folders } = inProject(options);
-  return (await import("./write-store.js")).removeApprovals(project, folders);
+  const { project, start, folders } = inProject(options);
+  const { removeApprovals } = await import("./write-store.js");
+  return (await Promise.all(levelsOf(project, start).map((level) => removeApprovals(level, folders)))).includes(true);
 }
 
 /** As `reviewTrust`, for each folder that the user already trusts in one of their agents. */
 export async function reviewTrustImport(options: TrustOptions = {}): Promise<TrustImport> {
-  const [{ trustedByAgents }, { reviewProject }, { storeFileOf }, { shown }] = await Promise.all([
+  const [{ trustedByAgents }, { storeFileOf }, { shown }] = await Promise.all([
     import("./agents-trust.js"),
-    import("./review.js"),
     import("./store.js"),
     import("./wording.js"),
   ]);
@@ -47,8 +58,11 @@ export async function reviewTrustImport(options: TrustOptions = {}): Promise<Tru
       notes.push(`${project} keeps the approvals that it has. Run \`barbless trust\` there to change them.`);
       continue;
     }
-    const review = await reviewProject({ ...place, cwd: project, project }, { jailed: options.jailed });
-    if (review.hooks.length > 0) reviews.push(review);
+    const review = await reviewAt(
+      { ...place, cwd: project, project, start: project },
+      { ...options, plugins: undefined },
+    );
+    if (review.hooks.length + review.parts.length > 0) reviews.push(review);
   }
   return { reviews, notes: notes.map(shown) };
 }
