@@ -34,6 +34,8 @@ const common = {
   lineLimit: 200,
   // Only what finds native code or other files beside itself is a dependency. All else is bundled.
   external: Object.keys(JSON.parse(readFileSync("package.json", "utf8")).dependencies),
+  // proper-lockfile's two helpers would patch `fs` and take over the signals of an embedder's process.
+  alias: { "graceful-fs": "node:fs", "signal-exit": "./scripts/on-exit.cjs" },
   plugins: [slimJco, withoutWebhooks],
   logOverride: { "empty-import-meta": "error" },
 };

@@ -62,6 +62,25 @@ test("a signal ends a running hook, and keeps its worker", async () => {
   expect(workers.ended()).toBe(0);
 });
 
+test("a worker that was given a large text is replaced when idle, and no other", async () => {
+  const workers = watchWorkers();
+  const hook = await buildGuest(`import { defineHook, deny } from "barbless/guest";
+    export default defineHook({ preToolUse: ({ tool }) => deny(tool.command + (tool.input.note?.length ?? "")) });`);
+  const engine = await makeWorld().engine({ config: hooksOn("PreToolUse", [wasm(hook, { timeout: 60 })]) });
+  const judge = async (input) => (await engine.dispatch(shellEvent("", "claude", { tool_input: input }))).reason;
+  await judge({ command: "ls" });
+  await sleep(1200);
+  expect(workers.ended()).toBe(0);
+
+  // One comes with the event, and the other when the hook asks for it.
+  const large = "a".repeat(3e6);
+  await judge({ command: large });
+  await expect.poll(workers.ended, { timeout: 30_000 }).toBe(1);
+  expect(await judge({ command: "ls ", note: large })).toBe("ls 3000000");
+  await expect.poll(workers.ended, { timeout: 30_000 }).toBe(2);
+  expect(await judge({ command: "ls" })).toBe("ls");
+});
+
 test("an engine that is never closed lets its process end", async () => {
   const world = makeWorld();
   const config = hooksOn("PreToolUse", [wasm(await echo())]);

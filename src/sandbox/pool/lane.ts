@@ -1,5 +1,5 @@
 import { CANCELLED } from "../../event/outcome.js";
-import { messageOf } from "../../system/errors.js";
+import { attempt, messageOf } from "../../system/errors.js";
 import { pastDeadline } from "../budget.js";
 import type { GuestResult } from "../protocol.js";
 import type { WitEvent } from "../wit-values.js";
@@ -18,6 +18,8 @@ export interface Batch {
 const WATCH_EVERY_MS = 200;
 /** All workers but one leave after this long without work. */
 const IDLE_MS = 30_000;
+/** A swollen worker is replaced after this long without work, so that a burst of large events costs one start. */
+const SWOLLEN_IDLE_MS = 500;
 
 /** A queue with its own workers, so that one class of hooks can't keep another waiting. */
 export class Lane {
@@ -99,7 +101,13 @@ export class Lane {
     for (const worker of this.#busy) worker.watch(now);
     const oldest = this.#idle[0];
     if (oldest && this.#idle.length > 1 && now - oldest.since > IDLE_MS) void this.#idle.shift()?.worker.destroy();
-    if (this.#busy.size === 0 && this.#idle.length <= 1) {
+    const swollen = this.#idle.findIndex(({ worker, since }) => worker.isSwollen && now - since > SWOLLEN_IDLE_MS);
+    if (swollen >= 0) {
+      void this.#idle.splice(swollen, 1)[0]?.worker.destroy();
+      // If none can be started, the next batch reports that.
+      attempt(() => this.warm());
+    }
+    if (this.#busy.size === 0 && this.#idle.length <= 1 && !this.#idle[0]?.worker.isSwollen) {
       clearInterval(this.#watchdog);
       this.#watchdog = undefined;
     }

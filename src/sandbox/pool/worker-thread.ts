@@ -2,8 +2,9 @@ import type { MessagePort } from "node:worker_threads";
 import { Piscina } from "piscina";
 import { HostError } from "../../event/host-error.js";
 import { messageOf } from "../../system/errors.js";
+import { isObject } from "../../system/json.js";
 import { packageFile } from "../../system/package-files.js";
-import { MAX_TIMER_MS } from "../../system/units.js";
+import { MAX_TIMER_MS, MIB } from "../../system/units.js";
 import { serve } from "../capabilities/index.js";
 import type { CapabilityScope } from "../capabilities/scope.js";
 import {
@@ -29,6 +30,8 @@ export interface Job {
 
 /** How long past its deadline a guest may be stuck outside metered code before its worker is ended. */
 const GRACE_MS = 1_000;
+/** A text of this many characters leaves several copies of itself in a worker. */
+const LARGE_TEXT = 2 * MIB;
 
 /**
  * One worker, running one task at a time. Each has a Piscina of its own, because the lane must know which thread has a
@@ -37,6 +40,11 @@ const GRACE_MS = 1_000;
 export class WorkerThread {
   /** Set when the watchdog has ended this worker. */
   overdue = false;
+  /**
+   * Set when it has been given a large text. What that took goes back to the system only when the thread ends, and until
+   * then each spawn of the process pays for the part of it that came from malloc.
+   */
+  isSwollen = false;
   readonly #cells = new Int32Array(new SharedArrayBuffer(CELL_COUNT * Int32Array.BYTES_PER_ELEMENT));
   readonly #piscina: Piscina<Task, GuestResult[]>;
   #port?: MessagePort;
@@ -65,6 +73,7 @@ export class WorkerThread {
 
   async run(task: Task, jobs: readonly Job[]): Promise<GuestResult[]> {
     this.#jobs = jobs;
+    this.isSwollen ||= task.eventBytes >= LARGE_TEXT;
     Atomics.store(this.#cells, CELL.cancelled, 0);
     try {
       return await this.#piscina.run(task);
@@ -98,6 +107,7 @@ export class WorkerThread {
 
   #serve({ index, name, args, remainingMs }: Request, port: MessagePort): void {
     const respond = (response: Response): void => {
+      this.isSwollen ||= "value" in response && lengthOf(response.value) >= LARGE_TEXT;
       port.postMessage(response);
       Atomics.store(this.#cells, CELL.answered, 1);
       Atomics.notify(this.#cells, CELL.answered);
@@ -136,6 +146,15 @@ export class WorkerThread {
       this.#waiting = undefined;
     }
   }
+}
+
+/** Of the text or the bytes in an answer, or in its fields. */
+function lengthOf(answer: unknown): number {
+  const parts = isObject(answer) ? Object.values(answer) : [answer];
+  return parts.reduce<number>(
+    (sum, part) => sum + (typeof part === "string" || part instanceof Uint8Array ? part.length : 0),
+    0,
+  );
 }
 
 function errorResponse(error: unknown): Response {
