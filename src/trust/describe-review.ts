@@ -1,4 +1,4 @@
-import type { PartReview } from "./parts/review.js";
+import type { PartReview } from "./parts/part-review.js";
 import type { HookReview, TrustReview } from "./review.js";
 import { shown } from "./wording.js";
 

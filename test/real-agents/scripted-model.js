@@ -7,7 +7,7 @@ const FINAL_WORDS = "Finished.";
 
 /**
  * Each turn makes the script's next tool call, and says that it has finished when none is left.
- * `heard` holds each turn's request. Side requests, such as for a title, offer one tool at most and are not turns.
+ * `heard` holds each turn's request. Side requests, such as for a title, offer at most one tool of their own.
  */
 export async function startModel(port, script, beforeCall) {
   const heard = [];
@@ -16,7 +16,8 @@ export async function startModel(port, script, beforeCall) {
     const speak = Object.entries(APIS).find(([path]) => request.url.split("?")[0].endsWith(path))?.[1];
     if (!speak) return response.writeHead(404).end();
 
-    const isTurn = toolsIn(body).length > 1;
+    const tools = toolsIn(body);
+    const isTurn = tools.length > 1 || script.some(({ name }) => name === tools[0]?.name);
     const call = isTurn ? script[heard.push(body) - 1] : undefined;
     if (call) await beforeCall(call);
     response.writeHead(200, { "content-type": "text/event-stream" });
