@@ -43,6 +43,6 @@ type FittedFields<Given, Wanted> = Wanted extends object
     : {
         [Key in keyof Wanted]:
           | (Key extends keyof Given ? Fitted<Given[Key], Wanted[Key]> : Wanted[Key])
-          | Extract<Wanted[Key], undefined>;
+          | (object extends Pick<Wanted, Key> ? undefined : never);
       }
   : Wanted;

@@ -22,6 +22,8 @@ export interface Task {
   /** Absent if no guest is typed. */
   event?: WitEvent;
   eventBytes: number;
+  /** Its texts need `unpackTexts`, as a response's may. */
+  isPacked?: true;
 }
 
 export interface GuestResult {
@@ -54,7 +56,7 @@ export interface Request<Name extends RequestName = RequestName> {
 }
 
 export type Response<Name extends RequestName = RequestName> =
-  { value: AnswerTo<Name>; slow?: true } | { error: HostError["payload"] };
+  { value: AnswerTo<Name>; slow?: true; isPacked?: true } | { error: HostError["payload"] };
 
 /** The cells of the Int32Array that a worker shares with the main thread. */
 export const CELL = {

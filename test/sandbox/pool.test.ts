@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
+import { packTexts, unpackTexts } from "../../src/sandbox/large-texts.js";
 import { buildGuest } from "../support/guests.js";
 import { BODIES, typedGuest, wasm } from "../support/wat-guests.js";
 import { watchWorkers } from "../support/workers.js";
@@ -79,6 +80,15 @@ test("a worker that was given a large text is replaced when idle, and no other",
   expect(await judge({ command: "ls ", note: large })).toBe("ls 3000000");
   await expect.poll(workers.ended, { timeout: 30_000 }).toBe(2);
   expect(await judge({ command: "ls" })).toBe("ls");
+});
+
+test("a large text crosses to another thread unchanged", () => {
+  const message = { list: [`a${"🎣é".repeat(3e5)}\ud800`, "short"], bytes: new Uint8Array(2), none: undefined };
+  const transfer = [];
+  const packed = packTexts(message, transfer);
+  expect(transfer).toHaveLength(1);
+  const { list, ...rest } = unpackTexts(structuredClone(packed, { transfer }));
+  expect([list[0] === message.list[0], list[1], rest]).toEqual([true, "short", { bytes: message.bytes }]);
 });
 
 test("an engine that is never closed lets its process end", async () => {

@@ -7,6 +7,7 @@ import { packageFile } from "../../system/package-files.js";
 import { MAX_TIMER_MS, MIB } from "../../system/units.js";
 import { serve } from "../capabilities/index.js";
 import type { CapabilityScope } from "../capabilities/scope.js";
+import { packTexts } from "../large-texts.js";
 import {
   CELL,
   CELL_COUNT,
@@ -40,10 +41,7 @@ const LARGE_TEXT = 2 * MIB;
 export class WorkerThread {
   /** Set when the watchdog has ended this worker. */
   overdue = false;
-  /**
-   * Set when it has been given a large text. What that took goes back to the system only when the thread ends, and until
-   * then each spawn of the process pays for the part of it that came from malloc.
-   */
+  /** Set when it has been given a large text. An idle thread is slow to collect what that took, and keeps a part. */
   isSwollen = false;
   readonly #cells = new Int32Array(new SharedArrayBuffer(CELL_COUNT * Int32Array.BYTES_PER_ELEMENT));
   readonly #piscina: Piscina<Task, GuestResult[]>;
@@ -73,10 +71,11 @@ export class WorkerThread {
 
   async run(task: Task, jobs: readonly Job[]): Promise<GuestResult[]> {
     this.#jobs = jobs;
-    this.isSwollen ||= task.eventBytes >= LARGE_TEXT;
     Atomics.store(this.#cells, CELL.cancelled, 0);
     try {
-      return await this.#piscina.run(task);
+      if (task.eventBytes < LARGE_TEXT) return await this.#piscina.run(task);
+      const [packed, transferList] = this.#pack(task);
+      return await this.#piscina.run(packed, { transferList });
     } finally {
       this.#jobs = [];
     }
@@ -105,10 +104,16 @@ export class WorkerThread {
     await this.#piscina.destroy();
   }
 
+  #pack<Message extends object>(message: Message): [Message, ArrayBuffer[]] {
+    this.isSwollen = true;
+    const buffers: ArrayBuffer[] = [];
+    return [{ ...packTexts(message, buffers), isPacked: true }, buffers];
+  }
+
   #serve({ index, name, args, remainingMs }: Request, port: MessagePort): void {
     const respond = (response: Response): void => {
-      this.isSwollen ||= "value" in response && lengthOf(response.value) >= LARGE_TEXT;
-      port.postMessage(response);
+      if ("value" in response && lengthOf(response.value) >= LARGE_TEXT) port.postMessage(...this.#pack(response));
+      else port.postMessage(response);
       Atomics.store(this.#cells, CELL.answered, 1);
       Atomics.notify(this.#cells, CELL.answered);
     };

@@ -1,5 +1,6 @@
 import { MessageChannel, parentPort, receiveMessageOnPort } from "node:worker_threads";
 import { MAX_TIMER_MS } from "../../system/units.js";
+import { unpackTexts } from "../large-texts.js";
 import { CELL, type Greeting, type Request, type Response } from "../protocol.js";
 import type { RequestName } from "../requests.js";
 
@@ -28,7 +29,8 @@ export class MainThread {
     Atomics.store(this.#cells, CELL.answered, 0);
     this.#channel.port1.postMessage(request);
     while (Atomics.load(this.#cells, CELL.answered) === 0) Atomics.wait(this.#cells, CELL.answered, 0);
-    return receiveMessageOnPort(this.#channel.port1)?.message;
+    const response = receiveMessageOnPort(this.#channel.port1)?.message;
+    return response.isPacked ? unpackTexts(response) : response;
   }
 
   /** Ends early if the task is cancelled. */

@@ -3,6 +3,7 @@
 import { workerData } from "node:worker_threads";
 import { attempt } from "../../system/errors.js";
 import { MIB } from "../../system/units.js";
+import { unpackTexts } from "../large-texts.js";
 import { BATCH_MS, type Guest, type GuestResult, type Task } from "../protocol.js";
 import { createLinkers, type Entry, type Linker } from "./guest-instance.js";
 import { MainThread } from "./main-thread.js";
@@ -29,7 +30,8 @@ const current = (): RunningCall => running;
 const linkerFor = createLinkers(current);
 
 /** Runs a task's guests in turn. The result is shorter than the task if they prove slow. */
-export default function runTask(task: Task): GuestResult[] {
+export default function runTask(given: Task): GuestResult[] {
+  const task = given.isPacked ? unpackTexts(given) : given;
   const results: GuestResult[] = [];
   let spentMs = 0;
   for (const [index, id] of task.guests.entries()) {
