@@ -1,10 +1,13 @@
-import { parseFlags, parseShell, type ShellCommand } from "barbless/guest";
+import { parseFlags, type ShellCommand } from "barbless/guest";
+import { parseShell } from "../../patterns/shell/parse.js";
 import { showsNoSecret } from "./contents.js";
 
 const MAX_LENGTH = 2000;
 const QUOTED = /'[^']*'|"[^"$`\\!]*"/g;
 const QUIETING = / (?:2>&1|2?> ?\/dev\/null)(?=[ ;|&\n]|$)/g;
 const PLAIN_COMMAND = /^ *(?:git|head|tail|wc|cat|sort|uniq|grep)(?: (?:[\w./:=@,+%^~ -]|@\{[\w-]+\})*)?$/;
+/** To rule these out first spares asking the host where the line runs. */
+const USUAL_CHANGE = /^git (?:add|commit|push|pull|fetch|checkout|switch|merge|rebase) /;
 
 /** These print names, hashes and messages, and no file's content. */
 const LISTS =
@@ -27,14 +30,15 @@ const FILTERS = new Map([
   ["uniq", /^(?:-[cdu]+)?$/],
 ]);
 
-/**
- * Whether all that a line does is to look at the repository, with no secret in sight, and to trim what git prints. An
- * allow skips the user's prompt, so the line must be plain to the eye as well as to the parser.
- */
-export function onlyReads(line: string, workspace: string): boolean {
-  if (line.length > MAX_LENGTH) return false;
+/** An allow skips the user's prompt, so the line must be plain to the eye as well as to the parser. */
+export function isPlain(line: string): boolean {
+  if (line.length > MAX_LENGTH || !line.includes("git") || USUAL_CHANGE.test(line)) return false;
   const outline = line.trim().replace(QUOTED, "Q").replace(QUIETING, "");
-  if (!outline.split(/&&|\|\||[|;\n]/).every((part) => PLAIN_COMMAND.test(part))) return false;
+  return outline.split(/&&|\|\||[|;\n]/).every((part) => PLAIN_COMMAND.test(part));
+}
+
+/** Whether all that a plain line does is to look at the repository, with no secret in sight, and to trim what git prints. */
+export function onlyReads(line: string, workspace: string): boolean {
   const parsed = parseShell(line);
   return parsed.ok && parsed.commands.length > 0 && parsed.commands.every((each) => isHarmless(each, workspace));
 }

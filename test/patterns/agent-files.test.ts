@@ -7,7 +7,14 @@ test("patterns/ has a current copy of what the profiles say of agents' files", a
   for (const [agent, { files, config, protocol }] of Object.entries(PROFILES)) {
     const projectVariables = config.projectVariable ? [config.projectVariable] : [];
     const typingUnseen = protocol.typesUnseen ? [agent] : [];
-    for (const [kind, names] of Object.entries({ ...files, projectVariables, typingUnseen })) {
+    const { homeVariable: home, homeFolder } = config;
+    const own = {
+      names: [agent],
+      homeVariables: home ? [home.name] : [],
+      // Where each of those variables leads when it is not set.
+      homeFolders: home ? [home.suffix ? "~" : `~/${homeFolder}`] : [],
+    };
+    for (const [kind, names] of Object.entries({ ...own, ...files, projectVariables, typingUnseen })) {
       lists[kind] = [...(lists[kind] ?? []), ...names];
     }
   }

@@ -2,18 +2,22 @@ import { Argument, type Command, Option } from "commander";
 import { PROFILES } from "../../agents/profiles.js";
 import type { Source } from "../../config/hook.js";
 import { AGENTS, type Agent } from "../../event/agent.js";
+import { JAIL_OFFERS, type JailOffer } from "../../event/policy.js";
 import { InputError } from "../../system/errors.js";
 import { plainText } from "../../system/plain-text.js";
 import { describeReview, reviewTrust, reviewTrustImport, revokeTrust, type TrustReview } from "../../trust/index.js";
 import { counted } from "../../trust/parts/wording.js";
 import { confirm } from "../confirm.js";
 import { parseSources } from "../discovery-flags.js";
+import { declining } from "./declining.js";
+import { runDoctor } from "./doctor/index.js";
 import { execAgent, LAUNCHABLE } from "./exec.js";
 import { install, uninstall } from "./install.js";
 
 interface TrustFlags {
   yes?: boolean;
   jailed?: boolean;
+  without?: JailOffer[];
   revoke?: boolean;
   import?: boolean;
   plugin?: string[];
@@ -43,6 +47,14 @@ export function register(program: Command): void {
     });
 
   program
+    .command("doctor")
+    .description("find out whether you are protected here and now; exit 1 if not")
+    .addArgument(new Argument("[agent]", "by default, each that Barbless is installed in").choices(AGENTS))
+    .option("--fix", "first point the entries, the launchers and the PATH at this Barbless and this Node")
+    .option("--json", "print the report as JSON")
+    .action(runDoctor);
+
+  program
     .command("exec")
     .description("start an agent as its launcher does, so that nothing of the project's runs unapproved")
     .usage("-- <agent> [args...]")
@@ -61,13 +73,21 @@ export function register(program: Command): void {
     .description("show this project's hooks and all else that it would start, and approve them")
     .option("-y, --yes", "approve without asking")
     .option("--jailed", "let commands run only in the jail")
+    .addOption(new Option("--without <offer...>", "decline what the jail's review offers").choices(JAIL_OFFERS))
     .addOption(new Option("--revoke", "forget this project's approvals").conflicts(["jailed", "import"]))
     .option("--import", `do this for the folders that you trust in ${importable.join(" or ")}`)
     .option("--plugin <folder...>", "include the hooks of plugins inside the project")
     .action(runTrust);
 }
 
-async function runTrust({ yes, jailed, revoke, import: fromAgents, plugin: plugins }: TrustFlags): Promise<void> {
+async function runTrust({
+  yes,
+  jailed,
+  without,
+  revoke,
+  import: fromAgents,
+  plugin: plugins,
+}: TrustFlags): Promise<void> {
   if (revoke) {
     return console.log(
       (await revokeTrust()) ? "This project's hooks are untrusted again." : "Nothing was approved here.",
@@ -77,7 +97,11 @@ async function runTrust({ yes, jailed, revoke, import: fromAgents, plugin: plugi
     ? await reviewTrustImport({ jailed, parts: true })
     : { reviews: [await reviewTrust({ jailed, plugins, parts: true })], notes: [] };
   for (const text of [...reviews.map(describeReview), ...notes]) console.log(`${text}\n`);
-  await approve(reviews, yes, jailed ? ", with commands in the jail" : "");
+  await approve(
+    reviews.map((review) => declining(review, without)),
+    yes,
+    jailed ? ", with commands in the jail" : "",
+  );
 }
 
 async function approve(reviews: readonly TrustReview[], yes: boolean | undefined, how: string): Promise<void> {
