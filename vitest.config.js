@@ -14,10 +14,10 @@ const SYSTEM = [
   "package/installed",
   "runners/command/{everyday-hooks,faults}",
   "runners/http/http",
-  "sandbox/capabilities/{exec,git,useful-hook}",
+  "sandbox/capabilities/{exec,git,git-questions,useful-hook}",
   "sandbox/host/files/rewrites",
   "sandbox/jail/**/*",
-  "toolchain/{node-scripts,moved-scripts,typed-builds}",
+  "toolchain/{node-scripts,moved-scripts,unapproved-scripts,typed-builds}",
   "trust/{granted,untrusted}",
 ];
 

@@ -1,10 +1,15 @@
 import environment from "wasi:cli/environment@0.2.12";
 import { dependsOnCall } from "./build-time.js";
 import { isInCall, perCall } from "./call.js";
+import type { ScriptPlaces } from "./script-places.js";
 
-export const variables: () => Record<string, string> = /* @__PURE__ */ perCall("The environment", () =>
-  Object.fromEntries(environment.getEnvironment()),
-);
+const given = /* @__PURE__ */ perCall("The environment", () => {
+  const { BARBLESS_PLACES: places, ...variables } = Object.fromEntries<string>(environment.getEnvironment());
+  return { variables, places: (places ? JSON.parse(places) : { own: [], workspaces: [] }) as ScriptPlaces };
+});
+
+export const variables = (): Record<string, string> => given().variables;
+export const scriptPlaces = (): ScriptPlaces => given().places;
 
 /** The module's path, then the handler's `args`. */
 export const programArguments: () => string[] = /* @__PURE__ */ perCall("process.argv", () =>

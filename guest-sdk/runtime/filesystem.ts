@@ -7,6 +7,11 @@ import { drop, type FromHost, type Handle, payloadOf, using, witString } from ".
 
 export type Stat = FromHost<DescriptorStat>;
 
+export type Entry = { name: string; type: string };
+
+/** An `edit` builds on what is there. */
+export type Change = "edit" | "replace";
+
 export interface OpenMode {
   read?: boolean;
   write?: boolean;
@@ -28,11 +33,29 @@ export const fileHooks: {
   /** A file to read that doesn't come from wasi:filesystem. */
   served?(path: string): Handle | undefined;
   onAbsent?(path: string): void;
+  placed?(path: string): string;
+  /** These three are node/held-writes.ts. */
+  heldAt?(path: string): string | undefined;
+  hold?(path: string, change: Change): string | undefined;
+  heldEntries?(path: string): Entry[];
 } = {};
 
 /** Calls `operate` with the preopened folder that holds `path`, and the way from there. */
-export function at<Result>(path: string, operate: (root: Handle, way: string) => Result): Result {
+export function at<Result>(path: string, operate: (root: Handle, way: string) => Result, change?: Change): Result {
   needCall("Files");
+  if (!change) return onHost(fileHooks.heldAt?.(path) ?? path, operate);
+  try {
+    return onHost(path, operate);
+  } catch (error) {
+    const code = errorCodeOf(error);
+    const copy = code === "access" ? fileHooks.hold?.(path, change) : code === "no-entry" && fileHooks.heldAt?.(path);
+    if (!copy) throw error;
+    return onHost(copy, operate);
+  }
+}
+
+function onHost<Result>(named: string, operate: (root: Handle, way: string) => Result): Result {
+  const path = fileHooks.placed?.(named) ?? named;
   for (const [root, name] of roots()) {
     const prefix = name.endsWith("/") ? name : `${name}/`;
     if (!`${path}/`.startsWith(prefix)) continue;
@@ -55,8 +78,11 @@ export function open(path: string, mode: OpenMode): Handle {
   const { read = false, write = false, create = false, exclusive = false, truncate = false, directory = false } = mode;
   const served = !write && fileHooks.served?.(path);
   if (served) return served;
-  return at(path, (root, way) =>
-    root.openAt({ symlinkFollow: true }, way, { create, exclusive, truncate, directory }, { read, write }),
+  return at(
+    path,
+    (root, way) =>
+      root.openAt({ symlinkFollow: true }, way, { create, exclusive, truncate, directory }, { read, write }),
+    write ? (truncate ? "replace" : "edit") : undefined,
   );
 }
 
@@ -82,14 +108,16 @@ export function stat(path: string, symlinkFollow: boolean = true): Stat {
   return fileHooks.served?.(path)?.stat() ?? at(path, (root, way) => root.statAt({ symlinkFollow }, way));
 }
 
-export function entriesOf(path: string): { name: string; type: string }[] {
-  return using(open(path, { read: true, directory: true }), (folder) =>
+export function entriesOf(path: string): Entry[] {
+  const found: Entry[] = using(open(path, { read: true, directory: true }), (folder) =>
     using(folder.readDirectory(), (stream) => {
       const entries = [];
       for (let entry = stream.readDirectoryEntry(); entry; entry = stream.readDirectoryEntry()) entries.push(entry);
       return entries;
     }),
   );
+  const held = fileHooks.heldEntries?.(path) ?? [];
+  return held.length === 0 ? found : [...new Map([...held, ...found].map((entry) => [entry.name, entry])).values()];
 }
 
 /** Makes a folder and those above it. Returns the first that it had to make. It never asks to make one that is there. */
@@ -98,7 +126,7 @@ export function makeFolders(path: string): string | undefined {
   if (existing?.type === "directory") return undefined;
   const first = existing ? undefined : makeFolders(parentOf(path));
   try {
-    at(path, (root, way) => root.createDirectoryAt(way));
+    at(path, (root, way) => root.createDirectoryAt(way), "replace");
   } catch (error) {
     // Another call may have made it meanwhile.
     if (existing || errorCodeOf(error) !== "exist") throw error;

@@ -89,6 +89,19 @@ export function resetLoop(): void {
   loop.scheduler = undefined;
 }
 
+/** Runs `work` with empty queues, and then goes on with those of before. */
+export function inOwnLoop(work: () => void): void {
+  const outer = { ticks, jobs, tasks, state: { ...loop } };
+  resetLoop();
+  loop.afterJobs = undefined;
+  try {
+    work();
+  } finally {
+    ({ ticks, jobs, tasks } = outer);
+    Object.assign(loop, outer.state);
+  }
+}
+
 function attempt(job: Job): void {
   if (loop.stopped) return;
   try {

@@ -18,9 +18,11 @@ export interface Scope extends Evaluation {
   /** A provided module, or one of its members. */
   use(name: string, member?: string): unknown;
   /** Where a file lies, from its name in `files`. */
-  locate(name: string): { dirname: string; filename: string; meta: object };
+  locate(name: string): { dirname: string; filename: string; meta: object; main?: object; parent?: object | null };
   /** Stands for a `require` or an `import` whose argument is computed. */
   among(choices: Choices, folder: string, isImport: boolean): (name: unknown) => unknown;
+  /** Set in place of running the entry, if it may start Node on others: what runs each, by its name. */
+  scripts?: Record<string, () => PromiseLike<void>>;
   /** A typed hook's default export. */
   hook?: unknown;
 }

@@ -1,6 +1,7 @@
 import host from "barbless:hook/script@1.0.0";
 import { beginCall, endCall, sealCall } from "./call.js";
 import { loop, resetLoop, runLoop, runTask } from "./jobs.js";
+import { children } from "./node/child-node.js";
 import console from "./node/console.js";
 import { fileUrlOf } from "./node/file-url.js";
 import { gap, missing } from "./node/missing.js";
@@ -27,26 +28,35 @@ export function script(program: Program): { run(): void } {
     if (!process.emit("unhandledRejection", reason, promise)) onUncaught(reason, "unhandledRejection");
   };
 
+  const runToEnd = (): void => {
+    let isWaiting = false;
+    runTask(() => {
+      let finished = main(scope, require);
+      if (scope.scripts) {
+        children.names = Object.keys(scope.scripts);
+        finished = scope.scripts[entry.name]?.();
+      }
+      isWaiting = finished !== undefined;
+      finished
+        ?.then(undefined, (error) => loop.stopped || onUncaught(error))
+        .then(() => {
+          isWaiting = false;
+        });
+    });
+    runLoop();
+    if (process.listenerCount("beforeExit") > 0) {
+      runTask(() => process.emit("beforeExit", process.exitCode ?? 0));
+      runLoop();
+    }
+    if (isWaiting) process.exitCode ??= UNFINISHED;
+    runTask(() => termination.end());
+  };
+  children.run = runToEnd;
+
   return {
     run() {
       beginCall();
-      let isWaiting = false;
-      runTask(() => {
-        const finished = main(scope, require);
-        isWaiting = finished !== undefined;
-        finished
-          ?.then(undefined, (error) => loop.stopped || onUncaught(error))
-          .then(() => {
-            isWaiting = false;
-          });
-      });
-      runLoop();
-      if (process.listenerCount("beforeExit") > 0) {
-        runTask(() => process.emit("beforeExit", process.exitCode ?? 0));
-        runLoop();
-      }
-      if (isWaiting) process.exitCode ??= UNFINISHED;
-      runTask(() => termination.end());
+      runToEnd();
       sealCall(undefined);
       flushOutput();
       reportUnsetVariables();
@@ -89,5 +99,13 @@ function locate(name: string): ReturnType<Scope["locate"]> {
       return fileUrlOf(filename);
     },
   };
-  return { dirname, filename, meta };
+  const isMain = meta.main && !entry.isInline();
+  return {
+    ...{ dirname, filename, meta, parent: isMain ? null : {} },
+    get main(): object | undefined {
+      if (entry.isInline()) return undefined;
+      const place = locate(entry.name);
+      return { filename: place.filename, path: place.dirname };
+    },
+  };
 }

@@ -78,7 +78,12 @@ function topLevelOf(program: Program): () => Handlers {
     return module;
   };
   // The top level runs in the build, and a built hook may lie anywhere.
-  const locate = (name: string) => ({ dirname: "/", filename: `/${name}`, meta: { url: `file:///${name}` } });
+  const locate = (name: string) => ({
+    dirname: "/",
+    filename: `/${name}`,
+    meta: { url: `file:///${name}` },
+    parent: {},
+  });
   const scope = scopeOf(
     program,
     locate,

@@ -14,11 +14,13 @@ import { attempt } from "../system/errors.js";
 import { Lifetime } from "../system/lifetime.js";
 import { checkPackageFiles } from "../system/package-files.js";
 import { plainText } from "../system/plain-text.js";
+import { readyMadeName } from "../system/ready-made.js";
 import type { Environment } from "../system/user-folders.js";
 import type { AdmittedHook } from "../trust/admit.js";
 import { AgentsGuards, type LeftToAgent } from "./agents-guards.js";
 import { ConfigNotices, closedGuardsAmong } from "./config-notices.js";
 import { type Dispatched, dispatch, emptyOutcome } from "./dispatch.js";
+import type { IsUntold } from "./fail-open.js";
 import type { Guards } from "./judge-rewrite.js";
 import { lapsesIn } from "./lapses.js";
 import { type LoadedHooks, loadHooks } from "./load-hooks.js";
@@ -86,6 +88,7 @@ const MAX_REMEMBERED_MESSAGES = 10_000;
 interface Prepared extends Pick<LoadedHooks, "stamps"> {
   /** With the reminders, whose scopes are followed too. */
   hooks: readonly Hook[];
+  runnable: readonly AdmittedHook[];
   select: (received: Received) => readonly AdmittedHook[];
   surroundings: Surroundings;
   notices: ConfigNotices;
@@ -149,7 +152,9 @@ class LiveEngine implements Engine {
       if (this.#reloading) await this.#reloading;
       const { hooks, notices, select, surroundings } = this.#prepared;
       const call: Call = { received, cwd: cwd ?? this.#place.cwd, env: env ?? this.#place.env, signal, surroundings };
-      const isUntold = (message: string): boolean => this.#isUntold(received, message);
+      const isUntold: IsUntold = (message, byAnyProcess) =>
+        this.#isUntold(received, message) &&
+        !(byAnyProcess && surroundings.oneShot && this.#sessions.once(received, message).length === 0);
 
       const guards: Guards = {
         own: (each) => this.#sessions.enter(each, select(each), hooks),
@@ -161,12 +166,15 @@ class LiveEngine implements Engine {
           ? await dispatch(due, call, guards, isUntold)
           : { outcome: emptyOutcome(), ran: [] };
       this.#sessions.leave(received, ran, outcome);
+      // A one-shot process takes the build that outlasted its event with it.
+      const isCutShort = surroundings.oneShot && ran.some(({ result }) => result.cause === "outOfTime");
+      if (received.event.kind === "sessionStart" || isCutShort) await this.#buildAhead();
       const following = this.#agentsGuards?.follow(received, outcome);
       if (following) await following;
       const remarks = this.#options.remarksOn?.(received.event, { ...this.#place, env: call.env });
       if (remarks) {
         const { messages = [], context = [] } = await remarks.catch((): Remarks => ({}));
-        outcome.messages.push(...messages.filter(isUntold));
+        outcome.messages.push(...messages.filter((message) => isUntold(message)));
         outcome.context.push(
           ...context.filter((text) => isUntold(`${received.event.session.subagent?.id} ${sha256(text)}`)),
         );
@@ -186,6 +194,12 @@ class LiveEngine implements Engine {
     } finally {
       this.#lifetime.leave();
     }
+  }
+
+  async #buildAhead(): Promise<void> {
+    const { runnable, surroundings } = this.#prepared;
+    if (!runnable.some(({ handler }) => handler.type === "wasm" && !readyMadeName(handler.module))) return;
+    await (await import("../runners/wasm/build-ahead.js")).buildAhead(runnable, surroundings);
   }
 
   #noticeEdits(): void {
@@ -212,7 +226,7 @@ class LiveEngine implements Engine {
     const anchors = { home: folders.home, project };
     const select = createSelector([...hooks, ...closedGuardsAmong(reminders)], anchors);
     const notices = new ConfigNotices(loaded.problems, reminders, anchors);
-    return { hooks: [...hooks, ...reminders], stamps, select, surroundings, notices };
+    return { hooks: [...hooks, ...reminders], runnable: hooks, stamps, select, surroundings, notices };
   }
 
   /** A skipped hook or a broken config is mentioned once in each session. */

@@ -6,7 +6,7 @@ import { plainText } from "../system/plain-text.js";
 import type { Ran } from "./run.js";
 
 /** Whether the user has yet to hear a message that would be the same on every event. */
-export type IsUntold = (message: string) => boolean;
+export type IsUntold = (message: string, byAnyProcess?: boolean) => boolean;
 
 const MAX_NAMES = 5;
 const MAX_NOTICES = 10;
@@ -34,7 +34,8 @@ export function messagesAbout(ran: readonly Ran[], isUntold: IsUntold): string[]
   for (const { hook, result } of ran) {
     for (const warning of result.warnings ?? []) {
       const message = describeWarning(hook.name, warning);
-      if (!messages.includes(message)) messages.push(message);
+      // A script that was a command lacks the same things on every event.
+      if (!messages.includes(message) && (!hook.movedFrom || isUntold(message, true))) messages.push(message);
     }
     if (hasJudged(result)) continue;
     const key = `${result.status} ${result.detail}`;

@@ -67,7 +67,7 @@ export const UNTRUSTED_FIRST_BUILD_MS: number = 10_000;
 export const MAX_UNTRUSTED_HOOKS_PER_EVENT: number = 64;
 export const MAX_UNTRUSTED_CODE_BYTES: number = 128 * MIB;
 /** Commands are parsed before any hook runs, so this bounds how long a project can hold up the user's. */
-export const MAX_UNTRUSTED_COMMANDS_LENGTH: number = 32 * 1024;
+export const MAX_UNTRUSTED_COMMANDS_LENGTH: number = 64 * 1024;
 
 // What one untrusted hook says.
 export const MAX_UNTRUSTED_NAME_LENGTH: number = 80;

@@ -29,8 +29,6 @@ export interface Policy {
    * exactly as it was read, and the project's tools come before the user's.
    */
   tiedToProject: boolean;
-  /** Whether the host may look in the user's real home for a file that the hook missed, to tell the user of it. */
-  checksRealHome: boolean;
   /** Its time, its code and its patterns come out of allowances that it shares with the project's other such hooks. */
   rationed: boolean;
   /** The workers that run it, if it is Wasm. */

@@ -12,6 +12,8 @@ export interface GuestSpec {
   config: string;
   /** The module's path, then the handler's `args`. */
   args: string[];
+  /** For a script that was a command. `cwd` is where that would have gone, in place of the agent's folder. */
+  script?: { cwd?: string };
   /** The project's real path. */
   workspace?: string;
   /** The user's home, and Barbless's own folders: what a workspace must not give away should it contain them. */

@@ -2,7 +2,6 @@ import type { Completion, FileStatus, Invocation, SessionInfo } from "../../gues
 import type { ToolResult } from "../event/event.js";
 import type { HttpResponse } from "../system/net/client.js";
 import type { GuestRequest, RequestFailure } from "./capabilities/net.js";
-import type { WithheldFile } from "./capabilities/withheld-files.js";
 import type { Guest } from "./protocol.js";
 
 /** All that a worker can ask of the main thread. The types say nothing of sizes or paths: a guest chooses those. */
@@ -16,7 +15,7 @@ interface Requests {
   session(): SessionInfo;
   environment(): [name: string, value: string][];
   withheldVariables(names: string[]): string[];
-  withheldFiles(paths: string[]): WithheldFile[];
+  noteAbsent(paths: string[]): void;
   stateGet(key: string): string | undefined;
   stateSet(key: string, value?: string): void;
   stateSwap(key: string, expected?: string, value?: string): boolean;

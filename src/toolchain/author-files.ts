@@ -5,11 +5,15 @@ import { sha256 } from "../system/digest.js";
 import { InputError, messageOf } from "../system/errors.js";
 import { plainLine } from "../system/plain-text.js";
 import { type Adapted, adaptSource, nameInMap } from "./adapt-source.js";
+import { Guesses, type Wanted } from "./guesses.js";
 import type { ProjectFiles } from "./project-files.js";
 import { isInterface, membersOf, providedName, SDK } from "./provided.js";
+import type { ScriptStart } from "./records.js";
 import { Resolver } from "./resolve.js";
 
 export const ENTRY: string = "barbless:entry";
+/** Before a name, stands for that file as `ENTRY` does for the entry. */
+export const CHILD: string = "barbless:child:";
 export const AUTHOR: string = "author";
 const PROVIDED = "provided";
 const MAX_ERRORS = 5;
@@ -22,6 +26,10 @@ export class AuthorFiles {
   readonly entryName: string;
   /** Imports that were left to fail when they run, as they would in Node. */
   readonly unresolved = new Set<string>();
+  /** The names of the scripts that it may start Node on. */
+  readonly children = new Set<string>();
+  readonly guesses: Guesses;
+  readonly #start?: ScriptStart;
   readonly #files: ProjectFiles;
   readonly #folder: string;
   readonly #resolver: Resolver;
@@ -29,11 +37,13 @@ export class AuthorFiles {
   /** For each file, what each of its imports came to. */
   readonly #links = new Map<string, Set<string>>();
 
-  constructor(files: ProjectFiles, entry: string) {
+  constructor(files: ProjectFiles, entry: string, start?: ScriptStart, isFit: (guess: string) => boolean = () => true) {
     this.#files = files;
+    this.#start = start;
     this.#folder = dirname(entry);
     this.entryName = relative(this.#folder, entry);
     this.#resolver = new Resolver(files, !files.read(entry).text.includes(SDK));
+    this.guesses = new Guesses(files, this.#resolver, start, isFit);
   }
 
   readonly plugin: Plugin = {
@@ -84,7 +94,8 @@ export class AuthorFiles {
   }
 
   #resolve({ path: specifier, importer, namespace, kind }: OnResolveArgs): OnResolveResult {
-    if (namespace !== AUTHOR) return { path: this.entryName, namespace: AUTHOR };
+    if (namespace !== AUTHOR)
+      return { path: specifier.startsWith(CHILD) ? specifier.slice(CHILD.length) : this.entryName, namespace: AUTHOR };
     const isStatic = kind === "import-statement";
     const name = providedName(specifier);
     if (name && isStatic) return { path: name, namespace: PROVIDED, sideEffects: false };
@@ -109,9 +120,20 @@ export class AuthorFiles {
       if (!this.#loaded.has(name)) this.#loaded.set(name, { contents: text, loader: "js" });
       return { contents: text, loader: "text" };
     }
-    const adapted = await adaptSource(text, name, name === this.entryName, (tail, isRequire) =>
-      this.#resolver.endingIn(tail, resolve(this.#folder, name), isRequire),
-    );
+    const importer = resolve(this.#folder, name);
+    const guess = (wanted: Wanted): string[] => this.guesses.for(wanted, importer);
+    const guessChild = (wanted: Wanted): string[] =>
+      guess(wanted).filter((specifier) => {
+        const file = this.#resolver.resolve(specifier, importer, false);
+        return file && !file.endsWith(".json") && this.children.add(relative(this.#folder, file));
+      });
+    const adapted = await adaptSource(text, {
+      name,
+      // Under `node -e`, no module is the main one.
+      isEntry: name === this.entryName && this.#start?.inline === undefined,
+      guess,
+      guessChild: this.#start?.withChildren && !importer.includes("/node_modules/") ? guessChild : undefined,
+    });
     this.#loaded.set(name, adapted);
     return { contents: adapted.contents, loader: adapted.loader };
   }

@@ -2,7 +2,7 @@ import { decodedMappings, TraceMap } from "@jridgewell/trace-mapping";
 import { type BuildOptions, build, type Format, type Message, type Metafile, transform } from "esbuild";
 import { InputError } from "../system/errors.js";
 import { nameInMap } from "./adapt-source.js";
-import { AUTHOR, type AuthorFiles, ENTRY } from "./author-files.js";
+import { AUTHOR, type AuthorFiles, CHILD, ENTRY } from "./author-files.js";
 import { withCheckedEval } from "./checked-eval.js";
 import { isInterface, SDK } from "./provided.js";
 import type { SourceKind } from "./records.js";
@@ -24,6 +24,8 @@ export interface AuthorBundle {
   kind: SourceKind;
   uses: Uses;
   likelyHandlers: string[];
+  /** Then `require` can't load it. */
+  awaitsAtTop: boolean;
   /** These three are the `Program` of guest-sdk/runtime/program.ts. */
   code: string;
   files: string[];
@@ -44,7 +46,7 @@ export async function bundleAuthor(author: AuthorFiles): Promise<AuthorBundle> {
     const { kind, uses, isStrict, format } = await survey(author, "esm").catch((error) =>
       String(error).includes('"esm" output format') ? survey(author, "cjs") : Promise.reject(error),
     );
-    const entry = kind === "typed" ? `import hook from "${ENTRY}"; __barbless.hook = hook;` : `import "${ENTRY}";`;
+    const entry = kind === "typed" ? `import hook from "${ENTRY}"; __barbless.hook = hook;` : scriptEntry(author);
     const { outputFiles } = await build({
       ...options(author, format),
       stdin: { contents: entry },
@@ -53,16 +55,16 @@ export async function bundleAuthor(author: AuthorFiles): Promise<AuthorBundle> {
       keepNames: kind === "script" && readsClassNames(uses.syntax),
     });
     const [map, bundle] = outputFiles.map(({ text }) => text) as [string, string];
-    const { code, map: finalMap } = await asFunction(
-      uses.syntax.names.has("eval") ? withCheckedEval(bundle) : bundle,
-      map,
-      isStrict,
-      kind,
-    );
+    const {
+      code,
+      map: finalMap,
+      awaitsAtTop,
+    } = await asFunction(uses.syntax.names.has("eval") ? withCheckedEval(bundle) : bundle, map, isStrict, kind);
     return {
       kind,
       uses,
       likelyHandlers: kind === "typed" ? likelyHandlers(uses.syntax) : [],
+      awaitsAtTop,
       code,
       ...placesIn(finalMap, author.entryName),
     };
@@ -72,6 +74,13 @@ export async function bundleAuthor(author: AuthorFiles): Promise<AuthorBundle> {
       throw author.explain([{ text: `It can't be parsed: ${error.message}` } as Message]);
     throw errors ? author.explain(errors) : error;
   }
+}
+
+/** With children, the runtime says which script is to run. */
+function scriptEntry({ children, entryName }: AuthorFiles): string {
+  if (children.size === 0) return `import "${ENTRY}";`;
+  const names = [...new Set([entryName, ...children])].sort();
+  return `__barbless.scripts = {${names.map((name) => `${JSON.stringify(name)}: () => import(${JSON.stringify(CHILD + name)})`)}};`;
 }
 
 function options(author: AuthorFiles, format: Format) {
@@ -149,7 +158,10 @@ async function asFunction(bundle: string, map: string, isStrict: boolean, kind: 
       logLevel: "silent",
     });
   // Only code that awaits at its top level fails to parse in a plain function.
-  return wrap("function").catch(() => wrap("async function"));
+  return wrap("function").then(
+    (plain) => ({ ...plain, awaitsAtTop: false }),
+    async () => ({ ...(await wrap("async function")), awaitsAtTop: true }),
+  );
 }
 
 /** See `decodePlaces` in guest-sdk/runtime/program.ts. An installed package gets its file's name but no lines. */

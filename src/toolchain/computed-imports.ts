@@ -1,10 +1,11 @@
 // Scripts compute their neighbours' paths in many ways, and a bundler follows only plain ones. So the files that a path
 // may mean are bundled too, and the script picks among them when it runs. A wrong guess can't load a wrong file.
 import type { AnyNode } from "acorn";
+import type { Wanted } from "./guesses.js";
 import { type Edit, nameOf, Syntax, UNKNOWN, withEdits } from "./syntax.js";
 
-/** The specifiers, relative to the importing file, under which a path that ends in `tail` leads to a module. */
-export type FindEndingIn = (tail: string, isRequire: boolean) => string[];
+/** The specifiers, relative to the importing file, of the modules that a path may mean. */
+export type Guess = (wanted: Wanted) => string[];
 
 const TEXT = String.raw`(?:"[^"\\\n]*"|'[^'\\\n]*')`;
 const MAY_COMPUTE = new RegExp(String.raw`\b(?:require|import)\s*\((?!\s*${TEXT}\s*\))|createRequire|\b__require\b`);
@@ -15,7 +16,7 @@ export function mayComputeImports(text: string): boolean {
 }
 
 /** Takes JavaScript in which `__here` is the file's place. Lines stay where they are. */
-export function withComputedImports(code: string, find: FindEndingIn): string {
+export function withComputedImports(code: string, guess: Guess): string {
   const syntax = new Syntax(code);
   const edits: Edit[] = [];
   const makesRequire = (node: AnyNode): boolean =>
@@ -32,8 +33,10 @@ export function withComputedImports(code: string, find: FindEndingIn): string {
       return;
     }
     // Data that doesn't lie by the script, such as the user's settings, is no part of it. That is read when it runs.
-    const choices = candidatesFor(syntax.spell(argument), loads === "require", find)
-      .filter((specifier) => !specifier.endsWith(".json") || syntax.uses(argument, "__here"))
+    const [spelt, isNearby] = [syntax.spell(argument), syntax.uses(argument, "__here")];
+    const wanted = { spelt, isNearby, isRequire: loads === "require", strings: syntax.strings };
+    const choices = (spelt.includes(UNKNOWN) ? guess(wanted) : [spelt])
+      .filter((specifier) => !specifier.endsWith(".json") || isNearby)
       .map((specifier) => JSON.stringify(specifier))
       .map((quoted) => `${quoted}: () => ${loads}(${quoted})`);
     edits.push([start, end, `__barbless.among({${choices.join(", ")}}, __here.dirname, ${loads === "import"})`]);
@@ -50,10 +53,4 @@ export function withComputedImports(code: string, find: FindEndingIn): string {
     }
   }
   return withEdits(code, edits);
-}
-
-function candidatesFor(spelt: string, isRequire: boolean, find: FindEndingIn): string[] {
-  if (!spelt.includes(UNKNOWN)) return [spelt];
-  const tail = spelt.slice(spelt.lastIndexOf(UNKNOWN) + 1);
-  return tail.startsWith("/") ? find(tail, isRequire) : [];
 }

@@ -17,7 +17,8 @@ const WASM_MAGIC = "\0asm";
 export async function readModule(path: string, options: SourceOptions): Promise<HookModule> {
   const name = readyMadeName(path);
   if (name) return readReadyMade(name, options);
-  const { confineTo, stamps } = options;
+  const { confineTo, stamps, start } = options;
+  if (start?.inline !== undefined) return readAsSource(path, options);
   stamps?.watch(path);
   const absent = (): Error => new InputError(`${path} does not exist. Build it, or correct "module".`);
   if (!existsSync(path)) throw absent();
@@ -33,6 +34,10 @@ export async function readModule(path: string, options: SourceOptions): Promise<
       return { digest, cacheKey: digest, files: [path], size: bytes.length, bytes: async () => bytes };
     }
   }
+  return readAsSource(path, options);
+}
+
+async function readAsSource(path: string, options: SourceOptions): Promise<HookModule> {
   const { digest, cacheKey, files, size, build } = await readSource(resolve(path), options);
   return { digest, cacheKey, files, size, bytes: async (signal) => (await build(signal)).component };
 }

@@ -36,14 +36,17 @@ export function needsOf(uses: Uses, unresolved: ReadonlySet<string>): Needs {
   const callsFs = (names: RegExp): boolean => usesFiles(uses) && called.some((name) => names.test(name));
   const keepsToItsOwn = syntax.hasName(OWN_FOLDERS) && !syntax.hasName(PROJECT_FOLDER);
   const usesNetwork = globals.has("fetch") || modules.has("http") || modules.has("https");
+  const readsFiles = callsFs(READS) && (!keepsToItsOwn || syntax.hasName(/file_path/));
+  const questions = programs?.questions ?? [];
   const lists = {
-    read: callsFs(READS) && (!keepsToItsOwn || syntax.hasName(/file_path/)) ? ["**"] : [],
+    read: readsFiles || questions.some(({ shows }) => shows !== "names") ? ["**"] : [],
     write: callsFs(WRITES) && !keepsToItsOwn ? ["**"] : [],
     env: [...new Set(variablesIn(syntax))].filter((name) => /^\w+$/.test(name) && !GIVEN_VARIABLE.test(name)),
     exec: programs?.grants ?? [],
     net: usesNetwork ? [...new Set(hostsIn(syntax))] : [],
   };
   const flags = {
+    git: questions.length > 0,
     transcript: readsTranscript(uses),
     allow: syntax.strings.some((text) => /(^|["'])(allow|approve)(["']|$)/.test(text)),
     rewrite: syntax.hasName(/updatedInput/),

@@ -44,6 +44,7 @@ export function polyfillsFor(kind: SourceKind, uses: Uses): Polyfills {
     ...(reachesAnyGlobal || syntax.names.has("fromAsync") ? ["from-async"] : []),
     // This one slows every match.
     ...(readsLastMatch ? ["last-match"] : []),
+    ...(kind === "script" && usesFiles(uses) ? ["node/held-writes"] : []),
     ...(readsTranscript(uses) ? ["node/transcript-file"] : []),
   ];
   return { globals: [...globals].sort(), missing, leftOut, patches };

@@ -1,14 +1,16 @@
 import type { AnyNode } from "acorn";
+import { filterFor } from "../../guest-sdk/runtime/node/filters.js";
 import { parseLine } from "../../guest-sdk/runtime/node/shell-line.js";
 import { exactGrant } from "../event/exec-grant.js";
+import { type GitQuestion, readGitQuestion } from "../event/git-question.js";
 import { nameOf, type Syntax, UNKNOWN } from "./syntax.js";
 
 const STARTS = /^(exec|execFile|spawn)(Sync|Async)?$/;
 /** The runtime does these itself. */
 const BUILT_IN = /^(cd|true|false|:|echo)$/;
 
-/** The `exec` grants for the programs that a script names. Options are written out, since a `*` never covers one. */
-export function programsRun(syntax: Syntax): { grants: string[]; computesSome: boolean } {
+/** A script's questions to git, and the `exec` grants for its other programs. Options are written out, since a `*` never covers one. */
+export function programsRun(syntax: Syntax): { grants: string[]; questions: GitQuestion[]; computesSome: boolean } {
   const commands: string[][] = [];
   for (const { callee, arguments: args } of syntax.calls) {
     const [, verb] = STARTS.exec(nameOf(callee)) ?? [];
@@ -21,7 +23,10 @@ export function programsRun(syntax: Syntax): { grants: string[]; computesSome: b
     else commands.push([program, ...argumentsIn(syntax, args[1])]);
   }
   const named = commands.filter(([program]) => !program?.includes(UNKNOWN));
-  return { grants: [...new Set(named.map(grantFor))], computesSome: named.length < commands.length };
+  const questionOf = ([program, ...args]: string[]) => (program === "git" ? readGitQuestion(args) : undefined);
+  const grants = named.filter((words) => !questionOf(words)).map(grantFor);
+  const questions = named.flatMap((words) => questionOf(words) ?? []);
+  return { grants: [...new Set(grants)], questions, computesSome: named.length < commands.length };
 }
 
 function isModule(syntax: Syntax, object: AnyNode): boolean {
@@ -32,7 +37,7 @@ function isModule(syntax: Syntax, object: AnyNode): boolean {
 
 function commandsIn(line: string): string[][] {
   const parsed = parseLine(line, () => UNKNOWN)?.map(({ words }) => words);
-  if (parsed) return parsed.filter(([program = ""]) => !BUILT_IN.test(program));
+  if (parsed) return parsed.filter(([program = "", ...args]) => !BUILT_IN.test(program) && !filterFor(program, args));
   // A `*` in a shell's line would grant everything.
   return [line.includes(UNKNOWN) ? [UNKNOWN] : ["sh", "-c", line]];
 }

@@ -1,9 +1,9 @@
-import { realpathSync, statSync } from "node:fs";
+import { readdirSync, realpathSync, statSync } from "node:fs";
 import { join, relative } from "node:path";
 import { holdsSecrets } from "../../patterns/guarded-paths.js";
 import { isInside } from "../../patterns/paths.js";
 import { sha256 } from "../system/digest.js";
-import { InputError } from "../system/errors.js";
+import { attempt, InputError } from "../system/errors.js";
 import { stampOf } from "../system/file-stamps.js";
 import { readBytes } from "../system/read-file.js";
 import { SecretFinder } from "../system/secret-finder.js";
@@ -11,6 +11,7 @@ import { MIB } from "../system/units.js";
 
 const MAX_SOURCE_BYTES = 16 * MIB;
 const MAX_PATHS = 20_000;
+const MAX_LISTED = 500;
 
 export interface SourceFile {
   text: string;
@@ -24,6 +25,7 @@ export class ProjectFiles {
   readonly #confineTo?: string;
   readonly #secrets?: SecretFinder;
   readonly #read = new Map<string, SourceFile>();
+  readonly #supplied = new Set<string>();
   #bytes = 0;
 
   constructor(confineTo?: string) {
@@ -36,8 +38,33 @@ export class ProjectFiles {
     return this.#confineTo === undefined || isInside(this.#confineTo, path);
   }
 
+  isBelowProject(path: string): boolean {
+    return this.#confineTo !== undefined && path !== this.#confineTo && this.mayReach(path);
+  }
+
+  /** Has `text` stand for a file. */
+  supply(path: string, text: string): void {
+    this.#supplied.add(path);
+    this.#read.set(path, { text, digest: sha256(text) });
+  }
+
+  /** The names in a folder, but for hidden ones and packages. Empty if the build may not look there. */
+  list(folder: string): string[] {
+    if (!this.mayReach(folder) || this.stamps.size > MAX_PATHS) return [];
+    const real = attempt(() => realpathSync.native(folder));
+    // A file among the names, such as a log, is no reason to build again.
+    if (real && (!this.mayReach(real) || !statSync(real).isDirectory())) return [];
+    if (!this.stamps.has(folder)) this.stamps.set(folder, stampOf(folder));
+    const names = attempt(() => readdirSync(folder)) ?? [];
+    return names
+      .filter((name) => !name.startsWith(".") && name !== "node_modules")
+      .sort()
+      .slice(0, MAX_LISTED);
+  }
+
   /** The real path of a file; `undefined` if there is none. Throws if it is one that the build may not read. */
   find(path: string): string | undefined {
+    if (this.#supplied.has(path)) return path;
     if (this.stamps.size > MAX_PATHS) throw new InputError(`It looks for over ${MAX_PATHS} files. Import less.`);
     if (!this.stamps.has(path)) this.stamps.set(path, stampOf(path));
     let real: string;

@@ -9,6 +9,7 @@ import type {
   BuildRecord,
   BundleJob,
   Needs,
+  ScriptStart,
   SnapshotJob,
   SnapshotLimits,
   SourceKind,
@@ -30,6 +31,10 @@ export interface SourceOptions {
   /** Ends the reading, and a later build. */
   signal?: AbortSignal;
   limits?: SnapshotLimits;
+  /** For a script that was a command. */
+  start?: ScriptStart;
+  /** Called if the cache lacks the bundle. */
+  onMiss?: () => void;
 }
 
 export interface Source extends Omit<HookModule, "bytes"> {
@@ -66,7 +71,7 @@ function cacheFor(program: Program, { cacheFolder }: SourceOptions): CompiledCac
 
 async function currentRecord(entry: string, options: SourceOptions): Promise<SourceRecord> {
   const cache = cacheFor("bundler", options);
-  const job: BundleJob = { entry, confineTo: options.confineTo };
+  const job: BundleJob = { entry, confineTo: options.confineTo, start: options.start };
   const key = sha256(JSON.stringify([job, packageFile("")]));
   const holds = async ({ stamps }: SourceRecord): Promise<boolean> => {
     if (options.confineTo === undefined) for (const [path] of stamps) options.stamps?.watch(path);
@@ -86,6 +91,7 @@ async function currentRecord(entry: string, options: SourceOptions): Promise<Sou
   };
   const known = cache?.read("sources", key);
   if (known && (await holds(known))) return watched(known);
+  options.onMiss?.();
 
   // A file that changes before the caller's stamps are taken would never be noticed, so such a reading is repeated.
   for (let reading = 1; ; reading++) {

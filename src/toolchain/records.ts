@@ -38,9 +38,22 @@ export interface SnapshotLimits {
   memoryBytes: number;
 }
 
+/** What the command line of a Node script says about its code. */
+export interface ScriptStart {
+  /** The code of `node -e`, which stands in for the entry's file. */
+  inline?: string;
+  /** Arguments that name scripts, which it may load or start. */
+  named: string[];
+  /** Folders from which it may count a path, beside those above it. */
+  roots: string[];
+  /** Whether the scripts that it starts Node on are built in. */
+  withChildren: boolean;
+}
+
 export interface BundleJob {
   entry: string;
   confineTo?: string;
+  start?: ScriptStart;
 }
 
 export interface SnapshotJob {

@@ -44,7 +44,7 @@ export class Resolver {
 
   /** Relative specifiers for the modules that lie at `tail` from the importer's folder, or from one above it. */
   endingIn(tail: string, importer: string, isRequire: boolean): string[] {
-    const paths = Array.from(this.#foldersAbove(dirname(importer)), (folder) => join(folder, resolve(tail)));
+    const paths = Array.from(this.foldersAbove(dirname(importer)), (folder) => join(folder, resolve(tail)));
     // A guess must not fail the build. Should the script ask for this file, that is reported then.
     return paths
       .map((path) => `./${relative(dirname(importer), path)}`)
@@ -59,7 +59,7 @@ export class Resolver {
   #inPackages(specifier: string, from: string, isRequire: boolean): string | undefined {
     const [, name, rest = ""] = /^((?:@[^/]+\/)?[^/]+)(\/.*)?$/.exec(specifier) ?? [];
     if (!name) return undefined;
-    for (const folder of this.#foldersAbove(from)) {
+    for (const folder of this.foldersAbove(from)) {
       if (basename(folder) === "node_modules") continue;
       const root = join(folder, "node_modules", name);
       const manifest = this.#packageAt(root);
@@ -106,7 +106,7 @@ export class Resolver {
   }
 
   #packageAround(from: string): [folder: string, manifest: PackageJson] | undefined {
-    for (const folder of this.#foldersAbove(from)) {
+    for (const folder of this.foldersAbove(from)) {
       const manifest = this.#packageAt(folder);
       if (manifest) return [folder, manifest];
     }
@@ -121,7 +121,7 @@ export class Resolver {
     return this.#packages.get(folder);
   }
 
-  *#foldersAbove(start: string): Iterable<string> {
+  *foldersAbove(start: string): Iterable<string> {
     for (let folder = start; this.#files.mayReach(folder); folder = dirname(folder)) {
       yield folder;
       if (folder === dirname(folder)) return;

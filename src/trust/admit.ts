@@ -3,7 +3,9 @@ import type { Policy } from "../event/policy.js";
 import type { HookModule } from "../sandbox/load/hook-module.js";
 import type { FileStamps } from "../system/file-stamps.js";
 import type { UserFolders } from "../system/user-folders.js";
+import type { ScriptStart } from "../toolchain/records.js";
 import { standingOf, withPolicy } from "./policy.js";
+import type { Around } from "./thin-shell.js";
 
 /** A hook as the trust rules let it run: its handler, timeout, limits and `onFailure` are those in force. */
 export interface AdmittedHook<H extends Handler = Handler> extends Hook<H> {
@@ -14,6 +16,8 @@ export interface AdmittedHook<H extends Handler = Handler> extends Hook<H> {
   module?: HookModule;
   /** For a Node script that runs as Wasm: the handler as its config has it. */
   movedFrom?: CommandHandler;
+  /** For the same: what its command does around it, and tells its build. */
+  script?: Around & { start: ScriptStart };
 }
 
 export interface AdmitOptions {

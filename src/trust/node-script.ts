@@ -1,36 +1,40 @@
 import { closeSync, constants, openSync, readSync, realpathSync, statSync } from "node:fs";
-import { basename } from "node:path";
+import { basename, join, relative } from "node:path";
+import { holdsSecrets } from "../../patterns/guarded-paths.js";
 import { isInside } from "../../patterns/paths.js";
-import { Effort } from "../../patterns/shell/effort.js";
-import { readSyntax, sequenceOf } from "../../patterns/shell/read-syntax.js";
 import type { CommandHandler, Hook } from "../config/hook.js";
+import { sha256 } from "../system/digest.js";
+import { attempt } from "../system/errors.js";
 import type { FileStamps } from "../system/file-stamps.js";
 import { plainLine } from "../system/plain-text.js";
-import { directWords, type HookPlace, pathIn, type ShellState, shellOf, valueOfWord, wordsOf } from "./shell-words.js";
+import { readText } from "../system/read-file.js";
+import type { ScriptStart } from "../toolchain/records.js";
+import { directWords, type HookPlace, pathIn, type ShellState, shellOf } from "./shell-words.js";
+import { type Around, type NotNodeScript, ThinShell, TOO_LARGE } from "./thin-shell.js";
 
-export interface NodeScript {
-  /** The script's real path. */
+export interface NodeScript extends Around {
+  /** The script's real path. For `node -e`, a name in the folder where it runs, at which there is no file. */
   path: string;
   args: string[];
-  /** The handler's variables, and those that the command sets before the script. */
-  env: Record<string, string>;
-}
-
-export interface NotNodeScript {
-  /** A clause, such as "it runs python3, not Node". */
-  whyNot: string;
+  /** The code that follows `-e`. */
+  inline?: string;
 }
 
 export interface NodeScriptOptions extends HookPlace {
-  /** Told of the file that the answer depends on. */
+  /** Told of the files that the answer depends on. */
   stamps?: FileStamps;
+  /** Asked before a wrapper of so many characters is parsed. */
+  mayParse?: (length: number) => boolean;
 }
 
-const MAX_COMMAND_LENGTH = 4096;
+type Start = { args: string[] } & ({ inline: string } | { script: string; runner?: "node" | "shell" });
+
+const MAX_SHELL_LENGTH = 8192;
 /** Each substitution is worked out again at each depth, and each variable multiplies the text. */
-const MAX_SUBSTITUTIONS = 6;
-const MAX_EXPANSIONS = 32;
-const TOO_LARGE: NotNodeScript = { whyNot: "its command is too long or too deeply nested" };
+const MAX_EXPANSIONS = 200;
+/** Such as a command with `sh -c`, which runs a wrapper. */
+const MAX_SHELLS = 3;
+const SHELL = /^(ba|da)?sh$/;
 /** tsx is Node with TypeScript, which a build takes too. */
 const NODE = /^(node|nodejs|tsx)$/;
 /** Options that don't change what a script means. */
@@ -40,78 +44,84 @@ const ASSIGNMENT = /^([A-Za-z_]\w*)=(.*)$/s;
 
 /** Whether a command hook does nothing but run one Node script. A project's must lie inside the project. */
 export function nodeScriptOf(hook: Hook<CommandHandler>, options: NodeScriptOptions): NodeScript | NotNodeScript {
-  const { handler } = hook;
+  const { handler, origin } = hook;
+  const staysInProject = origin.owner === "project";
   if (handler.shell === "powershell") return { whyNot: "it is a PowerShell command" };
-  if (handler.async) return { whyNot: "it runs in the background (async)" };
-  if (!isSmall(handler.command)) return TOO_LARGE;
+  // For a project's hook, the other choice is not to run at all.
+  if (handler.async && !staysInProject) return { whyNot: "it runs in the background (async)" };
 
-  const shell = shellOf(hook, options);
-  const env = { ...handler.env };
-  const words = directWords(hook, shell) ?? onlyCommand(handler.command, shell, env);
-  if ("whyNot" in words) return words;
-  const start = findStart(words, env);
-  if ("whyNot" in start) return start;
+  const around: Around = { env: { ...handler.env } };
+  const first = shellOf(hook, options);
+  const allowance = { expansions: MAX_EXPANSIONS };
+  let shell: ShellState = { ...first, allowance, staysInProject };
+  const read = (text: string, name?: string, args: string[] = []): string[] | NotNodeScript => {
+    const exported = Object.entries(around.env).filter(([each]) => !around.defaults?.includes(each));
+    const variables = new Map([
+      ...first.variables,
+      ...exported,
+      ...args.map((arg, index) => [`${index + 1}`, arg] as const),
+    ]);
+    shell = { ...shell, variables: variables.set("0", name).set("BASH_SOURCE", name) };
+    const words = text.length > MAX_SHELL_LENGTH ? TOO_LARGE : new ThinShell(shell, around, args).read(text);
+    return allowance.expansions < 0 ? TOO_LARGE : words;
+  };
 
-  const named = pathIn(shell, start.script);
-  if (!named) return { whyNot: `${shown(start.script)} depends on the working directory` };
-  const path = (start.afterNode ? [named, `${named}.js`] : [named])
-    .map((each) => realFile(each, options))
-    .find(Boolean);
-  if (!path) return { whyNot: `there is no file ${shown(start.script)}` };
-  if (hook.origin.owner === "project" && !(options.project && isInside(options.project, path))) {
-    return { whyNot: `${shown(start.script)} is outside the project` };
+  let words = directWords(hook, shell) ?? read(handler.command);
+  for (let shells = 1; !("whyNot" in words); shells++) {
+    if (shells > MAX_SHELLS) return TOO_LARGE;
+    const start = findStart(words, around.env);
+    if ("whyNot" in start) return start;
+    if ("inline" in start) {
+      const name = `[eval]-${sha256(start.inline).slice(0, 12)}.js`;
+      return unlessPreloaded({ ...around, ...start, path: join(around.cwd ?? shell.cwd ?? options.home, name) });
+    }
+    const { script, runner, args } = start;
+    if (runner === "shell" && script === "-c" && args.length === 1) {
+      words = read(args[0] as string);
+      continue;
+    }
+
+    const named = pathIn(shell, script);
+    if (!named) return { whyNot: `${shown(script)} depends on the working directory` };
+    const path = (runner === "node" ? [named, `${named}.js`] : [named])
+      .map((each) => realFile(each, options))
+      .find(Boolean);
+    if (!path) return { whyNot: `there is no file ${shown(script)}` };
+    if (staysInProject && !(options.project && isInside(options.project, path))) {
+      return { whyNot: `${shown(script)} is outside the project` };
+    }
+    const actual = runner ?? runnerNamedBy(firstLine(path));
+    if (actual === "node") return unlessPreloaded({ ...around, path, args });
+    const text = actual && wrapperAt(path, options);
+    words = text ? read(text, named, args) : TOO_LARGE;
+    if ("whyNot" in words) return { whyNot: `${shown(script)} is no Node script, and does more than start one` };
   }
-  if (!start.afterNode && !namesNode(firstLine(path))) return { whyNot: `${shown(start.script)} is no Node script` };
-  return { path, args: start.args, env };
+  return words;
 }
 
-/** This runs on an untrusted project's commands before any hook does, so it must be quick whatever they hold. */
-function isSmall(text: string): boolean {
-  const count = (marks: RegExp): number => text.match(marks)?.length ?? 0;
-  return (
-    text.length <= MAX_COMMAND_LENGTH &&
-    count(/[(`]/g) <= MAX_SUBSTITUTIONS &&
-    count(/[$[]|(?<!\$)\{/g) <= MAX_EXPANSIONS
-  );
+/** What the build needs to know of a script's command line. */
+export function startOf({ inline, args }: NodeScript, { handler, origin }: Hook<CommandHandler>): ScriptStart {
+  return {
+    inline,
+    named: args.filter((arg) => /\.[cm]?[jt]s$/.test(arg)),
+    roots: origin.pluginRoot === undefined ? [] : [origin.pluginRoot],
+    withChildren: !handler.grants.exec.some((grant) => /^node( |$)/.test(grant)),
+  };
 }
 
-/** The words of the one command in `text`, which may follow a `cd` to the project, or be wrapped in one `sh -c`. */
-function onlyCommand(
-  text: string,
-  shell: ShellState,
-  env: Record<string, string>,
-  isInner: boolean = false,
-): string[] | NotNodeScript {
-  const script = readSyntax(text, Effort.inProportionTo(text));
-  if (!script) return TOO_LARGE;
-  const commands = (script.problem === undefined && sequenceOf(script)) || [];
-  const command = commands.pop();
-  const staysInProject = commands.every((each) => {
-    const [name, folder] = wordsOf(each, shell);
-    return name === "cd" && folder !== undefined && pathIn(shell, folder) === shell.cwd;
-  });
-  if (!command || !staysInProject || command.redirects.length > 0) {
-    return { whyNot: "its command needs a shell, for a pipe, a redirection or several steps" };
-  }
-
-  const unknown = { whyNot: "its command holds a variable, a pattern or a substitution that only a shell can fill in" };
-  for (const each of command.assignments) {
-    const value = each.value && valueOfWord(each.value, shell);
-    if (value === undefined) return unknown;
-    env[each.name] = value;
-  }
-  const words = wordsOf(command, shell);
-  if (!words.every((word) => word !== undefined)) return unknown;
-  const [program = "", option, inner] = words;
-  const isWrapped = /^(ba)?sh$/.test(basename(program)) && option === "-c" && words.length === 3;
-  if (!isWrapped || !inner || isInner) return words;
-  return inner.length < text.length && isSmall(inner) ? onlyCommand(inner, shell, env, true) : TOO_LARGE;
+/** The text of a shell script, if it may be one that starts Node. */
+function wrapperAt(path: string, { project, mayParse }: NodeScriptOptions): string | undefined {
+  if (holdsSecrets(relative(project ?? "/", path))) return undefined;
+  const text = attempt(() => readText(path, MAX_SHELL_LENGTH));
+  return text && /\b(node|nodejs|tsx|[cm]?[jt]s)\b/.test(text) && mayParse?.(text.length) !== false ? text : undefined;
 }
 
-function findStart(
-  words: readonly string[],
-  env: Record<string, string>,
-): { script: string; args: string[]; afterNode: boolean } | NotNodeScript {
+function unlessPreloaded(script: NodeScript): NodeScript | NotNodeScript {
+  const option = script.env.NODE_OPTIONS?.split(/\s+/).find((each) => each && !HARMLESS_OPTION.test(each));
+  return option ? { whyNot: `it gives Node the option ${shown(option)}` } : script;
+}
+
+function findStart(words: readonly string[], env: Record<string, string>): Start | NotNodeScript {
   const rest = [...words];
   if (rest[0] === "exec") rest.shift();
   if (basename(rest[0] ?? "") === "env") {
@@ -122,15 +132,31 @@ function findStart(
     }
   }
   const program = rest.splice(0, npxWordsIn(rest) + 1).at(-1) ?? "";
+  const [script = "", ...args] = rest;
+  if (SHELL.test(basename(program)) && /^(-c$|[^-])/.test(script)) return { script, args, runner: "shell" };
   if (!NODE.test(basename(program))) {
-    if (program.includes("/")) return { script: program, args: rest, afterNode: false };
+    if (program.includes("/")) return { script: program, args: rest };
     return { whyNot: `it runs ${shown(program)}, not Node` };
   }
-  while (HARMLESS_OPTION.test(rest[0] ?? "")) rest.shift();
-  const [script, ...args] = rest;
+  return afterNode(rest);
+}
+
+function afterNode(words: string[]): Start | NotNodeScript {
+  const start = words.findIndex(
+    (word) => !HARMLESS_OPTION.test(word) && !/^--input-type=(module|commonjs)$/.test(word),
+  );
+  const [script, ...args] = start < 0 ? [] : words.slice(start);
   if (script === undefined) return { whyNot: "it gives Node no script" };
+  if (script.startsWith("--eval=")) return afterNode(["-e", script.slice("--eval=".length), ...args]);
+  const [inline, next, ...rest] = args;
+  if (/^(-e|--eval)$/.test(script) && inline !== undefined) {
+    if (next === "--") return { inline, args: rest };
+    return next?.startsWith("-")
+      ? { whyNot: `it gives Node the option ${shown(next)}` }
+      : { inline, args: args.slice(1) };
+  }
   if (script.startsWith("-")) return { whyNot: `it gives Node the option ${shown(script)}` };
-  return { script, args, afterNode: true };
+  return { script, args, runner: "node" };
 }
 
 /** How many words come before `tsx` in `npx tsx` and `npx --yes tsx`. */
@@ -148,12 +174,13 @@ function realFile(path: string, { stamps }: NodeScriptOptions): string | undefin
   }
 }
 
-function namesNode(line: string): boolean {
-  if (!line.startsWith("#!")) return false;
+function runnerNamedBy(line: string): "node" | "shell" | undefined {
+  if (!line.startsWith("#!")) return undefined;
   const words = line.slice(2).trim().split(/\s+/);
   const command = basename(words[0] ?? "") === "env" ? words.slice(words[1] === "-S" ? 2 : 1) : words;
   const [program = "", ...options] = command.slice(npxWordsIn(command));
-  return NODE.test(basename(program)) && options.every((option) => HARMLESS_OPTION.test(option));
+  if (SHELL.test(basename(program)) && options.length === 0) return "shell";
+  return NODE.test(basename(program)) && options.every((option) => HARMLESS_OPTION.test(option)) ? "node" : undefined;
 }
 
 /** Empty if the file can't be read. */

@@ -14,6 +14,7 @@ const OBJECTIONS: Partial<Record<Event["kind"], readonly Decision[]>> = {
   postToolUseFailure: ["deny"],
 };
 
+const UNDER_NODE = "To run it under Node, approve it with `barbless trust --jailed` or `barbless trust`.";
 const ONCE_APPROVED = "The hook must ask for it, and you approve it with `barbless trust`.";
 
 /** An untrusted hook's result, cut down to an objection. Every text in it is capped and marked as the repository's. */
@@ -23,7 +24,9 @@ export function onlyObjecting(hook: AdmittedHook, event: Event, result: RunResul
   const hasDetail = detail !== undefined && status !== "skipped";
   if (!hasDetail && !result.warnings?.length && (!verdict || saysNothing(verdict))) return result;
 
-  const warnings = capped(result.warnings).map(marked);
+  // No grant counts before approval.
+  const cure = hook.movedFrom ? ` ${UNDER_NODE}` : "";
+  const warnings = capped(result.warnings).map((warning) => marked(warning) + cure);
   return {
     ...result,
     verdict: verdict && objection(hook, event, verdict, warnings),

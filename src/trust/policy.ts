@@ -4,20 +4,17 @@ import { JAIL } from "../event/limits.js";
 import { type Policy, PRECEDENCE, type Standing } from "../event/policy.js";
 import type { AdmittedHook } from "./admit.js";
 
-type Row = Pick<Policy, "answers" | "jail" | "tiedToProject" | "checksRealHome" | "rationed">;
-
-/** Even the time that a look in the home takes would tell a stranger's script what is there. */
-const OF_PROJECT = { tiedToProject: true, checksRealHome: false };
+type Row = Pick<Policy, "answers" | "jail" | "tiedToProject" | "rationed">;
 
 const TRUST_TABLE: Record<Standing, Row> = {
-  user: { answers: "any", tiedToProject: false, checksRealHome: true, rationed: false },
-  trusted: { answers: "any", ...OF_PROJECT, rationed: false },
-  jailed: { answers: "granted", jail: JAIL, ...OF_PROJECT, rationed: false },
-  untrusted: { answers: "objections", jail: JAIL, ...OF_PROJECT, rationed: true },
+  user: { answers: "any", tiedToProject: false, rationed: false },
+  trusted: { answers: "any", tiedToProject: true, rationed: false },
+  jailed: { answers: "granted", jail: JAIL, tiedToProject: true, rationed: false },
+  untrusted: { answers: "objections", jail: JAIL, tiedToProject: true, rationed: true },
 };
 
 /** A wildcard names no secret, so those stay hidden. */
-const UNTRUSTED_GRANTS: Readonly<Grants> = Object.freeze({ ...NO_GRANTS, read: ["**"] });
+const UNTRUSTED_GRANTS: Readonly<Grants> = Object.freeze({ ...NO_GRANTS, read: ["**"], git: true });
 
 /** The row of a hook that has no approval. */
 export function standingOf({ origin }: Hook): Standing {

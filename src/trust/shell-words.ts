@@ -12,6 +12,10 @@ export interface ShellState {
   variables: Map<string, string | undefined>;
   /** Whether to take `${NAME:-default}` for its default, although the variable may be set when the hook runs. */
   guesses?: boolean;
+  /** Each expansion takes one. Once they are used up, no value is known. */
+  allowance?: { expansions: number };
+  /** Whether a `cd` must not lead out of the project. */
+  staysInProject?: boolean;
 }
 
 /** Where a hook runs. */
@@ -70,6 +74,7 @@ function joinParts(parts: Word, shell: ShellState): string | undefined {
 function valueOfPart(part: Part, shell: ShellState): string | undefined {
   if (part.kind === "quoted") return joinParts(part.inside ?? [], shell);
   if (part.kind !== "expansion") return part.text;
+  if (shell.allowance && --shell.allowance.expansions < 0) return undefined;
   if (part.script) return outputOf(part.script, shell);
   const variable = variableOf(part);
   if (!variable || variable.prefix) return undefined;

@@ -43,11 +43,14 @@ export class UntrustedHooks {
   }
 
   async #move(hook: Hook<CommandHandler>): Promise<ReturnType<typeof moveToWasm>> {
-    const parsed = this.#parsed + hook.handler.command.length;
-    if (parsed > MAX_UNTRUSTED_COMMANDS_LENGTH)
+    const mayParse = (length: number): boolean => {
+      const fits = this.#parsed + length <= MAX_UNTRUSTED_COMMANDS_LENGTH;
+      if (fits) this.#parsed += length;
+      return fits;
+    };
+    if (!mayParse(hook.handler.command.length))
       return { whyNot: "the project's commands are too long to look through" };
-    this.#parsed = parsed;
-    return (await import("./move-to-wasm.js")).moveToWasm(hook, this.#options);
+    return (await import("./move-to-wasm.js")).moveToWasm(hook, this.#options, mayParse);
   }
 }
 

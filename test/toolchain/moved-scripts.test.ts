@@ -30,9 +30,10 @@ describe("a script that swallows every error", () => {
     "an AsyncFunction": ['(async () => {}).constructor("await 0")', "It needs async code in eval"],
     "a file's mode": ["fs.statSync(home).mode", "It needs a file's mode"],
     "a file's inode": ["fs.statSync(home).ino", "It needs a file's ino"],
-    "a child's variable": ['process.env.LEVEL = "1"; execSync("true")', "a way to set LEVEL"],
+    "a child's variable": ['process.env.LEVEL = "1"; execSync("date")', "a way to set LEVEL"],
     "a file": ['fs.existsSync("notes.txt")', '{"read":["notes.txt"]}'],
-    "a program": ['execSync("git status -s")', '{"exec":["git status -s"]}'],
+    "a program": ['execSync("git add .")', '{"exec":["git add ."]}'],
+    "a question to git": ['execSync("git status -s")', '{"git":true}'],
     "a variable": ["process.env.TEAM", '{"env":["TEAM"]}'],
     "the transcript": ["fs.readFileSync(event.transcript_path)", '{"transcript":true}'],
     "the user's own rules": ['fs.existsSync(home + "/.claude/rules.json")', "/home/.claude/rules.json, but as Wasm"],
@@ -55,7 +56,8 @@ describe("a script that swallows every error", () => {
     world.inProject("notes.txt", "");
     world.inHome(".claude/rules.json", "[]");
     const transcript_path = world.inHome("session.jsonl", "{}\n");
-    return moved(world, `node ${world.inHome("a.js", SCRIPT)} ${parts.indexOf(code)}`, {}, { transcript_path });
+    const command = `node ${world.inHome("a.js", SCRIPT)} ${parts.indexOf(code)}`;
+    return moved(world, command, { exec: ["date"] }, { transcript_path });
   }
 
   test.for(Object.entries(ATTEMPTS))("is reported for %s, and its verdict counts", async ([, [code, words]]) => {
@@ -67,7 +69,7 @@ describe("a script that swallows every error", () => {
     expect(await attempt(code)).toMatchObject({ decision: "deny", messages: [] });
   });
 
-  test("learns nothing of the user's home in a stranger's project", async () => {
+  test("finds nothing of the user's home in a stranger's project, and only the user hears what is there", async () => {
     const world = makeWorld();
     world.inHome(".claude/rules.json", "[]");
     world.inProject("a.js", SCRIPT);
@@ -76,11 +78,13 @@ describe("a script that swallows every error", () => {
     const engine = await world.engine();
     const judge = () => engine.dispatch(shellEvent("ls", "claude", { cwd: world.project }));
     await expect.poll(async () => (await judge()).decision, { timeout: 100_000 }).toBe("deny");
-    expect((await judge()).runs[0].warnings ?? []).toEqual([]);
+    expect((await judge()).runs[0].warnings).toEqual([
+      expect.stringContaining("/home/.claude/rules.json, but as Wasm"),
+    ]);
   });
 });
 
-test("a script's own names under /tmp are private and last, and other paths there are refused", async () => {
+test("a script's own names under /tmp are private and last, and a real file there is told of", async () => {
   const world = makeWorld();
   const script = world.inHome(
     "a.js",
@@ -94,7 +98,7 @@ test("a script's own names under /tmp are private and last, and other paths ther
   expect(await moved(world, `node ${script}`, {}, { session_id })).toMatchObject({ reason: "I", messages: [] });
   expect(await moved(world, `node ${script}`, {}, { session_id, other: script })).toMatchObject({
     reason: "II",
-    messages: [expect.stringContaining("outside the workspace")],
+    messages: [expect.stringContaining(`It looked for ${script}`)],
   });
   expect(existsSync(`/tmp/barbless-count-${session_id}.txt`)).toBe(false);
 });
@@ -152,7 +156,7 @@ test("the grants that check names are enough for a TypeScript script", async () 
   const command = `npx tsx ${script}`;
   world.inHome(".config/barbless/hooks.json", hooksOn("PreToolUse", [{ type: "command", command }]));
   const [{ grants }] = JSON.parse((await world.barbless(["check", "--json"])).stdout).scripts;
-  expect(grants.exec).toEqual(["git symbolic-ref --short HEAD", "head -n 1", "git status --porcelain -- *"]);
+  expect([grants.git, grants.exec]).toEqual([true, undefined]);
 
   const outcome = await moved(world, command, grants, { transcript_path: world.inHome("s.jsonl", "{}\n") });
   expect(outcome).toMatchObject({ reason: "main blue ?? ls", messages: [] });

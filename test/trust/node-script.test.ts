@@ -39,7 +39,7 @@ test.each([
   'node "$(git rev-parse --show-toplevel)/.claude/guard.js"',
   'node "$(git rev-parse --show-toplevel 2>/dev/null || pwd)/.claude/guard.js"',
   `node ${guard.replace(" ", "\\ ")}`,
-  'cd "$CLAUDE_PROJECT_DIR" && node .claude/guard.js',
+  "cat | node .claude/guard.js",
   "exec /usr/bin/env node .claude/guard.js # a guard",
   "bash -c 'node .claude/guard.js'",
   '"$CLAUDE_PROJECT_DIR"/.claude/guard.js',
@@ -76,7 +76,12 @@ test.each([
   ["npx other .claude/guard.js", 'it runs "npx"'],
   ["./guard.sh", "is no Node script"],
   ["./preload", "is no Node script"],
-  ["node -e 'process.exit(2)'", 'the option "-e"'],
+  ["node -p 1", 'the option "-p"'],
+  ["node -e 1 --require ./x.js", 'the option "--require"'],
+  ["NODE_OPTIONS=--require=./x.js node .claude/guard.js", 'the option "--require=./x.js"'],
+  ["cd .. && node 'my project/.claude/guard.js'", "leaves the project"],
+  ["cd absent; node .claude/guard.js", "isn't there"],
+  ["bash ../home/own.js", "outside the project"],
   ["node --require ./x.js .claude/guard.js", 'the option "--require"'],
   ["node", "no script"],
   ["node absent.js", "there is no file"],
@@ -84,11 +89,11 @@ test.each([
   ["node ../home/own.js", "outside the project"],
   ["node link.js", "outside the project"],
   ["node .claude/guard.js | tee log", "needs a shell"],
-  ["node .claude/guard.js || true", "needs a shell"],
+  ["node .claude/guard.js || exit 2", "needs a shell"],
+  ["echo '{}' | node .claude/guard.js", "needs a shell"],
   ["node .claude/guard.js >/dev/null", "needs a shell"],
   ["node .claude/guard.js &", "needs a shell"],
   ["touch x; node .claude/guard.js", "needs a shell"],
-  ["cd .claude && node guard.js", "needs a shell"],
   ["node '.claude/guard.js", "needs a shell"],
   ['node .claude/guard.js "$TOKEN"', "only a shell can fill in"],
   ['node .claude/guard.js "${MODE:-strict}"', "only a shell can fill in"],
@@ -108,6 +113,58 @@ test("a command that is slow to parse is not parsed", () => {
   });
 });
 
-test("a background hook stays one", () => {
-  expect(judge("node .claude/guard.js", { async: true })).toEqual({ whyNot: expect.stringContaining("async") });
+test("the user's background hook stays one", () => {
+  const verdict = judge("node .claude/guard.js", { async: true }, { owner: "user" });
+  expect(verdict).toEqual({ whyNot: expect.stringContaining("async") });
+});
+
+const folder = join(project, ".claude");
+test.each([
+  ['cd "$CLAUDE_PROJECT_DIR" && node .claude/guard.js', { cwd: project }],
+  ["cd .claude || exit 1; node guard.js 2>/dev/null", { cwd: folder, dropsStderr: true }],
+  ["command -v node >/dev/null 2>&1 && node .claude/guard.js || exit 0", { alwaysSucceeds: true }],
+  ["exec node .claude/guard.js || true", {}],
+])("the shell's part of %s is kept", (command, around) => {
+  expect(judge(command)).toEqual({ path: guard, args: [], env: {}, ...around });
+});
+
+test.each([
+  ["node -e 'f(`${a}`)' x", "f(`${a}`)", ["x"]],
+  [`node --eval="${'f(\\"a\\");'.repeat(300)}" -- -x`, 'f("a");'.repeat(300), ["-x"]],
+  ["node --input-type=module -e 'await 1'", "await 1", []],
+])("inline code moves: %#", (command, inline, args) => {
+  expect(judge(command)).toMatchObject({ inline, args });
+});
+
+const wrapped = (text: string) => {
+  writeFile(join(folder, "wrap.sh"), `#!/usr/bin/env bash\n# Starts the guard\n${text}\n`);
+  return judge(".claude/wrap.sh one 'two words'");
+};
+
+test.each([
+  ['set -euo pipefail\ncd "$(dirname "$0")"\nexec node guard.js "$@"', { cwd: folder, args: ["one", "two words"] }],
+  ['D="$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)"\ncat | npx tsx "$D/guard.js" "$1"\nexit $?', { args: ["one"] }],
+  ['A=1; B=2; export B C="$A x" PATH="/opt:$PATH"\nnode .claude/guard.js', { env: { B: "2", C: "1 x" } }],
+  ['export MODE="${MODE:-strict}"\nnode .claude/guard.js', { env: { MODE: "strict" }, defaults: ["MODE"] }],
+  ['IN=$(cat)\necho "$IN" | node .claude/guard.js\nexit 0', { alwaysSucceeds: true }],
+  ["set -e\nnode .claude/guard.js\nexit 0", {}],
+])("a wrapper moves: %j", (text, expected) => {
+  expect(wrapped(text)).toEqual({ path: guard, args: [], env: {}, ...expected });
+});
+
+test.each([
+  "touch x\nnode .claude/guard.js",
+  "source .env\nnode .claude/guard.js",
+  "IN=$(cat)\nnode .claude/guard.js",
+  'export T="$(cat .env)"\nnode .claude/guard.js',
+  'export T="$TOKEN"\nnode .claude/guard.js',
+  'if [ -n "$SKIP" ]; then exit 0; fi\nnode .claude/guard.js',
+  "node .claude/guard.js\nnode .claude/guard.js",
+  "node .claude/guard.js\nexit 2",
+  "(cd .claude)\nnode guard.js",
+  "exit 0\nnode .claude/guard.js",
+  "node ../home/own.js",
+  "# node\n.claude/wrap.sh",
+])("a wrapper doesn't move: %j", (text) => {
+  expect(wrapped(text)).toHaveProperty("whyNot");
 });

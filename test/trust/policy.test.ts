@@ -3,7 +3,7 @@ import { NO_GRANTS } from "../../src/event/grants.js";
 import { withPolicy } from "../../src/trust/policy.js";
 
 const ASKED = { ...NO_GRANTS, exec: ["make"], allow: true };
-const READ_ONLY = { ...NO_GRANTS, read: ["**"] };
+const READ_ONLY = { ...NO_GRANTS, read: ["**"], git: true };
 const policyOf = (standing, type, grants = ASKED) => withPolicy({ handler: { type, grants } }, standing).policy;
 
 test.each([
@@ -24,7 +24,6 @@ test.each([
 test("only the user's own hook leaves the project, and only an untrusted one is rationed", () => {
   const policies = ["untrusted", "jailed", "trusted", "user"].map((standing) => policyOf(standing, "wasm"));
   expect(policies.map(({ tiedToProject }) => tiedToProject)).toEqual([true, true, true, false]);
-  expect(policies.map(({ checksRealHome }) => checksRealHome)).toEqual([false, false, false, true]);
   expect(policies.map(({ rationed }) => rationed)).toEqual([true, false, false, false]);
   expect(policies.map(({ precedence }) => precedence)).toEqual([0, 1, 2, 3]);
 });

@@ -339,5 +339,5 @@ test("only so much of a project's commands is parsed", async () => {
   const world = strangeProject();
   world.hooks(Array.from({ length: 200 }, (_, index) => command(`${"a;".repeat(1_998)}a${index + 100}`)));
   const parsed = (await world.admitted()).filter(({ skipped }) => !skipped.includes("too long to look through"));
-  expect(parsed).toHaveLength(8);
+  expect(parsed).toHaveLength(16);
 });

@@ -2,9 +2,9 @@ import { workingFolder } from "../environment.js";
 import { errorCodeOf, fileHooks } from "../filesystem.js";
 import { invalidType } from "./buffer.js";
 import { fileURLToPath } from "./file-url.js";
-import { noteAbsent, withOwnTemporary } from "./own-folders.js";
+import { noteAbsent, placed, withOwnTemporary } from "./own-folders.js";
 
-fileHooks.onAbsent = noteAbsent;
+Object.assign(fileHooks, { onAbsent: noteAbsent, placed });
 
 /** From WASI's `error-code` to Node's code, number and words. */
 const ERRORS: Record<string, [string, number, string]> = {

@@ -7,7 +7,7 @@ import { constants, readFileSync, writeFileSync } from "./fs-contents.js";
 import { absolute, fail, onPath, textOf } from "./fs-errors.js";
 import { Dirent, Stats } from "./fs-stats.js";
 import { missing } from "./missing.js";
-import { isOwn } from "./own-folders.js";
+import { isOwn, ownFolderOf } from "./own-folders.js";
 import path from "./path.js";
 
 type Flags = Record<string, unknown> | undefined;
@@ -56,7 +56,7 @@ export function readdirSync(name: unknown, options?: Flags): (string | Dirent)[]
 
 export function mkdirSync(name: unknown, options?: Flags): string | undefined {
   return onPath("mkdir", name, (folder) =>
-    options?.recursive ? makeFolders(folder) : void at(folder, (root, way) => root.createDirectoryAt(way)),
+    options?.recursive ? makeFolders(folder) : void at(folder, (root, way) => root.createDirectoryAt(way), "replace"),
   );
 }
 
@@ -89,7 +89,9 @@ export function rmSync(name: unknown, options?: Flags): void {
 
 export function renameSync(from: unknown, to: unknown): void {
   onPath("rename", from, (source) =>
-    at(source, (root, way) => at(absolute(textOf(to)), (newRoot, newWay) => root.renameAt(way, newRoot, newWay))),
+    at(source, (root, way) =>
+      at(absolute(textOf(to)), (newRoot, newWay) => root.renameAt(way, newRoot, newWay), "replace"),
+    ),
   );
 }
 
@@ -122,8 +124,8 @@ export function realpathSync(name: unknown): string {
     // Scripts compare their own real path with argv[1], and may have no grant to look at their own file.
     if (start === programArguments()[0]) return start;
     stat(start);
-    let real = "/";
-    const rest = start.split("/");
+    let real = ownFolderOf(start)?.[0] ?? "/";
+    const rest = start.slice(real.length).split("/");
     for (let links = 0; rest.length > 0; ) {
       const next = path.resolve(real, rest.shift() as string);
       if (next === real || stat(next, false).type !== "symbolic-link") {
@@ -146,7 +148,11 @@ export function utimesSync(name: unknown, accessed: unknown, modified: unknown):
     return { tag: "timestamp", val: { seconds: BigInt(Math.floor(ms / 1000)), nanoseconds: ((ms % 1000) * 1e6) | 0 } };
   };
   onPath("utime", name, (file) =>
-    at(file, (root, way) => root.setTimesAt({ symlinkFollow: true }, way, timestamp(accessed), timestamp(modified))),
+    at(
+      file,
+      (root, way) => root.setTimesAt({ symlinkFollow: true }, way, timestamp(accessed), timestamp(modified)),
+      "edit",
+    ),
   );
 }
 

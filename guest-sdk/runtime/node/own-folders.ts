@@ -1,10 +1,13 @@
 // A script's home and temp folders are private ones, which it takes for the user's.
 import script from "barbless:hook/script@1.0.0";
-import { workingFolder } from "../environment.js";
+import { normalized } from "../computed-imports.js";
+import { scriptPlaces, workingFolder } from "../environment.js";
 import { witString } from "../wit.js";
 
 const OWN = "/.barbless/";
-const MAX_REPORTED = 50;
+/** See held-writes.ts. */
+export const HELD: string = `${OWN}tmp/.held-writes`;
+const MAX_REPORTED = 200;
 
 const absent = new Set<string>();
 
@@ -12,7 +15,24 @@ const absent = new Set<string>();
 export const temporaryNames: RegExp[] = [];
 
 export function isOwn(path: string): boolean {
-  return path.startsWith(OWN);
+  return placed(path).startsWith(OWN);
+}
+
+const isIn = (folder: string, path: string): boolean => `${path}/`.startsWith(`${folder}/`);
+
+/** The user's folder that a path lies in, and the private one that stands for it. The workspace may lie there too. */
+export function ownFolderOf(path: string): [name: string, folder: string] | undefined {
+  const { own, workspaces } = scriptPlaces();
+  const found = own.find(([name]) => isIn(name, path));
+  const isReal = workspaces.some((root) => isIn(root, path) || (isIn(path, root) && path !== found?.[0]));
+  return isReal ? undefined : found;
+}
+
+/** Where the host has the file that the script knows by this path. */
+export function placed(path: string): string {
+  const whole = /\/\.|\/(\/|$)/.test(path) ? normalized(path, "/") : path;
+  const [name, folder] = ownFolderOf(whole) ?? [];
+  return name === undefined ? path : folder + whole.slice(name.length);
 }
 
 /** Any other path under /tmp may come from the event, and must not seem to be absent. */
@@ -24,7 +44,7 @@ export function withOwnTemporary(path: string): string {
 }
 
 export function noteAbsent(path: string): void {
-  if (isOwn(path) && absent.size < MAX_REPORTED) absent.add(path);
+  if (path.startsWith(OWN) && !path.startsWith(HELD) && absent.size < MAX_REPORTED) absent.add(path);
 }
 
 /** Only the host can tell whether the user's real folders have such a file, and warn. */

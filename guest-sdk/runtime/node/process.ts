@@ -19,6 +19,10 @@ const MAX_CAUGHT_EXITS = 100;
 /** The script's own file, which lies where its module does. */
 export const entry = {
   name: "hook.js",
+  /** Whether it is the code of `node -e`, which has no file. */
+  isInline(): boolean {
+    return this.name.startsWith("[eval]-");
+  },
   folder(): string {
     const [module = ""] = programArguments();
     return module.slice(0, Math.max(0, module.lastIndexOf("/")));
@@ -88,8 +92,16 @@ const members = {
   },
 
   get argv(): string[] {
-    perRun().argv ??= ["node", `${entry.folder()}/${entry.name}`, ...programArguments().slice(1)];
+    perRun().argv ??= [
+      "node",
+      ...(entry.isInline() ? [] : [`${entry.folder()}/${entry.name}`]),
+      ...programArguments().slice(1),
+    ];
     return perRun().argv as string[];
+  },
+
+  set argv(words: string[]) {
+    perRun().argv = words;
   },
 
   /** Scripts put it in the names of temporary files, so two runs must differ. */

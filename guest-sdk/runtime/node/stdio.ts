@@ -11,6 +11,8 @@ const MAX_HELD_LENGTH = 65_536;
 
 /** Holds what is printed, because each write to the host costs more than most scripts' own work. */
 class Output {
+  /** While set, takes the output in place of the host. */
+  captured?: Uint8Array[];
   readonly #open: () => Handle;
   #text = "";
   #bytes: Uint8Array[] = [];
@@ -23,6 +25,10 @@ class Output {
   readonly write = (chunk: string | Uint8Array): void => {
     if (!isInCall()) return;
     needCall("Output");
+    if (this.captured) {
+      this.captured.push(typeof chunk === "string" ? encodeUtf8(chunk) : new Uint8Array(chunk));
+      return;
+    }
     if (this.#length === 0) atEndOfCall(() => this.flush());
     if (typeof chunk === "string") this.#text += chunk;
     else this.#bytes.push(this.#takeText(), new Uint8Array(chunk));
@@ -66,6 +72,20 @@ export function takeInput(maxBytes?: number): Uint8Array {
   return bytes;
 }
 
-export const stdin: Source = Object.assign(new Source(() => takeInput()), { fd: 0 });
+/** Runs `work` with another stdin, and gives what it printed. */
+export function withOwnStreams(given: Uint8Array, work: () => void): { stdout: Uint8Array; stderr: Uint8Array } {
+  const outer = [input().unread, OUTPUTS[1].captured, OUTPUTS[2].captured] as const;
+  const [out, err]: [Uint8Array[], Uint8Array[]] = [[], []];
+  [input().unread, OUTPUTS[1].captured, OUTPUTS[2].captured] = [given, out, err];
+  try {
+    work();
+  } finally {
+    [input().unread, OUTPUTS[1].captured, OUTPUTS[2].captured] = outer;
+  }
+  return { stdout: concatBytes(out), stderr: concatBytes(err) };
+}
+
+export const newStdin = (): Source => Object.assign(new Source(() => takeInput()), { fd: 0 });
+export const stdin: Source = newStdin();
 export const stdout: Sink = Object.assign(new Sink(OUTPUTS[1].write), { fd: 1 });
 export const stderr: Sink = Object.assign(new Sink(OUTPUTS[2].write), { fd: 2 });

@@ -4,7 +4,7 @@ import { isInCall } from "../call.js";
 import { variables } from "../environment.js";
 import { witString } from "../wit.js";
 
-const MAX_REPORTED = 50;
+const MAX_REPORTED = 200;
 
 const unset = new Set<string>();
 /** The names that the script has set or removed. A child process sees none of that. */

@@ -1,7 +1,7 @@
 import type { CommandHandler } from "../../config/hook.js";
 import type { Grants } from "../../event/grants.js";
 import { plainLine } from "../../system/plain-text.js";
-import { nodeScriptOf } from "../../trust/node-script.js";
+import { nodeScriptOf, startOf } from "../../trust/node-script.js";
 import type { Inventory } from "./inventory.js";
 
 /** Whether one of the user's Node hooks can run as Wasm. */
@@ -31,7 +31,10 @@ export async function surveyScripts({ items, place }: Inventory): Promise<Script
       continue;
     }
     const { surveyScript } = await import("../../toolchain/survey-script.js");
-    const survey = await surveyScript(script.path, { cacheFolder: place.folders.cache });
+    const survey = await surveyScript(script.path, {
+      cacheFolder: place.folders.cache,
+      start: startOf(script, { ...hook, handler }),
+    });
     advice.push({ ...about, ...survey, ...(survey.canMove && { grants: stillNeeded(survey.grants, handler) }) });
   }
   return advice;

@@ -1,9 +1,6 @@
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-import { finished } from "node:stream/promises";
 import type { RunResult } from "../../event/outcome.js";
 import { messageOf } from "../../system/errors.js";
-import { packageFile } from "../../system/package-files.js";
+import { startApart } from "../../system/start-apart.js";
 import type { UserFolders } from "../../system/user-folders.js";
 import type { Call } from "../runner.js";
 import type { Job } from "./execute.js";
@@ -38,16 +35,7 @@ export async function startInBackground(
     folders: surroundings.folders,
   };
   try {
-    const child = spawn(process.execPath, [packageFile("dist/background-hook.js")], {
-      cwd: "/",
-      // An embedder's executable may be Electron.
-      env: { TMPDIR: process.env.TMPDIR, ELECTRON_RUN_AS_NODE: "1" },
-      detached: true,
-      stdio: ["pipe", "ignore", "ignore"],
-    });
-    await once(child, "spawn");
-    child.unref();
-    await finished(child.stdin.end(JSON.stringify(order)), { readable: false });
+    await startApart("background-hook", order);
     return undefined;
   } catch (error) {
     return { status: "failed", detail: `It could not be started in the background: ${messageOf(error)}.` };

@@ -11,12 +11,14 @@ import { plainLine } from "../../system/plain-text.js";
 import { readyMadeName } from "../../system/ready-made.js";
 import { MIB } from "../../system/units.js";
 import { readModule } from "../../toolchain/module.js";
+import type { SourceOptions } from "../../toolchain/read-source.js";
 import type { AdmittedHook } from "../../trust/admit.js";
 import { CodeAllowance } from "../../trust/code-allowance.js";
 import { filesFolderOf, privateFolderOf } from "../../trust/private-folder.js";
 import type { Call, Surroundings } from "../runner.js";
 
 type WasmHook = AdmittedHook<WasmHandler>;
+type Caller = Pick<Call, "surroundings" | "onFirstBuild">;
 
 /** An edit to a config or a module makes new hook objects, so what is kept here is never stale. */
 const guests = new WeakMap<WasmHook, Guest | Promise<Guest>>();
@@ -25,7 +27,7 @@ let lastId = 0;
 let untrustedTurn: Promise<void> = Promise.resolve();
 
 /** The hook as workers run it: at once if it has been loaded. `closed` ends a compilation. */
-export function guestFor(hook: WasmHook, call: Call, closed: AbortSignal): Guest | Promise<Guest> {
+export function guestFor(hook: WasmHook, call: Caller, closed: AbortSignal): Guest | Promise<Guest> {
   const known = guests.get(hook);
   if (known) return known;
   const loading = load(hook, call, closed);
@@ -38,7 +40,7 @@ export function guestFor(hook: WasmHook, call: Call, closed: AbortSignal): Guest
   return loading;
 }
 
-async function load(hook: WasmHook, call: Call, closed: AbortSignal): Promise<Guest> {
+async function load(hook: WasmHook, call: Caller, closed: AbortSignal): Promise<Guest> {
   const { surroundings } = call;
   const untrusted = hook.policy.rationed;
   // Reading a large module holds the thread. A project's are read one to a turn, so that others' events get through.
@@ -48,8 +50,9 @@ async function load(hook: WasmHook, call: Call, closed: AbortSignal): Promise<Gu
   }
 
   const allowance = untrusted ? allowanceOf(surroundings) : undefined;
-  const readIt = (): Promise<HookModule> => read(hook, surroundings, closed);
-  const module = hook.module ?? (await (allowance?.read(hook.handler.module, readIt) ?? readIt()));
+  const readIt = (): Promise<HookModule> => read(hook, surroundings, { signal: closed, onMiss: call.onFirstBuild });
+  const key = hook.handler.module + JSON.stringify(hook.script?.start ?? "");
+  const module = hook.module ?? (await (allowance?.read(key, readIt) ?? readIt()));
   checkPin(hook, module);
   const options: LoadArtifactOptions = {
     path: hook.handler.module,
@@ -72,16 +75,24 @@ function allowanceOf(surroundings: Surroundings): CodeAllowance {
   return allowance;
 }
 
-function read(hook: WasmHook, { project, folders, stamps }: Surroundings, signal: AbortSignal): Promise<HookModule> {
-  const { handler, origin, policy } = hook;
+function read(hook: WasmHook, surroundings: Surroundings, options: SourceOptions): Promise<HookModule> {
+  const { handler } = hook;
+  const { stamps } = surroundings;
   if (handler.from && !readyMadeName(handler.module)) {
     stamps.watch(handler.module);
     if (!existsSync(handler.module)) {
       throw new InputError(`${handler.module} has not been downloaded. Run ${fetchCommand(hook)}.`);
     }
   }
+  return readModule(handler.module, { ...sourceOptionsOf(hook, surroundings), stamps, ...options });
+}
+
+export function sourceOptionsOf(
+  { policy, origin, script }: WasmHook,
+  { project, folders }: Pick<Surroundings, "project" | "folders">,
+): SourceOptions {
   const confineTo = policy.tiedToProject ? (project ?? origin.folder) : undefined;
-  return readModule(handler.module, { cacheFolder: folders.cache, confineTo, stamps, signal });
+  return { cacheFolder: folders.cache, confineTo, start: script?.start };
 }
 
 function checkPin(hook: WasmHook, { digest }: HookModule): void {
@@ -105,6 +116,7 @@ function specOf(hook: WasmHook, { project, folders }: Surroundings): GuestSpec {
     grants: hook.policy.grants,
     config: JSON.stringify(config),
     args: [module, ...args],
+    script: hook.script && { cwd: hook.script.cwd },
     workspace: project,
     userHome: folders.home,
     ownFolders: [folders.config, folders.cache, folders.data, folders.state],

@@ -2,6 +2,7 @@ import { forEachEditedFile } from "../../agents/index.js";
 import type { WasmHandler } from "../../config/hook.js";
 import type { Received } from "../../event/event.js";
 import { CANCELLED, type RunResult } from "../../event/outcome.js";
+import { withheldFiles } from "../../sandbox/capabilities/withheld-files.js";
 import type { Lane } from "../../sandbox/pool/lane.js";
 import { Pool } from "../../sandbox/pool/pool.js";
 import type { Job } from "../../sandbox/pool/worker-thread.js";
@@ -10,6 +11,7 @@ import { messageOf } from "../../system/errors.js";
 import type { AdmittedHook } from "../../trust/admit.js";
 import type { Call } from "../runner.js";
 import { guestFor } from "./guests.js";
+import { asShellWouldGive, inTime, overriddenDefaults } from "./moved-script.js";
 import { readResult } from "./read-result.js";
 import { type CallScope, scopeOf } from "./scope.js";
 import { textLength, toWitEvent } from "./wit-event.js";
@@ -73,7 +75,7 @@ function sendTo(lane: Lane, jobs: readonly Job[], { received, signal }: Call): v
 }
 
 function jobFor(guest: Guest, hook: WasmHook, call: Call, finish: Finish): Job {
-  const warnings: string[] = [];
+  const warnings: string[] = hook.script?.defaults ? overriddenDefaults(hook, call).warnings : [];
   const warn = (warning: string): void => void warnings.push(warning);
   let scope: CallScope | undefined;
   return {
@@ -84,8 +86,10 @@ function jobFor(guest: Guest, hook: WasmHook, call: Call, finish: Finish): Job {
     },
     finish(result) {
       try {
+        if (scope?.absent.size) warnings.push(...withheldFiles(scope));
         if (warnings.length > 0) result.warnings = [...new Set([...(result.warnings ?? []), ...warnings])];
-        finish(readResult(result, hook.dialect, call.received));
+        if (hook.script && result.reply) result.reply = asShellWouldGive(result.reply, hook);
+        finish(inTime(readResult(result, hook.dialect, call.received), hook));
       } catch (error) {
         finish({ status: "failed", detail: messageOf(error) });
       }

@@ -2,7 +2,7 @@ import { toolOf } from "../../event/event.js";
 import type { AnswerTo, Arguments, RequestName } from "../requests.js";
 import { environment, withheldVariables } from "./environment.js";
 import type { CapabilityScope } from "./scope.js";
-import { withheldFiles } from "./withheld-files.js";
+import { noteAbsent } from "./withheld-files.js";
 
 type Served<Name extends RequestName> = AnswerTo<Name> | Promise<AnswerTo<Name>>;
 
@@ -23,7 +23,7 @@ const CAPABILITIES: { [Name in RequestName]: (scope: CapabilityScope, ...args: A
   },
   environment,
   withheldVariables,
-  withheldFiles,
+  noteAbsent,
   stateGet: async (...all) => (await state()).stateGet(...all),
   stateSet: async (...all) => (await state()).stateSet(...all),
   stateSwap: async (...all) => (await state()).stateSwap(...all),

@@ -9,6 +9,8 @@ export interface CapabilityScope extends HookCall {
   allowedPrivateHosts: string[];
   /** All the programs that the guest runs in this call share it. */
   wait: WaitAllowance;
+  /** The private paths at which the guest has found nothing in this call. */
+  absent: Set<string>;
   /** The event as the caller spells it, and as the hook's own agent would. */
   payload(): string;
   stdin(): string;

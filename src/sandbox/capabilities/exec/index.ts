@@ -3,6 +3,7 @@ import { constants } from "node:os";
 import { delimiter, resolve } from "node:path";
 import type { Completion, Invocation } from "../../../../guest-sdk/wit.generated.js";
 import { exactGrant, matchGrant } from "../../../event/exec-grant.js";
+import { readGitQuestion } from "../../../event/git-question.js";
 import { refusal } from "../../../event/grants.js";
 import { HostError } from "../../../event/host-error.js";
 import { MAX_EXEC_ARGS, MAX_EXEC_LINE_LENGTH, MAX_EXEC_STREAM_BYTES, MAX_HOOK_DEPTH } from "../../../event/limits.js";
@@ -19,11 +20,12 @@ import { locateProgram } from "./locate.js";
 import { overreach, type Place } from "./operands.js";
 
 const MAX_SHOWN_LENGTH = 160;
+const GIT = /^(\/usr\/bin\/)?git$/;
 
 /** What programs need to find their own files and to spell text. */
 const BASIC_VARIABLES = ["HOME", "USER", "LOGNAME", "TMPDIR", "LANG", "LC_ALL", "LC_CTYPE", "TZ"];
 
-/** Runs a granted program, with no shell, until it ends or the call does. */
+/** Runs a granted program, with no shell, until it ends or the call does. A question to git needs no such grant. */
 export async function exec(scope: CapabilityScope, invocation: Invocation): Promise<Completion> {
   const { program, args, stdin } = invocation;
   const { policy, guest, signal } = scope;
@@ -31,7 +33,12 @@ export async function exec(scope: CapabilityScope, invocation: Invocation): Prom
   const readings = policy.grants.exec
     .map((grant) => matchGrant(grant, program, args))
     .filter((found) => found !== undefined);
-  if (readings.length === 0) throw new HostError("refused", notGranted(invocation));
+  if (readings.length === 0) {
+    const question = GIT.test(program) && readGitQuestion(args);
+    if (!question) throw new HostError("refused", notGranted(invocation));
+    const { answerQuestion } = await import("../git/answer.js");
+    return completionOf(await answerQuestion(question, invocation.cwd ?? ".", scope), program);
+  }
   const place = await placeFor(scope, invocation.cwd);
   const overreaches = await Promise.all(readings.map((operands) => firstOverreach(operands, place, signal)));
   if (!overreaches.includes(undefined)) {

@@ -5,15 +5,16 @@ import { refusal } from "../../../event/grants.js";
 import { HostError } from "../../../event/host-error.js";
 import { findProject } from "../../../system/project.js";
 import type { CapabilityScope } from "../scope.js";
-import { filtersOff, git, recordsOf } from "./inert-git.js";
+import { filtersOff, git, recordsOf, SUBMODULES_SHALLOW } from "./inert-git.js";
+import { expectOwnRepository } from "./own-repository.js";
 
-/** To see changes inside a submodule, git would run itself there, under that repository's config. */
-const SUBMODULES_SHALLOW = "--ignore-submodules=dirty";
-
-export async function gitRoot({ policy, project, folders }: CapabilityScope): Promise<string | undefined> {
+export async function gitRoot(scope: CapabilityScope): Promise<string | undefined> {
+  const { policy, project, folders } = scope;
   if (!policy.grants.git) throw new HostError("refused", refusal("ask about the git repository", { git: true }));
   const root = project && findProject(project, folders.home);
-  return root && existsSync(join(root, ".git")) ? root : undefined;
+  if (!root || !existsSync(join(root, ".git"))) return undefined;
+  await expectOwnRepository(root, scope);
+  return root;
 }
 
 export async function gitBranch(scope: CapabilityScope): Promise<string | undefined> {

@@ -1,9 +1,10 @@
 import { isUtf8 } from "node:buffer";
 import { existsSync } from "node:fs";
 import { delimiter, dirname } from "node:path";
+import { isInside } from "../../../../patterns/paths.js";
 import { HostError } from "../../../event/host-error.js";
 import { MAX_GIT_OUTPUT_BYTES } from "../../../event/limits.js";
-import { runProgram } from "../../../system/child-process.js";
+import { type ProgramResult, runProgram } from "../../../system/child-process.js";
 import { plainLine } from "../../../system/plain-text.js";
 import { MIB } from "../../../system/units.js";
 import { findOutside, isOf, searchPath } from "../programs.js";
@@ -11,34 +12,53 @@ import type { CapabilityScope } from "../scope.js";
 
 const MAX_FILTER_SETTINGS = 200;
 
+/** To see changes inside a submodule, git would run itself there, under that repository's config. */
+export const SUBMODULES_SHALLOW: string = "--ignore-submodules=dirty";
+
 /** A folder that came as an archive brings its own .git/config, so each setting that names a program is overruled. */
 const INERT = [
   "--no-pager",
   // Nothing is written, so no hook has cause to run.
   "--no-optional-locks",
-  ...["core.fsmonitor=", "core.hooksPath=/dev/null", "safe.bareRepository=explicit"].flatMap((line) => ["-c", line]),
+  ...[
+    ...["core.fsmonitor=", "core.hooksPath=/dev/null", "safe.bareRepository=explicit", "core.splitIndex=false"],
+    ...["diff.submodule=short", "status.submoduleSummary=false", "log.showSignature=false"],
+    ...["gpg", "gpg.x509", "gpg.ssh"].map((section) => `${section}.program=/dev/null`),
+  ].flatMap((line) => ["-c", line]),
 ];
 
-/** Runs the user's git in the repository at `root`, and none of the repository's code. Returns its output. */
-export async function git(
+/** Where git runs. Without a `root`, it finds no repository. */
+interface Where {
+  cwd: string;
+  root?: string;
+  env?: Record<string, string>;
+}
+
+/** Runs the user's git, and none of the repository's code. The output is in Latin-1, as bytes. */
+export async function runGit(
   args: string[],
-  root: string,
-  { env, folders: user, guest, signal }: CapabilityScope,
-): Promise<Buffer> {
-  const folders = searchPath(env).filter((folder) => existsSync(folder) && !isOf(root, folder));
-  const program = findOutside(root, folders, "git");
+  { cwd, root, env: added }: Where,
+  { env, folders: user, guest, signal, project }: CapabilityScope,
+): Promise<ProgramResult> {
+  const top = root ?? cwd;
+  const folders = searchPath(env).filter(
+    (folder) => existsSync(folder) && !isOf(top, folder) && !isOf(project ?? top, folder),
+  );
+  const program = findOutside(project && isInside(project, top) ? project : top, folders, "git");
   if (!program) throw new HostError("failed", "It needs git, which is not on the PATH. Install git.");
 
   const result = await runProgram({
     program,
     // Else `core.worktree` could have git list another folder.
-    args: [...INERT, `--work-tree=${root}`, ...args],
-    cwd: root,
+    args: [...INERT, ...(root ? [`--work-tree=${root}`] : []), ...args],
+    cwd,
     env: {
+      ...added,
+      TZ: env.TZ,
       PATH: folders.join(delimiter),
       HOME: user.home,
       XDG_CONFIG_HOME: dirname(user.config),
-      GIT_CEILING_DIRECTORIES: dirname(root),
+      GIT_CEILING_DIRECTORIES: dirname(top),
       // A partial clone would fetch a missing object, through a command that its config names.
       GIT_NO_LAZY_FETCH: "1",
       GIT_ALLOW_PROTOCOL: "",
@@ -53,6 +73,12 @@ export async function git(
   if (result.cut) {
     throw new HostError("limit", `Git's answer is over ${MAX_GIT_OUTPUT_BYTES / MIB} MiB. Ignore generated files.`);
   }
+  return result;
+}
+
+/** What git prints in the repository at `root`. Throws if it fails. */
+export async function git(args: string[], root: string, scope: CapabilityScope): Promise<Buffer> {
+  const result = await runGit(args, { cwd: root, root }, scope);
   // 1 is how git says "there is none".
   if (result.ending === "exited" && (result.exitCode === 0 || (result.exitCode === 1 && result.stderr === ""))) {
     return Buffer.from(result.stdout, "latin1");

@@ -3,7 +3,7 @@ import { plainLine } from "../../../system/plain-text.js";
 import type { CurrentCall, HostImports } from "../../guest-call.js";
 
 const MAX_NAME_LENGTH = 300;
-const MAX_NAMES = 50;
+const MAX_NAMES = 200;
 
 /** The interface `script` of wit/host.wit. */
 export function scriptInterface(current: CurrentCall): HostImports[string] {
@@ -20,12 +20,8 @@ export function scriptInterface(current: CurrentCall): HostImports[string] {
       if (withheld.length > 0) call.warn(refusal(`read ${plainLine(withheld.join(", "))}`, { env: withheld }));
     },
     reportAbsent(paths: string[]): void {
-      const call = current();
       const asked = paths.slice(0, MAX_NAMES).filter((path) => path.length <= MAX_NAME_LENGTH);
-      const [file] = call.ask("withheldFiles", asked);
-      if (!file) return;
-      const cure = `Copy it to ${plainLine(file.own)}, or run the script as a command hook.`;
-      call.warn(`It looked for ${plainLine(file.real)}, but as Wasm it has home and temp folders of its own. ${cure}`);
+      current().ask("noteAbsent", asked);
     },
     utcOffset: (at: number): number => -new Date(at).getTimezoneOffset() | 0,
   };

@@ -1,6 +1,7 @@
 import { lutimesSync, mkdirSync, opendirSync, renameSync, rmdirSync, unlinkSync } from "node:fs";
 import { join } from "node:path";
 import { codeOf } from "../../../system/errors.js";
+import { plainLine } from "../../../system/plain-text.js";
 import type { GuestCall } from "../../guest-call.js";
 import { perCall } from "../per-call.js";
 import { DRAFT_NAME } from "./draft.js";
@@ -173,7 +174,11 @@ export class GuestFiles {
         const [name, kind] = [entry.name, kindOf(entry)];
         this.#call.charge(SYSTEM_CALL_FUEL + place.inner.length);
         if (DRAFT_NAME.test(name)) continue;
-        if (!this.#policy.shows({ zone: place.zone, inner: join(place.inner, name), stat: { kind } })) continue;
+        if (!this.#policy.shows({ zone: place.zone, inner: join(place.inner, name), stat: { kind } })) {
+          // A script was written to see them all, and may judge by what it finds.
+          if (this.#call.spec.script) this.#call.warn(leftOut(place));
+          continue;
+        }
         this.#call.reserve(ENTRY_BYTES + name.length);
         if (entries.push({ name, kind }) > MAX_LISTED_ENTRIES) {
           refuse(this.#call, never("list", place.path, `it has over ${MAX_LISTED_ENTRIES} entries`), "EOVERFLOW");
@@ -209,6 +214,10 @@ export class GuestFiles {
     this.#budget.change();
     if (!place.stat && place.zone === "private") this.#budget.keep({ entries: 1 });
   }
+}
+
+function leftOut({ inner }: Place): string {
+  return `It listed ${plainLine(inner || "the workspace", 160)} without the names that may hold secrets, or that it may not read. A "read" grant that names a file shows it.`;
 }
 
 function existing({ stat }: Place): FileStat {

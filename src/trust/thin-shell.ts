@@ -1,0 +1,178 @@
+// Works out shell code that only changes folder, sets variables and starts one program. None of it is run.
+import { statSync } from "node:fs";
+import { isInside } from "../../patterns/paths.js";
+import { Effort } from "../../patterns/shell/effort.js";
+import { readSyntax } from "../../patterns/shell/read-syntax.js";
+import type { SimpleCommand, Word } from "../../patterns/shell/syntax.js";
+import { attempt } from "../system/errors.js";
+import { realPath } from "../system/project.js";
+import { pathIn, type ShellState, valueOfWord, wordsOf } from "./shell-words.js";
+
+export interface NotNodeScript {
+  /** A clause, such as "it runs python3, not Node". */
+  whyNot: string;
+}
+
+/** What the shell does around the program. */
+export interface Around {
+  /** The variables that it exports. */
+  env: Record<string, string>;
+  /** Those of `env` that only stand in for one that the caller lacks, as in `A=${A:-b}`. */
+  defaults?: string[];
+  /** Where it has gone with `cd`. */
+  cwd?: string;
+  /** As with `|| true`. */
+  alwaysSucceeds?: boolean;
+  /** As with `2>/dev/null`. */
+  dropsStderr?: boolean;
+}
+
+export const TOO_LARGE: NotNodeScript = { whyNot: "its command is too long or too deeply nested" };
+const NEEDS_SHELL: NotNodeScript = { whyNot: "its command needs a shell, for a pipe, a redirection or several steps" };
+const UNKNOWN: NotNodeScript = {
+  whyNot: "its command holds a variable, a pattern or a substitution that only a shell can fill in",
+};
+
+const SET = /^set( ([-+][eu]*o (pipefail|errexit|nounset)|[-+][eu]+))+$/;
+const FINDS_NODE = /^(command -v|which|type) (node|npx)$/;
+const OWN_DEFAULT = /^(\w+)=\$\{\1:?-([\w./,:-]*)\}$/;
+
+/** Reads one text. `args` are its `"$@"`, and `shell` and `around` gain what it does. */
+export class ThinShell {
+  /** The variable that holds the event, after `INPUT=$(cat)`. */
+  #input?: string;
+  #exitsOnError = false;
+  readonly #defaults = new Map<string, string>();
+
+  constructor(
+    readonly shell: ShellState,
+    readonly around: Around,
+    readonly args: readonly string[] = [],
+  ) {}
+
+  /** The words of the program that it starts. */
+  read(text: string): string[] | NotNodeScript {
+    const script = readSyntax(text, Effort.inProportionTo(text));
+    if (!script) return TOO_LARGE;
+    const joints = script.joints.map((joint) => joint.replace(/#.*|\\\n|[;\s]/g, ""));
+    if (script.problem !== undefined || joints[0] || joints.at(-1)) return NEEDS_SHELL;
+    const steps = script.commands.map((command, index) => ({ command, joint: joints[index] as string }));
+
+    for (let step = steps.shift(); step; step = steps.shift()) {
+      const { command, joint } = step;
+      // What is prepared here has succeeded, so its fallback doesn't run.
+      if (joint === "||" && steps[0]?.joint !== "|") continue;
+      if (joint !== "" && joint !== "&&") return NEEDS_SHELL;
+      const isPiped = steps[0]?.joint === "|";
+      const prepared = !isPiped && this.#prepare(command);
+      if (prepared === true) continue;
+      if (prepared) return prepared;
+      if (isPiped ? !this.#passesEventOn(command) : this.#input !== undefined) return NEEDS_SHELL;
+      const main = isPiped ? (steps.shift()?.command as SimpleCommand) : command;
+      const ending = steps.map((each) => `${each.joint} ${lineOf(each.command)}`).join(";");
+      return this.#ends(ending, main) ? this.#start(main) : NEEDS_SHELL;
+    }
+    return NEEDS_SHELL;
+  }
+
+  /** `false` if the command is no preparation. */
+  #prepare(command: SimpleCommand): boolean | NotNodeScript {
+    const { assignments, words, redirects } = command;
+    const line = lineOf(command);
+    if (!redirects.every(({ target }) => /^(\/dev\/null|&?[12])$/.test(target.text))) return false;
+    if (words.length === 0) return assignments.every(({ name, value }) => this.#assign(name, value, false)) || UNKNOWN;
+    if (assignments.length > 0) return false;
+    if (SET.test(line)) this.#exitsOnError ||= /-u?e|-o errexit/.test(line);
+    if (SET.test(line) || (FINDS_NODE.test(line) && redirects.length > 0)) return true;
+    if (/^export /.test(line)) return words.slice(1).every((word) => this.#export(word)) || UNKNOWN;
+    if (!/^cd /.test(line)) return false;
+
+    const named = wordsOf(command, this.shell).at(-1);
+    const folder = named === undefined ? undefined : pathIn(this.shell, named);
+    const { project } = this.shell;
+    if (!folder) return UNKNOWN;
+    if (!attempt(() => statSync(folder).isDirectory())) return { whyNot: "it changes to a folder that isn't there" };
+    this.shell.cwd = folder;
+    this.around.cwd = realPath(folder);
+    return (
+      !this.shell.staysInProject || isInside(project ?? "", this.around.cwd) || { whyNot: "it leaves the project" }
+    );
+  }
+
+  #export(word: Word): boolean {
+    const [first, ...rest] = word;
+    const [, name, equals, start = ""] = /^([A-Za-z_]\w*)(=|$)(.*)$/s.exec(textOf(word.slice(0, 1))) ?? [];
+    if (!name || typeof first !== "object") return false;
+    if (equals) return this.#assign(name, [...(start ? [{ ...first, text: start }] : []), ...rest], true);
+    const value = this.shell.variables.get(name);
+    if (value !== undefined) this.#set(name, value);
+    else if (this.#defaults.has(name)) this.#setDefault(name);
+    return rest.length === 0;
+  }
+
+  #assign(name: string, word: Word | undefined, isExported: boolean): boolean {
+    // It only helps the shell to find Node.
+    if (name === "PATH") return word !== undefined && !/\$\(|`/.test(textOf(word));
+    if (!word) return false;
+    const value = valueOfWord(word, this.shell);
+    this.shell.variables.set(name, value);
+    if (value !== undefined) {
+      if (isExported || Object.hasOwn(this.around.env, name)) this.#set(name, value);
+      return true;
+    }
+    const fallback = OWN_DEFAULT.exec(`${name}=${textOf(word)}`)?.[2];
+    if (fallback !== undefined) this.#defaults.set(name, fallback);
+    if (fallback !== undefined && isExported) this.#setDefault(name);
+    if (textOf(word) === "$(cat)" && !isExported) this.#input = name;
+    return fallback !== undefined || this.#input === name;
+  }
+
+  #set(name: string, value: string): void {
+    this.around.env[name] = value;
+    this.around.defaults &&= this.around.defaults.filter((each) => each !== name);
+  }
+
+  #setDefault(name: string): void {
+    this.#set(name, this.#defaults.get(name) as string);
+    this.around.defaults = [...(this.around.defaults ?? []), name];
+  }
+
+  #passesEventOn(command: SimpleCommand): boolean {
+    const line = lineOf(command).replace(/[{}]/g, "");
+    if (command.redirects.length + command.assignments.length > 0) return false;
+    if (this.#input === undefined) return line === "cat" || line === "cat -";
+    return ["echo", "printf %s", "printf %s\\n"].some((printer) => line === `${printer} $${this.#input}`);
+  }
+
+  /** Whether what follows the program only passes its exit code on, or hides it. */
+  #ends(ending: string, main: SimpleCommand): boolean {
+    if (/^( exit( \$\?)?)?$/.test(ending)) return true;
+    const hides = /^\|\| (true|:|exit 0)(; exit 0)?$/.test(ending);
+    const isReplaced = /^exec /.test(lineOf(main));
+    if (!isReplaced && (hides || (ending === " exit 0" && !this.#exitsOnError))) this.around.alwaysSucceeds = true;
+    return hides || ending === " exit 0";
+  }
+
+  #start({ assignments, words, redirects }: SimpleCommand): string[] | NotNodeScript {
+    for (const { descriptor = "", operator, target } of redirects) {
+      if (descriptor + operator + target.text !== "2>/dev/null") return NEEDS_SHELL;
+      this.around.dropsStderr = true;
+    }
+    const values = words.flatMap((word): readonly (string | undefined)[] =>
+      /^\$(@|\{@\})$/.test(textOf(word)) && valueOfWord(word, this.shell) === undefined
+        ? this.args
+        : [valueOfWord(word, this.shell)],
+    );
+    const isKnown = assignments.every(({ name, value }) => this.#assign(name, value, true));
+    return isKnown && values.every((value) => value !== undefined) ? values : UNKNOWN;
+  }
+}
+
+/** As it is written, without quotes. */
+function textOf(word: Word): string {
+  return word.map((piece) => (typeof piece === "string" ? piece : piece.text)).join("");
+}
+
+function lineOf({ words }: SimpleCommand): string {
+  return words.map(textOf).join(" ");
+}
