@@ -17,7 +17,7 @@ const SYSTEM = [
   "sandbox/capabilities/{exec,git,git-questions,useful-hook}",
   "sandbox/host/files/rewrites",
   "sandbox/jail/**/*",
-  "toolchain/{node-scripts,moved-scripts,unapproved-scripts,typed-builds}",
+  "toolchain/{node-scripts,moved-scripts,unapproved-scripts,build-ahead,typed-builds}",
   "trust/{granted,untrusted}",
 ];
 

@@ -50,14 +50,18 @@ export class Guesses {
 
     const atRoots = tail.startsWith("/") ? roots.map((root) => join(root, tail)) : [];
     const found = [...fixed, ...modulesAt([...atRoots, ...this.#matching(wanted, folder, bases)])];
-    if (found.length > 0 || tail.startsWith("/")) return [...new Set(found)];
+    const namesFolder = spelt
+      .split("/")
+      .slice(0, -1)
+      .some((name) => !name.includes(UNKNOWN));
+    if ((found.length > 0 && namesFolder) || tail.startsWith("/")) return [...new Set(found)];
 
-    // Nothing of the path is written here, so it comes from the command line, or from a list somewhere.
+    // No folder of the path is written here, so it comes from the command line, or from a list somewhere.
     const given = named(this.start?.named ?? []);
-    if (given.length > 0) return [...new Set(given)];
+    if (given.length > 0) return [...new Set([...found, ...given])];
     const listed = [...wanted.strings, ...this.#stringsInData(wanted, bases)];
     const paths = [...new Set(listed.filter((text) => PATH.test(text) && (CODE.test(text) || /^\.\.?\//.test(text))))];
-    return [...new Set([...named(paths), ...modulesAt(this.#around(folder))])];
+    return [...new Set([...found, ...named(paths), ...modulesAt(this.#around(folder))])];
   }
 
   #admits(path: string, importer: string, isRequire: boolean): boolean {

@@ -100,10 +100,11 @@ export class ThinShell {
   }
 
   #export(word: Word): boolean {
-    const [first, ...rest] = word;
-    const [, name, equals, start = ""] = /^([A-Za-z_]\w*)(=|$)(.*)$/s.exec(textOf(word.slice(0, 1))) ?? [];
-    if (!name || typeof first !== "object") return false;
-    if (equals) return this.#assign(name, [...(start ? [{ ...first, text: start }] : []), ...rest], true);
+    const end = word.findIndex((piece) => typeof piece === "string" || piece.kind !== "bare");
+    const rest = end < 0 ? [] : word.slice(end);
+    const [, name, equals, text] = /^([A-Za-z_]\w*)(=|$)(.*)$/s.exec(textOf(end < 0 ? word : word.slice(0, end))) ?? [];
+    if (!name) return false;
+    if (equals) return this.#assign(name, text ? [{ text, kind: "bare" }, ...rest] : rest, true);
     const value = this.shell.variables.get(name);
     if (value !== undefined) this.#set(name, value);
     else if (this.#defaults.has(name)) this.#setDefault(name);

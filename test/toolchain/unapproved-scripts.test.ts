@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, symlinkSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { hooksOn, makeWorld, payload, run, shellEvent } from "../support/world.js";
+import { hooksOn, makeWorld, run, shellEvent } from "../support/world.js";
 
 const EVENT = 'const event = JSON.parse(require("fs").readFileSync(0, "utf8"));';
 const command = (line: string, more = {}) => ({ type: "command", command: line, ...more });
@@ -138,7 +138,7 @@ test("what it writes in the project lasts for it alone, and is told once", async
     fs.closeSync(fs.openSync("lock", "wx")); fs.unlinkSync("lock");
     [fs.readFileSync("count.txt"), fs.readdirSync("logs"), fs.readdirSync(".").includes("logs")]`;
   const first = await judge({ code });
-  expect(first.said).toMatch(/^0I+,a,done,true$/);
+  expect(first.said, JSON.stringify(first)).toMatch(/^0I+,a,done,true$/);
   expect(first.messages.join()).toMatch(/may not write count.txt.*barbless trust/);
   expect(await judge({ code })).toMatchObject({ said: first.said.replace("I", "II") });
   expect((await judge({ code })).messages).toEqual([]);
@@ -189,36 +189,3 @@ test("one-shot dispatches tell a thing once between them", async () => {
   }
   expect(told).toEqual([true, false]);
 });
-
-test.for(["an engine", "a one-shot dispatch"])(
-  "a session's start in %s builds the hooks of later events",
-  async (how) => {
-    const world = makeWorld();
-    world.env.XDG_CACHE_HOME = join(world.root, "cache");
-    world.inProject(".claude/settings.json", hooksOn("PreToolUse", [command("node -e 'process.exit(2)'")]));
-    const stdin = payload("claude-code/SessionStart", { cwd: world.project });
-    if (how === "an engine") await (await world.engine()).dispatch(stdin);
-    else await world.barbless(["dispatch"], { stdin });
-    const cached = () => readdirSync(world.root, { recursive: true }).join();
-    await expect.poll(cached, { timeout: 100_000, interval: 500 }).toMatch(/\/artifacts-[\w-]+(,|$)/);
-
-    const progress = [];
-    const engine = await world.engine({ onProgress: (line) => progress.push(line) });
-    const judge = () => engine.dispatch(shellEvent("ls", "claude", { cwd: world.project }));
-    await expect.poll(async () => (await judge()).decision, { timeout: 20_000 }).toBe("deny");
-    expect(progress).toEqual([]);
-  },
-);
-
-test("a build that outlasts a one-shot dispatch goes on after it", async () => {
-  const world = makeWorld();
-  world.env.XDG_CACHE_HOME = join(world.root, "cache");
-  // Its top level runs in the build, and never ends, so that this build is always in the way of the next.
-  const slow = (index: number) => `import "barbless/guest"; for (let i = ${index}; ; ) {} export default {};`;
-  const hooks = [0, 1, 2].map((index) => ({ type: "wasm", module: world.inProject(`${index}.ts`, slow(index)) }));
-  world.inProject(".barbless/hooks.json", hooksOn("PreToolUse", hooks));
-  const { stdout } = await world.barbless(["dispatch"], { stdin: shellEvent("ls", "claude", { cwd: world.project }) });
-  expect(stdout).toContain("A first build goes on");
-  const builds = () => readdirSync(world.root, { recursive: true }).filter((name) => /\/builds-[\w-]+$/.test(name));
-  await expect.poll(() => builds().length, { timeout: 250_000, interval: 500 }).toBe(3);
-}, 300_000);

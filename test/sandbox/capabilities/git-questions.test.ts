@@ -124,7 +124,7 @@ test("the answers are git's, byte for byte", async () => {
         "-C absent status",
         "--no-pager -C src -C .. diff --stat",
         "rev-parse absent 2>/dev/null || echo none",
-        "rev-parse absent 2>&1",
+        "log absent 2>&1",
       ],
       ...[
         "status --porcelain | wc -l",

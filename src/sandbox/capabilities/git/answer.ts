@@ -54,9 +54,10 @@ export async function answerQuestion(
   expectInside(question, place);
   if (root) await expectOwnRepository(root, scope);
 
+  const findsTree = command === "rev-parse" && question.operands.length + question.paths.length === 0;
   const filters = root && READS_TREE.test(command) ? await filtersOff(root, scope) : [];
   const result = await withIndexFor(command, root, async (env) => {
-    const ask: Ask = (words) => runGit([...filters, ...words], { cwd, root, env }, scope);
+    const ask: Ask = (words) => runGit([...filters, ...words], { cwd, root, env, findsTree }, scope);
     if (command === "diff" || command === "show") await expectOnlyCommits(question, ask);
     const shown = await filesShown(question, relative(root ?? cwd, cwd), ask);
     await expectNoSecret(command, shown ?? [], place, scope);

@@ -32,12 +32,14 @@ interface Where {
   cwd: string;
   root?: string;
   env?: Record<string, string>;
+  /** For a command that reads no file of the working tree. Git spells some paths otherwise once it is given the tree. */
+  findsTree?: boolean;
 }
 
 /** Runs the user's git, and none of the repository's code. The output is in Latin-1, as bytes. */
 export async function runGit(
   args: string[],
-  { cwd, root, env: added }: Where,
+  { cwd, root, env: added, findsTree }: Where,
   { env, folders: user, guest, signal, project }: CapabilityScope,
 ): Promise<ProgramResult> {
   const top = root ?? cwd;
@@ -50,7 +52,7 @@ export async function runGit(
   const result = await runProgram({
     program,
     // Else `core.worktree` could have git list another folder.
-    args: [...INERT, ...(root ? [`--work-tree=${root}`] : []), ...args],
+    args: [...INERT, ...(root && !findsTree ? [`--work-tree=${root}`] : []), ...args],
     cwd,
     env: {
       ...added,
