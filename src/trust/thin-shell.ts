@@ -3,7 +3,7 @@ import { statSync } from "node:fs";
 import { isInside } from "../../patterns/paths.js";
 import { Effort } from "../../patterns/shell/effort.js";
 import { readSyntax } from "../../patterns/shell/read-syntax.js";
-import type { SimpleCommand, Word } from "../../patterns/shell/syntax.js";
+import type { SimpleCommand, Syntax, Word } from "../../patterns/shell/syntax.js";
 import { attempt } from "../system/errors.js";
 import { realPath } from "../system/project.js";
 import { pathIn, type ShellState, valueOfWord, wordsOf } from "./shell-words.js";
@@ -35,6 +35,8 @@ const UNKNOWN: NotNodeScript = {
 
 const SET = /^set( ([-+][eu]*o (pipefail|errexit|nounset)|[-+][eu]+))+$/;
 const FINDS_NODE = /^(command -v|which|type) (node|npx)$/;
+/** The reader takes `A+=b` for `A=b`. */
+const APPENDS = /^[ \t]*(export +)?[A-Z_]+\+=/m;
 const OWN_DEFAULT = /^(\w+)=\$\{\1:?-([\w./,:-]*)\}$/;
 
 /** Reads one text. `args` are its `"$@"`, and `shell` and `around` gain what it does. */
@@ -42,6 +44,7 @@ export class ThinShell {
   /** The variable that holds the event, after `INPUT=$(cat)`. */
   #input?: string;
   #exitsOnError = false;
+  #nodes: Syntax["nodes"] = [];
   readonly #defaults = new Map<string, string>();
 
   constructor(
@@ -54,8 +57,9 @@ export class ThinShell {
   read(text: string): string[] | NotNodeScript {
     const script = readSyntax(text, Effort.inProportionTo(text));
     if (!script) return TOO_LARGE;
+    this.#nodes = script.nodes;
     const joints = script.joints.map((joint) => joint.replace(/#.*|\\\n|[;\s]/g, ""));
-    if (script.problem !== undefined || joints[0] || joints.at(-1)) return NEEDS_SHELL;
+    if (script.problem !== undefined || APPENDS.test(text) || joints[0] || joints.at(-1)) return NEEDS_SHELL;
     const steps = script.commands.map((command, index) => ({ command, joint: joints[index] as string }));
 
     for (let step = steps.shift(); step; step = steps.shift()) {
@@ -84,7 +88,7 @@ export class ThinShell {
     if (assignments.length > 0) return false;
     if (SET.test(line)) this.#exitsOnError ||= /-u?e|-o errexit/.test(line);
     if (SET.test(line) || (FINDS_NODE.test(line) && redirects.length > 0)) return true;
-    if (/^export /.test(line)) return words.slice(1).every((word) => this.#export(word)) || UNKNOWN;
+    if (/^export /.test(line)) return this.#export(command) || UNKNOWN;
     if (!/^cd /.test(line)) return false;
 
     const named = wordsOf(command, this.shell).at(-1);
@@ -99,16 +103,21 @@ export class ThinShell {
     );
   }
 
-  #export(word: Word): boolean {
-    const end = word.findIndex((piece) => typeof piece === "string" || piece.kind !== "bare");
-    const rest = end < 0 ? [] : word.slice(end);
-    const [, name, equals, text] = /^([A-Za-z_]\w*)(=|$)(.*)$/s.exec(textOf(end < 0 ? word : word.slice(0, end))) ?? [];
-    if (!name) return false;
-    if (equals) return this.#assign(name, text ? [{ text, kind: "bare" }, ...rest] : rest, true);
-    const value = this.shell.variables.get(name);
-    if (value !== undefined) this.#set(name, value);
-    else if (this.#defaults.has(name)) this.#setDefault(name);
-    return rest.length === 0;
+  /** The reader puts a name in the place of `NAME=value`, and lists the assignment before its command. */
+  #export(command: SimpleCommand): boolean {
+    const before = this.#nodes.slice(0, this.#nodes.indexOf(command));
+    return command.words.slice(1).every((word) => {
+      const name = textOf(word);
+      if (!/^[A-Za-z_]\w*$/.test(name)) return false;
+      if (word.some((piece) => typeof piece === "object" && piece.kind === "expansion")) {
+        const assignment = before.findLast((node) => node.kind === "assignment" && node.name === name);
+        return assignment?.kind === "assignment" && this.#assign(name, assignment.value, true);
+      }
+      const value = this.shell.variables.get(name);
+      if (value !== undefined) this.#set(name, value);
+      else if (this.#defaults.has(name)) this.#setDefault(name);
+      return true;
+    });
   }
 
   #assign(name: string, word: Word | undefined, isExported: boolean): boolean {
