@@ -1,5 +1,4 @@
 import { parseFlags, type ShellCommand } from "barbless/guest";
-import { withWords } from "../shared/commands.js";
 import type { Dialect } from "./sql.js";
 
 /** What one run of a database's client is told to do. */
@@ -56,19 +55,7 @@ const CLIENTS = new Map<string, Client>([
 
 export const WRITING_TOOLS: RegExp = /^(?:dropdb|createdb|dropuser|createuser|pg_restore|mysqlimport)$/;
 
-/** The command that `docker exec` or its like runs, if that is one of ours. */
-export function inContainer(command: ShellCommand, isOurs: (program: string) => boolean): ShellCommand | undefined {
-  const { program, args, words } = command;
-  if (!/^(?:docker|docker-compose|podman|kubectl|oc)$/.test(program)) return undefined;
-  const verb = args.findIndex((arg) => arg === "exec" || arg === "run");
-  if (verb < 0) return undefined;
-  const names = args.map((arg, index) => index > verb + 1 && isOurs(arg.slice(arg.lastIndexOf("/") + 1)));
-  // A container is often called after its client: `docker exec -i mysql mysql`.
-  const start = names.findIndex(
-    (isName, index) => isName && !names[index + 1] && !/^(?:-u|--user|--name|-c)$/.test(args[index - 1] ?? ""),
-  );
-  return start < 0 ? undefined : withWords(command, words.slice(start + 1));
-}
+export const NAMES: RegExp = new RegExp([...CLIENTS.keys(), WRITING_TOOLS.source.slice(1, -1)].join("|"));
 
 export function isClient(program: string): boolean {
   return CLIENTS.has(program);
