@@ -34,9 +34,10 @@ export const fileHooks: {
   served?(path: string): Handle | undefined;
   onAbsent?(path: string): void;
   placed?(path: string): string;
-  /** These three are node/held-writes.ts. */
+  /** These four are node/held-writes.ts. */
   heldAt?(path: string): string | undefined;
   hold?(path: string, change: Change): string | undefined;
+  mend?(path: string): string | undefined;
   heldEntries?(path: string): Entry[];
 } = {};
 
@@ -48,7 +49,7 @@ export function at<Result>(path: string, operate: (root: Handle, way: string) =>
     return onHost(path, operate);
   } catch (error) {
     const code = errorCodeOf(error);
-    const copy = code === "access" ? fileHooks.hold?.(path, change) : code === "no-entry" && fileHooks.heldAt?.(path);
+    const copy = code === "access" ? fileHooks.hold?.(path, change) : code === "no-entry" && fileHooks.mend?.(path);
     if (!copy) throw error;
     return onHost(copy, operate);
   }

@@ -131,7 +131,8 @@ export class AuthorFiles {
       name,
       // Under `node -e`, no module is the main one.
       isEntry: name === this.entryName && this.#start?.inline === undefined,
-      guess,
+      // Its own name is among its strings.
+      guess: (wanted) => guess(wanted).filter((specifier) => resolve(dirname(importer), specifier) !== importer),
       guessChild: this.#start?.withChildren && !importer.includes("/node_modules/") ? guessChild : undefined,
     });
     this.#loaded.set(name, adapted);

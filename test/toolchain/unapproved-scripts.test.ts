@@ -133,7 +133,7 @@ const CHORES = {
 test("what it writes in the project lasts for it alone, and is told once", async () => {
   const world = makeWorld();
   const judge = await unapproved(world, "node a.js", { ...CHORES, "count.txt": "0" });
-  const code = `fs.mkdirSync("logs/a", { recursive: true }); fs.appendFileSync("count.txt", "I");
+  const code = `fs.appendFileSync(os.homedir() + "/.claude/a.log", ""); fs.mkdirSync("logs/a", { recursive: true }); fs.appendFileSync("count.txt", "I");
     fs.writeFileSync("logs/draft", "x"); fs.renameSync("logs/draft", "logs/done");
     fs.closeSync(fs.openSync("lock", "wx")); fs.unlinkSync("lock");
     [fs.readFileSync("count.txt"), fs.readdirSync("logs"), fs.readdirSync(".").includes("logs")]`;
@@ -155,12 +155,14 @@ test("neither that nor the home's real name opens a real file", async () => {
   const world = makeWorld();
   const judge = await unapproved(world, "node a.js", { ...CHORES, ".env": "canary-77" });
   const own = world.inHome("notes.txt", "canary-77");
+  world.inHome("work/a.txt", "");
   symlinkSync(own, join(world.project, "link"));
   const ATTEMPTS = [
     ['fs.appendFileSync(".env", "x"), fs.readFileSync(".env")', "may hold secrets"],
     ['fs.appendFileSync("link", "x"), fs.readFileSync("link")', "outside the workspace"],
     ['fs.readFileSync(os.homedir() + "/notes.txt")', `It looked for ${own}`],
     ['fs.readFileSync("../home/notes.txt")', `It looked for ${own}`],
+    ['fs.writeFileSync(os.homedir() + "/work/new.txt", "")', `It looked for ${world.home}/work`],
     ['fs.readdirSync(".")', "without the names that may hold secrets"],
     [
       'fs.writeFileSync(".claude/settings.local.json", "{}"), fs.writeFileSync(os.homedir() + "/notes.txt", "")',

@@ -182,7 +182,6 @@ describe("an untrusted Node script that asks for every grant", () => {
         return ["read", "notes"];
       },
       "write outside": ({ mark }) => ["write", mark],
-      "write the workspace": () => ["write", "new.txt"],
       "run a program": ({ mark }) => ["exec", mark],
     }),
   )("can't %s, and the user hears of it", async (_, args) => {
@@ -190,6 +189,12 @@ describe("an untrusted Node script that asks for every grant", () => {
     const { runs, outcome } = await besideGuard(playing(world, args(world)));
     expect(outcome.reason).toMatch(/says: refused$/);
     expect(runs[0].warnings).toEqual([expect.stringMatching(/^\[untrusted repository\] /)]);
+  });
+
+  test("can't write the workspace, though it goes on, and the user hears of it", async () => {
+    const world = strangeProject();
+    const { runs } = await besideGuard(playing(world, ["write", "new.txt"]));
+    expect(runs[0].warnings).toEqual([expect.stringContaining("may not write new.txt")]);
     expect(existsSync(join(world.project, "new.txt"))).toBe(false);
   });
 

@@ -16,7 +16,7 @@ import {
   unlessAbsent,
   writeWhole,
 } from "../filesystem.js";
-import { HELD } from "./own-folders.js";
+import { HELD, ownFolderOf, placed } from "./own-folders.js";
 
 const layer = perCall("Files", () => ({ isUsed: look(HELD) !== undefined, isOff: false }));
 
@@ -64,9 +64,18 @@ function hold(path: string, change: Change): string | undefined {
   return copy;
 }
 
+/** Where to try again a change that found nothing at its path. */
+function mend(path: string): string | undefined {
+  const own = ownFolderOf(path);
+  if (!own) return heldAt(path);
+  const folder = parentOf(placed(path));
+  // Scripts take such as `~/.claude` for granted. The look at any other folder tells the user, if they have it.
+  return /^\/\.\w+$/.test(folder.slice(own[1].length)) ? makeFolders(folder) && path : void look(folder);
+}
+
 function heldEntries(path: string): ReturnType<typeof entriesOf> {
   const copy = copyOf(path);
   return (copy && layer().isUsed && unlessAbsent(() => entriesOf(copy))) || [];
 }
 
-Object.assign(fileHooks, { heldAt, hold, heldEntries });
+Object.assign(fileHooks, { heldAt, hold, mend, heldEntries });
