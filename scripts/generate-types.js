@@ -7,7 +7,7 @@ import { fileURLToPath } from "node:url";
 import { types } from "@bytecodealliance/jco";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
-const WIT_VERSION = "1.0.0";
+const WIT_VERSION = "1.1.0";
 const WASI_VERSION = "0.2.12";
 
 const WORLD = `package barbless:typed;

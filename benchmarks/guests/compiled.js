@@ -17,7 +17,7 @@ export const extismPlugin = () => compile("extism.as");
 export async function typedComponent() {
   const module = binaryen.readBinary(await compile("typed.as"));
   const { value } = binaryen.getExportInfo(module.getExport("handle"));
-  module.addFunctionExport(value, "barbless:hook/handler@1.0.0#handle");
+  module.addFunctionExport(value, "barbless:hook/handler@1.1.0#handle");
   const core = await componentEmbed({ binary: module.emitBinary(), witPath: repoFile("wit"), world: "hook" });
   return componentNew(core, []);
 }

@@ -1,8 +1,8 @@
 // The host inside Wasm: what guest-sdk/host.ts is outside it. A function that a hook doesn't use brings no import.
-import call from "barbless:hook/call@1.0.0";
-import git from "barbless:hook/git@1.0.0";
-import state from "barbless:hook/state@1.0.0";
-import transcript from "barbless:hook/transcript@1.0.0";
+import call from "barbless:hook/call@1.1.0";
+import git from "barbless:hook/git@1.1.0";
+import state from "barbless:hook/state@1.1.0";
+import transcript from "barbless:hook/transcript@1.1.0";
 import { HostError } from "../host-error.js";
 import type { Host } from "../host-types.js";
 import { needCall, perCall } from "./call.js";

@@ -1,4 +1,4 @@
-import programs from "barbless:hook/process@1.0.0";
+import programs from "barbless:hook/process@1.1.0";
 import { needCall } from "./call.js";
 import { asking, witOption, witString } from "./wit.js";
 

@@ -1,4 +1,4 @@
-import host from "barbless:hook/script@1.0.0";
+import host from "barbless:hook/script@1.1.0";
 import { beginCall, endCall, sealCall } from "./call.js";
 import { loop, resetLoop, runLoop, runTask } from "./jobs.js";
 import { children } from "./node/child-node.js";

@@ -1,4 +1,4 @@
-import call from "barbless:hook/call@1.0.0";
+import call from "barbless:hook/call@1.1.0";
 import type { EventFields, FileChange, JsonObject, Session, Tool, ToolAction, ToolResult } from "../events.js";
 import type { CamelCase } from "../shapes.js";
 import type * as wit from "../wit.generated.js";

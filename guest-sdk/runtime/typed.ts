@@ -1,4 +1,4 @@
-import call from "barbless:hook/call@1.0.0";
+import call from "barbless:hook/call@1.1.0";
 import { defineHook } from "../define-hook.js";
 import type { EveryField } from "../shapes.js";
 import type { Verdict } from "../verdicts.js";

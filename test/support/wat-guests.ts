@@ -37,7 +37,7 @@ export async function typedComponent(body: string, declarations = "") {
       (if (i32.ge_u (i32.shr_u (global.get $heap) (i32.const 16)) (memory.size))
         (then (drop (memory.grow (i32.add (i32.shr_u (local.get $size) (i32.const 16)) (i32.const 1))))))
       (local.get $at))
-    (func (export "barbless:hook/handler@1.0.0#handle") (param ${"i32 ".repeat(12)}) (result i32) (local $n i32)
+    (func (export "barbless:hook/handler@1.1.0#handle") (param ${"i32 ".repeat(12)}) (result i32) (local $n i32)
       ${body}
       (i32.const 0)))`);
   return componentNew(await componentEmbed({ binary: core, witPath: repoFile("wit"), world: "hook" }), []);

@@ -1,5 +1,5 @@
 // A script's home and temp folders are private ones, which it takes for the user's.
-import script from "barbless:hook/script@1.0.0";
+import script from "barbless:hook/script@1.1.0";
 import { normalized } from "../computed-imports.js";
 import { scriptPlaces, workingFolder } from "../environment.js";
 import { witString } from "../wit.js";

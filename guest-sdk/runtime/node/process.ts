@@ -1,4 +1,4 @@
-import call from "barbless:hook/call@1.0.0";
+import call from "barbless:hook/call@1.1.0";
 import wasiExit from "wasi:cli/exit@0.2.12";
 import { perCall, sealCall } from "../call.js";
 import { currentFolder, programArguments, workingFolder } from "../environment.js";

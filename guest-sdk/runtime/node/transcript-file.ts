@@ -1,5 +1,5 @@
 // The transcript lies outside all that a grant of files can reach. Its own grant serves it here, at the event's path.
-import call from "barbless:hook/call@1.0.0";
+import call from "barbless:hook/call@1.1.0";
 import { HostError } from "../../host-error.js";
 import { perCall } from "../call.js";
 import { fileHooks, type Stat } from "../filesystem.js";

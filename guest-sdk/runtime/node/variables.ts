@@ -1,4 +1,4 @@
-import script from "barbless:hook/script@1.0.0";
+import script from "barbless:hook/script@1.1.0";
 import { dependsOnCall } from "../build-time.js";
 import { isInCall } from "../call.js";
 import { variables } from "../environment.js";

@@ -1,5 +1,5 @@
 // The engine's local time is UTC. This makes it the user's, from the offset that the host tells.
-import script from "barbless:hook/script@1.0.0";
+import script from "barbless:hook/script@1.1.0";
 import { dependsOnCall } from "../build-time.js";
 import { isInCall } from "../call.js";
 

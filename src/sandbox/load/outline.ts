@@ -3,7 +3,7 @@ import { KIND, readLayout } from "../meter/module-layout.js";
 import { COMPONENT_SECTION, readExport, readExtern, SORT, splitVersion } from "./component-format.js";
 
 /** The version of the barbless:hook package in wit/. */
-export const WIT_VERSION: string = "1.0.0";
+export const WIT_VERSION: string = "1.1.0";
 /** The version of WASI that builds import, whose WIT is in dist/wasi. */
 export const WASI_VERSION: string = "0.2.12";
 

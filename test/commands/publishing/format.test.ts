@@ -15,14 +15,14 @@ const withRawManifest = (fields: object) =>
   appendSection(
     DENIER,
     "barbless-manifest",
-    Buffer.from(JSON.stringify({ format: 1, name: "a", version: "1.0.0", wit: "1.0.0", ...fields })),
+    Buffer.from(JSON.stringify({ format: 1, name: "a", version: "1.0.0", wit: "1.1.0", ...fields })),
   );
 
 describe("manifest", () => {
   test("comes back as it went in, and a second one replaces the first and its signature", () => {
     const manifest = { name: "b", version: "2.0.0", description: "Ünï", events: { Stop: "*" }, grants: { git: true } };
     const binary = withManifest(guard({}, newKey()), manifest);
-    expect(readManifest(binary)).toEqual({ ...manifest, wit: "1.0.0" });
+    expect(readManifest(binary)).toEqual({ ...manifest, wit: "1.1.0" });
     expect(verifiedSigner(binary)).toBeUndefined();
     expect(readManifest(DENIER)).toBeUndefined();
   });
@@ -34,7 +34,7 @@ describe("manifest", () => {
     [{ grants: { root: true } }, "grants: Unrecognized key"],
     [{ description: "x".repeat(70_000) }, "larger than 64 KiB"],
     [{ format: 2 }, "format 2, newer than this release's 1. Upgrade Barbless."],
-    [{ wit: "1.10.0" }, "needs barbless:hook 1.10.0, newer than this release's 1.0.0. Upgrade Barbless."],
+    [{ wit: "1.10.0" }, "needs barbless:hook 1.10.0, newer than this release's 1.1.0. Upgrade Barbless."],
   ])("refuses fault %#", (fields, message) => {
     expect(() => inspect(withRawManifest(fields), "x.wasm")).toThrow(message);
   });
@@ -110,14 +110,14 @@ describe("inspect", () => {
         description: "",
         events: { PreToolUse: "Bash" },
         grants: { net: ["example.com"] },
-        wit: "1.0.0",
+        wit: "1.1.0",
       },
       sha256: sha256(binary),
       size: binary.length,
       signer: author.signer,
       kind: "typed",
-      imports: ["barbless:hook/types@1.0.0"],
-      exports: ["barbless:hook/handler@1.0.0"],
+      imports: ["barbless:hook/types@1.1.0"],
+      exports: ["barbless:hook/handler@1.1.0"],
     });
   });
 

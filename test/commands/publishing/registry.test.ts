@@ -86,7 +86,7 @@ test("oras pulls what Barbless pushed, in the standard layout, and the other way
     architecture: "wasm",
     os: "wasip2",
     layerDigests: [digest],
-    component: { imports: ["barbless:hook/types@1.0.0"], exports: ["barbless:hook/handler@1.0.0"] },
+    component: { imports: ["barbless:hook/types@1.1.0"], exports: ["barbless:hook/handler@1.1.0"] },
   });
 
   for (const layer of ["guard.wasm:application/wasm", "guard.wasm"]) {

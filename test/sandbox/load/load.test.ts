@@ -41,7 +41,7 @@ describe("a module that can't run gets one clear message, and the guard beside i
       () =>
         componentOf(`package t:t; world w { export barbless:hook/handler@1.9.0; }
           package barbless:hook@1.9.0 { interface handler { handle: func(); } }`),
-      "needs barbless:hook 1.9.0, newer than this release's 1.0.0. Upgrade Barbless.",
+      "needs barbless:hook 1.9.0, newer than this release's 1.1.0. Upgrade Barbless.",
     ],
     [
       "that gives one of the host's value types another form",
