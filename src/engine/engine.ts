@@ -1,4 +1,5 @@
-import { answer, lossesIn, receive } from "../agents/index.js";
+/// <reference lib="esnext.disposable" preserve="true" />
+import { answer, type EventInput, lossesIn, receive } from "../agents/index.js";
 import type { Hook, Scope } from "../config/hook.js";
 import type { LoadOptions } from "../config/load.js";
 import { type DiscoveryOptions, locate, type Place } from "../config/place.js";
@@ -14,11 +15,14 @@ import { attempt } from "../system/errors.js";
 import { Lifetime } from "../system/lifetime.js";
 import { checkPackageFiles } from "../system/package-files.js";
 import { plainText } from "../system/plain-text.js";
+import { readyMadeName } from "../system/ready-made.js";
 import type { Environment } from "../system/user-folders.js";
 import type { AdmittedHook } from "../trust/admit.js";
 import { AgentsGuards, type LeftToAgent } from "./agents-guards.js";
 import { ConfigNotices, closedGuardsAmong } from "./config-notices.js";
 import { type Dispatched, dispatch, emptyOutcome } from "./dispatch.js";
+import type { EventArgument } from "./event-argument.js";
+import type { IsUntold } from "./fail-open.js";
 import type { Guards } from "./judge-rewrite.js";
 import { lapsesIn } from "./lapses.js";
 import { type LoadedHooks, loadHooks } from "./load-hooks.js";
@@ -48,14 +52,21 @@ export interface DispatchOptions {
   env?: Environment;
 }
 
-export interface Engine {
+interface Judge<Result> {
+  (event: EventInput, options?: DispatchOptions): Promise<Result>;
+  <const Given>(event: EventArgument<Given>, options?: DispatchOptions): Promise<Result>;
+}
+
+export interface Engine extends AsyncDisposable {
+  /** The folder that an event's relative paths start from, unless it names another. */
+  readonly cwd: string;
   /** Judges a typed event, or any agent's JSON. It never rejects over a hook, a config or an event. */
-  dispatch(payload: unknown, options?: DispatchOptions): Promise<Outcome>;
+  dispatch: Judge<Outcome>;
   /** As `dispatch`, with the outcome also put as the calling agent expects it from a hook. */
-  respond(payload: unknown, options?: DispatchOptions): Promise<{ outcome: Outcome; reply: Reply }>;
+  respond: Judge<{ outcome: Outcome; reply: Reply }>;
   /** Makes a sub-agent's or a skill's hooks active, in one session or in all, until the result is called. */
   openScope(scope: Scope, sessionId?: string): () => void;
-  /** Waits for the dispatches under way, writes the log and lets the workers go. */
+  /** Waits for the dispatches under way, writes the log and lets the workers go. `await using` calls it. */
   close(): Promise<void>;
 }
 
@@ -90,6 +101,7 @@ const MAX_REMEMBERED_MESSAGES = 10_000;
 interface Prepared extends Pick<LoadedHooks, "stamps"> {
   /** With the reminders, whose scopes are followed too. */
   hooks: readonly Hook[];
+  runnable: readonly AdmittedHook[];
   select: (received: Received) => readonly AdmittedHook[];
   surroundings: Surroundings;
   notices: ConfigNotices;
@@ -146,6 +158,12 @@ class LiveEngine implements Engine {
 
   close = (): Promise<void> => this.#lifetime.close();
 
+  [Symbol.asyncDispose] = this.close;
+
+  get cwd(): string {
+    return this.#place.cwd;
+  }
+
   #receive(payload: unknown, { agent, cwd, env }: DispatchOptions): Received {
     return receive(payload, { agent, cwd: cwd ?? this.#place.cwd, env: env ?? this.#place.env });
   }
@@ -158,7 +176,9 @@ class LiveEngine implements Engine {
       const { hooks, notices, select, surroundings, exceptions, ownGuard } = this.#prepared;
       const call: Call = { received, cwd: cwd ?? this.#place.cwd, env: env ?? this.#place.env, signal, surroundings };
       call.isExcepted = exceptions?.on(received.event, this.#place.project);
-      const isUntold = (message: string): boolean => this.#isUntold(received, message);
+      const isUntold: IsUntold = (message, byAnyProcess) =>
+        this.#isUntold(received, message) &&
+        !(byAnyProcess && surroundings.oneShot && this.#sessions.once(received, message).length === 0);
 
       let objection: OwnObjection | undefined;
       const guards: Guards = {
@@ -177,12 +197,15 @@ class LiveEngine implements Engine {
           : { outcome: emptyOutcome(), ran: [] };
       if (objection) addObjection(outcome, objection);
       this.#sessions.leave(received, ran, outcome);
+      // A one-shot process takes the build that outlasted its event with it.
+      const isCutShort = surroundings.oneShot && ran.some(({ result }) => result.cause === "outOfTime");
+      if (received.event.kind === "sessionStart" || isCutShort) await this.#buildAhead();
       const following = this.#agentsGuards?.follow(received, outcome);
       if (following) await following;
       const remarks = this.#options.remarksOn?.(received.event, { ...this.#place, env: call.env });
       if (remarks) {
         const { messages = [], context = [] } = await remarks.catch((): Remarks => ({}));
-        outcome.messages.push(...messages.filter(isUntold));
+        outcome.messages.push(...messages.filter((message) => isUntold(message)));
         outcome.context.push(
           ...context.filter((text) => isUntold(`${received.event.session.subagent?.id} ${sha256(text)}`)),
         );
@@ -203,6 +226,12 @@ class LiveEngine implements Engine {
     } finally {
       this.#lifetime.leave();
     }
+  }
+
+  async #buildAhead(): Promise<void> {
+    const { runnable, surroundings } = this.#prepared;
+    if (!runnable.some(({ handler }) => handler.type === "wasm" && !readyMadeName(handler.module))) return;
+    await (await import("../runners/wasm/build-ahead.js")).buildAhead(runnable, surroundings);
   }
 
   #noticeEdits(): void {
@@ -229,7 +258,7 @@ class LiveEngine implements Engine {
     const anchors = { home: folders.home, project };
     const select = createSelector([...hooks, ...closedGuardsAmong(reminders)], anchors);
     const notices = new ConfigNotices(loaded.problems, reminders, anchors);
-    const prepared = { hooks: [...hooks, ...reminders], stamps, select, surroundings, notices };
+    const prepared = { hooks: [...hooks, ...reminders], runnable: hooks, stamps, select, surroundings, notices };
     if (choices === undefined) return prepared;
     return { ...prepared, exceptions: new Exceptions(choices), ownGuard: OwnGuard.over(loaded, this.#place) };
   }
