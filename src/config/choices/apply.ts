@@ -4,6 +4,9 @@ import type { Problem } from "../hook.js";
 import type { LoadOptions } from "../load.js";
 import { type Choice, choicesFile, choicesFor, laidOver, readChoices } from "./choices.js";
 
+/** How the reason begins why a hook is inactive, if that is the user's choice. */
+export const TURNED_OFF: string = "You turned it off";
+
 /** Marks the entries that `"enabled": false` or the user turns off, and gives the others the settings chosen for them. */
 export function applyChoices(entries: readonly Entry[], options: LoadOptions, problems: Problem[]): void {
   const all = load(options, problems);
@@ -14,7 +17,7 @@ export function applyChoices(entries: readonly Entry[], options: LoadOptions, pr
     // An approval covers a project's hook as its file has it.
     const isOwn = hook.origin.owner === "user";
     if (enabled === false) {
-      entry.why ??= `You turned it off ${project ? "for this project" : "everywhere"}. \`barbless enable\` turns it on.`;
+      entry.why ??= `${TURNED_OFF} ${project ? "for this project" : "everywhere"}. \`barbless enable\` turns it on.`;
     } else if (hook.isOff && !(enabled && isOwn)) entry.why ??= 'It has "enabled": false.';
 
     for (const { settings } of isOwn ? choices : []) {

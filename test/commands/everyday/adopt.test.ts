@@ -43,6 +43,16 @@ test("hooks move, judge every agent's calls, and go back byte for byte", async (
   });
 });
 
+test("a hook that was turned off while the agent ran it moves too, and stays off", async () => {
+  const world = makeWorld();
+  const file = world.inHome(".claude/settings.json", hooksOn("PreToolUse", [command("~/bin/no.sh")]));
+  await world.barbless(["install", "claude", "--no-launcher"]);
+  expect((await world.barbless(["disable", "no.sh"])).stdout).toContain("barbless adopt claude");
+  await world.barbless(["adopt", "claude", "--yes"]);
+  expect(read(file)).not.toContain("no.sh");
+  expect((await (await world.engine()).dispatch(shellEvent("ls"))).runs).toEqual([]);
+});
+
 test.for([
   [
     "gemini",

@@ -4,6 +4,7 @@ import { isInside } from "../../../../patterns/paths.js";
 import { agentHome, PROFILES } from "../../../agents/profiles.js";
 import { installedText } from "../../../agents/setup/index.js";
 import { addGroup, faultIn } from "../../../agents/setup/settings-text.js";
+import { TURNED_OFF } from "../../../config/choices/apply.js";
 import { OUR_FIELDS } from "../../../config/entries/handler.js";
 import { isBarblessItself } from "../../../config/entries/itself.js";
 import { adoptedFolder } from "../../../config/files/adopted.js";
@@ -119,7 +120,8 @@ function whyItStays(
   );
   if (hook.scope) return "It belongs to a skill or a sub-agent.";
   if (!isUsual) return `Only hooks in ${protocol.title}'s usual JSON files are moved, and it is in ${path}.`;
-  if (whyNot) return whyNot;
+  // That choice takes effect only once the agent no longer runs it.
+  if (whyNot && !whyNot.startsWith(TURNED_OFF)) return whyNot;
   if (file.fault || pathOf(hook.origin.place).length !== 5)
     return "Its entry has a mistake. `barbless check` says what to mend.";
   const { handler } = hook;
