@@ -49,8 +49,9 @@ export async function* fetchAndBuild(place: Place, owner: Origin["owner"]): Asyn
   for (const hook of wasm) {
     const { module, from } = hook.handler;
     const isFetchedElsewhere = from !== undefined && (hook.origin.file === file.path || !existsSync(module));
-    if (hook.skipped || isFetchedElsewhere || done.has(module)) continue;
-    done.add(module);
+    const build = JSON.stringify([module, hook.script?.start]);
+    if (hook.skipped || isFetchedElsewhere || done.has(build)) continue;
+    done.add(build);
     yield await resultOf(hook.name, () => precompileHook(hook, place).then(() => ({ status: "built" })));
   }
 }

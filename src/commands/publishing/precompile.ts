@@ -1,5 +1,6 @@
 import type { WasmHandler } from "../../config/hook.js";
 import type { Place } from "../../config/place.js";
+import { sourceOptionsOf } from "../../runners/wasm/guests.js";
 import type { HookModule } from "../../sandbox/load/hook-module.js";
 import { loadArtifact } from "../../sandbox/load/load.js";
 import { sha256 } from "../../system/digest.js";
@@ -16,10 +17,10 @@ export function precompile(binary: Uint8Array, origin: string, folders: UserFold
 }
 
 /** Does for a hook in force what its first event would: a source is built, and the result compiled. */
-export function precompileHook(hook: AdmittedHook<WasmHandler>, { project, folders }: Place): Promise<void> {
+export function precompileHook(hook: AdmittedHook<WasmHandler>, place: Place): Promise<void> {
   const { handler, policy } = hook;
-  const options = { cacheFolder: folders.cache, confineTo: policy.tiedToProject ? project : undefined };
-  return compile(hook.module ?? readModule(handler.module, options), handler.module, folders, policy.rationed);
+  const module = hook.module ?? readModule(handler.module, sourceOptionsOf(hook, place));
+  return compile(module, handler.module, place.folders, policy.rationed);
 }
 
 async function compile(
