@@ -59,7 +59,9 @@ test("no choice or exception of the user's reaches its hooks", async (context) =
   world.own({});
   world.manage(hooksOn("PreToolUse", [POLICY]));
 
-  const { stdout, stderr } = await world.barbless(["dispatch"], { stdin: shellEvent("ls", "claude", { cwd: world.project }) });
+  const { stdout, stderr } = await world.barbless(["dispatch"], {
+    stdin: shellEvent("ls", "claude", { cwd: world.project }),
+  });
   expect(stdout + stderr).toContain("No exception or switch of the user's lifts that.");
   for (const command of ["allow-once --yes", "disable policy --project", "remove policy"]) {
     expect(await world.barbless(command.split(" ")), command).toMatchObject({ exitCode: 1 });

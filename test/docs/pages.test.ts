@@ -10,7 +10,9 @@ const runnable = readdirSync(repoFile("docs")).filter(
 );
 
 test("each kind of user has a page whose commands are run", () => {
-  expect(runnable).toEqual(expect.arrayContaining(["tutorial.md", "trust.md", "embedding.md", "publishing.md", "teams.md"]));
+  expect(runnable).toEqual(
+    expect.arrayContaining(["tutorial.md", "trust.md", "embedding.md", "publishing.md", "teams.md"]),
+  );
 });
 
 test.for(runnable)("the commands in %s work", { timeout: 300_000 }, async (name, context) => {

@@ -15,12 +15,18 @@ const WITH_REGISTRY = `
   shift 3
   "$@"`;
 
-test("a signed policy keeps denying through its updates and in a new worktree", { timeout: 400_000 }, async (context) => {
+test("a signed policy keeps denying through its updates and in a new worktree", {
+  timeout: 400_000,
+}, async (context) => {
   const teammate = await agentWorld(context, "claude");
   const lead = makeWorld();
   const { host, configAt } = await startRegistry(context);
   const git = (cwd: string, ...args: string[]) =>
-    execFileSync("git", ["-c", "user.name=a", "-c", "user.email=a@b", ...args], { cwd, env: lead.env, stdio: "ignore" });
+    execFileSync("git", ["-c", "user.name=a", "-c", "user.email=a@b", ...args], {
+      cwd,
+      env: lead.env,
+      stdio: "ignore",
+    });
   const ok = async (world: typeof lead, ...args: string[]) => {
     const { exitCode, stdout, stderr } = await world.barbless(args);
     expect(exitCode, stdout + stderr).toBe(0);

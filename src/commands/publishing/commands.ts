@@ -82,18 +82,20 @@ export function register(program: Command): void {
     )
     .option("--hook-config <json>", "the hook's own `config`", (text) => parseJson(text, "--hook-config"))
     .option("--json", "with no source, print the ready-made hooks' manifests")
-    .action(async (sources: string[], flags: Omit<AddOptions, "owner"> & OwnerFlags & { yes?: boolean; json?: boolean }) => {
-      if (sources.length === 0 && flags.json)
-        return printJson(readyMadeNames().map((name) => declaredManifest(readyMadeSource(name))));
-      if (sources.length === 0) return console.log(describeReadyMade());
-      const agree = async (offers: string[]): Promise<boolean> => {
-        console.log(offers.join("\n\n"));
-        return flags.yes || confirm(offers.length > 1 ? "Add them?" : "Add it?");
-      };
-      await add(sources, { ...flags, owner: ownerIn(flags) }, locate({}), agree, (line) =>
-        console.log(plainText(line)),
-      );
-    });
+    .action(
+      async (sources: string[], flags: Omit<AddOptions, "owner"> & OwnerFlags & { yes?: boolean; json?: boolean }) => {
+        if (sources.length === 0 && flags.json)
+          return printJson(readyMadeNames().map((name) => declaredManifest(readyMadeSource(name))));
+        if (sources.length === 0) return console.log(describeReadyMade());
+        const agree = async (offers: string[]): Promise<boolean> => {
+          console.log(offers.join("\n\n"));
+          return flags.yes || confirm(offers.length > 1 ? "Add them?" : "Add it?");
+        };
+        await add(sources, { ...flags, owner: ownerIn(flags) }, locate({}), agree, (line) =>
+          console.log(plainText(line)),
+        );
+      },
+    );
 
   program
     .command("update")

@@ -239,10 +239,11 @@ test("add, configure and check refuse a misspelled setting, and check a command 
   const guard = { type: "wasm", module: "barbless:shell-guard", config: { denny: [] } };
   user.inHome(CONFIG, hooksOn("PreToolUse", [guard, ...commands.map((command) => ({ type: "command", command }))]));
   const { findings } = JSON.parse((await user.barbless(["check", "--json"])).stdout);
-  expect(findings.filter(({ level }) => level === "mistake").map(({ message }) => /Did you mean "deny"|shell can't read/.exec(message)?.[0])).toEqual([
-    'Did you mean "deny"',
-    ...Array(3).fill("shell can't read"),
-  ]);
+  expect(
+    findings
+      .filter(({ level }) => level === "mistake")
+      .map(({ message }) => /Did you mean "deny"|shell can't read/.exec(message)?.[0]),
+  ).toEqual(['Did you mean "deny"', ...Array(3).fill("shell can't read")]);
   expect((await user.barbless(["configure", "shell-guard", '{"safePath": []}'])).stderr).toContain('"safePaths"?');
 });
 

@@ -123,7 +123,9 @@ test("a password comes from Docker's config or from a credential helper", async 
   }
   world.inHome("docker/config.json", { credsStore: "absent" });
   for (const command of [publish, ["add", `${host}/guard`]]) {
-    expect(await world.barbless(command, { env })).toMatchObject(failedWith("docker-credential-absent is not installed"));
+    expect(await world.barbless(command, { env })).toMatchObject(
+      failedWith("docker-credential-absent is not installed"),
+    );
   }
 });
 

@@ -75,7 +75,8 @@ test("publish stops at a case that fails", async () => {
 test("after fetch, a cold machine's first event builds nothing", async () => {
   const world = makeWorld();
   world.env.XDG_CACHE_HOME = mkdtempSync(join(world.root, "cache-"));
-  const source = 'import { defineHook, deny } from "barbless/guest"; export default defineHook({ preToolUse: () => deny("No.") });';
+  const source =
+    'import { defineHook, deny } from "barbless/guest"; export default defineHook({ preToolUse: () => deny("No.") });';
   world.inProject(".barbless/guard.ts", source);
   world.inProject(".barbless/hooks.json", hooksOn("PreToolUse", [{ type: "wasm", module: "./guard.ts" }]));
   const { stdout } = await world.barbless(["fetch", "--json"]);
