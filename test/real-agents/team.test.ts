@@ -32,13 +32,12 @@ test("a signed policy keeps denying through its updates and in a new worktree", 
     expect(exitCode, stdout + stderr).toBe(0);
     return stdout;
   };
-  // It needs its grant to know what to deny, so it would deny nothing as an untrusted hook.
   const release = async (version: string, ...command: string[]) => {
     const source = `
-      import { defineHook, deny, git } from "barbless/guest";
+      import { defineHook, deny } from "barbless/guest";
       export default defineHook({
         preToolUse({ tool }) {
-          if (git.root() && tool.kind === "shell" && tool.command.includes("forbidden")) return deny("Policy ${version}.");
+          if (tool.kind === "shell" && tool.command.includes("forbidden")) return deny("Policy ${version}.");
         },
       });`;
     lead.inHome("policy/hook.manifest.json", { version, events: { PreToolUse: "Bash" }, grants: { git: true } });
@@ -55,7 +54,10 @@ test("a signed policy keeps denying through its updates and in a new worktree", 
     const { heard, stderr } = await teammate.session(script, command, { cwd });
     expect(stderr).not.toMatch(/not approved|not downloaded/i);
     expect(existsSync(join(cwd, "made-forbidden"))).toBe(false);
-    return [...heard.at(-1).matchAll(/Policy (\d\.\d\.\d)/g)].map(([, version]) => version);
+    // Without an approval it would deny too, but not under its name.
+  expect(heard.at(-1)).toContain("Denied by the hook policy");
+  expect(heard.at(-1)).not.toContain("untrusted hook");
+  return [...heard.at(-1).matchAll(/Policy (\d\.\d\.\d)/g)].map(([, version]) => version);
   };
 
   git(lead.project, "init", "--initial-branch", "main");
