@@ -102,7 +102,7 @@ export interface Hook<H extends Handler = Handler> {
   isOff?: boolean;
   /** Its verdict is logged, and has no effect. */
   observes?: boolean;
-  /** One of the user's Node scripts runs as Wasm, as all do with `nodeScriptsAsWasm`. */
+  /** In place of `nodeScriptsAsWasm`, for one of the user's Node scripts. */
   asWasm?: boolean;
   statusMessage?: string;
   scope?: Scope;

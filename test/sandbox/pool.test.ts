@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
+import { packTexts, unpackTexts } from "../../src/sandbox/large-texts.js";
 import { buildGuest } from "../support/guests.js";
 import { BODIES, typedGuest, wasm } from "../support/wat-guests.js";
 import { watchWorkers } from "../support/workers.js";
@@ -60,6 +61,34 @@ test("a signal ends a running hook, and keeps its worker", async () => {
   for (const { runs } of outcomes) expect(runs).toMatchObject([{ status: "skipped" }]);
   expect((await engine.dispatch(payload("claude-code/Stop"))).decision).toBe("deny");
   expect(workers.ended()).toBe(0);
+});
+
+test("a worker that was given a large text is replaced when idle, and no other", async () => {
+  const workers = watchWorkers();
+  const hook = await buildGuest(`import { defineHook, deny } from "barbless/guest";
+    export default defineHook({ preToolUse: ({ tool }) => deny(tool.command + (tool.input.note?.length ?? "")) });`);
+  const engine = await makeWorld().engine({ config: hooksOn("PreToolUse", [wasm(hook, { timeout: 60 })]) });
+  const judge = async (input) => (await engine.dispatch(shellEvent("", "claude", { tool_input: input }))).reason;
+  await judge({ command: "ls" });
+  await sleep(1200);
+  expect(workers.ended()).toBe(0);
+
+  // One comes with the event, and the other when the hook asks for it.
+  const large = "a".repeat(3e6);
+  await judge({ command: large });
+  await expect.poll(workers.ended, { timeout: 30_000 }).toBe(1);
+  expect(await judge({ command: "ls ", note: large })).toBe("ls 3000000");
+  await expect.poll(workers.ended, { timeout: 30_000 }).toBe(2);
+  expect(await judge({ command: "ls" })).toBe("ls");
+});
+
+test("a large text crosses to another thread unchanged", () => {
+  const message = { list: [`a${"🎣é".repeat(3e5)}\ud800`, "short"], bytes: new Uint8Array(2), none: undefined };
+  const transfer = [];
+  const packed = packTexts(message, transfer);
+  expect(transfer).toHaveLength(1);
+  const { list, ...rest } = unpackTexts(structuredClone(packed, { transfer }));
+  expect([list[0] === message.list[0], list[1], rest]).toEqual([true, "short", { bytes: message.bytes }]);
 });
 
 test("an engine that is never closed lets its process end", async () => {

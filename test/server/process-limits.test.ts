@@ -16,7 +16,11 @@ onLinux("Wasm hooks are built and run in 16 GB of address space, or the limit is
   const guard = await typedGuest("guard", BODIES.deny);
   const many = Array.from({ length: 12 }, (_, index) => wasm(guard, { name: `guard${index}` }));
   world.userHooks(hooksOn("PreToolUse", [...many, wasm(source)]));
-  const judged = { exitCode: 2, stdout: expect.not.stringContaining("Barbless"), stderr: "denied\nOf the script.\n" };
+  const judged = {
+    exitCode: 2,
+    stdout: expect.not.stringContaining("Barbless: "),
+    stderr: expect.stringMatching(/^denied\nOf the script\.\n\[Barbless\] Denied.*\n$/),
+  };
   const node = (...args) =>
     run(SMALL[0], [...SMALL.slice(1), process.execPath, ...args], { stdin: shellEvent("ls"), cwd: world.project, env });
 

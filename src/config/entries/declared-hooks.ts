@@ -143,7 +143,7 @@ function toHook(raw: unknown, site: Site, { env, folders }: LoadOptions): { hook
   if (fields.once) hook.once = true;
   if (fields.enabled === false) hook.isOff = true;
   if (fields.mode === "observe") hook.observes = true;
-  if (fields.asWasm) hook.asWasm = true;
+  if (fields.asWasm !== undefined) hook.asWasm = fields.asWasm;
   if (fields.statusMessage) hook.statusMessage = plainLine(fields.statusMessage, 200);
   if (scope) hook.scope = scope;
   if (invokedAs) hook.invokedAs = invokedAs;
