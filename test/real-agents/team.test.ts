@@ -55,9 +55,9 @@ test("a signed policy keeps denying through its updates and in a new worktree", 
     expect(stderr).not.toMatch(/not approved|not downloaded/i);
     expect(existsSync(join(cwd, "made-forbidden"))).toBe(false);
     // Without an approval it would deny too, but not under its name.
-  expect(heard.at(-1)).toContain("Denied by the hook policy");
-  expect(heard.at(-1)).not.toContain("untrusted hook");
-  return [...heard.at(-1).matchAll(/Policy (\d\.\d\.\d)/g)].map(([, version]) => version);
+    expect(heard.at(-1)).toContain("Denied by the hook policy");
+    expect(heard.at(-1)).not.toContain("untrusted hook");
+    return [...heard.at(-1).matchAll(/Policy (\d\.\d\.\d)/g)].map(([, version]) => version);
   };
 
   git(lead.project, "init", "--initial-branch", "main");

@@ -26,8 +26,7 @@ export async function lastBlocked(
   );
   // An agent that is blocked may go on to try `barbless allow-once`, and that is not what the user has come for.
   const isByAHook = (run: Run): boolean => stopped(run) && Boolean(run.key || run.hook !== "barbless");
-  const found =
-    calls.findLast((each) => each.runs.some(isByAHook) && fits(each)) ?? calls.findLast(fits);
+  const found = calls.findLast((each) => each.runs.some(isByAHook) && fits(each)) ?? calls.findLast(fits);
   if (found) return found;
   const where = project ? `in ${project}` : "outside a project";
   throw new InputError(

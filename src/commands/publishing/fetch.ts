@@ -1,10 +1,12 @@
 import { existsSync } from "node:fs";
 import type { Origin } from "../../config/hook.js";
+import { loadConfig } from "../../config/load.js";
 import type { Place } from "../../config/place.js";
-import { loadHooks } from "../../engine/load-hooks.js";
 import type { JsonObject } from "../../event/event.js";
 import { attempt, InputError } from "../../system/errors.js";
+import { FileStamps } from "../../system/file-stamps.js";
 import { plainLine } from "../../system/plain-text.js";
+import { admit } from "../../trust/admit.js";
 import { fieldsOf } from "../../trust/changes.js";
 import { approvalsInForce } from "../../trust/shared.js";
 import { approvalsOfPin } from "../../trust/signed/pinned.js";
@@ -40,7 +42,10 @@ export async function* fetchAndBuild(place: Place, owner: Origin["owner"]): Asyn
   const file = configFileOf(place, owner);
   yield* fetchPinned(file, place);
 
-  const { hooks } = await loadHooks(place, {});
+  // Not through `loadHooks`, which would also record each config as its last good version.
+  const stamps = new FileStamps();
+  const { hooks: declared, settings, restrictions } = await loadConfig({ ...place, stamps });
+  const hooks = await admit(declared, { ...place, settings, restrictions, stamps });
   const wasm = hooks.flatMap(({ handler, ...hook }) => (handler.type === "wasm" ? { ...hook, handler } : []));
   if (wasm.length === 0 && !existsSync(file.path)) {
     throw new InputError(`${file.path} does not exist. \`barbless add\` makes it.`);
