@@ -18,6 +18,6 @@ export interface HookCall {
   folders: UserFolders;
   /** The hook's lasting folder, which no other hook ever shares. It may not exist yet. */
   ownFolder: string;
-  /** For a command hook in the jail. */
-  command?: { layerFolder: string; needs: Needs; transcripts: string[] };
+  /** For a command hook in the jail. `eventFiles` are those that an event with no tool is about. */
+  command?: { layerFolder: string; needs: Needs; transcripts: string[]; eventFiles: string[] };
 }

@@ -88,7 +88,7 @@ function predictions(
 ): string[] {
   const has = (name: string): boolean => isInherited(name, TOLD_VARIABLES, grants) || name in own;
   const variables = missedVariables(needs, env, has);
-  const { mounts } = toolchainsOf(env, [project], folders, needs.words, "");
+  const { mounts } = toolchainsOf(env, [project], folders, needs.approvedWords, "");
   const isShown = (name: string): boolean =>
     [project, ...mounts.map(({ path }) => path)].some((each) => isInside(each, join(folders.home, name)));
   const files = missedHomeFiles(needs, folders.home, isShown).map((name) => `~/${name}`);

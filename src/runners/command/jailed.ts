@@ -1,4 +1,4 @@
-import { dirname, join } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import type { Launch, Unavailable } from "../../sandbox/jail/index.js";
 import { confine } from "../../sandbox/jail/launch.js";
 import type { Needs } from "../../sandbox/jail/needs.js";
@@ -25,5 +25,7 @@ export function jailCommand(free: Launch, hook: CommandHook, call: Call): Promis
   const transcripts = [event.session.transcriptPath, payload.agent_transcript_path].filter(
     (path) => typeof path === "string",
   );
-  return confine(free, { ...hookCallOf(hook, call, ownFolder), command: { layerFolder, needs, transcripts } });
+  const eventFiles = typeof payload.file_path === "string" ? [resolve(event.session.cwd, payload.file_path)] : [];
+  const command = { layerFolder, needs, transcripts, eventFiles };
+  return confine(free, { ...hookCallOf(hook, call, ownFolder), command });
 }

@@ -113,7 +113,7 @@ async function jailIn(
   const editedIn = new Set(tool?.kind === "edit" ? tool.changes.map(({ path }) => dirname(path)) : []);
   const roots = rootsOf(project, [launch.cwd, event.session.cwd, ...named, ...editedIn], home);
   const trees = roots.filter((root) => !roots.some((other) => other !== root && isInside(other, root)));
-  const tools = toolchainsOf(env, trees, folders, needs.words, how.bubblewrap.emptyFile);
+  const tools = toolchainsOf(env, trees, folders, needs.approvedWords, how.bubblewrap.emptyFile);
   const packages = packagesOf(project, folders);
   const fetched = LAUNCHERS.some((name) => needs.words.has(name)) ? readFetched(packages.record) : undefined;
   const { inherited, assignments } = jailEnvironment(launch.env, call, home);
@@ -159,7 +159,9 @@ async function jailIn(
       value && dirname(value) === JAILED_PLUGIN_DATA ? join(home, relative(GUEST_HOME, value)) : [],
     ),
     tempFiles,
-    blankFiles: outside.filter((path) => !tempFiles.includes(path) && isFile(path)),
+    blankFiles: [...outside, ...(command?.eventFiles ?? []).filter(isOutside)].filter(
+      (path) => !tempFiles.includes(path) && isFile(path),
+    ),
     transcripts,
     words: [...needs.secretWords, ...inputWords.filter(isSecretPath)],
     notes: [],

@@ -13,6 +13,8 @@ export interface Script {
 export interface Needs {
   /** Every name in the scripts, be it a program's, a file's or none's. */
   words: Set<string>;
+  /** Those in the scripts that an approval covers. Only they can have a program shown to the hook. */
+  approvedWords: Set<string>;
   /** Those of the words that could name a secret. */
   secretWords: string[];
   variables: Set<string>;
@@ -20,6 +22,10 @@ export interface Needs {
   homeFiles: string[];
   /** Absolute paths, outside the folders of programs. */
   fixedPaths: string[];
+  /** Names of files with no folder before them, which are looked for in the working folder. */
+  bareNames: string[];
+  /** Where the settings files that the scripts name would be. */
+  settings: string[];
   readsTranscript: boolean;
   usesGit: boolean;
   usesNetwork: boolean;
@@ -32,6 +38,11 @@ export interface Needs {
 /** As in `subprocess.run(["uv", "run", …])` and `execSync("npx tsc")`. */
 const CALL =
   /\b(?:exec\w{0,8}|spawn\w{0,4}|run|call|check_\w{4,6}|Popen|system)\(\s{0,40}\[?\s{0,40}f?["'`]([^)]{1,400})/g;
+/** A launcher's command that is kept to be run later. A list with no option and no variable may be one of mere names. */
+const KEPT_LIST = /\[\s{0,40}["'`]((?:uvx?|np[xm])["'`]\s{0,40},[^\]]{1,400})/g;
+const HAS_ARGUMENT = /["'`]-|,\s{0,40}[\w.*]/;
+const KEPT_LINE = /=>?\s{0,40}f?["'`]((?:uvx|npx|uv run) [^"'`\n]{1,400})/g;
+const BARE_NAME = /(?<=[\s"'`<=])(?:\.\/)?([\w-]{0,99}\.[\w.-]{1,99}|[A-Z][a-z]{1,20}file)(?=[\s"'`;)]|$)/g;
 const COMMENT = /^[ \t]*(?:#|\/\/|\/?\*[ *]).*/gm;
 const VARIABLE = /(?:\$\{?|\benv\.|["'](?=\w{1,99}["']))([A-Z][A-Z\d_]*)\b/g;
 /** Not where a type only declares the field. */
@@ -54,10 +65,13 @@ export function needsOf(scripts: Script[]): Needs {
   const words = new Set([...wordsIn(code), ...commands.map(([program = ""]) => program)]);
   return {
     words,
+    approvedWords: words,
     secretWords: [...words].filter(isSecretPath),
     variables: new Set([...code.matchAll(VARIABLE)].map(([, name]) => name as string)),
     homeFiles: homeFilesIn(code),
     fixedPaths: [...new Set(code.match(FIXED_PATH))].slice(0, MAX_PATHS),
+    bareNames: [...new Set([...code.matchAll(BARE_NAME)].map(([, name]) => name as string))],
+    settings: [],
     readsTranscript: TRANSCRIPT.test(code),
     usesGit: commands.some(([program]) => program === "git") || /["'`]git["'` ]/.test(otherCode),
     usesNetwork: commands.some(([program = ""]) => /^(?:curl|wget|gh|ssh)$/.test(program)) || REQUEST.test(otherCode),
@@ -107,7 +121,9 @@ function commandsIn({ text, isShell }: Script): string[][] {
   };
   const interpreter = /^#!(?:\S*\/env +(?:-S *)?)?(.*)/.exec(text)?.[1] ?? "";
   if (isShell) return [...inShell(interpreter), ...inShell(text)];
-  const calls = [...text.replace(COMMENT, "").matchAll(CALL)].map(([, call = ""]) => {
+  const code = text.replace(COMMENT, "");
+  const lists = [...code.matchAll(KEPT_LIST)].filter(([list]) => HAS_ARGUMENT.test(list));
+  const calls = [...code.matchAll(CALL), ...lists, ...code.matchAll(KEPT_LINE)].map(([, call = ""]) => {
     const [program = "", ...args] = call.split(/[\s"'`,[\]]+/);
     return [basename(program), ...args];
   });

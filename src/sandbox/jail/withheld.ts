@@ -3,6 +3,7 @@
 
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
+import { isSecretPath } from "../../../patterns/guarded-paths.js";
 import { isInside } from "../../../patterns/paths.js";
 import { attempt } from "../../system/errors.js";
 import { checkoutOf } from "../../system/git-folders.js";
@@ -15,7 +16,9 @@ import { isFile } from "./named-paths.js";
 import type { Needs } from "./needs.js";
 import { listed, type Note, RUN_FREE, shown, toGrant } from "./notes.js";
 import { FETCH_AGAIN, launchersComplaint } from "./packages/errors.js";
+import { pathsSetIn } from "./set-paths.js";
 import type { Area } from "./stage.js";
+import { realPaths } from "./system-mounts.js";
 import type { Workspace } from "./workspace.js";
 
 const MAX_WATCHED_SECRETS = 32;
@@ -76,9 +79,12 @@ export function foreseen(jailed: Jailed, call: HookCall, needs: Needs, { has, is
   const isOwn = (path: string): boolean =>
     jailed.tempFiles.includes(path) || (isInside("/tmp", path) && existsSync(shelfIn(jailed.layerFolder, path)));
   const unseen = [
-    ...needs.fixedPaths.filter((path) => isOutside(path) && !isOwn(path) && isFile(path)),
+    ...needs.fixedPaths.filter((path) => isOutside(path) && !isOwn(path) && isMissed(path)),
+    ...pathsSetIn(needs.settings, call.project ?? "/", folders.home).filter(
+      (path) => isOutside(path) && !isOwn(path) && !isSecretPath(path) && existsSync(path),
+    ),
     ...(needs.usesGit || needs.words.has(".git")
-      ? unshownInGit(call.project ?? "/").filter((path) => needs.words.has(basename(path)))
+      ? unshownInGit(jailed.roots).filter((path) => needs.words.has(basename(path)))
       : []),
   ];
   if (unseen.length > 0) {
@@ -95,14 +101,38 @@ export function foreseen(jailed: Jailed, call: HookCall, needs: Needs, { has, is
     const text = `It uses git, but can't see the repository ${shown(repository)}, which the call names. ${RUN_FREE}`;
     notes.push({ key: `repository ${repository}`, text });
   }
-  return notes;
+  return [...notes, ...notWhereAgentIs(jailed, needs, event.session.cwd)];
+}
+
+/** Guards name the system's folders only to protect them. */
+function isMissed(path: string): boolean {
+  return /^\/(?:etc|var)\//.test(path) ? isFile(path) : existsSync(path);
+}
+
+/** The agent itself would have started the hook in the folder to which it has gone. */
+function notWhereAgentIs({ start }: Jailed, needs: Needs, cwd: string): Note[] {
+  const [folder] = realPaths([cwd]);
+  if (!folder || folder === start.cwd || !isInside(start.cwd, folder)) return [];
+  const there = new Set(attempt(() => readdirSync(folder)));
+  const missed = needs.bareNames.filter((name) => there.has(name) && name !== ".git");
+  for (let each = folder; needs.usesGit && each !== start.cwd; each = dirname(each)) {
+    if (existsSync(join(each, ".git"))) missed.push(`the repository ${relative(start.cwd, each)}`);
+  }
+  if (missed.length === 0) return [];
+  const text =
+    `It ran in ${shown(start.cwd)}, and so may overlook ${listed(missed)} in ${shown(folder)}, where the agent is. ` +
+    "Have the hook change to the event's `cwd`.";
+  return [{ key: `elsewhere ${missed}`, text }];
 }
 
 /** What other tools keep in git's folder, such as the mark that a check has passed. */
-function unshownInGit(project: string): string[] {
-  const own = checkoutOf(join(project, ".git"))?.own;
-  const names = (own && attempt(() => readdirSync(own))) || [];
-  return names.flatMap((name) => (isRecord(name) || GITS_BULK.test(name) ? [] : join(own as string, name)));
+function unshownInGit(trees: string[]): string[] {
+  const checkouts = trees.flatMap((tree) => checkoutOf(join(tree, ".git")) ?? []);
+  return [...new Set(checkouts.flatMap(({ own, store }) => [own, store]))].flatMap((folder) =>
+    (attempt(() => readdirSync(folder)) ?? []).flatMap((name) =>
+      isRecord(name) || GITS_BULK.test(name) ? [] : join(folder, name),
+    ),
+  );
 }
 
 /** For a hook that uses git, if the jail turns out to have no repository to show although git would find one. */

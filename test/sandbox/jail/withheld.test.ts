@@ -1,7 +1,9 @@
 import { execFileSync } from "node:child_process";
+import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { needsOf } from "../../../src/sandbox/jail/needs.js";
+import { pathsSetIn } from "../../../src/sandbox/jail/set-paths.js";
 import { reviewTrust } from "../../../src/trust/index.js";
 import { needProgram } from "../../support/programs.js";
 import { writeFile } from "../../support/world.js";
@@ -10,6 +12,8 @@ import { jailProject, jailWith, python, runJailed } from "./jailed.js";
 
 const sh = (world: StrangeProject, script: string) =>
   execFileSync("sh", ["-ec", script], { cwd: world.project, env: world.env });
+
+const COMMIT = "git -c user.name=A -c user.email=a@example.com commit -q --allow-empty -m one";
 
 /** Each gives a script, and then what the user must hear. */
 const REACHES: Record<string, (world: StrangeProject, port: number) => [string, RegExp, string?]> = {
@@ -36,6 +40,16 @@ const REACHES: Record<string, (world: StrangeProject, port: number) => [string, 
   "another tool's mark in git's folder": (world) => {
     sh(world, "git init -q; touch .git/checks-passed");
     return ['test -f "$(git rev-parse --git-dir)/checks-passed"', /names .*\.git\/checks-passed/];
+  },
+  "another tool's mark on a worktree": (world) => {
+    sh(world, `git init -q; ${COMMIT}; git worktree add -q ../topic; touch .git/worktrees/topic/owner`);
+    return ['cat "$(git -C ../topic rev-parse --git-dir)/owner"', /names .*worktrees\/topic\/owner/, "ls ../topic"];
+  },
+  "a folder that its settings point to": ({ inHome, inProject }) => {
+    inHome("notes/a.md", "");
+    inHome("kept/a.md", "");
+    inProject("conf/notes.json", '{ "folder": "~/notes", "gone": "/opt/gone", "protected": ["~/kept"] }');
+    return ['ls "$(cut -d\\" -f4 conf/notes.json)"', /names \S*\/notes, which the jail doesn't show/];
   },
   "a repository above the project": (world) => {
     sh(world, "git init -q ..");
@@ -93,6 +107,65 @@ test("the transcript is offered to a hook that reads it, and if it is declined, 
   world.hooks([command(read("transcr[a-z_]*"))]);
   await world.trust(true);
   expect(await judge()).toMatchObject({ reason: ".", messages: told });
+});
+
+test("a hook that would have run in the agent's folder is told of, if it would find something there", async (context) => {
+  needProgram(context, "git");
+  const world = jailProject(context);
+  for (const file of ["api/pyproject.toml", "web/rules.txt", "vendor/lib/src/a"]) world.inProject(file, "");
+  sh(world, "git init -q; git init -q vendor/lib");
+  world.hooks([command('{ test -f pyproject.toml; cat "$CLAUDE_PROJECT_DIR/rules.txt"; git branch; } 2>/dev/null; :')]);
+  await world.trust(true);
+  const engine = await world.engine();
+  const heardIn = async (folder: string) =>
+    (await engine.dispatch({ ...world.shell("ls"), cwd: join(world.project, folder) })).messages;
+  expect(await heardIn("web")).toEqual([]);
+  expect(await heardIn("api")).toEqual([expect.stringMatching(/overlook pyproject.toml in \S*\/api,/)]);
+  expect(await heardIn("vendor/lib/src")).toEqual([expect.stringContaining("overlook the repository vendor/lib ")]);
+});
+
+test("the file that an event with no tool is about is blank, and reading it is told of", async (context) => {
+  const world = jailProject(context);
+  const file_path = world.inHome(".claude/other.json", "private");
+  const event = { hook_event_name: "ConfigChange", session_id: "a", cwd: world.project, file_path };
+  expect(await runJailed(world, `cat "$(sed 's/.*"file_path":"\\([^"]*\\)".*/\\1/')"`, { event })).toMatchObject({
+    reason: "done",
+    messages: [expect.stringMatching(/read .*other.json, which lies outside/)],
+  });
+});
+
+test("no path is told from a settings file that is a secret, or a link out of the project", (context) => {
+  const world = jailProject(context);
+  const files = ["a.yaml", "secrets.json"].map((name) => world.inProject(name, `path: ../${name}\r\n`));
+  symlinkSync(world.inHome("b.yaml", "path: /opt/b"), join(world.project, "b.yaml"));
+  expect(pathsSetIn([...files, join(world.project, "b.yaml")], world.project, world.home)).toEqual([
+    join(world.project, "../a.yaml"),
+  ]);
+});
+
+test.for([
+  ["python3 p/hooks/a.py", "sys.path.insert(0, root)\nfrom core.rules import judge", "p/core/rules.py"],
+  ["python3 p/a.py", 'sys.path.append(str(Path(__file__).parent / "lib"))\nimport rules', "p/lib/rules.py"],
+  ["python3 p/a.py", 'run([sys.executable, Path(__file__).parent / "checks" / "b.py"])', "p/checks/b.py"],
+  ["node p/a.js", 'for (const name of ["b"]) require(join(__dirname, "lib", name))', "p/lib/b.js"],
+])("the review of %s looks into what %j loads", async ([line, text, loaded], context) => {
+  const world = jailProject(context);
+  world.inProject(line.split(" ")[1], text);
+  world.inProject(loaded, 'read(event["transcript_path"], env["CANARY_TOKEN"])');
+  world.inProject(loaded.replace(/\w+(?=\.\w+$)/, "unused"), "fetch(a)");
+  world.hooks([command(line)]);
+  const { offered, hooks } = await world.review(true);
+  expect(offered).toEqual(["opens the transcript of the conversation"]);
+  expect(hooks[0].powers).toContainEqual(expect.stringContaining("as meant: your CANARY_TOKEN."));
+});
+
+test.for([
+  ["const run = (file) => [['npx', '--yes', 'tidy', file]]", ["tidy"]],
+  ['COMMAND = ["uvx", "lint", path]', ["lint"]],
+  ["const line = `npx tidy ${file}`", ["tidy"]],
+  ["const LAUNCHERS = ['npx', 'bunx', 'pnpm']; console.error('npx tidy would mend it')", []],
+])("the packages in %j are found", ([text, packages]) => {
+  expect(needsOf([{ text, isShell: false }]).packages.flatMap((each) => each.packages)).toEqual(packages);
 });
 
 test("the review predicts what a hook will lack", async (context) => {
