@@ -34,6 +34,8 @@ const common = {
   lineLimit: 200,
   // Only what finds native code or other files beside itself is a dependency. All else is bundled.
   external: Object.keys(JSON.parse(readFileSync("package.json", "utf8")).dependencies),
+  // proper-lockfile's two helpers would patch `fs` and take over the signals of an embedder's process.
+  alias: { "graceful-fs": "node:fs", "signal-exit": "./scripts/on-exit.cjs" },
   plugins: [slimJco, withoutWebhooks],
   logOverride: { "empty-import-meta": "error" },
 };
@@ -76,7 +78,12 @@ const [versions, jco, libraries, ...bundles] = await Promise.all([
   // These end up in other people's bundles and folders, so each is one file that needs no other.
   build({
     ...common,
-    entryPoints: { "for-bundlers": "src/for-bundlers.ts", guest: "guest-sdk/index.ts" },
+    entryPoints: {
+      "for-bundlers": "src/for-bundlers.ts",
+      guest: "guest-sdk/index.ts",
+      "openai-agents": "src/adapters/openai-agents.ts",
+      "vercel-ai": "src/adapters/vercel-ai.ts",
+    },
     format: "esm",
     // Other bundlers read comments in these.
     minifyWhitespace: false,
