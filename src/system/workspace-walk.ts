@@ -33,7 +33,7 @@ interface Listing {
 const PACKAGES = /(?:^|\/)(?:node_modules|site-packages|__pycache__)(?:\/|$)/;
 const GIT_BULK = /(?:^|\/)\.git\/(?:.*\/)?(?:objects|refs|logs|rr-cache)$/s;
 /** The coarsest clock of a file system. A folder that changed within it could change again and show the same time. */
-const SETTLED_MS = 2_000;
+export const SETTLED_MS: number = 2_000;
 const MAX_REMEMBERED = 200_000;
 const TURN_MS = 5;
 

@@ -33,6 +33,7 @@ const PROBE_TIMEOUT_MS = 20_000;
 const OR_TRUST = "Or run `barbless trust` to let the hook run without a jail.";
 
 const working = new Map<string, Promise<void>>();
+const FILTERS = (["none", "listen", "all"] as const).flatMap((each) => systemCallFilter(process.arch, each) ?? []);
 
 /** How the jail works on this system. With no `fault` and no overlays, most of a project is read-only to a hook. */
 export interface JailDiagnosis {
@@ -57,7 +58,7 @@ export async function findJail(
 
 /** Finds bubblewrap, and proves once in each process that this system lets it make the whole jail. */
 async function locate(env: Environment, project: string, folders: UserFolders): Promise<Bubblewrap | JailFault> {
-  if (process.platform !== "linux" || !systemCallFilter(process.arch, "none")) {
+  if (process.platform !== "linux" || FILTERS.length === 0) {
     return { problem: "The jail needs Linux on x86-64 or arm64.", cure: "Use such a system." };
   }
   const find = (name: string, path: string[]): string | undefined => {
@@ -73,9 +74,8 @@ async function locate(env: Environment, project: string, folders: UserFolders): 
   }
 
   try {
-    const kept = (sockets: Sockets): string => keep(folders, systemCallFilter(process.arch, sockets) as Buffer);
-    const filters = { none: kept("none"), listen: kept("listen"), all: kept("all") };
-    const bubblewrap = { path, filters, prlimit, emptyFile: keep(folders, Buffer.alloc(0)) };
+    const [none, listen, all] = FILTERS.map((filter) => keep(folders, filter)) as [string, string, string];
+    const bubblewrap = { path, filters: { none, listen, all }, prlimit, emptyFile: keep(folders, Buffer.alloc(0)) };
     if (!working.has(path)) working.set(path, probe(bubblewrap, folders));
     await working.get(path);
     return bubblewrap;

@@ -1,10 +1,10 @@
 // Sorts the changes that reach no real file: which of them last, and what the user hears of them.
 
-import { lstatSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { extname, join, relative } from "node:path";
 import { attempt } from "../../system/errors.js";
 import { literalGlob } from "../host/files/globs.js";
-import { isLog } from "./layer.js";
+import { isLog, realEntry } from "./layer.js";
 import { listed, type Note, RUN_FREE, shown, toGrant } from "./notes.js";
 import { isGuarded } from "./real-changes.js";
 import type { Change } from "./stage.js";
@@ -60,11 +60,11 @@ function groupOf(change: Change): string | undefined {
   if (area.kind === "git" && !lasts(change)) return hasChangedRepository(change) ? "git" : undefined;
   if (CACHE.test(name) && !/^[^/]*\w\.lock$/.test(name)) return undefined;
   if (area.kind !== "tree") return kind === "removed" || name.endsWith(".lock") ? undefined : `${area.kind} files`;
-  const real = attempt(() => lstatSync(path));
+  const real = realEntry(path);
   if (kind === "removed" && !real) return undefined;
   if (isLog(name) || LOG_FOLDER.test(name)) return "logs";
   if (!real) return name.endsWith(".lock") ? undefined : "made";
-  const isSame = kind === "file" && real.isFile() && real.size === change.stats?.size && isCopy(change, path);
+  const isSame = real.isFile() && real.size === change.stats?.size && isCopy(change, path);
   return isSame && real.mode === change.stats?.mode ? undefined : "changed";
 }
 
@@ -75,7 +75,9 @@ function hasChangedRepository(change: Change): boolean {
   return !name.endsWith(".lock") && !name.includes("sharedindex");
 }
 
-function isCopy({ source }: Change, original: string, length?: number): boolean {
+/** Anything but a plain file could lead to a pipe, or to a device that never ends. */
+function isCopy({ kind, source }: Change, original: string, length?: number): boolean {
+  if (kind !== "file") return false;
   const [copy, first] = [source, original].map((path) => attempt(() => readFileSync(path).subarray(0, length)));
   return copy !== undefined && first !== undefined && copy.equals(first);
 }

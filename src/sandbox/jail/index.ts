@@ -13,7 +13,7 @@ import { findJail, keep } from "./bubblewrap.js";
 import { jailEnvironment } from "./environment.js";
 import { gitSettings } from "./git/settings.js";
 import { JAILED_PLUGIN_DATA } from "./launch.js";
-import { isFile, isTempFile, namedPaths } from "./named-paths.js";
+import { isFile, namedPaths, tempFileAt } from "./named-paths.js";
 import { needsOf, wordsIn } from "./needs.js";
 import type { Note } from "./notes.js";
 import { takeInOldHome } from "./old-home.js";
@@ -49,7 +49,7 @@ export interface Jailed {
   mounts: Mount[];
   emptyFolders: string[];
   /** Files outside the project that the event names: those that it gets a copy of, and those that are blank to it. */
-  tempFiles: string[];
+  tempFiles: [path: string, real: string][];
   blankFiles: string[];
   transcripts: string[];
   /** The names of secrets in its scripts and its event. */
@@ -133,7 +133,10 @@ async function jailIn(
   const isOutside = (path: string): boolean =>
     !isSystem(path) && !isOfEtc(path) && !seen.some((each) => isInside(each, path));
   const outside = [...transcripts, ...named].filter(isOutside);
-  const tempFiles = outside.filter((path) => !transcripts.includes(path) && isTempFile(path, env, folders));
+  const tempFiles = outside.flatMap((path): Jailed["tempFiles"] => {
+    const real = !transcripts.includes(path) && tempFileAt(path, env, folders, trees);
+    return real ? [[path, real]] : [];
+  });
   const [cwd] = realPaths([launch.cwd]).filter((path) => roots.some((root) => isInside(root, path)));
 
   const inputWords = wordsIn(JSON.stringify(tool?.input ?? "").slice(0, 4096));
@@ -159,7 +162,7 @@ async function jailIn(
       value && dirname(value) === JAILED_PLUGIN_DATA ? join(home, relative(GUEST_HOME, value)) : [],
     ),
     tempFiles,
-    blankFiles: outside.filter((path) => !tempFiles.includes(path) && isFile(path)),
+    blankFiles: outside.filter((path) => !tempFiles.some(([each]) => each === path) && isFile(path)),
     transcripts,
     words: [...needs.secretWords, ...inputWords.filter(isSecretPath)],
     notes: [],

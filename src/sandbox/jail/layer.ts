@@ -16,14 +16,23 @@ import { inTurn } from "./turns.js";
 const LOCK_WAIT_MS = 5_000;
 const LOG = /\.(?:log|jsonl|ndjson)$/;
 const LINE_FEED = 0x0a;
+const MAX_ADDITIONS = 16;
 
 const pairs = z.array(z.tuple([z.string(), z.string()]));
-const Stored = z.object({ version: z.literal(1), stamps: pairs, links: pairs });
+const Additions = z.array(z.tuple([z.number(), z.number()]));
+const Stored = z.object({
+  version: z.literal(1),
+  stamps: pairs,
+  links: pairs,
+  logs: z.optional(z.array(z.tuple([z.string(), Additions]))),
+});
 
 /** By paths on the shelves. `stamps` tell how the real file looked when the program's version was kept. */
 interface Record {
   stamps: Map<string, string>;
   links: Map<string, string>;
+  /** When each log was last added to, and how long it was before. */
+  logs: Map<string, [atMs: number, length: number][]>;
 }
 
 export interface Kept {
@@ -67,8 +76,10 @@ export class Layer {
       try {
         return act(record);
       } finally {
-        const stored = (map: Map<string, string>) => [...map].map(([at, text]) => [relative(this.folder, at), text]);
-        const text = JSON.stringify({ version: 1, stamps: stored(record.stamps), links: stored(record.links) });
+        const [stamps, links, logs] = [record.stamps, record.links, record.logs].map((map: Map<string, unknown>) =>
+          [...map].map(([at, value]) => [relative(this.folder, at), value]),
+        );
+        const text = JSON.stringify({ version: 1, stamps, links, logs });
         replaceFile(join(this.folder, "record.json"), text, { private: true, durable: false });
       }
     });
@@ -76,8 +87,9 @@ export class Layer {
 
   #read(): Record {
     const stored = attempt(() => Stored.parse(JSON.parse(fs.readFileSync(join(this.folder, "record.json"), "utf8"))));
-    const map = (all: [string, string][] = []) => new Map(all.map(([at, text]) => [join(this.folder, at), text]));
-    return { stamps: map(stored?.stamps), links: map(stored?.links) };
+    const map = <Value>(all: [string, Value][] = []) =>
+      new Map(all.map(([at, value]) => [join(this.folder, at), value]));
+    return { stamps: map(stored?.stamps), links: map(stored?.links), logs: map(stored?.logs) };
   }
 
   /** The oldest go first, since to refuse the newest would break every hook that logs, and for good. */
@@ -122,7 +134,7 @@ export function linesAfter(first: Buffer, second: Buffer): Buffer {
 function keepOne({ area, path, kind, source, stats }: Change, sinceMs: number, record: Record): boolean {
   const shelf = area.shelf as string;
   const at = join(shelf, relative(area.path, path));
-  const real = hasRealFiles(area) ? attempt(() => fs.lstatSync(path)) : undefined;
+  const real = hasRealFiles(area) ? realEntry(path) : undefined;
   const isFolder = kind === "folder" || kind === "newFolder";
   const before = attempt(() => fs.lstatSync(at));
   const isContested = !!before?.isFile() && before.ctimeMs > sinceMs;
@@ -153,8 +165,16 @@ function keepOne({ area, path, kind, source, stats }: Change, sinceMs: number, r
   else if (kind === "removed") fs.linkSync(removalMark(join(shelf, "../../removed")), at);
   else {
     fs.chmodSync(source, ((stats as fs.Stats).mode & 0o777) | 0o400);
-    if (isContested && isLog(path)) fs.appendFileSync(at, linesAfter(fs.readFileSync(at), fs.readFileSync(source)));
-    else copyWhole(source, at, stats as fs.Stats, join(shelf, "../..", newDraftName()));
+    const additions = record.logs.get(at) ?? [];
+    if (isContested && isLog(path)) {
+      // Two runs may add the very same line, so only what the log held when this one took its copy is shared.
+      const [, shared] = additions.find(([atMs]) => atMs > (stats?.birthtimeMs || Number.POSITIVE_INFINITY)) ?? [];
+      fs.appendFileSync(at, linesAfter(fs.readFileSync(at).subarray(0, shared), fs.readFileSync(source)));
+    } else copyWhole(source, at, stats as fs.Stats, join(shelf, "../..", newDraftName()));
+    if (isLog(path)) {
+      additions.push([fs.lstatSync(at).ctimeMs, before?.isFile() ? before.size : 0]);
+      record.logs.set(at, additions.slice(-MAX_ADDITIONS));
+    }
   }
   return isContested && !isLog(path);
 }
@@ -185,10 +205,10 @@ function empty(folder: string, sinceMs: number, record: Record): void {
   for (const link of record.links.keys()) if (isInside(folder, link)) remove(link, record);
 }
 
-function remove(path: string, { stamps, links }: Record): void {
+function remove(path: string, { stamps, links, logs }: Record): void {
   const stats = attempt(() => fs.lstatSync(path));
   if (stats) fs.rmSync(path, { recursive: true, force: true });
-  for (const map of [stamps, links]) {
+  for (const map of [stamps, links, logs]) {
     map.delete(path);
     if (stats?.isDirectory()) for (const each of map.keys()) if (each.startsWith(`${path}/`)) map.delete(each);
   }
@@ -208,8 +228,16 @@ function outdated(areas: Area[], { stamps, links }: Record): string[] {
   );
 }
 
+/** A program can put a folder in the place of one of the project's links. What that leads to is none of its business. */
+export function realEntry(path: string): fs.Stats | undefined {
+  return attempt(() => {
+    const stats = fs.lstatSync(path, { throwIfNoEntry: false });
+    return stats && fs.realpathSync.native(dirname(path)) === dirname(path) ? stats : undefined;
+  });
+}
+
 function realStamp(path: string): string {
-  const stats = attempt(() => fs.lstatSync(path, { throwIfNoEntry: false }));
+  const stats = realEntry(path);
   if (!stats) return "absent";
   return stats.isDirectory() ? "folder" : `${stats.ino}:${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}`;
 }

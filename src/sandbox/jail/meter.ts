@@ -71,7 +71,7 @@ function namelessBytes(processes: string[]): number {
 /** What can't be looked at, as in a closed folder or by a name that isn't UTF-8, could be of any size. */
 function isLarger(stage: string, most: number): boolean {
   let bytes = 0;
-  const ahead = readdirSync(stage).flatMap((name) => (/^\d+$/.test(name) ? `${stage}/${name}` : []));
+  const ahead = readdirSync(stage).flatMap((name) => (name.endsWith("-work") ? [] : `${stage}/${name}`));
   for (const path of ahead) {
     try {
       const stats = lstatSync(path);

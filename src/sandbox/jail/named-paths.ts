@@ -1,8 +1,8 @@
 // The paths outside the project that a tool call names. A guard may want to look at them.
 
 import { closeSync, lstatSync, realpathSync, statSync, utimesSync, writeFileSync } from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
-import { isSecretPath } from "../../../patterns/guarded-paths.js";
+import { resolve } from "node:path";
+import { holdsSecrets } from "../../../patterns/guarded-paths.js";
 import { isInside } from "../../../patterns/paths.js";
 import { parseShell } from "../../../patterns/shell/parse.js";
 import { type Event, toolOf } from "../../event/event.js";
@@ -15,6 +15,8 @@ import { realPaths } from "./system-mounts.js";
 const MAX_PATHS = 32;
 const MAX_PATH_LENGTH = 1024;
 const MAX_SHOWN_BYTES = 16 * MIB;
+/** What Kerberos, grid tools and X keep in the temp folder. */
+const TICKETS = /\/(?:krb5cc|x509up_|bt_u\d|\.?xauth)/i;
 
 /** Only the call's input counts. Its output may be the repository's own words. */
 export function namedPaths(event: Event, project: string, env: Environment, home: string): string[] {
@@ -44,11 +46,11 @@ export function namedPaths(event: Event, project: string, env: Environment, home
   return [...paths];
 }
 
-/** Whether a path is a plain file that the user, or the agent, has left in a temp folder. */
-export function isTempFile(path: string, env: Environment, folders: UserFolders): boolean {
+/** The real path, if it is a plain file that the user or the agent has left in a temp folder, and in none of `trees`. */
+export function tempFileAt(path: string, env: Environment, folders: UserFolders, trees: string[]): string | undefined {
   const [stats, real] = [attempt(() => lstatSync(path)), attempt(() => realpathSync.native(path))];
-  if (!real || !stats?.isFile() || stats.nlink > 1 || stats.uid !== process.getuid?.()) return false;
-  const personal = realPaths(Object.values(folders));
+  if (!real || !stats?.isFile() || stats.nlink > 1 || stats.uid !== process.getuid?.()) return undefined;
+  const personal = [...trees, ...realPaths(Object.values(folders))];
   const temps = realPaths(["/tmp", "/var/tmp", env.TMPDIR ?? "/tmp"]).filter(
     (each) => !["/", ...personal].includes(each),
   );
@@ -56,12 +58,13 @@ export function isTempFile(path: string, env: Environment, folders: UserFolders)
   const [innermost = ""] = [...personal, ...temps]
     .filter((each) => isInside(each, real))
     .sort((a, b) => b.length - a.length);
-  return temps.includes(innermost) && stats.size <= MAX_SHOWN_BYTES && ![path, real].some(isSecretPath);
+  const isSecret = [path, real].some((each) => holdsSecrets(each) || TICKETS.test(each));
+  return temps.includes(innermost) && stats.size <= MAX_SHOWN_BYTES && !isSecret ? real : undefined;
 }
 
 /** Others can write in a temp folder, so this follows no link that has come since. */
-export function copyTempFile(path: string, to: string): void {
-  const { fd, bytes, stats } = openVersion(join(realpathSync.native(dirname(path)), basename(path)));
+export function copyTempFile(real: string, to: string): void {
+  const { fd, bytes, stats } = openVersion(real);
   closeSync(fd);
   writeFileSync(to, bytes, { mode: Number(stats.mode) & 0o777 });
   utimesSync(to, stats.atime, stats.mtime);

@@ -5,7 +5,7 @@ import { dirname, join, relative } from "node:path";
 import { sha256 } from "../../system/digest.js";
 import { attempt } from "../../system/errors.js";
 import { removeUnused } from "./git/views.js";
-import type { Area, Stage } from "./stage.js";
+import type { Area, Mount, Stage } from "./stage.js";
 
 const MASKS_LIFE_MS = 14 * 24 * 60 * 60_000;
 
@@ -18,6 +18,13 @@ export function mountOverlays(stage: Stage, masksFolder: string): void {
     const how = [...lowestFirst.flatMap((folder) => ["--overlay-src", folder]), "--overlay", own, `${own}-work`];
     stage.mounts.push({ how, path: area.path });
   }
+}
+
+/** Unlike a read-only mount, it lets nothing through to a socket or a pipe. The kernel wants two layers. */
+export function readOnlyOverlay(stage: Stage, path: string): Mount {
+  const empty = join(stage.folder, "empty");
+  mkdirSync(empty, { recursive: true });
+  return { how: ["--overlay-src", empty, "--overlay-src", path, "--ro-overlay"], path };
 }
 
 /** Where the server of a file system ignores case, `.ENV` would get past the mask of `.env`. */

@@ -17,6 +17,7 @@ const REPORT_DESCRIPTOR = 8;
 const STATUS_BYTES = 1024;
 const REPORT_BYTES = 64 * 1024;
 const DEATH_WAIT_MS = 5_000;
+const report = Buffer.alloc(REPORT_BYTES);
 
 /**
  * The jail's first process, whose end kills all others. It runs the program, gives what that left running a moment to
@@ -81,13 +82,16 @@ export async function runOnStage(
     // Sorted, a folder comes before what is in it.
     ...stage.mounts.toSorted((a, b) => a.path.length - b.path.length).flatMap(({ how, path }) => [...how, path]),
     ...["--remount-ro", "/", "--chdir", start.cwd, "--"],
-    // A variable can preload code, so the limits come first. prlimit comes again as env would misread a program with "=".
+    // A variable can preload code, so the limits come first.
     ...[bubblewrap.prlimit, ...limits, "--", "/bin/sh", "-c", FIRST_PROCESS, "sh"],
-    ...["/usr/bin/env", "--", ...start.assignments, bubblewrap.prlimit, "--core=0", "--", ...start.command],
+    ...["/usr/bin/env", "--", ...start.assignments],
+    // env would take such a program for one more variable.
+    ...(start.command[0]?.includes("=") ? [bubblewrap.prlimit, "--core=0", "--"] : []),
+    ...start.command,
   ];
 
   const statusFile = join(stage.folder, "status");
-  const status = (): string => readFileSync(statusFile, "latin1");
+  const status = (): string => readFileSync(statusFile, "utf8");
   const firstProcess = (): string | undefined => /"child-pid": (\d+)/.exec(status())?.[1];
   const descriptors: number[] = [];
   try {
@@ -104,7 +108,6 @@ export async function runOnStage(
     // bubblewrap notes an exit code only once it has reaped the first process.
     const hasExited = status().includes('"exit-code"');
     const isDead = hasExited || (await hasDied(firstProcess()));
-    const report = Buffer.alloc(REPORT_BYTES);
     const length = readSync(descriptors[REPORT_DESCRIPTOR], report, 0, REPORT_BYTES, 0);
     const hasStarted = result.ending !== "exited" || hasExited;
     return {
@@ -130,7 +133,7 @@ async function hasDied(pid: string | undefined): Promise<boolean> {
 
 /** Those that a caller left open. Neither Node nor bubblewrap closes them, and each is a way out of the jail. */
 function inheritedDescriptors(): number[] {
-  const flagsOf = (fd: number) => /^flags:\s*(\d+)/m.exec(readFileSync(`/proc/self/fdinfo/${fd}`, "latin1"))?.[1];
+  const flagsOf = (fd: number) => /^flags:\s*(\d+)/m.exec(readFileSync(`/proc/self/fdinfo/${fd}`, "utf8"))?.[1];
   return readdirSync("/proc/self/fd")
     .map(Number)
     .filter((fd) => fd > 2 && attempt(() => (Number.parseInt(flagsOf(fd) ?? "0", 8) & O_CLOEXEC) === 0));

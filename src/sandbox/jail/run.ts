@@ -9,14 +9,14 @@ import { Layer, shelfIn } from "./layer.js";
 import { copyTempFile } from "./named-paths.js";
 import { watchForSecrets } from "./new-secrets.js";
 import { shown, untold } from "./notes.js";
-import { ignoresCase, mountOverlays } from "./overlays.js";
+import { ignoresCase, mountOverlays, readOnlyOverlay } from "./overlays.js";
 import { withoutSetUp } from "./packages/errors.js";
 import { runOnStage } from "./process.js";
 import { editedFiles, giveCopies } from "./real-changes.js";
 import { isUnder } from "./scan.js";
 import { settle } from "./settle.js";
 import { type Area, makeOldFolder, Stage } from "./stage.js";
-import { hasHostSockets } from "./system-mounts.js";
+import { hasSystemSockets } from "./system-mounts.js";
 import { inTurn, turnsFor, type WaitAllowance } from "./turns.js";
 import { NO_NETWORK, traced, watchedSecrets } from "./withheld.js";
 import { type Workspace, workspaceOf } from "./workspace.js";
@@ -33,6 +33,8 @@ const STARTS_WITH_OVERLAYS = 2;
 
 /** Each bubblewrap and workspace that have needed copies. */
 const withoutOverlays = new Set<string>();
+/** Each with a toolchain that no overlay can show, as when there is a mount in it. */
+const withBoundToolchains = new Set<string>();
 
 /**
  * Runs a jailed program, and then commits, keeps or drops each change that it made. Its time starts with its turn.
@@ -92,14 +94,20 @@ class Run {
     let isDead = true;
     try {
       const links = await layer.open(areas);
-      for (const mount of [...jailed.mounts, ...workspace.mounts]) stage.mount(mount);
+      const toolchains = jailed.mounts.filter(({ isFile, how }) => !isFile && how[0] === "--ro-bind-try");
+      const layered = overlays && !withBoundToolchains.has(system) ? toolchains : [];
+      for (const mount of [...jailed.mounts, ...workspace.mounts]) {
+        stage.mount(layered.includes(mount) ? readOnlyOverlay(stage, mount.path) : mount);
+      }
       const isWritable = (path: string): boolean => !workspace.barred.has(path) && !isUnder(workspace.barred, path);
       const given = giveCopies(stage, this.told.filter(isWritable));
-      for (const path of jailed.tempFiles) attempt(() => stage.put(path, (own) => copyTempFile(path, own)));
+      // What the event or an earlier run chose may be too long for the stage, and must not keep a guard from starting.
+      for (const [path, real] of jailed.tempFiles) attempt(() => stage.put(path, (own) => copyTempFile(real, own)));
       const blanks = jailed.blankFiles.filter((path) => stage.areaAround(path)?.kind !== "git");
-      for (const path of [...blanks, ...watchedSecrets(areas, jailed)]) stage.putStandIn(path);
+      for (const path of [...blanks, ...watchedSecrets(areas, jailed)]) attempt(() => stage.putStandIn(path));
       for (const path of jailed.emptyFolders) stage.put(path, makeOldFolder);
-      for (const [path, target] of links) if (isWritable(path)) stage.put(path, (own) => symlinkSync(target, own));
+      for (const [path, target] of links)
+        if (isWritable(path)) attempt(() => stage.put(path, (own) => symlinkSync(target, own)));
       const covering = overlays ? void mountOverlays(stage, join(folders.data, "jail/masks")) : mountCopies(stage);
 
       const spoilt = new AbortController();
@@ -109,14 +117,18 @@ class Run {
       const signal = AbortSignal.any([spoilt.signal, ...(options.signal ? [options.signal] : [])]);
       const timeoutMs = Math.max(0, options.timeoutMs - this.ranMs);
       // Through an overlay, a socket of the host's is a dead one.
-      const sockets = overlays && !hasHostSockets(jailed.mounts) ? "all" : jailed.listens ? "listen" : "none";
+      const isSealed = overlays && layered.length === toolchains.length && !hasSystemSockets();
+      const sockets = isSealed ? "all" : jailed.listens ? "listen" : "none";
       const before = performance.now();
       const ended = await runOnStage(stage, start, sockets, { ...options, signal, timeoutMs }).finally(endWatch);
       this.ranMs += performance.now() - before;
       isDead = ended.isDead;
       if (spoilt.signal.aborted || !ended.hasStarted) {
         this.#stderr = ended.hasStarted ? "secrets kept coming while it ran." : ended.result.stderr;
-        if (!ended.hasStarted) this.#failures++;
+        if (ended.hasStarted) return undefined;
+        if (this.#stderr.includes("Unknown option")) this.#failures += STARTS_WITH_OVERLAYS;
+        else if (layered.some(({ path }) => this.#stderr.includes(path))) withBoundToolchains.add(system);
+        else this.#failures++;
         return undefined;
       }
       if (this.#failures >= STARTS_WITH_OVERLAYS) withoutOverlays.add(system);

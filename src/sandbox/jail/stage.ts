@@ -36,7 +36,10 @@ export interface Change {
 }
 
 export const STAGES: string = "/dev/shm";
-const STAGE_NAME = /^barbless-jail-(\d+)-/;
+/** It has its process's id, and the namespace in which that counts. */
+const STAGE_NAME = /^barbless-jail-(\d+)-(\d*)/;
+const NAMESPACE = `${attempt(() => fs.statSync("/proc/self/ns/pid").ino)}`;
+const SWEEP_MS = 10_000;
 const ABANDONED_MS = 60 * 60_000;
 /** A shell doesn't read a file that is empty, and so would leave no trace. */
 const STAND_IN = "\n";
@@ -68,7 +71,7 @@ export class Stage {
 
   constructor(readonly areas: Area[]) {
     sweep();
-    this.folder = fs.mkdtempSync(join(STAGES, `barbless-jail-${process.pid}-`));
+    this.folder = fs.mkdtempSync(join(STAGES, `barbless-jail-${process.pid}-${NAMESPACE}-`));
     this.startedMs = fs.statSync(this.folder).ctimeMs;
     this.#innerFirst = areas.toSorted((a, b) => b.path.length - a.path.length);
     for (const area of areas) fs.mkdirSync(this.rootOf(area));
@@ -192,14 +195,15 @@ export function removeTree(folder: string): void {
 
 let sweptAt = Number.NEGATIVE_INFINITY;
 
-/** Removes the stages of processes that were killed. One in another container only looks dead, hence the wait. */
+/** Removes the stages of processes that were killed. One in another container only looks dead, hence the long wait. */
 function sweep(): void {
-  if (Date.now() - sweptAt < ABANDONED_MS) return;
+  if (Date.now() - sweptAt < SWEEP_MS) return;
   sweptAt = Date.now();
   for (const name of fs.readdirSync(STAGES)) {
-    const pid = STAGE_NAME.exec(name)?.[1];
+    const [, pid, namespace] = STAGE_NAME.exec(name) ?? [];
     const stats = pid && !fs.existsSync(`/proc/${pid}`) ? attempt(() => fs.lstatSync(join(STAGES, name))) : undefined;
     const isOwn = stats?.isDirectory() && stats.uid === process.getuid?.();
-    if (stats && isOwn && Date.now() - stats.ctimeMs > ABANDONED_MS) removeTree(join(STAGES, name));
+    const waitMs = namespace === NAMESPACE ? SWEEP_MS : ABANDONED_MS;
+    if (stats && isOwn && Date.now() - stats.mtimeMs > waitMs) removeTree(join(STAGES, name));
   }
 }

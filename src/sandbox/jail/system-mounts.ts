@@ -2,15 +2,26 @@ import { existsSync, lstatSync, readdirSync, readFileSync, readlinkSync, realpat
 import { resolve } from "node:path";
 import { isInside } from "../../../patterns/paths.js";
 import { attempt } from "../../system/errors.js";
+import { stampOf } from "../../system/file-stamps.js";
 import type { UserFolders } from "../../system/user-folders.js";
 import { GUEST_HOME } from "../guest-call.js";
 
 const SYSTEM = ["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store", "/run/current-system"];
 /** The rest of /etc stays out: it holds registries' tokens and, for root, every key. */
-const ETC = /^(alternatives|ld\.so\..*|passwd|group|nsswitch\.conf|localtime|os-release|python3.*|perl|java.*)$/;
+const ETC =
+  /^(alternatives|ld\.so\.(?!conf).*|passwd|group|nsswitch\.conf|localtime|os-release|python3.*|perl|java.*)$/;
+
+let known: { stamp: string; args: string[] } | undefined;
 
 /** bubblewrap's options for the system's programs and libraries, read-only. */
 export function systemMounts(folders: UserFolders): string[] {
+  const stamp = `${stampOf("/")} ${stampOf("/etc")}`;
+  if (known?.stamp !== stamp) known = { stamp, args: listSystem() };
+  const covered = realPaths([...Object.values(folders), "/usr/local/var"]).filter((folder) => isSystem(folder));
+  return [...known.args, ...covered.flatMap((folder) => ["--size", "4096", "--tmpfs", folder])];
+}
+
+function listSystem(): string[] {
   const system = SYSTEM.flatMap((path) => {
     const stats = lstatSync(path, { throwIfNoEntry: false });
     if (!stats) return [];
@@ -18,9 +29,13 @@ export function systemMounts(folders: UserFolders): string[] {
   });
   const etc = readdirSync("/etc")
     .filter((name) => ETC.test(name))
-    .flatMap((name) => readOnly(`/etc/${name}`));
-  const covered = realPaths([...Object.values(folders), "/usr/local/var"]).filter((folder) => isSystem(folder));
-  return [...system, ...etc, ...covered.flatMap((folder) => ["--tmpfs", folder])];
+    .flatMap((name) => {
+      const path = `/etc/${name}`;
+      // A link costs less than a mount, and that of `localtime` tells the zone's name.
+      const [real = path] = realPaths([path]);
+      return real.startsWith("/usr/") ? ["--symlink", real, path] : ["--ro-bind-try", path, path];
+    });
+  return [...system, ...etc];
 }
 
 /** A guard that compares a path with its home must find the user's path there, although not the user's files. */
@@ -29,11 +44,10 @@ export function homeIn({ home }: UserFolders): string {
   return ["/", "/tmp"].includes(path) || isSystem(path) ? GUEST_HOME : path;
 }
 
-/** Whether a program has a socket open among the system's files, or in one of these mounts. */
-export function hasHostSockets(mounts: { path: string }[]): boolean {
+/** Whether a program has a socket open among the system's files. */
+export function hasSystemSockets(): boolean {
   const open = readFileSync("/proc/self/net/unix", "utf8").match(/(?<=\d )\/.*/g) ?? [];
-  const shown = realPaths(mounts.map(({ path }) => path));
-  return realPaths([...new Set(open)]).some((path) => isSystem(path) || shown.some((each) => isInside(each, path)));
+  return realPaths([...new Set(open)]).some(isSystem);
 }
 
 /** The real paths of those that exist. */
@@ -47,8 +61,4 @@ export function isSystem(path: string): boolean {
 
 export function isOfEtc(path: string): boolean {
   return path.startsWith("/etc/") && ETC.test(path.split("/")[2] ?? "");
-}
-
-function readOnly(path: string): string[] {
-  return ["--ro-bind-try", path, path];
 }

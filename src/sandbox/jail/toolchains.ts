@@ -9,6 +9,7 @@ import { MAX_CONFIG_BYTES } from "../../event/limits.js";
 import { attempt } from "../../system/errors.js";
 import { readText } from "../../system/read-file.js";
 import type { Environment, UserFolders } from "../../system/user-folders.js";
+import { SETTLED_MS } from "../../system/workspace-walk.js";
 import { findIn, searchPath } from "../capabilities/programs.js";
 import { keep } from "./bubblewrap.js";
 import type { Mount } from "./stage.js";
@@ -35,12 +36,23 @@ const MANAGERS: [folder: string, variable: string, parts: string][] = [
   [".", "", ".tool-versions"],
 ];
 /** Tools' settings that may hold a registry's token, beside the usual secrets. */
-const SETTINGS = /^(?:npmrc|pip\.conf|uv\.toml|\.condarc|\.?gemrc|credentials(?:\.toml)?)$/;
+const SETTINGS = /^(?:npmrc|pip\.conf|uv\.toml|\.condarc|\.?gemrc|uv-receipt\.toml|pipx_metadata\.json|\.git)$/;
 /** What an installer filled. */
-const BULK = /^(?:lib\w*|include|share|man|src|test|pkgs|Cellar|opt|conda-meta|ssl|node_modules|\.git)$/;
+const BULK = /^(?:lib\w*|include|share|man|src|test|pkgs|Cellar|opt|conda-meta|ssl|node_modules)$/;
 const MISE_VERSIONS = "/.barbless/mise/config.toml";
 const SEARCH_DEPTH = 3;
-const MAX_SEARCHED_FOLDERS = 400;
+const MAX_SEARCHED_FOLDERS = 2_000;
+
+interface Listing {
+  stamp: string;
+  names: string[];
+  /** Secrets, sockets and pipes. */
+  covered: fs.Dirent[];
+  /** The folders in which a user or a tool may have put more. */
+  inner: string[];
+}
+
+const listings = new Map<string, Listing>();
 
 export interface Toolchains {
   mounts: Mount[];
@@ -62,8 +74,16 @@ export function toolchainsOf(
   const homes = realPaths([home]);
   const isClosed = (place: string): boolean =>
     closed.some((other) => isInside(other, place)) || [...closed, ...homes].some((other) => isInside(place, other));
+  // The PATH may reach the project by another name, and there meet a link of the project's.
+  const isThroughTree = (place: string): boolean =>
+    place !== "/" &&
+    (realPaths([place]).some((real) => trees.some((tree) => isInside(tree, real))) || isThroughTree(dirname(place)));
   const isShowable = (place: string): boolean =>
-    !isSystem(place) && realPaths([place]).some((real) => !isClosed(real) && !isClosed(place) && !isSecretPath(real));
+    !isSystem(place) &&
+    realPaths([place]).some(
+      (real) =>
+        !isClosed(real) && !isSecretPath(real) && (real === place || !(isClosed(place) || isThroughTree(place))),
+    );
 
   const assignments: string[] = [];
   const managed = MANAGERS.flatMap(([folder, variable, parts]) => {
@@ -75,11 +95,11 @@ export function toolchainsOf(
     return parts.split(" ").map((part) => join(root, part));
   });
   const prefixes = [...path, dirname(process.execPath)].filter((bin) => basename(bin) === "bin").map(dirname);
-  const bins = prefixes.flatMap((prefix) => {
+  const bins = [...new Set(prefixes)].flatMap((prefix) => {
     const isInHome = [folders.home, "/home", "/root"].some((home) => isInside(home, prefix));
     // In the home, the `lib` beside a `bin` may be the source of another project.
     const hasLibraries =
-      !isInHome || entriesOf(join(prefix, "lib")).some(({ name }) => /^(?:node_modules|python3.*)$/.test(name));
+      !isInHome || listingOf(join(prefix, "lib")).names.some((name) => /^(?:node_modules|python3.*)$/.test(name));
     return ["bin", ...(hasLibraries ? ["lib", "pyvenv.cfg"] : [])].map((part) => join(prefix, part));
   });
 
@@ -90,7 +110,7 @@ export function toolchainsOf(
   for (const place of [...managed, ...bins, process.execPath].sort((a, b) => a.length - b.length)) show(place);
   // A link in a `bin` may lead anywhere. A shim is no use without its manager.
   for (const folder of path.filter((each) => !isSystem(each) && basename(each) !== "shims")) {
-    for (const { name } of entriesOf(folder)) {
+    for (const name of listingOf(folder).names) {
       const program = named.has(name) && findIn([folder], name);
       if (!program) continue;
       const [real = program] = shown.some((each) => isInside(each, program)) ? realPaths([program]) : [];
@@ -126,24 +146,36 @@ function miseVersions({ config }: UserFolders): string | undefined {
 /** Covers the secrets, sockets and pipes that lie near the top of what is shown, where a user or a tool puts them. */
 function credentialsIn(shown: string[], emptyFile: string): Mount[] {
   const covers: Mount[] = [];
-  const ahead = shown.filter((place) => !BULK.test(basename(place))).map((folder) => ({ folder, depth: 0 }));
+  // A `lib` is mostly an installer's, but users keep their own libraries in it too.
+  const ahead = shown.map((folder) => ({ folder, depth: BULK.test(basename(folder)) ? SEARCH_DEPTH - 1 : 0 }));
   for (const [index, { folder, depth }] of ahead.entries()) {
-    for (const entry of index < MAX_SEARCHED_FOLDERS ? entriesOf(folder) : []) {
-      const { name } = entry;
-      const path = join(folder, name);
-      const isSecret = SETTINGS.test(name) || isSecretPath(name);
-      if (entry.isDirectory()) {
-        if (isSecret) covers.push({ how: ["--size", "4096", "--tmpfs"], path });
-        else if (depth < SEARCH_DEPTH && !BULK.test(name) && name !== "bin")
-          ahead.push({ folder: path, depth: depth + 1 });
-      } else if (!entry.isSymbolicLink() && (isSecret || !entry.isFile())) {
-        covers.push({ how: ["--ro-bind", emptyFile], path, isFile: true });
-      }
+    if (index >= MAX_SEARCHED_FOLDERS) break;
+    const { covered, inner } = listingOf(folder);
+    for (const entry of covered) {
+      const isFile = !entry.isDirectory();
+      const how = isFile ? ["--ro-bind", emptyFile] : ["--size", "4096", "--tmpfs"];
+      covers.push({ how, path: join(folder, entry.name), isFile });
     }
+    if (depth < SEARCH_DEPTH) for (const name of inner) ahead.push({ folder: `${folder}/${name}`, depth: depth + 1 });
   }
   return covers;
 }
 
-function entriesOf(folder: string): fs.Dirent[] {
-  return attempt(() => fs.readdirSync(folder, { withFileTypes: true })) ?? [];
+/** A folder is listed again only if it has changed. */
+function listingOf(folder: string): Listing {
+  const stats = attempt(() => fs.statSync(folder, { throwIfNoEntry: false }));
+  const listing: Listing = { stamp: `${stats?.ino}:${stats?.ctimeMs}`, names: [], covered: [], inner: [] };
+  const known = listings.get(folder);
+  if (known?.stamp === listing.stamp) return known;
+  if (!stats?.isDirectory()) return listing;
+  if (Date.now() - stats.ctimeMs > SETTLED_MS) listings.set(folder, listing);
+  for (const entry of attempt(() => fs.readdirSync(folder, { withFileTypes: true })) ?? []) {
+    const { name } = entry;
+    listing.names.push(name);
+    if (entry.isSymbolicLink()) continue;
+    const isSecret = SETTINGS.test(name) || isSecretPath(`${basename(folder)}/${name}`);
+    if (isSecret || !(entry.isFile() || entry.isDirectory())) listing.covered.push(entry);
+    else if (entry.isDirectory() && !BULK.test(name) && name !== "bin") listing.inner.push(name);
+  }
+  return listing;
 }

@@ -74,7 +74,8 @@ export function foreseen(jailed: Jailed, call: HookCall, needs: Needs, { has, is
     notes.push({ key: `home ${files}`, text });
   }
   const isOwn = (path: string): boolean =>
-    jailed.tempFiles.includes(path) || (isInside("/tmp", path) && existsSync(shelfIn(jailed.layerFolder, path)));
+    jailed.tempFiles.some(([each]) => each === path) ||
+    (isInside("/tmp", path) && existsSync(shelfIn(jailed.layerFolder, path)));
   const unseen = [
     ...needs.fixedPaths.filter((path) => isOutside(path) && !isOwn(path) && isFile(path)),
     ...(needs.usesGit || needs.words.has(".git")

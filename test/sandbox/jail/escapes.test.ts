@@ -6,9 +6,11 @@ import {
   existsSync,
   linkSync,
   mkdirSync,
+  mkdtempSync,
   openSync,
   readFileSync,
   readSync,
+  rmSync,
   symlinkSync,
 } from "node:fs";
 import { dirname, join } from "node:path";
@@ -94,22 +96,28 @@ describe.for([true, false])("with sockets of its own (overlays: %s)", (overlays)
     },
   );
 
-  test("it can't reach a socket that comes while it runs", async (context) => {
-    needProgram(context, "python3");
-    const world = jailWith(context, overlays);
-    const path = join(dirname(world.inProject("signals/none", "")), "app.sock");
-    const running = attempt(world, `${PAUSE}\n${CONNECT(path)}`);
-    let server = { connections: -1 };
-    await whilePaused(world, async () => (server = await canaryServer(path)));
-    expect([await running, server.connections]).toEqual(["denied\nrefused\nrefused\ndone", 0]);
-  });
+  test.for(["project", "home/.local/lib"])(
+    "it can't reach a socket that comes in %s while it runs",
+    async (folder, context) => {
+      needProgram(context, "python3");
+      const world = jailWith(context, overlays);
+      world.inProject("signals/none", "");
+      const path = join(dirname(writeFile(join(world.root, folder, "run/none"), "")), "app.sock");
+      const running = attempt(world, `${PAUSE}\n${CONNECT(path)}`);
+      let server = { connections: -1 };
+      await whilePaused(world, async () => (server = await canaryServer(path)));
+      expect([await running, server.connections]).toEqual(["denied\nrefused\nrefused\ndone", 0]);
+    },
+  );
 });
 
 test("of the user's toolchains it gets no credential, and can change nothing", async (context) => {
   const world = jailProject(context);
   const secrets = `.cargo/credentials.toml .cargo/config.toml .nvm/.npmrc .nvm/versions/node/v1/etc/npmrc .local/bin/.env
     .pyenv/versions/3/pip.conf .local/share/mise/installs/node/1/etc/npmrc .local/share/keyrings/login .local/bin/.ssh/id
-    .local/share/uv/credentials/credentials.toml work/lib/private.rb .config/gh/hosts.yml`;
+    .local/share/uv/credentials/credentials.toml work/lib/private.rb .config/gh/hosts.yml
+    .local/lib/server.key .local/lib/tool/.env .local/bin/.docker/config.json .asdf/plugins/own/.git/config
+    .local/share/uv/tools/a/uv-receipt.toml .local/share/pipx/venvs/a/pipx_metadata.json`;
   for (const path of secrets.split(/\s+/)) world.inHome(path, CANARY);
   world.inHome(
     ".config/mise/config.toml",
@@ -126,6 +134,14 @@ test("of the user's toolchains it gets no credential, and can change nothing", a
   expect([readFileSync(tool, "utf8"), existsSync(join(world.home, ".local/bin/git"))]).toEqual(["#!/bin/sh\n", false]);
 });
 
+test("a PATH that reaches the project by another name shows nothing that the project links to", async (context) => {
+  const world = jailProject(context);
+  symlinkSync(world.project, join(world.root, "alias"));
+  symlinkSync(dirname(world.inHome("letters/one.txt", CANARY)), join(world.project, "bin"));
+  world.env.PATH += `:${world.root}/alias/bin`;
+  await attempt(world, `cat ${world.root}/alias/bin/one.txt`);
+});
+
 test("of the files that an event names, it gets only plain ones in the temp folder, and only copies", async (context) => {
   const world = jailProject(context);
   const at = (name: string) => join(world.root, name);
@@ -133,9 +149,14 @@ test("of the files that an event names, it gets only plain ones in the temp fold
   symlinkSync(world.home, at("folder"));
   linkSync(join(world.home, "notes.txt"), at("hard"));
   world.inHome("diary.txt", CANARY);
-  for (const name of ["a.key", "other/file"]) writeFile(at(name), CANARY);
+  const secrets = ["a.key", "krb5cc_1000", "xauth_a", "clone/.git/objects/ab/cd", "alias/values.txt"];
+  symlinkSync(world.project, at("alias"));
+  symlinkSync("values.txt", join(world.project, ".env.local"));
+  for (const name of [...secrets, "other/file"]) writeFile(at(name), CANARY);
   const body = writeFile(at("body.md"), "body");
-  const named = ["link", "folder/diary.txt", "hard", "a.key", "other", "home/diary.txt", "body.md"].map(at).join(" ");
+  const named = ["link", "folder/diary.txt", "hard", ...secrets, "other", "home/diary.txt", "body.md"]
+    .map(at)
+    .join(" ");
   const event = { ...world.shell(`cat ${named}`), tool_response: world.outside };
   expect(await attempt(world, `grep -rh "" ${named} ${world.outside}; echo x > ${body}`, { event })).toContain(
     "body\n",
@@ -161,6 +182,16 @@ test.for([
   needProgram(context, "python3");
   const { runs } = await runJailed(jailProject(context), script);
   expect(runs).toMatchObject([{ status: "limit", detail: expect.stringContaining(limit) }]);
+});
+
+test("so is what it writes to the files that the event names", async (context) => {
+  const world = jailProject(context);
+  const folder = mkdtempSync("/var/tmp/barbless-test-");
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  const named = ["a", "b", "c"].map((name) => writeFile(join(folder, name), "")).join(" ");
+  const script = `for at in ${named}; do fallocate -l 200M $at; done; sleep 20`;
+  const { runs } = await runJailed(world, script, { event: world.shell(`cat ${named}`) });
+  expect(runs).toMatchObject([{ status: "limit", detail: expect.stringContaining("512 MiB of files") }]);
 });
 
 test("it can't write to a pipe in the workspace", async (context) => {

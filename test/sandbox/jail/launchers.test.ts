@@ -72,6 +72,7 @@ async function withIndexes(context: TestContext, overlays = true) {
 test.for([true, false])("approval fetches what hooks declare, once (overlays: %s)", async (overlays, context) => {
   const world = await withIndexes(context, overlays);
   world.inProject("wrapper.sh", "cat | npx -y judge --strict");
+  for (const name of ["tools/.gitignore", "tools/.lock", "python/.lock"]) world.inHome(`.local/share/uv/${name}`, "");
   world.hooks(["./guard.py", "sh wrapper.sh", "uvx rules@1.0"].map((line) => command(line)));
   const review = await world.review(true);
   expect(review.hooks.map(({ powers }) => powers[1].split(": ")[1])).toEqual([
@@ -121,6 +122,14 @@ test("nothing is built, and neither a project, an index nor a package can name a
     expect.stringMatching(/needy could not be fetched.*which is private/),
   ]);
   expect([world.elsewhere.connections, world.index.requests.filter(({ url }) => url === "/called")]).toEqual([0, []]);
+});
+
+test("a server's odd answer is a failed fetch, and no crash", async (context) => {
+  const world = await withIndexes(context);
+  const odd = await loopbackServer((_, { socket }) => void socket.end("HTTP/1.1 099 Odd\r\ncontent-length: 0\r\n\r\n"));
+  world.hooks([command("./guard.py")]);
+  const { stdout } = await world.barbless(["trust", "--jailed", "--yes"], { env: { UV_DEFAULT_INDEX: odd.url } });
+  expect(stdout).toMatch(/rules>=1 could not be fetched/);
 });
 
 test("outside the jail too, uv's exit code 2 is no deny, but a guard's own is", async (context) => {

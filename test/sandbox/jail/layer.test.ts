@@ -1,6 +1,6 @@
 import * as fs from "node:fs";
 import { dirname, join } from "node:path";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { needProgram } from "../../support/programs.js";
 import { writeFile } from "../../support/world.js";
 import { CANARY, command } from "../../trust/projects.js";
@@ -69,6 +69,30 @@ print(len(calls))`);
     const engine = await world.engine();
     await Promise.all([1, 2, 3].map(() => engine.dispatch(world.shell("ls"))));
     expect((await runJailed(world, "cat /tmp/n; wc -l < logs/all.jsonl")).reason).toBe("3\n9\ndone");
+  });
+
+  test("runs at the same time that add the very same line to a log lose none", async (context) => {
+    const world = await scripted(context, overlays);
+    await world.run("echo call >> calls.log");
+    const running = [1, 2, 3].map(() => world.run(`echo call >> calls.log; ${PAUSE}`));
+    await whilePaused(world, () => {}, 3);
+    await Promise.all(running);
+    expect(await world.said("wc -l < calls.log")).toBe("4");
+  });
+
+  test("a link that it leaves can neither hold Barbless up nor keep the next hook from starting", async (context) => {
+    const world = await scripted(context, overlays);
+    world.repository();
+    await world.run("mkfifo .git/pipe; ln -sf pipe .git/index");
+    await world.run(`ln -s "$(head -c 4000 /dev/zero | tr '\\0' '\\377')" /tmp/long`);
+    expect(await world.said("git ls-files")).toBe("a.txt");
+  });
+
+  test("what lasts in the place of a project's link tells nothing of where that led", async (context) => {
+    const world = await scripted(context, overlays);
+    fs.symlinkSync(world.home, join(world.project, "docs"));
+    await world.run("rm docs; mkdir docs; touch docs/.ssh docs/.absent");
+    expect(await world.said("ls -A docs")).toBe(".absent\n.ssh");
   });
 
   test("a hook with other grants finds nothing that one without them left", async (context) => {
@@ -157,6 +181,19 @@ test("it covers every folder with overlays, and else the user is told of a refus
     const told = overlays && hasOverlays ? "src/deep/count is held back" : "bubblewrap 0.11";
     expect(messages).toEqual([expect.stringContaining(told)]);
   }
+});
+
+test("the stage of a process that was killed is cleared away", async (context) => {
+  const world = jailWith(context, true);
+  const namespace = fs.statSync("/proc/self/ns/pid").ino;
+  const stages = [namespace, 1].map((each) => fs.mkdtempSync(`/dev/shm/barbless-jail-99999999-${each}-`));
+  onTestFinished(() => stages.forEach((stage) => void fs.rmSync(stage, { recursive: true, force: true })));
+  for (const stage of stages) fs.utimesSync(stage, new Date(), new Date(Date.now() - 60_000));
+  world.hooks([command("true")]);
+  await world.trust(true);
+  await world.barbless(["dispatch"], { stdin: world.shell("ls") });
+  // The second may be in use in another container.
+  expect(stages.map(fs.existsSync)).toEqual([false, true]);
 });
 
 test("an approval from before the jail could write gives no write grant", async (context) => {

@@ -125,6 +125,23 @@ test.for([true, false])("it listens on a socket of its own (overlays: %s)", asyn
   expect(reason).toBe(overlays && hasOverlays ? "heard\ndone" : "listens\ndone");
 });
 
+test("a toolchain that no overlay can show is still found, and its sockets are not", async (context) => {
+  const world = jailProject(context);
+  const refuse = `case "$*" in *--ro-overlay*) echo "bwrap: Can't make overlay mount on /newroot${world.home}/bin" >&2; exit 1 ;; esac`;
+  world.inHome("bin/bwrap", `#!/bin/sh\n${refuse}\nexec ${needProgram(context, "bwrap")} "$@"`);
+  world.inHome("bin/tool", "#!/bin/sh\necho found");
+  world.env.PATH = `${world.home}/bin:${world.env.PATH}`;
+  const script = `tool; ${python("import socket\ntry: socket.socket(socket.AddressFamily(1))\nexcept OSError: print('none')")}`;
+  expect((await runJailed(world, script)).reason).toBe("found\nnone\ndone");
+});
+
+test("a program whose path looks like a variable runs", async (context) => {
+  const world = jailProject(context);
+  world.hooks([command(world.inProject("a=b/hook", "#!/bin/sh\necho ran >&2; exit 2"), { args: [] })]);
+  await world.trust(true);
+  expect((await (await world.engine()).dispatch(world.shell("ls"))).reason).toBe("ran");
+});
+
 test("a plugin's data lasts", async (context) => {
   const world = jailProject(context);
   const count = 'echo x >> "$CLAUDE_PLUGIN_DATA/calls"; wc -l < "$CLAUDE_PLUGIN_DATA/calls" >&2; exit 2';

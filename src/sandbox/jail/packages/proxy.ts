@@ -3,7 +3,7 @@
 
 import { lookup } from "node:dns/promises";
 import { once } from "node:events";
-import { createServer, request } from "node:http";
+import { createServer, type IncomingMessage, request } from "node:http";
 import { connect, type Socket } from "node:net";
 import type { Duplex } from "node:stream";
 import { kindOf } from "../../../system/net/address-rule.js";
@@ -47,12 +47,12 @@ export async function startProxy(socketPath: string, privateHosts: readonly stri
       const url = new URL(incoming.url ?? "");
       const socket = await dial(url);
       const { method, headers } = incoming;
-      const onward = request(url, { method, headers, createConnection: () => socket }, (answer) => {
-        answer.on("error", () => outgoing.destroy()).pipe(outgoing.writeHead(answer.statusCode ?? 502, answer.headers));
-      });
+      const onward = request(url, { method, headers, createConnection: () => socket });
       incoming.pipe(onward.on("error", () => outgoing.destroy()));
+      const [answer] = (await once(onward, "response")) as [IncomingMessage];
+      answer.on("error", () => outgoing.destroy()).pipe(outgoing.writeHead(answer.statusCode ?? 502, answer.headers));
     } catch {
-      outgoing.writeHead(403).end();
+      outgoing.writeHead(403, "Forbidden").end();
     }
   });
   server.on("connection", track).on("connect", async ({ url }, client: Duplex, head: Buffer) => {

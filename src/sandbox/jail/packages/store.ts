@@ -33,6 +33,8 @@ export function launcherVariables(indexes: Fetched["indexes"] | undefined, isOff
   const caches = indexes ? PACKAGES : "/dev/shm";
   return [
     ...[`UV_CACHE_DIR=${caches}/uv`, "UV_PYTHON_DOWNLOADS=never", "UV_LINK_MODE=symlink"],
+    // `uvx` gives up if it can't write among the user's tools.
+    "UV_TOOL_DIR=/dev/shm/uv-tools",
     ...[`npm_config_cache=${caches}/npm`, "npm_config_logs_max=0", "npm_config_update_notifier=false"],
     ...(indexes?.uv ? [`UV_DEFAULT_INDEX=${indexes.uv}`] : []),
     ...(indexes?.npx ? [`npm_config_registry=${indexes.npx}`] : []),
