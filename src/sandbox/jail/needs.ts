@@ -27,6 +27,8 @@ export interface Needs {
   /** Where the settings files that the scripts name would be. */
   settings: string[];
   readsTranscript: boolean;
+  /** Scripts tell sessions apart by it. */
+  usesParentId: boolean;
   usesGit: boolean;
   usesNetwork: boolean;
   /** As `git add` does. */
@@ -73,6 +75,7 @@ export function needsOf(scripts: Script[]): Needs {
     bareNames: [...new Set([...code.matchAll(BARE_NAME)].map(([, name]) => name as string))],
     settings: [],
     readsTranscript: TRANSCRIPT.test(code),
+    usesParentId: /\$\{?PPID\b|\bprocess\.ppid\b|\bgetppid\(/.test(code),
     usesGit: commands.some(([program]) => program === "git") || /["'`]git["'` ]/.test(otherCode),
     usesNetwork: commands.some(([program = ""]) => /^(?:curl|wget|gh|ssh)$/.test(program)) || REQUEST.test(otherCode),
     changesRepository: commands.some(

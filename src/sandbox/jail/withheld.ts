@@ -30,6 +30,10 @@ export const NO_NETWORK: Note = {
   key: "network",
   text: `It tried to use the network, which the jail lacks. ${RUN_FREE}`,
 };
+const SAME_PARENT: Note = {
+  key: "parent",
+  text: `It uses its parent's process id, which in the jail is the same in all sessions. Have it use the event's \`session_id\`. ${RUN_FREE}`,
+};
 const NO_TRANSCRIPT = `It reads the conversation's transcript, which it was not given. ${toGrant("transcript", true)}`;
 
 /** The variables that a hook's scripts use, and that `has` says it will not get although the user has them. */
@@ -97,6 +101,7 @@ export function foreseen(jailed: Jailed, call: HookCall, needs: Needs, { has, is
   if (needs.readsTranscript && !policy.grants.transcript && existsSync(event.session.transcriptPath ?? "")) {
     notes.push({ key: "transcript", text: NO_TRANSCRIPT });
   }
+  if (needs.usesParentId) notes.push(SAME_PARENT);
   const repository = needs.usesGit && named.find((path) => isOutside(path) && existsSync(join(path, ".git")));
   if (repository) {
     const text = `It uses git, but can't see the repository ${shown(repository)}, which the call names. ${RUN_FREE}`;

@@ -60,6 +60,7 @@ const REACHES: Record<string, (world: StrangeProject, port: number) => [string, 
     return ["git -C ../other status", /can't see the repository .*other/, "cd ../other && git push"];
   },
   "a package that was not fetched": () => ["npx judge", /judge, which was not fetched/],
+  "a mark named after its parent": () => ["touch /tmp/seen-$PPID", /parent's process id.*session_id/],
   "a process that goes on": () => ["sleep 30 &", /left a process running/],
 };
 
