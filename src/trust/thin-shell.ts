@@ -17,7 +17,7 @@ export interface NotNodeScript {
 export interface Around {
   /** The variables that it exports. */
   env: Record<string, string>;
-  /** Those of `env` that only stand in for one that the caller lacks, as in `A=${A:-b}`. */
+  /** Those of `env` that only stand in for one that the caller lacks, as in `A=${A:-b}`, and those taken for unset. */
   defaults?: string[];
   /** Where it has gone with `cd`. */
   cwd?: string;
@@ -38,6 +38,11 @@ const FINDS_NODE = /^(command -v|which|type) (node|npx)$/;
 /** The reader takes `A+=b` for `A=b`. */
 const APPENDS = /^[ \t]*(export +)?[A-Z_]+\+=/m;
 const OWN_DEFAULT = /^(\w+)=\$\{\1:?-([\w./,:-]*)\}$/;
+/** A test that fails while a variable is not set: `[ -n "$A" ]`, `[[ "${A:-0}" == 1 ]]`. */
+const IS_ON = /\[\[? (-n )?"\$(?:([A-Z_]+)|\{([A-Z_]+)(?::-(\w*))?\})"(?: ==? "?(\w+)"?)? \]\]?/.source;
+const OFF_SWITCHES = [`if ${IS_ON}[;\\n]\\s*then\\s+exit 0[;\\n]\\s*fi`, `${IS_ON} && exit 0`].map(
+  (form) => new RegExp(`^((?:(?:[ \\t]*#.*|set [-+][\\w +-]*|[ \\t]*)\\n)*)${form}[ \\t]*\\n`),
+);
 
 /** Reads one text. `args` are its `"$@"`, and `shell` and `around` gain what it does. */
 export class ThinShell {
@@ -54,7 +59,8 @@ export class ThinShell {
   ) {}
 
   /** The words of the program that it starts. */
-  read(text: string): string[] | NotNodeScript {
+  read(whole: string): string[] | NotNodeScript {
+    const text = this.#withoutSwitches(whole);
     const script = readSyntax(text, Effort.inProportionTo(text));
     if (!script) return TOO_LARGE;
     this.#nodes = script.nodes;
@@ -77,6 +83,17 @@ export class ThinShell {
       return this.#ends(ending, main) ? this.#start(main) : NEEDS_SHELL;
     }
     return NEEDS_SHELL;
+  }
+
+  /** A project's unapproved hook gets none of the user's variables, so a switch at its top that turns it off is not set. */
+  #withoutSwitches(text: string): string {
+    const found = this.shell.staysInProject && OFF_SWITCHES.map((form) => form.exec(text)).find(Boolean);
+    if (!found) return text;
+    const [all, before = "", asksIfSet, bare, name = bare as string, fallback = "", value] = found;
+    const isOff = asksIfSet ? !fallback && !value : value !== undefined && value !== fallback;
+    if (!isOff || this.shell.variables.has(name) || name in this.around.env) return text;
+    this.around.defaults = [...(this.around.defaults ?? []), name];
+    return this.#withoutSwitches(before + text.slice(all.length));
   }
 
   /** `false` if the command is no preparation. */

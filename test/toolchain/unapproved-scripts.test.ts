@@ -104,17 +104,18 @@ const PLACE = `${EVENT} const home = require("os").homedir();
   console.error(process.cwd(), process.env.MODE, process.argv.slice(2).join(), home, require("fs").realpathSync(home)); process.exit(2);`;
 const WRAPPER = {
   "hooks/a.js": PLACE,
-  "hooks/a.sh": '#!/bin/bash\nset -e\ncd "$(dirname "$0")"\nexport MODE="${MODE:-strict}"\ncat | node a.js "$@"\n',
+  "hooks/a.sh":
+    '#!/bin/bash\nset -e\n[ -n "$SKIP" ] && exit 0\ncd "$(dirname "$0")"\nexport MODE="${MODE:-strict}"\ncat | node a.js "$@"\n',
 };
 
 test("a wrapper's folder, variables and arguments hold, and the home has its real name", () =>
   expectAsUnderNode('"$CLAUDE_PROJECT_DIR"/hooks/a.sh one', WRAPPER));
 
-test("a wrapper's default is told of where the user has set the variable", async () => {
-  const outcome = await (await unapproved(makeWorld({ MODE: "lax" }), "hooks/a.sh", WRAPPER))();
+test("a wrapper's default and its switch are told of where the user has set the variable", async () => {
+  const outcome = await (await unapproved(makeWorld({ MODE: "lax", SKIP: "1" }), "hooks/a.sh", WRAPPER))();
   expect(outcome).toMatchObject({
     said: expect.stringContaining("strict"),
-    messages: [expect.stringContaining("read MODE")],
+    messages: [expect.stringContaining("read SKIP, MODE")],
   });
 });
 

@@ -148,6 +148,11 @@ test.each([
   ['export MODE="${MODE:-strict}"\nnode .claude/guard.js', { env: { MODE: "strict" }, defaults: ["MODE"] }],
   ['IN=$(cat)\necho "$IN" | node .claude/guard.js\nexit 0', { alwaysSucceeds: true }],
   ["set -e\nnode .claude/guard.js\nexit 0", {}],
+  ['\nif [ -n "$SKIP" ]; then\n  exit 0\nfi\nnode .claude/guard.js', { defaults: ["SKIP"] }],
+  [
+    'set -eu\n[[ "${A:-0}" == 1 ]] && exit 0\n[ -n "${B:-}" ] && exit 0\nnode .claude/guard.js',
+    { defaults: ["A", "B"] },
+  ],
 ])("a wrapper moves: %j", (text, expected) => {
   expect(wrapped(text)).toEqual({ path: guard, args: [], env: {}, ...expected });
 });
@@ -158,7 +163,10 @@ test.each([
   "IN=$(cat)\nnode .claude/guard.js",
   'export T="$(cat .env)"\nnode .claude/guard.js',
   'export T="$TOKEN"\nnode .claude/guard.js',
-  'if [ -n "$SKIP" ]; then exit 0; fi\nnode .claude/guard.js',
+  'if [ -z "$ON" ]; then exit 0; fi\nnode .claude/guard.js',
+  '[ "${SKIP:-1}" = 1 ] && exit 0\nnode .claude/guard.js',
+  'SKIP=1\n[ -n "$SKIP" ] && exit 0\nnode .claude/guard.js',
+  '[ -n "$HOME" ] && exit 0\nnode .claude/guard.js',
   "node .claude/guard.js\nnode .claude/guard.js",
   "node .claude/guard.js\nexit 2",
   "(cd .claude)\nnode guard.js",
