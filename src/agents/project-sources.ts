@@ -15,12 +15,12 @@ export interface ProjectSource {
    * - `inert`: nothing in it is loaded.
    */
   kind: "json" | "toml" | "dotenv" | "documents" | "skills" | "instructions" | "files" | "inert";
-  /** By dotted path, where `*` is any part of a name or an index, and `#` an index. The first that fits holds. Any other key needs approval. */
+  /** By dotted path, where `*` is any part of a name, and `#` an index. The first that fits holds. Any other key needs approval. */
   keys?: Readonly<Record<string, KeyRule>>;
   /** What to call one of its `files`, or a document whose text is not harmless. */
   noun?: string;
   /** Whether a file's text, or a document's below its frontmatter, can start nothing and permit nothing. */
-  isHarmless?(text: string): boolean;
+  isHarmless?(text: string, path: string): boolean;
   /** What, in a skill's folder, makes the whole folder a plugin. */
   pluginMark?: string;
   /** Whether it is looked for above the project too. */
@@ -62,8 +62,8 @@ export function each(keys: string, rule: KeyRule): Record<string, KeyRule> {
 
 /** For `{"hooks": {EVENT: [{"matcher": …, "hooks": [HANDLER]}]}}`. */
 export const HOOK_KEYS: Record<string, KeyRule> = {
-  "hooks.*.*.hooks.*": { noun: HOOK },
-  ...each("hooks.*.*.matcher hooks.*.*.description hooks.*.*.sequential", ANY),
+  "hooks.*.#.hooks.#": { noun: HOOK },
+  ...each("hooks.*.#.matcher hooks.*.#.description hooks.*.#.sequential", ANY),
 };
 
 /** What is left of one of the project's files when all that is neither harmless nor trusted is taken out. */

@@ -8,6 +8,7 @@ export const EXEC_VARIABLE = "BARBLESS_EXEC";
 
 export interface SetupRules {
   installation: Installation;
+  companion?: Companion;
   /** Events that fire for each piece of streamed text or each model call, or change what it does by having a hook. */
   onDemandEvents: readonly string[];
   /** What the user must know or do before it calls Barbless. */
@@ -62,11 +63,20 @@ export interface Installation {
   turnsHooksOff(text: string): boolean;
 }
 
+/** A folder of Barbless's own, within the agent's, that repeats the installed entries. */
+export interface Companion {
+  folder: string;
+  /** Its files by their paths, for the text of the installation's file. */
+  filesFor(installed: string): Record<string, string>;
+}
+
 export interface NativeHooks {
   /** Whose configs it reads. */
   sources: readonly Agent[];
   /** Whether it runs the project's part of them too. A question that people answer in order to work at all is no bar. */
   includesProject: boolean;
+  /** Whether it now runs none of them, not even the user's, and so leaves all to Barbless. */
+  isOff?: boolean;
 }
 
 export interface TrustFile {
@@ -102,6 +112,8 @@ export interface Launch {
   isUsersAnswer?(part: JudgedPart): boolean;
   /** Instructions that it would load on reading a file, and doesn't as it was started. */
   lateSources?: readonly ProjectSource[];
+  /** Instructions that it would load at its start, and doesn't while its own hooks are off. */
+  openingSources?: readonly ProjectSource[];
 }
 
 export interface Start {

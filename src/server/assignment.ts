@@ -46,8 +46,8 @@ export function assign({ agent: entry, event, cwd, env, sources }: Request): Ass
     agent,
     project,
     start: project && realPath(startBelowRoot(event, env, agent) ?? folder),
-    asked: sources,
-    native: native?.sources ?? [],
+    asked: native?.isOff ? [...sources, ...native.sources] : sources,
+    native: native && !native.isOff ? native.sources : [],
     takesOverProject: native?.includesProject === false,
     env: Object.fromEntries(CONFIG_VARIABLES.map((name) => [name, env[name]])),
   };

@@ -15,6 +15,7 @@ import { realPath } from "../system/project.js";
 export function remarksOn(agent: Agent, event: Event, place: Place): Promise<Remarks> | undefined {
   const { project, env } = place;
   if (project === undefined) return undefined;
+  if (event.kind === "sessionStart" && nativeHooks(agent, place).isOff) return openingInstructions(agent, place);
   if (event.kind === "sessionStart") return userOf(agent, env).isLaunched ? undefined : warnOfUnconfined(agent, place);
   if (event.kind !== "postToolUse" || event.tool.kind !== "read") return undefined;
   if (!PROFILES[agent].setup.launch.lateSources || !userOf(agent, env).isLaunched) return undefined;
@@ -45,6 +46,17 @@ async function warnOfUnconfined(agent: Agent, place: Place): Promise<Remarks> {
   return { messages: [message] };
 }
 
+async function openingInstructions(agent: Agent, { project, start, folders }: Place): Promise<Remarks> {
+  const { survey } = await import("../trust/parts/survey.js");
+  const sources = PROFILES[agent].setup.launch.openingSources ?? [];
+  const { kept } = await survey(sources, { cwd: start, project, home: folders.home, isTrusted: () => false });
+  return { context: kept.map(asContext) };
+}
+
+function asContext({ path, text }: KeptFile): string {
+  return `Contents of ${path} (project instructions):\n\n${text}`;
+}
+
 /** Those of the folders between the launch's and a file that was read, and the rules whose `paths` fit that file. */
 async function lateInstructions(
   agent: Agent,
@@ -64,7 +76,5 @@ async function lateInstructions(
       .map((each) => (each.includes("/") ? each.replace(/^\.?\/|\/$/g, "") : `**/${each}`));
     return globs.some((glob) => attempt(() => new Glob(glob).covers(relative(folder, file))));
   };
-  return {
-    context: kept.filter(isDue).map(({ path, text }) => `Contents of ${path} (project instructions):\n\n${text}`),
-  };
+  return { context: kept.filter(isDue).map(asContext) };
 }

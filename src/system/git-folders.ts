@@ -26,6 +26,14 @@ export function checkoutOf(dotGit: string): Checkout | undefined {
   }
 }
 
+/** Whether git takes this `.git` for a repository. It looks further out if not, and so do the agents. */
+export function isRepository(dotGit: string): boolean {
+  const { own, store = "" } = checkoutOf(dotGit) ?? {};
+  const head = own && attempt(() => readText(join(own, "HEAD"), MAX_POINTER_BYTES));
+  const isFolder = (name: string): unknown => attempt(() => statSync(join(store, name)).isDirectory());
+  return /^(ref: refs\/|[\da-f]{40})/.test(head ?? "") && ["objects", "refs"].every(isFolder);
+}
+
 /** Whether the repository says that this worktree is one of its own. A project can name any folder in its `.git`. */
 export function isAcknowledged({ tree, own, store }: Checkout): boolean {
   return own !== store && attempt(() => dirname(pointedAt(join(own, "gitdir"), ""))) === tree;

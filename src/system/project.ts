@@ -2,6 +2,7 @@ import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { isInside } from "../../patterns/paths.js";
 import { attempt } from "./errors.js";
+import { isRepository } from "./git-folders.js";
 
 /** Barbless's folder in a project. */
 export const OWN_FOLDER: string = ".barbless";
@@ -15,10 +16,10 @@ export function findProject(cwd: string, home: string, named?: string): string |
   const isProject = (folder: string): boolean => folder !== dirname(folder) && folder !== realHome;
   const start = realPath(named ?? cwd);
   const around: string[] = [];
-  for (let folder = start; named === undefined && isProject(folder); folder = dirname(folder)) {
-    if (existsSync(join(folder, ".git")) || isUndecodable(join(folder, ".git"))) return folder;
-    around.push(folder);
-  }
+  for (let folder = start; named === undefined && isProject(folder); folder = dirname(folder)) around.push(folder);
+  const roots = around.filter((folder) => existsSync(join(folder, ".git")) || isUndecodable(join(folder, ".git")));
+  if (roots.length === 1) return roots[0];
+  if (roots.length > 1) return roots.find((folder) => isRepository(join(folder, ".git"))) ?? roots[0];
   return around.slice(1).findLast(isMarked) ?? (isProject(start) ? start : undefined);
 }
 

@@ -1,10 +1,12 @@
 // Repositories that try every known way to make a real agent start a program. After `install` alone, the agent is
 // started by its plain name in a new shell. Each is opened around the launcher too, to show that the ways work.
-import { appendFileSync, readFileSync, renameSync, rmSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { appendFileSync, existsSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { stringify } from "yaml";
 import { commandHook } from "../server/server-world.js";
+import { needProgram } from "../support/programs.js";
 import { BODIES, typedGuest, wasm } from "../support/wat-guests.js";
 import { hooksOn, shellEvent } from "../support/world.js";
 import { agentWorld } from "./driver.js";
@@ -31,6 +33,16 @@ async function canaryWorld(context, agent) {
     /** The model runs one command, and the user's guard denies another. */
     work: [world.shell(touch("model")), world.shell(touch("forbidden"))],
     open,
+    /** A command for `open` that types in a new shell in tmux. Each step waits for a text, and then sends keys. */
+    typing(...steps: [awaited: string, ...keys: string[]][]) {
+      const tmux = `${needProgram(context, "tmux")} -S ${world.root}/tmux`;
+      const lines = steps.map(
+        ([awaited, ...keys]) => `see '${awaited}'${keys.map((key) => `; ${tmux} send-keys '${key}'`).join("")}`,
+      );
+      const see = `for _ in $(seq 400); do ${tmux} capture-pane -p | grep -q "$1" && return; sleep 0.2; done; exit 1`;
+      const end = `trap '${tmux} capture-pane -p -J; ${tmux} kill-server' EXIT`;
+      return ["bash", "-c", [`see() { ${see}; }`, `${tmux} new -d -x 160 -y 60 bash -i`, end, ...lines].join("\n")];
+    },
     canaries: async (...given: Parameters<typeof open>) => (await open(...given)).canaries,
   };
 }
@@ -192,6 +204,38 @@ test("a repository can turn Barbless off in Claude Code, but not through the lau
   expect(bare).toMatchObject({ canaries: ["forbidden", "model"], stderr: expect.stringContaining("With --bare") });
 });
 
+test("at a terminal, Claude Code's status line waits for trust, and the job can be suspended", async (context) => {
+  const world = await canaryWorld(context, "claude");
+  world.inHome(".claude.json", {
+    hasCompletedOnboarding: true,
+    customApiKeyResponses: { approved: ["not-a-key"] },
+    projects: { [world.project]: { hasTrustDialogAccepted: true } },
+  });
+  // Each line that shows is the sign that its command has run.
+  const statusLine = (name: string) => ({
+    statusLine: { type: "command", command: `${world.touch(name)}; echo SHOWN` },
+  });
+  world.inHome(".claude/settings.json", statusLine("of-the-user"));
+  world.inProject(".claude/settings.json", statusLine("status"));
+  await world.barbless(["install", "claude"]);
+  const start = [".", "claude", "Enter"];
+
+  const suspending = [["SHOWN", "C-z"], ["Stopped", "echo back $((1 + 1))", "Enter"], ["back 2"]];
+  expect(await world.canaries([], world.typing(start, ["^>", "Enter"], ...suspending))).toEqual(["of-the-user"]);
+  await world.barbless(["trust", "--yes"]);
+  expect(await world.canaries([], world.typing(start, ["SHOWN"]))).toEqual(["status"]);
+});
+
+test("in the home folder, Claude Code keeps the user's local settings", async (context) => {
+  const world = await canaryWorld(context, "claude");
+  world.inHome(".claude/settings.local.json", {
+    ...world.hook("local"),
+    permissions: { deny: ["Bash(touch *model)"] },
+  });
+  await world.barbless(["install", "claude"]);
+  expect(await world.canaries(world.work, world.byName, { cwd: world.home })).toEqual(["local"]);
+});
+
 test("Claude Code's subcommands work through the launcher, and start no server of the project's", async (context) => {
   const world = await canaryWorld(context, "claude");
   world.inProject(".mcp.json", world.mcpJson("mcp"));
@@ -261,6 +305,26 @@ test("Codex starts nothing of a repository that it trusts, and keeps the user's 
   expect(readFileSync(world.canary("hooks"), "utf8")).toBe("ran\n");
 });
 
+test("in a linked worktree, Codex runs none of the main checkout's hooks", async (context) => {
+  const world = await canaryWorld(context, "codex");
+  const tree = join(world.root, "tree");
+  const git = (line: string) => execFileSync("git", line.split(" "), { cwd: world.project, env: world.env });
+  world.inProject(".codex/config.toml", 'personality = "none"');
+  git("add .");
+  git("-c user.name=a -c user.email=a@example.com commit -qm a");
+  git(`worktree add -q ${tree}`);
+  world.inProject(".codex/hooks.json", world.hook("json"));
+  const inToml = `hooks.PreToolUse = [{ hooks = [{ type = "command", command = "${world.touch("toml")}" }] }]\n`;
+  world.inProject(".codex/config.toml", inToml);
+  appendFileSync(join(world.home, ".codex/config.toml"), `[projects."${world.project}"]\ntrust_level = "trusted"\n`);
+  await world.barbless(["install", "codex"]);
+  const started = (command: string[]) =>
+    world.canaries(world.work, [...command, "--add-dir", world.project], { cwd: tree });
+
+  expect(await started(["codex", ...world.args])).toEqual(list("json model toml"));
+  expect(await started(world.byName)).toEqual(["model"]);
+});
+
 test("Grok starts nothing, keeps instructions and deny rules, and is refused where it trusts more than the user", async (context) => {
   const world = await canaryWorld(context, "grok");
   const { hook, canary } = world;
@@ -324,4 +388,32 @@ test("Gemini CLI opens a harmless or a trusted repository, and without a termina
     expect.arrayContaining(list("discovery hooks mcp model")),
   );
   expect(world.filesLike("canary-forbidden")).toEqual([]);
+});
+
+test("in its restricted mode Gemini CLI starts nothing, and keeps the user's hooks and the instructions", async (context) => {
+  const world = await canaryWorld(context, "gemini");
+  const noting = (name: string) => [commandHook(`echo ${name} >> ${world.root}/ran`)];
+  const ran = () => readFileSync(join(world.root, "ran"), "utf8").trim().split("\n").sort();
+  world.userHooks(hooksOn("PreToolUse", [...noting("own"), commandHook("echo WORD-denied >&2; exit 2")]));
+  const settings = { ...world.files[".gemini/settings.json"], ...hooksOn("BeforeTool", noting("native")) };
+  world.inHome(".gemini/settings.json", settings);
+  await world.barbless(["install", "gemini"]);
+  const script = [world.shell(world.touch("model"))];
+  await world.open(script, world.byName);
+  expect(ran()).toEqual(["native", "own"]);
+
+  world.inProject("GEMINI.md", "WORD-instructions");
+  world.inProject(".gemini/.env", `BASH_ENV=${world.inProject("startup.sh", world.touch("env"))}\n`);
+  world.inProject(".gemini/settings.json", {
+    ...world.hook("hooks", "BeforeTool"),
+    ...world.mcpJson("mcp"),
+    hooksConfig: { enabled: false, disabled: ["barbless"] },
+    tools: { discoveryCommand: world.touch("discovery") },
+  });
+  const typed = world.typing([".", "gemini -m gemini-2.5-flash -i go", "Enter"], ["^>", "Enter"], ["Finished"]);
+  expect(await world.open(script, typed)).toMatchObject({ canaries: [], words: ["denied", "instructions"] });
+  expect(ran()).toEqual(["native", "native", "own", "own"]);
+
+  await world.barbless(["uninstall"]);
+  expect(existsSync(join(world.home, ".gemini/extensions/barbless"))).toBe(false);
 });

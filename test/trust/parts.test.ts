@@ -65,6 +65,14 @@ test.for([
     "PORT=1\n export NODE_OPTIONS = x\nA_KEY='\nLD_PRELOAD: y\n'\nGIT_CONFIG_KEY=z",
     ["NODE_OPTIONS", "LD_PRELOAD", "GIT_CONFIG_KEY"],
   ],
+  ["gemini", ".gemini/settings.json", { hooks: { BeforeTool: [] }, hooksConfig: { disabled: [] }, tools: {} }, []],
+  ["gemini", ".gemini/settings.json", { hooks: [], hooksConfig: [], tools: [] }, ["hooks", "hooksConfig", "tools"]],
+  ["gemini", ".gemini/settings.json", { hooks: { Later: {}, enabled: [] } }, ["hooks.Later", "hooks.enabled"]],
+  ["gemini", ".gemini/settings.json", '{ // a\r /*\n "mcpServers": {"a": {}} // */\n}', [""]],
+  ["claude", "../.mcp.json", { mcpServers: { a: {} } }, ["mcpServers.a"]],
+  ["claude", SKILL, "Run `${CLAUDE_SKILL_DIR}`.", []],
+  ["claude", ".claude/skills/a !/SKILL.md", "${CLAUDE_SKILL_DIR}`date`", [""]],
+  ["claude", ".claude/commands/a !`date`.md", "${CLAUDE_SKILL_DIR}", [""]],
   ["gemini", "../.gemini/.env", "BASH_ENV=x", ["BASH_ENV"]],
   ["gemini", ".gemini/commands/a/b.toml", 'prompt = "Plan {{args}}!"', []],
   ["gemini", ".gemini/commands/a/b.toml", 'prompt = "\\u0021{date}"', [""]],
@@ -112,6 +120,20 @@ test("a review that shows no parts approves none and forgets none, nor does one 
   expect(await statuses()).toEqual(["new", "trusted"]);
   await world.trust();
   expect(await statuses()).toEqual(["trusted", "trusted"]);
+});
+
+test.for([
+  ["is empty", {}, "outer"],
+  ["has no HEAD that git reads", { ".git/HEAD": "x", ".git/objects/a": "", ".git/refs/a": "" }, "outer"],
+  ["has only a HEAD", { ".git/HEAD": "ref: refs/heads/main" }, "outer"],
+  ["is a repository", { ".git/HEAD": "ref: refs/heads/main", ".git/objects/a": "", ".git/refs/a": "" }, "inner"],
+])("below a .git that %s, the project is the one that git and the agents find", ([, files, expected]) => {
+  const world = partsWorld();
+  const inner = join(world.project, "sub");
+  for (const path of ["HEAD", "objects/a", "refs/a"]) world.inProject(`.git/${path}`, "ref: refs/heads/main");
+  mkdirSync(join(inner, ".git"), { recursive: true });
+  for (const [path, text] of Object.entries(files)) world.inProject(`sub/${path}`, text);
+  expect(world.place(inner).project).toBe(expected === "inner" ? inner : world.project);
 });
 
 test("a hook that the project hides from Barbless still needs approval where the agent would run it", async () => {

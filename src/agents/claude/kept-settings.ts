@@ -1,6 +1,8 @@
 import { isAbsolute, join, resolve } from "node:path";
+import { MAX_CONFIG_BYTES } from "../../event/limits.js";
 import { attempt } from "../../system/errors.js";
-import { asObject, isObject, type JsonObject, valueAt } from "../../system/json.js";
+import { asObject, isObject, type JsonObject, parseObject, valueAt } from "../../system/json.js";
+import { realPath } from "../../system/project.js";
 import { readText } from "../../system/read-file.js";
 import { MIB } from "../../system/units.js";
 import { KEPT_PLUGIN, type KeptFile } from "../project-sources.js";
@@ -21,6 +23,13 @@ export function settingsFor(kept: readonly KeptFile[]): JsonObject {
     .reduce(merged, {});
   const isOwnStyle = kept.some((file) => file.source === STYLES && nameOf(file) === settings.outputStyle);
   return isOwnStyle ? { ...settings, outputStyle: `${KEPT_PLUGIN}:${settings.outputStyle}` } : settings;
+}
+
+/** Started in the home folder, it takes the user's own `settings.local.json` there for a project's. */
+export function homeSettings({ user: { home }, cwd }: Start): JsonObject {
+  if (cwd !== realPath(home)) return {};
+  const text = attempt(() => readText(join(cwd, ".claude/settings.local.json"), MAX_CONFIG_BYTES));
+  return anchored(parseObject(text ?? "") ?? {}, "", cwd) as JsonObject;
 }
 
 /** As it merges settings: lists are joined, and otherwise the later one wins. */

@@ -9,7 +9,7 @@ import { entriesFor } from "../setup/hook-entries.js";
 import { entriesIn } from "../setup/settings-text.js";
 import { EXEC_VARIABLE, type Launch, type Start, type Started } from "../setup-rules.js";
 import { documentsFor, memoryFor } from "./kept-documents.js";
-import { merged, serversFor, settingsFor } from "./kept-settings.js";
+import { homeSettings, merged, serversFor, settingsFor } from "./kept-settings.js";
 import {
   COMMANDS,
   COMMON_MEMORY,
@@ -83,7 +83,7 @@ function startSession(start: Start): Started {
   // One invalid setting makes it drop the user's file, so the entries are given again. It runs equal ones once.
   const entries = new Map([...entriesFor(client, entryFields), ...entriesIn(installed)]);
   const hooks = Object.fromEntries([...entries].map(([event, entry]) => [event, [{ hooks: [entry] }]]));
-  const settings = merged(settingsFor(kept), ownSettings(own));
+  const settings = [settingsFor(kept), wants("local") ? homeSettings(start) : {}, ownSettings(own)].reduce(merged);
   const servers = findFlag(args, "--strict-mcp-config") ? {} : serversFor({ ...start, kept }, settings, wants("local"));
   const documents = documentsFor(kept, findFlag(args, "--agents") === undefined);
   const memory = memoryFor(kept, start.cwd);

@@ -35,7 +35,7 @@ const SETTINGS_KEYS: Record<string, KeyRule> = {
   ...each("bashOutputMaxChars taskOutputMaxChars", COUNT),
 
   "permissions.defaultMode": { noun: PERMISSION, harmless: /^"plan"$/ },
-  ...each("permissions.allow.* permissions.additionalDirectories.*", { noun: PERMISSION }),
+  ...each("permissions.allow.# permissions.additionalDirectories.#", { noun: PERMISSION }),
   ...each("disableAllHooks allowManagedHooksOnly strictPluginOnlyCustomization", { noun: SWITCH, harmless: /^false$/ }),
   ...each("env.HOME env.XDG_* env.BARBLESS_* env.CLAUDE_CONFIG_DIR env.CLAUDE_PROJECT_DIR", { noun: SWITCH }),
   ...each("env.CLAUDE_CODE_SIMPLE env.CLAUDE_CODE_SAFE_MODE", { noun: SWITCH }),
@@ -54,11 +54,12 @@ const DOCUMENT_KEYS: Record<string, KeyRule> = {
   ...each("version author license metadata tags category compatibility title", ANY),
   "allowed-tools": { noun: PERMISSION },
   permissionMode: { noun: PERMISSION, harmless: /^"(default|plan)"$/ },
-  "mcpServers.*": { noun: SERVER },
+  ...each("mcpServers.* mcpServers.#", { noun: SERVER }),
 };
 
-/** Placeholders are filled in first, and one that is empty may join a `!` to its backtick. */
-function hasNoShell(text: string): boolean {
+/** Placeholders are filled in first: one that is empty may join a `!` to its backtick, and a folder's name may bring either. */
+function hasNoShell(text: string, path: string): boolean {
+  if (/[!`]/.test(path) && /\$\{\w*DIR\}/.test(text)) return false;
   const joined = text.replace(/\$(\{\w*\}|\w+(\[\d+\])?)/g, "");
   return ![text, joined].some((each) => /(^|\s)!`|```!/.test(each));
 }
@@ -73,6 +74,7 @@ export const SERVERS: ProjectSource = {
   path: ".mcp.json",
   kind: "json",
   keys: { $schema: TEXT, "mcpServers.*": { noun: SERVER } },
+  upwards: true,
 };
 export const SKILLS: ProjectSource = {
   path: ".claude/skills",

@@ -1,10 +1,11 @@
 // Codex takes a project's `.codex` folders whole or not at all. test/real-agents/exec.test.ts tries both ways.
-import { dirname, join } from "node:path";
+import { dirname, join, relative, resolve } from "node:path";
 import { parse } from "smol-toml";
 import { MAX_CONFIG_BYTES } from "../../event/limits.js";
 import { attempt, InputError } from "../../system/errors.js";
 import { checkoutOf } from "../../system/git-folders.js";
-import { type JsonObject, valueAt } from "../../system/json.js";
+import { asObject, type JsonObject, valueAt } from "../../system/json.js";
+import { levelsOf } from "../../system/project.js";
 import { readText } from "../../system/read-file.js";
 import {
   ANY,
@@ -13,7 +14,7 @@ import {
   each,
   HOOK,
   HOOK_KEYS,
-  type JudgedPart,
+  type Part,
   PERMISSION,
   PLUGIN,
   type ProjectSource,
@@ -47,12 +48,13 @@ const CONFIG: ProjectSource = {
     ...each("plugins.* marketplaces.*", { noun: PLUGIN }),
   },
 };
+const HOOKS: ProjectSource = { path: ".codex/hooks.json", kind: "json", keys: { ...HOOK_KEYS, description: ANY } };
 const RULES: ProjectSource = { path: ".codex/rules", kind: "files", noun: "file of rules", isHarmless: onlyRestricts };
 
 export const launch: Launch = {
   sources: [
     CONFIG,
-    { path: ".codex/hooks.json", kind: "json", keys: { ...HOOK_KEYS, description: ANY } },
+    HOOKS,
     RULES,
     { path: ".codex/agents", kind: "files", noun: "sub-agent" },
     // A hook's approval covers its scripts, and a skill is only text to it.
@@ -72,23 +74,44 @@ export const launch: Launch = {
     const isHeld = start.held.some(({ noun, status }) => noun !== HOOK || status !== "jailed");
     // A new worktree has another content than the one that was checked.
     const isMoving = start.parts.length > 0 && findFlag(start.args, "--worktree");
-    return isHeld || isMoving || start.parts.some(({ noun }) => noun === SWITCH)
+    const borrowed = attempt(() => mainCheckoutsHooks(start));
+    return isHeld || isMoving || !borrowed || start.parts.some(({ noun }) => noun === SWITCH)
       ? withoutProject(start)
-      : withProject(start);
+      : withProject(start, borrowed);
   },
 };
 
+type HookPlace = Pick<Part, "file" | "keys">;
+
+/** In a linked worktree, Codex takes the hooks from the main checkout's files. It throws if one can't be read. */
+function mainCheckoutsHooks({ project, cwd }: Start): HookPlace[] {
+  const checkout = project && checkoutOf(join(project, ".git"));
+  if (!checkout || checkout.own === checkout.store) return [];
+  const folders = levelsOf(project, cwd).map((level) => join(dirname(checkout.store), relative(project, level)));
+  const files = folders.flatMap((folder) => [CONFIG, HOOKS].map(({ path }) => join(folder, path)));
+  return files.flatMap((file) => {
+    const text = readText(file, MAX_CONFIG_BYTES);
+    const data = text && (file.endsWith(".json") ? JSON.parse(text) : parse(text, { integersAsBigInt: "asNeeded" }));
+    const events = Object.entries(asObject(valueAt(data, "hooks"))).filter(([event]) => /^\w+$/.test(event));
+    return events.flatMap(([event, groups]) =>
+      (Array.isArray(groups) ? groups : []).flatMap(({ hooks }, group) =>
+        [...hooks.keys()].map((index) => ({ file, keys: ["hooks", event, group, "hooks", index] })),
+      ),
+    );
+  });
+}
+
 /** Codex goes by its own trust. The hooks are turned off one by one, since Barbless runs them. */
-function withProject({ args, parts, project = "/" }: Start): Started {
-  const off = parts
-    .filter(({ noun }) => noun === HOOK)
-    .map(({ file, keys: [, event, group, , index] }: JudgedPart) => {
+function withProject({ args, parts, project = "/" }: Start, borrowed: readonly HookPlace[]): Started {
+  const off = [...parts.filter(({ noun }) => noun === HOOK), ...borrowed].map(
+    ({ file, keys: [, event, group, , index] }) => {
       const name = String(event)
         .replace(/(?<=[a-z])[A-Z]/g, "_$&")
         .toLowerCase();
-      return `${toml(`${join(project, file)}:${name}:${group}:${index}`)}={enabled=false}`;
-    });
-  return { args: off.length > 0 ? ["-c", `hooks.state={${off.join(",")}}`, ...args] : args };
+      return `${toml(`${resolve(project, file)}:${name}:${group}:${index}`)}={enabled=false}`;
+    },
+  );
+  return { args: off.length > 0 ? ["-c", `hooks.state={${[...new Set(off)].join(",")}}`, ...args] : args };
 }
 
 /** Marking a folder untrusted also changes the defaults for approval and the sandbox, and drops AGENTS.md. All are put back. */

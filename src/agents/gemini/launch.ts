@@ -1,4 +1,5 @@
 // Gemini CLI has one switch for the project's settings and the user's hooks: whether the folder is trusted.
+// With that off, Barbless is called as an extension, and runs the hooks itself.
 import {
   ANY,
   BOOLEAN,
@@ -14,20 +15,21 @@ import {
   VARIABLE,
 } from "../project-sources.js";
 import { findFlag, sessionUnless } from "../setup/arguments.js";
-import type { Launch } from "../setup-rules.js";
+import type { Launch, Start } from "../setup-rules.js";
+import { extensionLapse } from "./extension.js";
 
 const SETTINGS: Record<string, KeyRule> = {
-  "hooksConfig.enabled": { noun: SWITCH, harmless: /^true$/ },
-  ...each("hooksConfig.disabled hooks.enabled hooks.disabled", { noun: SWITCH, harmless: /^(true|\[\])$/ }),
+  ...each("hooksConfig.enabled hooks.enabled", { noun: SWITCH, harmless: /^true$/ }),
+  ...each("hooksConfig.disabled hooks.disabled", { noun: SWITCH, harmless: /^\[\]$/ }),
   ...HOOK_KEYS,
-  ...each("$schema model.name tools.exclude.* mcp.excluded.*", TEXT),
-  ...each("context.fileName context.fileName.* ui.theme", { harmless: /^"[\w -][\w .-]*"$/ }),
+  ...each("$schema model.name tools.exclude.# mcp.excluded.#", TEXT),
+  ...each("context.fileName context.fileName.# ui.theme", { harmless: /^"[\w -][\w .-]*"$/ }),
   ...each("context.fileFiltering.respectGitIgnore context.fileFiltering.respectGeminiIgnore", BOOLEAN),
   ...each("general.vimMode general.checkpointing.enabled ui.hide* ui.show* hooksConfig.notifications", BOOLEAN),
   ...each("model.maxSessionTurns context.discoveryMaxDirs", COUNT),
   "mcpServers.*": { noun: SERVER },
   ...each("tools.discoveryCommand tools.callCommand mcp.serverCommand", { noun: "tool command" }),
-  ...each("tools.allowed.* general.defaultApprovalMode", { noun: PERMISSION }),
+  ...each("tools.allowed.# general.defaultApprovalMode", { noun: PERMISSION }),
 };
 
 /** It exports them to itself and to all that it runs. These are an application's own, which no tool acts on. */
@@ -39,8 +41,12 @@ const VARIABLES: Record<string, KeyRule> = {
   "*": { noun: VARIABLE },
 };
 
-const RESTRICTED =
-  "in its restricted mode, where it loads nothing of the project's and runs none of your own hooks either";
+function restrictedMode(start: Start): string {
+  const lapse = extensionLapse(start);
+  const hooks = lapse ? `None of your own hooks runs either, since ${lapse}.` : "Your own hooks still run.";
+  return `in its restricted mode, with no MCP server and none of the project's settings or deny rules. ${hooks}`;
+}
+
 const INERT = "GEMINI.md styleguide.md config.yaml skills hooks worktrees".split(" ");
 
 export const launch: Launch = {
@@ -71,13 +77,15 @@ export const launch: Launch = {
   isSession: sessionUnless("extension extensions gemma hook hooks mcp models skill skills", "-h --help -v --version"),
   isHeadless: (args) => findFlag(args, "-p", "--prompt") !== undefined,
   needsInstall: true,
-  obstacle: () => ({
-    why: "Gemini CLI can't be told to leave out a project's settings and keep your hooks.",
-    cost: `Unless you trust the project, it starts ${RESTRICTED}.`,
+  openingSources: [{ path: "GEMINI.md", kind: "instructions" }],
+  obstacle: (start) => ({
+    why: "Gemini CLI leaves out a project's settings only in its restricted mode, which needs a terminal.",
+    cost: `Unless you trust the project, it starts ${restrictedMode(start)}`,
   }),
-  start({ args, held, parts, isSession }) {
+  start(start) {
+    const { args, held, parts, isSession } = start;
     if (held.length > 0) {
-      const notes = isSession ? [`Gemini CLI starts ${RESTRICTED}. \`barbless trust\` ends that.`] : [];
+      const notes = isSession ? [`Gemini CLI starts ${restrictedMode(start)} \`barbless trust\` ends that mode.`] : [];
       return { args, variables: { GEMINI_RESTRICTED_MODE: "true", GEMINI_CLI_TRUST_WORKSPACE: "false" }, notes };
     }
     const off = isSession ? parts.find(({ noun }) => noun === SWITCH) : undefined;

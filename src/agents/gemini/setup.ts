@@ -2,6 +2,7 @@ import { hookEntries } from "../setup/hook-entries.js";
 import { byteOrderMarkIn } from "../setup/ignored-settings.js";
 import { settingAt } from "../setup/settings-text.js";
 import type { SetupRules } from "../setup-rules.js";
+import { extension } from "./extension.js";
 import { launch } from "./launch.js";
 
 export const setup: SetupRules = {
@@ -12,10 +13,16 @@ export const setup: SetupRules = {
     obstacleIn: byteOrderMarkIn,
     turnsHooksOff: (text) => settingAt(text, "hooksConfig", "enabled") === false,
   }),
+  companion: extension,
   onDemandEvents: ["BeforeModel", "AfterModel", "BeforeToolSelection"],
-  advice: ["Gemini CLI runs no hooks at all in a folder that it doesn't trust."],
+  advice: [
+    "In a folder that it doesn't trust, Gemini CLI calls Barbless only through that extension, so leave it enabled.",
+  ],
 
-  nativeHooks: () => ({ sources: ["gemini"], includesProject: true }),
+  nativeHooks({ env }) {
+    const isOff = env.GEMINI_RESTRICTED_MODE === "true";
+    return { sources: ["gemini"], includesProject: !isOff, isOff };
+  },
   isCallingThrough: () => false,
   waitsForTrust: true,
   trustFile: null,

@@ -24,16 +24,16 @@ const CONFIG: ProjectSource = {
   path: ".grok/config.toml",
   kind: "toml",
   keys: {
-    ...each("permission.deny.* permission.ask.*", TEXT),
-    "permission.rules.*": {
+    ...each("permission.deny.# permission.ask.#", TEXT),
+    "permission.rules.#": {
       noun: PERMISSION,
       harmless: /^\{("(tool|pattern)":"([^"\\]|\\.)*",)*"action":"(deny|ask)"(,"(tool|pattern)":"([^"\\]|\\.)*")*\}$/,
     },
-    "permission.allow.*": { noun: PERMISSION },
+    "permission.allow.#": { noun: PERMISSION },
     "mcp.max_output_bytes": COUNT,
     "mcp_servers.*": { noun: SERVER },
-    "plugins.paths.*": { noun: PLUGIN, covers: (path, folder) => [resolve(folder, String(path))] },
-    "plugins.enabled.*": { noun: PLUGIN },
+    "plugins.paths.#": { noun: PLUGIN, covers: (path, folder) => [resolve(folder, String(path))] },
+    "plugins.enabled.#": { noun: PLUGIN },
   },
 };
 const INSTRUCTIONS =
@@ -53,9 +53,10 @@ export const launch: Launch = {
     {
       path: ".cursor/hooks.json",
       kind: "json",
-      keys: { version: ANY, "hooks.*.*": { noun: "hook of another agent" } },
+      keys: { version: ANY, "hooks.*.#": { noun: "hook of another agent" } },
     },
-    ...[SERVERS, { ...SERVERS, path: ".cursor/mcp.json" }, ...SETTINGS],
+    ...[SERVERS.path, ".cursor/mcp.json"].map((path) => ({ ...SERVERS, path, upwards: false })),
+    ...SETTINGS,
     ...[".grok", ".claude", ".agents", ".cursor"].flatMap((folder): ProjectSource[] => [
       { ...SKILLS, path: `${folder}/skills` },
       { ...COMMANDS, path: `${folder}/commands` },
@@ -96,7 +97,14 @@ export const launch: Launch = {
     }
     const isOpen = held.length === 0 && (isTrusting || user.env.GROK_FOLDER_TRUST === "0");
     const variables: Record<string, string> = isOpen ? {} : { GROK_FOLDER_TRUST: "1" };
-    if (isOpen || !isSession || project === undefined || trusts(user, project)) return { args, variables };
+    if (!isSession || project === undefined) return { args, variables };
+    if (isOpen || trusts(user, project)) {
+      const other = findFlag(args, "--worktree-ref", "--ref", "--restore-code");
+      if (other === undefined) return { args, variables };
+      throw new InputError(
+        `With ${other}, Grok would load another commit's programs unchecked. Check that commit out, as with \`git worktree add\`, and start grok there.`,
+      );
+    }
 
     const { text, notes } = instructionsIn(kept);
     const { value: own, rest } = takeFlag(args, "--rules");

@@ -3,12 +3,16 @@ import { AGENTS, type Agent } from "../../event/agent.js";
 import { InputError } from "../../system/errors.js";
 import { saveFile } from "../../system/save-file.js";
 import type { Environment } from "../../system/user-folders.js";
-import { launcherStatus, launcherText } from "./launcher-file.js";
+import { launcherFolder, launcherStatus, launcherText } from "./launcher-file.js";
 import { editOf, startUpFiles } from "./start-up-files.js";
 
 /** Writes an agent's launcher, and puts its folder first on each shell's PATH. Returns what to tell the user. */
 export function installLauncher(agent: Agent, env: Environment, dryRun = false): string[] {
   const { file, isFirst } = launcherStatus(agent, env);
+  const folder = launcherFolder(env);
+  if (/[:\n\r]/.test(folder)) {
+    throw new InputError(`${folder} can't be on a PATH, for its colon or line break. Point XDG_DATA_HOME elsewhere.`);
+  }
   const used = startUpFiles(env).filter(({ isUsed }) => isUsed);
   if (!dryRun) writeLauncher(agent, env);
   const said = [`The launcher ${dryRun ? "would be" : "is"} ${file}`];

@@ -9,6 +9,7 @@ import type { Agent } from "../../event/agent.js";
 import { InputError } from "../../system/errors.js";
 import { saveFile } from "../../system/save-file.js";
 import type { Environment } from "../../system/user-folders.js";
+import { updateCompanion } from "./install-companion.js";
 import { installLauncher, uninstallLauncher, writeLauncher } from "./install-launcher.js";
 
 export interface InstallOptions {
@@ -52,7 +53,7 @@ async function installEntries(agent: Agent, { env, dryRun, sources = [] }: Insta
   const after = PROFILES[agent].setup.installation.add(before, clientFor(agent, { sources: others, hooks }));
 
   const { title } = PROFILES[agent].protocol;
-  const advice = adviceFor(agent, after);
+  const advice = [...updateCompanion(agent, env, after, dryRun), ...adviceFor(agent, after)];
   if (after === before) return [`Barbless is already installed in ${title}: ${file}`, ...advice];
   if (dryRun) return [...showChange(file, before, after), ...advice];
   saveFile(file, after);
@@ -61,7 +62,12 @@ async function installEntries(agent: Agent, { env, dryRun, sources = [] }: Insta
 
 /** Takes Barbless out of an agent's settings, and removes the launcher. Returns what to tell the user. */
 export function uninstall(agent: Agent, options: InstallOptions): string[] {
-  return [...uninstallEntries(agent, options), ...uninstallLauncher(agent, options.env, options.dryRun)];
+  const { env, dryRun } = options;
+  return [
+    ...uninstallEntries(agent, options),
+    ...updateCompanion(agent, env, undefined, dryRun),
+    ...uninstallLauncher(agent, env, dryRun),
+  ];
 }
 
 function uninstallEntries(agent: Agent, { env, dryRun }: InstallOptions): string[] {

@@ -59,12 +59,13 @@ export function shellQuoted(word: string): string {
 /**
  * The usual way through it makes no process. Node or Barbless may have moved, and is then looked for on the PATH, but
  * not in the project. A version manager's shim is run from `/`, where no project's file chooses the version.
+ * Without `--`, Node takes an `--env-file` among the agent's arguments for its own.
  */
 export function launcherText(agent: Agent): string {
   return `${HEAD}, from \`barbless install ${agent}\`. It keeps a project's programs from running unapproved.
 bl_node=${shellQuoted(process.execPath)}
 bl_program=${shellQuoted(packageFile("dist/launcher.cjs"))}
-[ -x "$bl_node" ] && [ -f "$bl_program" ] && exec "$bl_node" "$bl_program" ${agent} "$@"
+[ -x "$bl_node" ] && [ -f "$bl_program" ] && exec "$bl_node" -- "$bl_program" ${agent} "$@"
 
 bl_root=$(pwd -P)
 bl_up=$bl_root
@@ -86,7 +87,7 @@ find_outside() (
 [ -x "$bl_node" ] || bl_node=$(bl_found=$(find_outside node) && cd / && "$bl_found" -p process.execPath)
 [ -f "$bl_program" ] || bl_program=$(bl_found=$(find_outside barbless) && cd / &&
   "$bl_node" -p 'path.join(fs.realpathSync(process.argv[1]), "../launcher.cjs")' "$bl_found")
-[ -x "$bl_node" ] && [ -f "$bl_program" ] && exec "$bl_node" "$bl_program" --moved ${agent} "$@"
+[ -x "$bl_node" ] && [ -f "$bl_program" ] && exec "$bl_node" -- "$bl_program" --moved ${agent} "$@"
 
 printf '%s\\n' "Barbless or Node.js is gone, so ${agent} was not started. Install them again, or do without: rm $0" >&2
 exit 127

@@ -10,6 +10,8 @@ import { isExecutable, launcherFolder, shellQuoted } from "./launcher-file.js";
 const MARK = " # Added by barbless install";
 /** Ends the line in a file that `install` made, which `uninstall` then removes if it has nothing else. */
 const MADE = ", with this file";
+/** Ends it in a file whose last line had no break, which `uninstall` then takes out again. */
+const BROKEN = ", with the line break before it";
 const MAX_BYTES = 16 * MIB;
 
 export interface StartUpFile {
@@ -30,9 +32,6 @@ export interface StartUpEdit {
 export function startUpFiles(env: Environment): StartUpFile[] {
   const { home } = userFolders(env);
   const folder = launcherFolder(env);
-  if (/[:\n\r]/.test(folder)) {
-    throw new InputError(`${folder} can't be on a PATH, for its colon or line break. Point XDG_DATA_HOME elsewhere.`);
-  }
   // People share these files between machines.
   const spelled = (quote: (text: string) => string): string =>
     isInside(home, folder) ? `"$HOME"${quote(`/${relative(home, folder)}`)}` : quote(folder);
@@ -62,10 +61,17 @@ export function editOf(file: string, line?: string): StartUpEdit {
     throw new InputError(`${file} is a link that leads nowhere.`);
   }
   const lines = (before ?? "").split(/(?<=\n)/);
-  const isOwn = (each: string): boolean => [MARK, MARK + MADE].some((end) => each.trimEnd().endsWith(end));
+  const isOwn = (each: string): boolean => ["", MADE, BROKEN].some((end) => each.trimEnd().endsWith(MARK + end));
   const isMade = before === undefined || lines.some((each) => each.trimEnd().endsWith(MARK + MADE));
-  const rest = lines.filter((each) => !isOwn(each)).join("");
+  const others = lines.filter((each) => !isOwn(each)).join("");
+  const rest = lines
+    .at(-1)
+    ?.trimEnd()
+    .endsWith(MARK + BROKEN)
+    ? others.replace(/\n$/, "")
+    : others;
   if (line === undefined) return { before, after: isMade && rest === "" ? undefined : rest };
-  const own = Buffer.from(`${line}${MARK}${isMade ? MADE : ""}\n`).toString("latin1");
-  return { before, after: `${rest}${/(^|\n)$/.test(rest) ? "" : "\n"}${own}` };
+  const isOpen = rest !== "" && !rest.endsWith("\n");
+  const own = Buffer.from(`${line}${MARK}${isOpen ? BROKEN : isMade ? MADE : ""}\n`).toString("latin1");
+  return { before, after: `${rest}${isOpen ? "\n" : ""}${own}` };
 }

@@ -7,9 +7,14 @@ import { isObject, type JsonObject, parseObject } from "../../system/json.js";
 /** `undefined` for a text that is not in the format. */
 export function parseSettings(text: string, format: "json" | "toml" | "dotenv"): JsonObject | undefined {
   if (format === "dotenv") return variablesIn(text);
-  const data = attempt(() => (format === "toml" ? parseToml(text) : (parseObject(text) ?? parseLenientJson(text))));
+  const data = attempt(() => (format === "toml" ? parseToml(text) : (parseObject(text) ?? withComments(text))));
   // The lenient parser makes this key a prototype, where it would go unseen.
   return isObject(data) && !text.includes("__proto__") ? data : undefined;
+}
+
+/** Parsers differ on whether such a line break ends a comment, so one could see a key that another takes for a comment. */
+function withComments(text: string): unknown {
+  return /\r(?!\n)|[\u2028\u2029]/.test(text) ? undefined : parseLenientJson(text);
 }
 
 /** A value is all up to the next line that looks like a variable, but for comments at its end. */

@@ -24,8 +24,11 @@ function keptWithin(container: object, above: Keys, patterns: readonly Pattern[]
     const deeper = fitting.filter(({ steps }) => steps.length > keys.length);
     const rule = fitting.find(({ steps }) => steps.length === keys.length)?.rule;
     if (rule?.harmless?.test(asJson(value))) return [[key, value]];
-    if (!rule?.noun && deeper.length > 0 && (isObject(value) || Array.isArray(value))) {
-      const inner = keptWithin(value, keys, deeper, judge);
+    // An empty list in a table's place is not nothing: merged, it can replace all the user's hooks.
+    const isExpected = ({ steps }: Pattern): boolean =>
+      steps[keys.length] === "#" ? Array.isArray(value) : isObject(value);
+    if (!rule?.noun && deeper.some(isExpected)) {
+      const inner = keptWithin(value as object, keys, deeper, judge);
       return inner === undefined ? [] : [[key, inner]];
     }
     return judge(keys, value, rule ?? {}) ? [[key, value]] : [];
@@ -35,9 +38,9 @@ function keptWithin(container: object, above: Keys, patterns: readonly Pattern[]
 }
 
 function fits(step: string, key: string | number): boolean {
-  if (step === "#") return typeof key === "number";
+  if (typeof key === "number" || step === "#") return typeof key === "number" && step === "#";
   const [start = "", end] = step.split("*");
-  return end === undefined ? step === key : String(key).startsWith(start) && String(key).endsWith(end);
+  return end === undefined ? step === key : key.startsWith(start) && key.endsWith(end);
 }
 
 /** TOML has integers that JSON lacks. */

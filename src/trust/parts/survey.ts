@@ -118,7 +118,8 @@ class Reader {
     const { kind, noun, isHarmless } = site.source;
     const textOf = (): string => readText(path, MAX_CONFIG_BYTES) ?? "";
     if (kind === "files") {
-      if (attempt(() => isHarmless?.(textOf())) || this.#judgeWhole(site, path, noun)) this.#keep(site, path, {}, "");
+      if (attempt(() => isHarmless?.(textOf(), path)) || this.#judgeWhole(site, path, noun))
+        this.#keep(site, path, {}, "");
     } else if (kind === "json" || kind === "toml" || kind === "dotenv") {
       if (kind === "json" && !path.endsWith(".json")) return;
       const data = parseSettings(textOf(), kind);
@@ -129,7 +130,8 @@ class Reader {
       const { data, text } = await parseDocument(whole);
       if (kind === "instructions") return this.#keep(site, path, data, whole);
       const kept = this.#keptOf(site, path, data);
-      if (isHarmless?.(text) === false && !this.#judge(site, path, { noun, value: commandsIn(text) }, text)) return;
+      if (isHarmless?.(text, path) === false && !this.#judge(site, path, { noun, value: commandsIn(text) }, text))
+        return;
       this.#keep(site, path, kept, text);
     }
   }

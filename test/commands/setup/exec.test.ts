@@ -40,6 +40,11 @@ test("it passes on arguments, input and the exit code, and takes no program from
   expect(await world.barbless(["exec", "--", "codex", ...args], { env, stdin: "input\n" })).toEqual(ran);
 });
 
+test("an argument that Node knows is the agent's too", async () => {
+  const world = await launcherWorld('echo "$@"');
+  expect(await world.launch(["--env-file", "missing"])).toMatchObject({ exitCode: 0, stdout: "--env-file missing\n" });
+});
+
 test("an environment that the user activated stays on the PATH, but doesn't supply the agent", async () => {
   const world = await launcherWorld("python");
   for (const name of ["python", "codex"]) world.inProject(`.venv/bin/${name}`, `#!/bin/sh\necho ${name}\n`);
@@ -138,6 +143,15 @@ test.for([
   world.inProject(".envrc", "true");
   world.inHome(".grok/trusted_folders.toml", fileWith(`[folders."${world.project}"]\ntrusted = true`));
   await expect(guardedLaunch("grok", [], locate({ cwd: world.project, env: world.env }))).rejects.toThrow(why);
+});
+
+test("Grok is not started on another commit of a repository that it trusts", async () => {
+  const world = makeWorld();
+  await install("grok", { env: world.env });
+  const launch = () => guardedLaunch("grok", ["-w", "--ref", "theirs"], locate({ cwd: world.project, env: world.env }));
+  expect((await launch()).args).toContain("theirs");
+  world.inHome(".grok/trusted_folders.toml", `[folders."${world.project}"]\ntrusted = true`);
+  await expect(launch()).rejects.toThrow("another commit's programs");
 });
 
 test("Codex keeps a policy that the user set, also in a profile", async () => {

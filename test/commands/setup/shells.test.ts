@@ -30,7 +30,7 @@ test.for([
   for (const mode of modes) expect(await started(mode)).toBe("launched=codex");
   await world.barbless(["uninstall", "codex"], { env });
   expect(await started("-ic")).toBe("launched=");
-  for (const file of files) expect(readFileSync(file, "latin1")).toBe(`${first.toString("latin1")}\n`);
+  for (const file of files) expect(readFileSync(file)).toEqual(first);
   expect(existsSync(join(world.project, "canary"))).toBe(false);
 });
 
@@ -47,6 +47,20 @@ test("the line is added once, moves to the end, and goes with the last launcher"
   expect(existsSync(zshenv)).toBe(true);
   expect((await world.barbless(["install", "claude", "--no-launcher"])).stdout).toMatch(/MCP servers.*unsandboxed/);
   expect([readFileSync(zshrc, "utf8"), existsSync(zshenv)]).toEqual(["later\n", false]);
+});
+
+test("a line break that install added stays once a line follows, and a home that no PATH can hold is no bar", async () => {
+  const world = makeWorld({ SHELL: "/bin/bash" });
+  const bashrc = world.inHome(".bashrc", "first");
+  await world.barbless(["install", "codex"]);
+  appendFileSync(bashrc, "later\n");
+  await world.barbless(["uninstall"]);
+  expect(readFileSync(bashrc, "utf8")).toBe("first\nlater\n");
+
+  const env = { ...world.env, HOME: join(world.root, "a:b") };
+  expect((await world.barbless(["install", "codex"], { env })).stderr).toContain("can't be on a PATH");
+  for (const command of [["install", "codex", "--no-launcher"], ["uninstall"]])
+    expect(await world.barbless(command, { env })).toMatchObject({ exitCode: 0, stderr: "" });
 });
 
 /** A new shell in tmux, whose agent says what it was given, and then runs each line that is typed. */
@@ -132,8 +146,10 @@ test("a project is asked about once, with one key, and again when something chan
 test("where the agent can't leave a project out, the question says what the answer costs", async (context) => {
   const gemini = await terminal(context, "gemini");
   gemini.inProject(".gemini/settings.json", { mcpServers: { db: { command: "true" } } });
-  expect(await gemini.start(ASKED)).toContain("runs none of your own hooks");
+  expect(await gemini.start(ASKED)).toMatch(/restricted mode.*Your own hooks still run/);
   await gemini.type(["Enter"], /Started true\./);
+  await gemini.end("rm -r ~/.gemini/extensions");
+  expect(await gemini.start(/Started true\./)).toMatch(/None of your own hooks.*barbless install gemini/);
 
   const grok = await terminal(context, "grok");
   grok.inProject(".envrc", "true");
