@@ -18,11 +18,18 @@ const VALUES: Record<string, string[]> = {
   restore: ["-s", "--source"],
   clean: ["-e", "--exclude"],
   subtree: ["-P", "--prefix"],
+  stash: ["-m", "--message"],
+  tag: ["-m", "-F", "-u", "--message", "--file"],
+  worktree: ["-b", "-B", "--reason"],
+  grep: ["-e", "-f", "-A", "-B", "-C", "-m"],
+  log: ["-n", "-S", "-G", "-L", "--grep", "--author"],
+  blame: ["-L", "--contents"],
+  config: ["-f", "--file"],
 };
 
 export function asGit({ program, args: all }: ShellCommand): GitCommand | undefined {
-  if (!/^git(?:-|$)/i.test(program)) return undefined;
-  const global = parseFlags(program.length > 3 ? [program.slice(4), ...all] : all, {
+  if (!/^git(?:-|$|\.exe$)/i.test(program)) return undefined;
+  const global = parseFlags(program[3] === "-" ? [program.slice(4), ...all] : all, {
     withValue: GLOBAL_VALUES,
     stopAtOperand: true,
   });

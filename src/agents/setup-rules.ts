@@ -6,6 +6,9 @@ import type { JudgedPart, KeptFile, ProjectSource } from "./project-sources.js";
 /** The launcher sets this to the agent that it starts. */
 export const EXEC_VARIABLE = "BARBLESS_EXEC";
 
+/** Barbless answers an event of such a session with this message, so that `doctor` knows that it has arrived. */
+export const PROBE = { sessionPrefix: "barbless-doctor-", answer: "Barbless: the doctor's event has arrived." };
+
 export interface SetupRules {
   installation: Installation;
   companion?: Companion;
@@ -13,6 +16,8 @@ export interface SetupRules {
   onDemandEvents: readonly string[];
   /** What the user must know or do before it calls Barbless. */
   advice: readonly string[];
+  /** What keeps it from running the installed entries here, although they are sound. */
+  switchesOff(situation: Situation): HooksOff[];
 
   /** The hooks that it runs by itself, without Barbless and without a sandbox. This is asked on each event. */
   nativeHooks(user: AgentUser, project: string | undefined): NativeHooks;
@@ -58,6 +63,8 @@ export interface Installation {
   isLeftover(text: string): boolean;
   /** The events that the text hands to Barbless, as the agent spells them. */
   eventsIn(text: string): string[];
+  /** Each of Barbless's entries, repeated ones too. */
+  placedIn(text: string): PlacedEntry[];
   /** What makes the agent ignore the whole file, as far as is known. The text hands events to Barbless. */
   obstacleIn(text: string): string | undefined;
   turnsHooksOff(text: string): boolean;
@@ -68,6 +75,39 @@ export interface Companion {
   folder: string;
   /** Its files by their paths, for the text of the installation's file. */
   filesFor(installed: string): Record<string, string>;
+}
+
+export interface PlacedEntry {
+  /** As the agent spells it. */
+  event: string;
+  /** The line that a shell would run to hand the event over. */
+  command: string;
+  handler: JsonObject;
+  matcher?: unknown;
+  /** Its group's place in the event's list, and its own in the group. */
+  group: number;
+  index: number;
+}
+
+/** How an agent would start in some folder, by its plain name. */
+export interface Situation {
+  user: AgentUser;
+  /** A real path. */
+  cwd: string;
+  /** The installation's file, and what is in it. */
+  file: string;
+  entries: readonly PlacedEntry[];
+  /** Whether the launcher keeps some of the project from it. */
+  isHeld: boolean;
+}
+
+export interface HooksOff {
+  problem: string;
+  cure: string;
+  /** Whether the other hooks in its settings are surely off too. */
+  stopsAll?: boolean;
+  /** Present if it stops only the entries for these, as the agent spells them. */
+  events?: readonly string[];
 }
 
 export interface NativeHooks {

@@ -12,7 +12,14 @@ export interface Jail {
   fileBytes: number;
   processes: number;
   tmpBytes: number;
+  /** Of all the processes of one run, and of all the files that they write. */
+  allMemoryBytes: number;
+  allFileBytes: number;
 }
+
+/** What the review of a jailed command offers it, beyond the jail's usual powers. */
+export const JAIL_OFFERS = ["write", "packages", "transcript"] as const;
+export type JailOffer = (typeof JAIL_OFFERS)[number];
 
 /** What a hook may do, and how it is held. `src/trust/policy.ts` decides it, and all other code only follows it. */
 export interface Policy {
@@ -24,6 +31,8 @@ export interface Policy {
   answers: "any" | "granted" | "objections";
   /** Where its command runs, and each program that it starts. Absent: free. */
   jail?: Jail;
+  /** The offers that the user accepted with its approval. Absent if it has none. */
+  accepted?: readonly string[];
   /**
    * It was approved, if at all, as a part of the project. So its code must lie there, its command runs in the root
    * exactly as it was read, and the project's tools come before the user's.

@@ -4,6 +4,7 @@ import { settingAt } from "../setup/settings-text.js";
 import type { SetupRules } from "../setup-rules.js";
 import { extension } from "./extension.js";
 import { launch } from "./launch.js";
+import { switchesOff } from "./switches.js";
 
 export const setup: SetupRules = {
   installation: hookEntries({
@@ -18,6 +19,7 @@ export const setup: SetupRules = {
   advice: [
     "In a folder that it doesn't trust, Gemini CLI calls Barbless only through that extension, so leave it enabled.",
   ],
+  switchesOff,
 
   nativeHooks({ env }) {
     const isOff = env.GEMINI_RESTRICTED_MODE === "true";
