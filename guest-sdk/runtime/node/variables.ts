@@ -1,10 +1,10 @@
-import script from "barbless:hook/script@1.0.0";
+import script from "barbless:hook/script@1.1.0";
 import { dependsOnCall } from "../build-time.js";
 import { isInCall } from "../call.js";
 import { variables } from "../environment.js";
 import { witString } from "../wit.js";
 
-const MAX_REPORTED = 50;
+const MAX_REPORTED = 200;
 
 const unset = new Set<string>();
 /** The names that the script has set or removed. A child process sees none of that. */
