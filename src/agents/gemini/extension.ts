@@ -6,7 +6,7 @@ import { attempt } from "../../system/errors.js";
 import { readText } from "../../system/read-file.js";
 import { findFlag } from "../setup/arguments.js";
 import { entriesIn } from "../setup/settings-text.js";
-import type { Companion, Start } from "../setup-rules.js";
+import type { AgentUser, Companion, Start } from "../setup-rules.js";
 
 export const extension: Companion = {
   folder: "extensions/barbless",
@@ -23,8 +23,12 @@ export const extension: Companion = {
 export function extensionLapse({ user, args, installed }: Start): string | undefined {
   const flag = findFlag(args, "-e", "--extensions");
   if (flag && !args.some((arg) => /(^|[=,])barbless(,|$)/.test(arg))) return `${flag} doesn't name barbless`;
-  const isCurrent = Object.entries(extension.filesFor(installed)).every(
+  return hasExtension(user, installed) ? undefined : "`barbless install gemini` has yet to write its extension";
+}
+
+/** Whether the extension is there, with the entries of the installed text. */
+export function hasExtension(user: AgentUser, installed: string): boolean {
+  return Object.entries(extension.filesFor(installed)).every(
     ([path, text]) => attempt(() => readText(join(user.folder, extension.folder, path), MAX_CONFIG_BYTES)) === text,
   );
-  return isCurrent ? undefined : "`barbless install gemini` has yet to write its extension";
 }

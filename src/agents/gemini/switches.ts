@@ -1,9 +1,13 @@
 import { dirname, join } from "node:path";
 import { isInside } from "../../../patterns/paths.js";
+import { MAX_CONFIG_BYTES } from "../../event/limits.js";
+import { attempt } from "../../system/errors.js";
 import { asObject, isObject } from "../../system/json.js";
 import { realPath } from "../../system/project.js";
+import { readText } from "../../system/read-file.js";
 import { type Layer, lastIfOff, layersOf, settingsIn, turnedOffBy } from "../setup/layers.js";
 import type { HooksOff, Situation } from "../setup-rules.js";
+import { hasExtension } from "./extension.js";
 
 const SYSTEM = process.platform === "darwin" ? "/Library/Application Support/GeminiCli" : "/etc/gemini-cli";
 
@@ -22,12 +26,24 @@ export function switchesOff(situation: Situation): HooksOff[] {
     ...lastIfOff(layers, false, "hooksConfig.enabled").map((setting) => turnedOffBy(setting)),
     ...disabled,
     ...containerIn(situation, layers),
-    ...(distrust ? [distrust] : []),
+    ...(distrust && !isHeardByExtension(situation)
+      ? [
+          {
+            ...distrust,
+            cure: `Run \`barbless install gemini\`, whose extension works there too. Or: ${distrust.cure}`,
+          },
+        ]
+      : []),
   ];
 }
 
+function isHeardByExtension({ user, file }: Situation): boolean {
+  return attempt(() => hasExtension(user, readText(file, MAX_CONFIG_BYTES))) === true;
+}
+
 const RESTRICTED: HooksOff = {
-  problem: "You have not trusted all of this project, so it starts in its restricted mode, where no hook runs.",
+  problem:
+    "You have not trusted all of this project, so it starts in its restricted mode, where the hooks of its settings don't run.",
   cure: "Review the project with `barbless trust`.",
   stopsAll: true,
 };
@@ -62,7 +78,7 @@ function distrustIn({ user: { env, folder }, cwd }: Situation, layers: readonly 
       .sort(([a], [b]) => b.length - a.length)[0] ?? [];
   if (level === "TRUST_FOLDER" || level === "TRUST_PARENT") return undefined;
   return {
-    problem: "It doesn't trust this folder, and so runs no hooks here.",
+    problem: "It doesn't trust this folder, and so runs no hooks of its settings here.",
     cure: "Start gemini here, and trust the folder when it asks, or with /permissions.",
     stopsAll: level === "DO_NOT_TRUST",
   };

@@ -68,9 +68,22 @@ const BREAKS = [
   ["gemini", GEMINI, set({ hooksConfig: { enabled: false } }), /hooksConfig.enabled in/],
   ["gemini", GEMINI, set({ hooksConfig: { disabled: ["barbless"] } }), /hooksConfig.disabled in/],
   ["gemini", GEMINI, set({ tools: { sandbox: "docker" } }), /tools.sandbox in .* container/],
-  ["gemini", ".gemini/trustedFolders.json", () => "{}", /doesn't trust this folder/],
-  ["gemini", "../project/.gemini/settings.json", () => '{"mcpServers": {"a": {}}}', /restricted mode/],
 ] as const;
+
+test("in a folder that Gemini CLI doesn't trust, its extension protects the user", async () => {
+  const world = await patient("gemini");
+  const extension = join(world.home, ".gemini/extensions/barbless");
+  for (const [path, text, said] of [
+    [".gemini/trustedFolders.json", "{}", /doesn't trust this folder.*barbless install gemini/],
+    ["../project/.gemini/settings.json", '{"mcpServers": {"a": {}}}', /restricted mode.*barbless install gemini/],
+  ] as const) {
+    writeFile(join(world.home, path), text);
+    expect((await world.doctor()).faults).toBe("");
+    rmSync(extension, { recursive: true });
+    expect((await world.doctor()).faults).toMatch(said);
+    await install("gemini", { env: world.env });
+  }
+});
 
 test("a sound install passes, each break is caught, and --fix mends only paths and entries", async () => {
   const world = await patient("claude", "grok", "gemini");
