@@ -38,7 +38,8 @@ export function switchesOff(situation: Situation): HooksOff[] {
 }
 
 function isHeardByExtension({ user, file }: Situation): boolean {
-  return attempt(() => hasExtension(user, readText(file, MAX_CONFIG_BYTES))) === true;
+  const installed = attempt(() => readText(file, MAX_CONFIG_BYTES));
+  return installed !== undefined && attempt(() => hasExtension(user, installed)) === true;
 }
 
 const RESTRICTED: HooksOff = {
