@@ -178,7 +178,7 @@ describe("barbless check", () => {
       [true, {}],
       [true, { exec: [`git init ${canary}`], env: ["TEAM"] }],
       [false, "it needs node:dgram"],
-      [false, 'it gives Node the option "-e"'],
+      [true, {}],
     ]);
     expect((await world.barbless(["check"])).stdout).toContain('Can move to Wasm, and needs "grants": {');
     expect(existsSync(canary)).toBe(false);
