@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { isInside } from "../../../../patterns/paths.js";
 import { HostError } from "../../../event/host-error.js";
-import { checkoutOf, isAcknowledged } from "../../../system/git-folders.js";
+import { worktreeAround } from "../../../system/git-folders.js";
 import { plainLine } from "../../../system/plain-text.js";
 import { findProject } from "../../../system/project.js";
 import type { CapabilityScope } from "../scope.js";
@@ -24,7 +24,7 @@ export function placeOf(cwd: string, { project, folders }: CapabilityScope): Git
   };
   const root = rootAround(cwd);
   const own = project && rootAround(project);
-  const isWorktree = root && own && root !== own && storeOf(root) !== undefined && storeOf(root) === storeOf(own);
+  const isWorktree = root && own && worktreeAround(root, own) === root;
   const bounds = project && isInside(project, cwd) ? project : isWorktree ? root : undefined;
   // Hooks go to the top of the repository first, which may lie above the workspace.
   if (!bounds && project && cwd === own) return { cwd, root, bounds: project };
@@ -35,11 +35,6 @@ export function placeOf(cwd: string, { project, folders }: CapabilityScope): Git
     );
   }
   return { cwd, root, bounds };
-}
-
-function storeOf(tree: string): string | undefined {
-  const checkout = checkoutOf(join(tree, ".git"));
-  return checkout && (checkout.store === join(tree, ".git") || isAcknowledged(checkout)) ? checkout.store : undefined;
 }
 
 /** Git takes any folder with these files for a repository, and such a folder can be committed. */
