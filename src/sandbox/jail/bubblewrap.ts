@@ -11,7 +11,7 @@ import { faultOf, type JailFault, knowsOverlays } from "./diagnosis.js";
 import type { Unavailable } from "./index.js";
 import { type Sockets, systemCallFilter } from "./seccomp.js";
 import { STAGES } from "./stage.js";
-import { systemMounts } from "./system-mounts.js";
+import { systemMounts, TOOLS_PATH } from "./system-mounts.js";
 
 export interface Bubblewrap {
   path: string;
@@ -67,7 +67,7 @@ async function locate(env: Environment, project: string, folders: UserFolders): 
   };
   const path = find("bwrap", searchPath(env));
   if (!path) return { problem: "The jail needs bubblewrap (bwrap), which is not on PATH.", cure: "Install it." };
-  const prlimit = find("prlimit", ["/usr/bin", "/bin", "/run/current-system/sw/bin"]);
+  const prlimit = find("prlimit", TOOLS_PATH.split(":"));
   if (!prlimit) return { problem: "The jail needs prlimit.", cure: "Install util-linux." };
   if (!attempt(() => accessSync(STAGES, constants.W_OK) ?? true)) {
     return { problem: `The jail needs to write in ${STAGES}.`, cure: "Mount a tmpfs there." };

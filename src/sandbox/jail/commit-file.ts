@@ -13,6 +13,7 @@ import { MIB } from "../../system/units.js";
 import { DRAFT_NAME, newDraftName } from "../host/files/draft.js";
 import { atEntry, inFolder } from "../host/files/host-paths.js";
 import { mergeEdits } from "./merge-edits.js";
+import { TOOLS_PATH } from "./system-mounts.js";
 
 /** `merged`: the file had changed, and holds both changes. `why` is a clause, such as "the disk is full". */
 export type Commit = { result: "written" | "merged" } | { result: "dropped"; why: string };
@@ -136,7 +137,7 @@ async function replace(path: string, current: Version, content: Buffer): Promise
     await draft.chmod(Number(mode));
     await draft.sync();
     const naming = spawnSync("/bin/sh", ["-c", NAME_DRAFT, name], {
-      env: { PATH: "/usr/bin:/bin:/run/current-system/sw/bin" },
+      env: { PATH: TOOLS_PATH },
       stdio: ["ignore", "ignore", "pipe", current.fd, draft.fd, folder],
     });
     if (naming.status !== 0) throw naming.error ?? new Error(`its draft could not be saved (${naming.stderr})`);

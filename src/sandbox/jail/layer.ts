@@ -11,6 +11,7 @@ import { attempt } from "../../system/errors.js";
 import { replaceFile } from "../../system/replace-file.js";
 import { newDraftName } from "../host/files/draft.js";
 import { type Area, type Change, isOldFolder, makeOldFolder } from "./stage.js";
+import { TOOLS_PATH } from "./system-mounts.js";
 import { inTurn } from "./turns.js";
 
 const LOCK_WAIT_MS = 5_000;
@@ -181,7 +182,7 @@ function keepOne({ area, path, kind, source, stats }: Change, sinceMs: number, r
 
 /** To an overlay, this device means that there is no file. Node can't make one, so all are links to the first. */
 function removalMark(path: string): string {
-  const env = { PATH: "/usr/bin:/bin:/run/current-system/sw/bin" };
+  const env = { PATH: TOOLS_PATH };
   if (!fs.existsSync(path)) execFileSync("mknod", [path, "c", "0", "0"], { env, stdio: "pipe" });
   return path;
 }

@@ -10,6 +10,7 @@ import { type Bubblewrap, bubblewrapArgs } from "./bubblewrap.js";
 import { meter } from "./meter.js";
 import type { Sockets } from "./seccomp.js";
 import type { Stage } from "./stage.js";
+import { TOOLS_PATH } from "./system-mounts.js";
 
 const O_CLOEXEC = 0o2000000;
 const STATUS_DESCRIPTOR = 7;
@@ -26,7 +27,7 @@ const report = Buffer.alloc(REPORT_BYTES);
 const FIRST_PROCESS = `
 exec 3>&2 2>/dev/null
 (exec "$@" 2>&3 3>&- 8>&-)
-status=$? PATH=/usr/bin:/bin:/run/current-system/sw/bin
+status=$? PATH=${TOOLS_PATH}
 exec >&8 3>&-
 [ $$ = 1 ] || exit $status
 for _ in 1 2 3 4 5 6 7 8 9 10; do

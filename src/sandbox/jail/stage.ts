@@ -5,6 +5,7 @@ import * as fs from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { isInside } from "../../../patterns/paths.js";
 import { attempt } from "../../system/errors.js";
+import { TOOLS_PATH } from "./system-mounts.js";
 
 /** A folder that the program can write in. It shows the stage over `shelf` over `base`. */
 export interface Area {
@@ -188,7 +189,7 @@ export function removeTree(folder: string): void {
   try {
     fs.rmSync(folder, { recursive: true, force: true });
   } catch {
-    const env = { PATH: "/usr/bin:/bin:/run/current-system/sw/bin" };
+    const env = { PATH: TOOLS_PATH };
     spawnSync("/bin/sh", ["-c", 'chmod -R u+rwx "$0"; rm -rf "$0"', folder], { env, stdio: "ignore" });
   }
 }

@@ -6,6 +6,8 @@ import { stampOf } from "../../system/file-stamps.js";
 import type { UserFolders } from "../../system/user-folders.js";
 import { GUEST_HOME } from "../guest-call.js";
 
+/** Where the jail finds the standard tools that it uses itself. */
+export const TOOLS_PATH: string = "/usr/bin:/bin:/run/current-system/sw/bin";
 const SYSTEM = ["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store", "/run/current-system"];
 /** The rest of /etc stays out: it holds registries' tokens and, for root, every key. */
 const ETC =
