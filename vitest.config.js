@@ -9,15 +9,15 @@ const SYSTEM = [
   "agents/grok-trust",
   "commands/publishing/{add,registry,downloads}",
   "commands/authoring/test-command",
-  "commands/setup/shells",
+  "commands/setup/{shells,doctor}",
   "docs/pages",
   "package/installed",
   "runners/command/{everyday-hooks,faults}",
   "runners/http/http",
-  "sandbox/capabilities/{exec,git,useful-hook}",
+  "sandbox/capabilities/{exec,git,git-questions,useful-hook}",
   "sandbox/host/files/rewrites",
   "sandbox/jail/**/*",
-  "toolchain/{node-scripts,moved-scripts,typed-builds}",
+  "toolchain/{node-scripts,moved-scripts,unapproved-scripts,build-ahead,typed-builds}",
   "trust/{granted,untrusted}",
 ];
 

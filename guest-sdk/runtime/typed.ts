@@ -1,4 +1,4 @@
-import call from "barbless:hook/call@1.0.0";
+import call from "barbless:hook/call@1.1.0";
 import { defineHook } from "../define-hook.js";
 import type { EveryField } from "../shapes.js";
 import type { Verdict } from "../verdicts.js";
@@ -78,7 +78,12 @@ function topLevelOf(program: Program): () => Handlers {
     return module;
   };
   // The top level runs in the build, and a built hook may lie anywhere.
-  const locate = (name: string) => ({ dirname: "/", filename: `/${name}`, meta: { url: `file:///${name}` } });
+  const locate = (name: string) => ({
+    dirname: "/",
+    filename: `/${name}`,
+    meta: { url: `file:///${name}` },
+    parent: {},
+  });
   const scope = scopeOf(
     program,
     locate,

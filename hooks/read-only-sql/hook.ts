@@ -1,10 +1,12 @@
 import { defineHook, type ShellCommand, type Tool } from "barbless/guest";
 import { fitsWildcard } from "../../patterns/wildcard.js";
 import { Allowance } from "../shared/allowance.js";
-import { forEachCommand, unreadable } from "../shared/commands.js";
+import { forEachCommand, mayName } from "../shared/commands.js";
 import { choice, guard, list, type Settings } from "../shared/config.js";
-import { brief, Objections } from "../shared/objections.js";
-import { clientRun, inContainer, isClient, WRITING_TOOLS } from "./clients.js";
+import { brief } from "../shared/objections.js";
+import { Ruling, rulesSetting } from "../shared/rules.js";
+import { clientRun, isClient, NAMES, WRITING_TOOLS } from "./clients.js";
+import { RULES } from "./rules.js";
 import { type Dialect, findWrite } from "./sql.js";
 
 const FIELDS = {
@@ -12,14 +14,11 @@ const FIELDS = {
   unclear: choice("ask", "deny", "pass"),
   writable: list("*test.db"),
   mcpServers: list("warehouse"),
+  rules: rulesSetting(Object.values(RULES)),
 };
 
 const DATABASE_NAME =
   /sql|postgres|maria|supabase|neon|snowflake|bigquery|redshift|clickhouse|duckdb|database|(?:^|[_-])(?:db|pg)(?:$|[_-])/i;
-const SHELL = /^(?:ba|z|da)?sh$/;
-const SSH_VALUES = /^-[bcDEeFIiJLlmOopQRSWw]$/;
-/** Each inner line has the parser's whole budget. */
-const MAX_INNER_LINES = 2;
 
 export default defineHook({
   preToolUse: ({ tool, config }) =>
@@ -27,21 +26,22 @@ export default defineHook({
       const review = new Review(settings);
       if (tool.kind === "shell") review.line(tool.command);
       else if (tool.kind === "mcp") review.mcp(tool);
-      return review.objections.verdict;
+      return review.ruling.verdict;
     }),
 });
 
 class Review {
-  readonly objections = new Objections();
+  readonly ruling: Ruling;
   readonly #settings: Settings<typeof FIELDS>;
   readonly #allowance = new Allowance();
-  #innerLines = 0;
 
   constructor(settings: Settings<typeof FIELDS>) {
+    this.ruling = new Ruling(settings.rules);
     this.#settings = settings;
   }
 
   line(line: string): void {
+    if (!mayName(line, NAMES)) return;
     const problem = forEachCommand(line, this.#allowance, (command) => this.#command(command));
     if (problem) this.#unread(problem);
   }
@@ -66,16 +66,9 @@ class Review {
     if (!finished) this.#unread("it is too long");
   }
 
-  #command(outer: ShellCommand): void {
-    const command =
-      inContainer(outer, (name) => isClient(name) || WRITING_TOOLS.test(name) || SHELL.test(name)) ?? outer;
+  #command(command: ShellCommand): void {
     const { program, args } = command;
-    if (program === "ssh") {
-      const host = args.findIndex((arg, index) => arg[0] !== "-" && !SSH_VALUES.test(args[index - 1] ?? ""));
-      this.#innerLine(args.slice(host + 1).join(" "), command);
-    } else if (command !== outer && SHELL.test(program))
-      this.#innerLine(args[args.findIndex((arg) => /^-\w*c$/.test(arg)) + 1] ?? "", command);
-    else if (WRITING_TOOLS.test(program)) {
+    if (WRITING_TOOLS.test(program)) {
       if (!this.#isWritable(args) && !args.some((arg) => /^(?:--help|--version|--list|-l)$/.test(arg)))
         this.#writes(program);
     } else if (isClient(program)) {
@@ -86,17 +79,6 @@ class Review {
       if (run.unseen) this.#unclear(run.unseen);
       for (const sql of run.scripts) this.#script(sql, run.dialect);
     }
-  }
-
-  /** A line for a shell on another machine or in a container. */
-  #innerLine(line: string, { input, pipedFrom, redirects }: ShellCommand): void {
-    this.#allowance.spend(line.length + (input?.length ?? 0));
-    const text = line || (input ?? "");
-    if (!/sql|pgcli|mycli|maria|duckdb|dropdb|createdb|(?:drop|create)user|pg_restore/.test(text)) return;
-    if (line && (pipedFrom.length > 0 || redirects.some(({ operator }) => operator[0] === "<")))
-      this.#unclear("SQL from its input");
-    if (++this.#innerLines > MAX_INNER_LINES) this.#unread("it runs too many remote commands");
-    else this.line(text);
   }
 
   #script(sql: string, dialect: Dialect): void {
@@ -116,20 +98,20 @@ class Review {
   }
 
   #writes(what: string): void {
-    this.objections.add(
-      this.#settings.decision,
-      `Databases are read-only here, and ${brief(what, 40)} may change one. Give the user the statement to run.`,
-    );
+    this.ruling.object(RULES.write, `Databases are read-only here, and ${brief(what, 40)}`, {
+      decision: this.#settings.decision,
+    });
   }
 
   #unclear(what: string): void {
-    this.objections.add(
-      this.#settings.unclear,
-      `Databases are read-only here, and read-only-sql can't judge ${brief(what)}. Write the query out in full.`,
-    );
+    const harm = `can't judge ${brief(what)}`;
+    this.ruling.object(RULES.unclear, "Databases are read-only here, and read-only-sql", {
+      harm,
+      decision: this.#settings.unclear,
+    });
   }
 
   #unread(problem: string): void {
-    this.objections.add(this.#settings.unclear, unreadable("read-only-sql", problem));
+    this.ruling.unread(RULES.unreadable, "read-only-sql", problem, this.#settings.unclear);
   }
 }

@@ -1,7 +1,7 @@
 // Some agents type into a running program with no event, so no guard hears what a waiting shell is told to do.
 import { parseFlags, type ShellCommand } from "barbless/guest";
 import { AGENT_FILES } from "../../patterns/agent-files.generated.js";
-import type { Report } from "./rules.js";
+import { LINES, type Report } from "./rules.js";
 
 interface Prompt {
   programs: RegExp;
@@ -33,16 +33,18 @@ const PROMPTS: readonly Prompt[] = [
   { programs: /^redis-cli$/, ends: "-v --scan --stat --bigkeys --eval", withValue: "-a -h -n -p -u" },
 ];
 
+/** One test for most commands, in place of one for each row. */
+const MAY_WAIT = new RegExp(
+  `${PROMPTS.map(({ programs }) => programs.source).join("|")}|^(?:sudo|doas|docker|podman|kubectl|oc|bun|rails|hardhat|poetry|pipenv)$`,
+);
 const TERMINAL = /^(?:-|\/dev\/(?:stdin|tty|fd\/0))$/;
 const OWN_PROMPT = /^(?:(?:deno|bun) repl|(?:rails|hardhat) c(?:onsole)?|(?:poetry|pipenv) shell|node inspect)$/;
 const PYTHON_PROMPT = /^-m ?(?:code|pdb|asyncio|IPython)\b|\bmanage\.py (?:db)?shell$/;
 
-export function checkInteractive(command: ShellCommand, agent: string, report: Report): void {
-  if (!AGENT_FILES.typingUnseen.includes(agent) || !waitsForOrders(command) || !readsTerminal(command)) return;
-  report(
-    "interactive",
-    "would wait for input, which this agent types with no guard seeing it. Give it its work on the command line",
-  );
+export function checkInteractive(command: ShellCommand, agent: () => string, report: Report): void {
+  if (MAY_WAIT.test(command.program) && waitsForOrders(command) && readsTerminal(command)) {
+    if (AGENT_FILES.typingUnseen.includes(agent())) report(LINES.interactive);
+  }
 }
 
 function waitsForOrders({ program, args }: ShellCommand): boolean {

@@ -2,10 +2,12 @@ import type { MessagePort } from "node:worker_threads";
 import { Piscina } from "piscina";
 import { HostError } from "../../event/host-error.js";
 import { messageOf } from "../../system/errors.js";
+import { isObject } from "../../system/json.js";
 import { packageFile } from "../../system/package-files.js";
-import { MAX_TIMER_MS } from "../../system/units.js";
+import { MAX_TIMER_MS, MIB } from "../../system/units.js";
 import { serve } from "../capabilities/index.js";
 import type { CapabilityScope } from "../capabilities/scope.js";
+import { packTexts } from "../large-texts.js";
 import {
   CELL,
   CELL_COUNT,
@@ -29,6 +31,8 @@ export interface Job {
 
 /** How long past its deadline a guest may be stuck outside metered code before its worker is ended. */
 const GRACE_MS = 1_000;
+/** A text of this many characters leaves several copies of itself in a worker. */
+const LARGE_TEXT = 2 * MIB;
 
 /**
  * One worker, running one task at a time. Each has a Piscina of its own, because the lane must know which thread has a
@@ -37,6 +41,8 @@ const GRACE_MS = 1_000;
 export class WorkerThread {
   /** Set when the watchdog has ended this worker. */
   overdue = false;
+  /** Set when it has been given a large text. An idle thread is slow to collect what that took, and keeps a part. */
+  isSwollen = false;
   readonly #cells = new Int32Array(new SharedArrayBuffer(CELL_COUNT * Int32Array.BYTES_PER_ELEMENT));
   readonly #piscina: Piscina<Task, GuestResult[]>;
   #port?: MessagePort;
@@ -67,7 +73,9 @@ export class WorkerThread {
     this.#jobs = jobs;
     Atomics.store(this.#cells, CELL.cancelled, 0);
     try {
-      return await this.#piscina.run(task);
+      if (task.eventBytes < LARGE_TEXT) return await this.#piscina.run(task);
+      const [packed, transferList] = this.#pack(task);
+      return await this.#piscina.run(packed, { transferList });
     } finally {
       this.#jobs = [];
     }
@@ -96,9 +104,16 @@ export class WorkerThread {
     await this.#piscina.destroy();
   }
 
+  #pack<Message extends object>(message: Message): [Message, ArrayBuffer[]] {
+    this.isSwollen = true;
+    const buffers: ArrayBuffer[] = [];
+    return [{ ...packTexts(message, buffers), isPacked: true }, buffers];
+  }
+
   #serve({ index, name, args, remainingMs }: Request, port: MessagePort): void {
     const respond = (response: Response): void => {
-      port.postMessage(response);
+      if ("value" in response && lengthOf(response.value) >= LARGE_TEXT) port.postMessage(...this.#pack(response));
+      else port.postMessage(response);
       Atomics.store(this.#cells, CELL.answered, 1);
       Atomics.notify(this.#cells, CELL.answered);
     };
@@ -136,6 +151,15 @@ export class WorkerThread {
       this.#waiting = undefined;
     }
   }
+}
+
+/** Of the text or the bytes in an answer, or in its fields. */
+function lengthOf(answer: unknown): number {
+  const parts = isObject(answer) ? Object.values(answer) : [answer];
+  return parts.reduce<number>(
+    (sum, part) => sum + (typeof part === "string" || part instanceof Uint8Array ? part.length : 0),
+    0,
+  );
 }
 
 function errorResponse(error: unknown): Response {
