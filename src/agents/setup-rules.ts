@@ -11,6 +11,7 @@ export const PROBE = { sessionPrefix: "barbless-doctor-", answer: "Barbless: the
 
 export interface SetupRules {
   installation: Installation;
+  companion?: Companion;
   /** Events that fire for each piece of streamed text or each model call, or change what it does by having a hook. */
   onDemandEvents: readonly string[];
   /** What the user must know or do before it calls Barbless. */
@@ -24,6 +25,8 @@ export interface SetupRules {
   isCallingThrough(entry: Agent, env: Environment, payload: () => JsonObject): boolean;
   /** Whether a project's hooks always wait until the user trusts the project in it. */
   waitsForTrust: boolean;
+  /** Whether it keeps a hook's approval or its switch by the hook's place in its file. */
+  knowsHooksByPlace?: boolean;
   /** What `barbless trust --import` reads, or `null` to import nothing from it. */
   trustFile: TrustFile | null;
 
@@ -69,6 +72,13 @@ export interface Installation {
   turnsHooksOff(text: string): boolean;
 }
 
+/** A folder of Barbless's own, within the agent's, that repeats the installed entries. */
+export interface Companion {
+  folder: string;
+  /** Its files by their paths, for the text of the installation's file. */
+  filesFor(installed: string): Record<string, string>;
+}
+
 export interface PlacedEntry {
   /** As the agent spells it. */
   event: string;
@@ -107,6 +117,8 @@ export interface NativeHooks {
   sources: readonly Agent[];
   /** Whether it runs the project's part of them too. A question that people answer in order to work at all is no bar. */
   includesProject: boolean;
+  /** Whether it now runs none of them, not even the user's, and so leaves all to Barbless. */
+  isOff?: boolean;
 }
 
 export interface TrustFile {
@@ -142,6 +154,8 @@ export interface Launch {
   isUsersAnswer?(part: JudgedPart): boolean;
   /** Instructions that it would load on reading a file, and doesn't as it was started. */
   lateSources?: readonly ProjectSource[];
+  /** Instructions that it would load at its start, and doesn't while its own hooks are off. */
+  openingSources?: readonly ProjectSource[];
 }
 
 export interface Start {
