@@ -36,7 +36,7 @@ test("the trust table", async () => {
   world.inProject("a.wasm", denying);
   world.inProject("a.js", "");
   world.hooks([
-    wasm("../a.wasm", { grants: { git: true } }),
+    wasm("../a.wasm", { grants: { transcript: true } }),
     command("node a.js"),
     command("true"),
     { type: "http", url: "http://127.0.0.1:1/" },
@@ -44,15 +44,15 @@ test("the trust table", async () => {
   ]);
   const rows = async () =>
     (await world.admitted()).map(({ policy: { standing, grants }, handler, skipped }) =>
-      skipped ? "skipped" : `${standing} ${handler.type}${grants.git ? " +git" : ""}`,
+      skipped ? "skipped" : `${standing} ${handler.type}${grants.transcript ? " +transcript" : ""}`,
     );
   const untrusted = ["untrusted wasm", "untrusted wasm", "skipped", "skipped", "skipped"];
   expect(await rows()).toEqual(untrusted);
   await world.trust(true);
-  expect(await rows()).toEqual(["jailed wasm +git", "jailed command", "jailed command", "skipped", "skipped"]);
+  expect(await rows()).toEqual(["jailed wasm +transcript", "jailed command", "jailed command", "skipped", "skipped"]);
   await world.trust();
   expect(await rows()).toEqual([
-    "trusted wasm +git",
+    "trusted wasm +transcript",
     "trusted command",
     "trusted command",
     "trusted http",
