@@ -14,7 +14,7 @@ const SYSTEM = [
   "package/installed",
   "runners/command/{everyday-hooks,faults}",
   "runners/http/http",
-  "sandbox/capabilities/{exec,git,git-questions,useful-hook}",
+  "sandbox/capabilities/{exec,git,git-escapes,git-questions,useful-hook}",
   "sandbox/host/files/rewrites",
   "sandbox/jail/**/*",
   "toolchain/{node-scripts,moved-scripts,unapproved-scripts,build-ahead,typed-builds}",

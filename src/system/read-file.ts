@@ -1,4 +1,4 @@
-import { closeSync, constants, fstatSync, openSync, readFileSync } from "node:fs";
+import { closeSync, constants, fstatSync, openSync, readFileSync, readSync } from "node:fs";
 import { causeOf, codeOf, InputError } from "./errors.js";
 import { MIB } from "./units.js";
 
@@ -27,4 +27,19 @@ export function readBytes(path: string, maxBytes: number): Buffer | undefined {
 export function readText(path: string, maxBytes: number): string | undefined {
   const bytes = readBytes(path, maxBytes);
   return bytes && new TextDecoder().decode(bytes);
+}
+
+/** Empty if the file can't be read. */
+export function firstLine(path: string): string {
+  const start = Buffer.alloc(256);
+  try {
+    const descriptor = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
+    try {
+      return new TextDecoder().decode(start.subarray(0, readSync(descriptor, start))).split("\n")[0] ?? "";
+    } finally {
+      closeSync(descriptor);
+    }
+  } catch {
+    return "";
+  }
 }

@@ -1,4 +1,4 @@
-import { closeSync, constants, openSync, readSync, realpathSync, statSync } from "node:fs";
+import { realpathSync, statSync } from "node:fs";
 import { basename, join, relative } from "node:path";
 import { holdsSecrets } from "../../patterns/guarded-paths.js";
 import { isInside } from "../../patterns/paths.js";
@@ -7,7 +7,7 @@ import { sha256 } from "../system/digest.js";
 import { attempt } from "../system/errors.js";
 import type { FileStamps } from "../system/file-stamps.js";
 import { plainLine } from "../system/plain-text.js";
-import { readText } from "../system/read-file.js";
+import { firstLine, readText } from "../system/read-file.js";
 import type { ScriptStart } from "../toolchain/records.js";
 import { directWords, type HookPlace, pathIn, type ShellState, shellOf } from "./shell-words.js";
 import { type Around, type NotNodeScript, ThinShell, TOO_LARGE } from "./thin-shell.js";
@@ -181,21 +181,6 @@ function runnerNamedBy(line: string): "node" | "shell" | undefined {
   const [program = "", ...options] = command.slice(npxWordsIn(command));
   if (SHELL.test(basename(program)) && options.length === 0) return "shell";
   return NODE.test(basename(program)) && options.every((option) => HARMLESS_OPTION.test(option)) ? "node" : undefined;
-}
-
-/** Empty if the file can't be read. */
-export function firstLine(path: string): string {
-  const start = Buffer.alloc(256);
-  try {
-    const descriptor = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
-    try {
-      return new TextDecoder().decode(start.subarray(0, readSync(descriptor, start))).split("\n")[0] ?? "";
-    } finally {
-      closeSync(descriptor);
-    }
-  } catch {
-    return "";
-  }
 }
 
 function shown(word: string): string {

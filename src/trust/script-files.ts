@@ -6,10 +6,9 @@ import { readSyntax } from "../../patterns/shell/read-syntax.js";
 import type { SimpleCommand } from "../../patterns/shell/syntax.js";
 import type { CommandHandler, Hook } from "../config/hook.js";
 import { InputError } from "../system/errors.js";
-import { readText } from "../system/read-file.js";
+import { firstLine, readText } from "../system/read-file.js";
 import { MIB } from "../system/units.js";
 import { isFile, nodeImports, nodeModule, pythonImports, pythonModule } from "./local-imports.js";
-import { firstLine } from "./node-script.js";
 import { directWords, type ShellState, shellOf, valueOfWord, wordsOf } from "./shell-words.js";
 
 type Language = "shell" | "python" | "node" | "other";

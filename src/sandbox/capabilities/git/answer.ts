@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { copyFile, mkdtemp, rm, stat, utimes } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import { dirname, join, relative, resolve } from "node:path";
+import { dirname, isAbsolute, join, relative, resolve } from "node:path";
 import { isInside } from "../../../../patterns/paths.js";
 import { type GitQuestion, isCopy } from "../../../event/git-question.js";
 import { refusal } from "../../../event/grants.js";
@@ -14,7 +14,7 @@ import { SecretFinder } from "../../../system/secret-finder.js";
 import { MIB } from "../../../system/units.js";
 import type { CapabilityScope } from "../scope.js";
 import { filtersOff, runGit, SUBMODULES_SHALLOW } from "./inert-git.js";
-import { expectOwnRepository } from "./own-repository.js";
+import { expectOwnIndex, expectOwnRepository } from "./own-repository.js";
 import { type GitPlace, placeOf } from "./place.js";
 
 type Ask = (args: string[]) => Promise<ProgramResult>;
@@ -53,6 +53,7 @@ export async function answerQuestion(
   }
   expectInside(question, place);
   if (root) await expectOwnRepository(root, scope);
+  if (root && READS_TREE.test(command)) await expectOwnIndex(root, scope);
 
   const findsTree = command === "rev-parse" && question.operands.length + question.paths.length === 0;
   const filters = root && READS_TREE.test(command) ? await filtersOff(root, scope) : [];
@@ -61,7 +62,9 @@ export async function answerQuestion(
     if (command === "diff" || command === "show") await expectOnlyCommits(question, ask);
     const shown = await filesShown(question, relative(root ?? cwd, cwd), ask);
     await expectNoSecret(command, shown ?? [], place, scope);
-    const answer = await ask([command, ...(ADDED[command] ?? []), ...args]);
+    // What looks like a copy may be a range, such as `HEAD:a..HEAD`, or a submodule's commit.
+    const noPatch = question.operands.some(isCopy) ? ["--no-patch"] : [];
+    const answer = await ask([command, ...(ADDED[command] ?? []), ...noPatch, ...args]);
     // As a rule it has failed again, and says why in its own words.
     if (shown || answer.stdout === "") return answer;
     throw new HostError(
@@ -92,14 +95,20 @@ function expectInside({ args, operands, paths }: GitQuestion, { cwd, root = cwd 
   const outside = [...operands, ...paths, ...gitPaths].find((word) => {
     const path = resolve(cwd, word);
     const real = path === root ? root : join(destinationOf(dirname(path)), path.slice(dirname(path).length));
+    const isSpeltInside = isAbsolute(word) ? passes(path, root) : !/^\.\.(\/|$)/.test(join(relative(root, cwd), word));
     // The system follows a link before it goes up, and `resolve` doesn't.
-    return !isInside(root, real) || /(^|\/)(?!\.\.?\/)[^/]+\/\.\.(\/|$)/.test(word);
+    return !isSpeltInside || !isInside(root, real) || /(^|\/)(?!\.\.?\/)[^/]+\/\.\.(\/|$)/.test(word);
   });
   if (outside === undefined) return;
   throw new HostError(
     "refused",
     `It may not ask git about ${plainLine(outside, 160)}, outside the repository. No grant allows that.`,
   );
+}
+
+/** To git, a path that leaves the repository and comes back, or enters it below its top, is outside. */
+function passes(path: string, root: string): boolean {
+  return destinationOf(path) === root || (path !== dirname(path) && passes(dirname(path), root));
 }
 
 /** A blob or a tree that is named by its id or by a tag has no path by which to know a secret. */
@@ -109,14 +118,18 @@ async function expectOnlyCommits({ command, operands, paths }: GitQuestion, ask:
     .map((operand) => (isCopy(operand) ? (operand.split(":")[0] as string) : operand))
     .filter(Boolean);
   if (names.length + paths.length === 0) return;
-  const found = await ask(["rev-parse", "--git-dir", "--revs-only", ...names]);
-  const commits = found.stdout
-    .split("\n")
+  // One at a time: after a word that it doesn't know, `rev-parse` takes the rest for paths, where others may not.
+  const found: ProgramResult[] = [];
+  for (const name of names.length > 0 ? names : ["--"]) {
+    found.push(await ask(["rev-parse", "--git-dir", "--revs-only", name]));
+  }
+  const commits = found
+    .flatMap(({ stdout }) => stdout.split("\n"))
     .flatMap((line) => /^\^?([\da-f]{40,64})$/.exec(line)?.[1]?.concat("^{commit}") ?? []);
   // Outside a repository, `git diff` compares any two files.
-  const isSound = succeeded(found)
-    ? commits.length === 0 || succeeded(await ask(["rev-parse", ...commits]))
-    : command === "show" || operands.length + paths.length < 2;
+  const isSound =
+    (found.every(succeeded) || command === "show" || operands.length + paths.length < 2) &&
+    (commits.length === 0 || succeeded(await ask(["rev-parse", ...commits])));
   if (!isSound)
     throw new HostError(
       "refused",
@@ -132,7 +145,7 @@ async function expectNoSecret(
 ): Promise<void> {
   const secrets = new SecretFinder(bounds, { onStep: () => scope.signal.throwIfAborted(), sparesPackages: true });
   for (const name of names) {
-    const path = join(root, name);
+    const path = resolve(root, name);
     if (isInside(bounds, path) && !(await secrets.isSecret(relative(bounds, path)))) continue;
     const why = isInside(bounds, path) ? "may hold secrets" : "is outside the workspace";
     throw new HostError(
@@ -156,12 +169,14 @@ async function filesShown(
   const choice = args.filter((arg) => /^--(cached|staged|merge-base)$/.test(arg));
   const listing = ["--name-only", "-z", "--no-renames", "--no-relative", ...NO_PROGRAMS];
   const limits = [...operands, ...(args.includes("--") ? ["--", ...paths] : [])];
+  // `show` would print a tag's message among the names. `-m` could mean a new merge, with the repository's drivers.
+  const asLog = ["log", "--no-walk", "--no-follow", "--format=", "--diff-merges=separate"];
   const lists = hasHashes
     ? [
         ["diff", ...listing],
         ["diff", "--cached", ...listing],
       ]
-    : [[command, ...listing, ...(command === "show" ? ["--format=", "-m"] : choice), ...limits]];
+    : [[...(command === "show" ? asLog : [command, ...choice]), ...listing, ...limits]];
   const names: string[] = [];
   for (const list of lists) {
     const listed = await ask(list);

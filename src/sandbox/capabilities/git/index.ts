@@ -9,7 +9,7 @@ import { findProject } from "../../../system/project.js";
 import { MAX_PATH_LENGTH } from "../../host/files/limits.js";
 import type { CapabilityScope } from "../scope.js";
 import { filtersOff, git, recordsOf, SUBMODULES_SHALLOW } from "./inert-git.js";
-import { expectOwnRepository } from "./own-repository.js";
+import { expectOwnIndex, expectOwnRepository } from "./own-repository.js";
 
 export async function gitRoot(scope: CapabilityScope): Promise<string | undefined> {
   const { policy, project, folders } = scope;
@@ -33,7 +33,9 @@ export async function gitBranchIn(scope: CapabilityScope, folder: string): Promi
   if (!checkout) return undefined;
   // A `.git` in the project may point at any repository of the user's.
   const isOwn = isInside(root, checkout.store) || checkout.store === checkoutOf(join(root, ".git"))?.store;
-  return isOwn ? branchOf(root, scope, [`--git-dir=${checkout.own}`]) : undefined;
+  if (!isOwn) return undefined;
+  if (tree !== root) await expectOwnRepository(tree, scope);
+  return branchOf(root, scope, [`--git-dir=${checkout.own}`]);
 }
 
 async function branchOf(root: string, scope: CapabilityScope, options: string[] = []): Promise<string | undefined> {
@@ -45,6 +47,7 @@ async function branchOf(root: string, scope: CapabilityScope, options: string[] 
 export async function gitStatus(scope: CapabilityScope): Promise<FileStatus[]> {
   const root = await gitRoot(scope);
   if (!root) return [];
+  await expectOwnIndex(root, scope);
   const args = ["status", "--porcelain=v1", "-z", "--untracked-files=all", SUBMODULES_SHALLOW];
   const records = recordsOf(await git([...(await filtersOff(root, scope)), ...args], root, scope)).values();
   const files: FileStatus[] = [];

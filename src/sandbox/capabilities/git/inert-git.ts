@@ -22,7 +22,7 @@ const INERT = [
   "--no-optional-locks",
   ...[
     ...["core.fsmonitor=", "core.hooksPath=/dev/null", "safe.bareRepository=explicit", "core.splitIndex=false"],
-    ...["diff.submodule=short", "status.submoduleSummary=false", "log.showSignature=false"],
+    ...["diff.submodule=short", "status.submoduleSummary=false", "log.showSignature=false", "core.disambiguate=none"],
     ...["gpg", "gpg.x509", "gpg.ssh"].map((section) => `${section}.program=/dev/null`),
   ].flatMap((line) => ["-c", line]),
 ];
