@@ -119,3 +119,15 @@ test("a repository inside the project doesn't tell the branch of one outside", a
   link(world.inHome("other/HEAD", `ref: refs/heads/${CANARY}\n`), "inner/.git/refs/heads/main");
   expect(await gitBranchIn(scope, "inner").catch(String)).toContain("leads out");
 });
+
+test("nor does a submodule's patch show a file outside as its commit", async () => {
+  const { world, git, ask, link } = repository();
+  const token = "5ec2e7".repeat(7).slice(0, 40);
+  git("init", "-b", "main", "inner");
+  git("update-index", "--add", "--cacheinfo", `160000,${git("rev-parse", "HEAD").trim()},inner`);
+  world.inProject("inner/.git/refs/heads/main", `${"1".repeat(40)}\n`);
+  expect(await ask("diff")).toContain("+Subproject commit 1111");
+  rmSync(join(world.project, "inner/.git/refs/heads/main"));
+  link(world.inHome("token", `${token}\n`), "inner/.git/refs/heads/main");
+  expect(await ask("diff")).toContain("leads out");
+});

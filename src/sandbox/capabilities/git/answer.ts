@@ -146,6 +146,9 @@ async function expectNoSecret(
   const secrets = new SecretFinder(bounds, { onStep: () => scope.signal.throwIfAborted(), sparesPackages: true });
   for (const name of names) {
     const path = resolve(root, name);
+    // A submodule's patch shows whatever its HEAD leads to.
+    if (command === "diff" && isInside(root, path) && existsSync(join(path, ".git")))
+      await expectOwnRepository(path, scope);
     if (isInside(bounds, path) && !(await secrets.isSecret(relative(bounds, path)))) continue;
     const why = isInside(bounds, path) ? "may hold secrets" : "is outside the workspace";
     throw new HostError(
