@@ -22,6 +22,8 @@ export interface ConfigRules {
   /** Whether its config may give an event by the common name. */
   takesCommonEventNames: boolean;
 
+  /** Present if a handler may stand directly in an event's list, with a matcher of its own. */
+  readEntry: ((entry: JsonObject, at: EntrySite) => { matcher: unknown; handler: JsonObject }) | undefined;
   handlerTypes: readonly ("wasm" | "command" | "http" | "prompt" | "agent")[];
   /** Fields of a handler that hold under Barbless, but not when the agent runs the hook itself. */
   ignoredFields: readonly string[];
@@ -34,12 +36,21 @@ export interface ConfigRules {
   nativeName(position: Position, inProject: boolean): string | undefined;
   /** A file in its home folder that lists the native names of hooks that are off. */
   disabledList: string | undefined;
-  /** The setting in `data` that turns a hook off. `later` is the next of its files in the same project. */
-  switchIn(data: JsonObject, hook: SwitchedHook, later: JsonObject | undefined): string | undefined;
+  /** The setting in `data`, from `file`, that turns a hook off. `later` is the next of its files in the same project. */
+  switchIn(data: JsonObject, hook: SwitchedHook, later: JsonObject | undefined, file?: string): string | undefined;
   /** The keys beside `hooks` that `switchIn` reads. */
   switchKeys: readonly string[];
   /** The keys of the user's settings that limit where its http hooks post, and which variables they send. */
   httpPolicy: { urls: string; variables: string } | undefined;
+}
+
+/** `readEntry` gives the matcher and the handler in the common spelling. */
+export interface EntrySite {
+  /** The event's key, as it is written. */
+  key: string;
+  /** That of the config. */
+  folder: string;
+  inProject: boolean;
 }
 
 export interface HookFiles {
@@ -110,6 +121,7 @@ export const USUAL_CONFIG = {
   namesRoot: false,
   takesComments: false,
   takesCommonEventNames: true,
+  readEntry: undefined,
   ignoredFields: [],
   runsInOrder: () => false,
   nativeName: () => undefined,

@@ -41,7 +41,10 @@ function toolSubjects(agent: Agent, tool: ToolCall, caller: Agent): string[] {
   const spelling = spellingOf(PROFILES[caller].protocol, tool.name);
   if (spelling && agent === COMMON) add(spelling.common);
   if (!spelling || agent !== caller) for (const each of kindsOfCall(tool)) add(toolNameIn(agent, each, caller));
-  if (tool.kind === "mcp" && protocol.matchesCommonMcpNames) add(PROFILES[COMMON].protocol.writeMcpName(tool));
+  for (const mcp of tool.kind === "mcp" ? [tool, ...PROFILES[caller].protocol.mcpToolsMeant(tool.name)] : []) {
+    if (agent !== caller) add(protocol.writeMcpName(mcp));
+    if (protocol.matchesCommonMcpNames) add(PROFILES[COMMON].protocol.writeMcpName(mcp));
+  }
   for (const name of [...subjects]) protocol.aliases.get(name)?.forEach(add);
   return subjects;
 }

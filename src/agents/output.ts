@@ -42,6 +42,24 @@ export function haltAsDeny(outcome: Outcome): Outcome {
   return { ...outcome, decision: "deny", reason, halt: undefined, updatedInput: undefined };
 }
 
+/** For an agent that has no way to end its turn. After a tool, the model and the user can only be told. */
+export function withoutHalt(outcome: Outcome, name: string): Outcome {
+  const { halt, context, messages } = outcome;
+  if (halt === undefined) return outcome;
+  if (isStop(name)) return { ...outcome, decision: "pass", halt: undefined, messages: [...messages, halt] };
+  if (["PreToolUse", "PermissionRequest", "UserPromptSubmit"].includes(name)) return haltAsDeny(outcome);
+  if (name !== "PostToolUse") return { ...outcome, halt: undefined };
+  const told = `A hook asks that the turn end here: ${halt}`;
+  return { ...outcome, halt: undefined, context: [...context, told], messages: [...messages, told] };
+}
+
+/** For an agent that would run the tool. */
+export function askAsDeny(outcome: Outcome, title: string): Outcome {
+  if (outcome.decision !== "ask") return outcome;
+  const reason = `${outcome.reason ?? ""}\nA hook wants the user's consent to this call, and ${title} can't ask for it. Ask the user to do this step.`;
+  return { ...outcome, decision: "deny", reason: reason.trim(), updatedInput: undefined };
+}
+
 /** For an agent whose deny after a tool would take the place of the result. */
 export function denyAsFeedback(outcome: Outcome): Outcome {
   if (outcome.decision !== "deny") return outcome;

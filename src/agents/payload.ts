@@ -8,7 +8,9 @@ import { typedEventOf } from "./typed-event.js";
 const written = new WeakMap<Received, Partial<Record<Agent, string>>>();
 
 /** What a hook written for `dialect` gets on stdin: the caller's own JSON if the two are the same. */
-export function payloadFor(dialect: Agent, received: Received): string {
+export function payloadFor(dialect: Agent, received: Received, eventKey?: string): string {
+  const { respell } = PROFILES[dialect].protocol;
+  if (respell && eventKey) return JSON.stringify(respell(JSON.parse(payloadFor(dialect, received)), eventKey));
   const isCaller = dialect === received.event.session.agent;
   if (isCaller && received.text !== undefined) return received.text;
   const texts = written.get(received) ?? {};

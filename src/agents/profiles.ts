@@ -4,12 +4,13 @@ import type { Received } from "../event/event.js";
 import type { Environment } from "../system/user-folders.js";
 import { claude } from "./claude/index.js";
 import { codex } from "./codex/index.js";
+import { copilot } from "./copilot/index.js";
 import { gemini } from "./gemini/index.js";
 import { grok } from "./grok/index.js";
 import type { Profile } from "./profile.js";
 import type { Protocol } from "./protocol.js";
 
-export const PROFILES: Readonly<Record<Agent, Profile>> = { claude, grok, codex, gemini };
+export const PROFILES: Readonly<Record<Agent, Profile>> = { claude, grok, codex, gemini, copilot };
 
 /**
  * The agent whose spelling of events and tools is the common one. Barbless's own config files follow its rules, and it

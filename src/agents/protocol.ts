@@ -34,6 +34,8 @@ export interface Protocol {
   readFields(payload: JsonObject, name: string): JsonObject;
   /** The way back, for an event from another agent. */
   writeFields(fields: JsonObject, received: Received): JsonObject;
+  /** Present if the key under which a hook is declared chooses the form of its payload. */
+  respell: ((payload: JsonObject, eventKey: string) => JsonObject) | undefined;
   /** A copy of a payload, with another input for its tool. */
   withToolInput(payload: JsonObject, input: JsonObject): JsonObject;
   /** Nothing, unless the agent has cut the payload. */
@@ -60,6 +62,8 @@ export interface Protocol {
   /** Whether its matchers also know an MCP tool by the common name. */
   matchesCommonMcpNames: boolean;
   readMcpName(name: string, fields: JsonObject): McpTool | undefined;
+  /** Each tool that a name may stand for, where it doesn't show the end of the server's. Matchers try them all. */
+  mcpToolsMeant(name: string): McpTool[];
   writeMcpName(mcp: McpTool): string;
   readResult(response: unknown, tool: ToolCall): ToolResult;
   writeResult(result: ToolResult, tool: ToolCall): unknown;
@@ -126,6 +130,8 @@ export const USUAL_PROTOCOL = {
   matchSubjects: (value) => [value],
   readFields: (payload) => payload,
   withToolInput: (payload, tool_input) => ({ ...payload, tool_input }),
+  respell: undefined,
+  mcpToolsMeant: () => [],
   cutShort: () => undefined,
   replacing: undefined,
   otherToolGates: [],

@@ -59,6 +59,7 @@ function withMissedOutput(
   if (result.status !== "ok") return result;
   if (
     output?.permissionDecision !== undefined &&
+    denyShape(name).permissionDecision === undefined &&
     asObject(output.hookSpecificOutput).permissionDecision === undefined
   ) {
     const problem = `It printed permissionDecision at the top level, where it has no effect. ${shape}`;

@@ -1,3 +1,4 @@
+import { inQuotes } from "../../patterns/shell/escapes.js";
 import type { ToolAction } from "../event/event.js";
 import type { Environment } from "../system/user-folders.js";
 
@@ -95,6 +96,11 @@ export const USUAL_RUNNING = {
   session: { dropsContextOn: [], subagents: "named", promptsAfterStop: false },
   testedTools: ["shell", "edit", "read", "fetch", "mcp"],
 } satisfies Partial<RunningRules>;
+
+/** The line, run in another folder. */
+export function inFolder(folder: string, line: string): string {
+  return `cd ${inQuotes(folder.startsWith("/") ? folder : `./${folder}`)} || exit; ${line}`;
+}
 
 /** In a command line: an escape, a quoted text, or a variable outside quotes. */
 export const LINE_PIECE: RegExp = /\\.|"(?:\\.|[^"\\])*"|'[^']*'|\$\{\w+\}|\$\w+/gs;

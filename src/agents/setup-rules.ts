@@ -105,6 +105,8 @@ export interface HooksOff {
 export interface NativeHooks {
   /** Whose configs it reads. */
   sources: readonly Agent[];
+  /** Further agents, of whose configs it reads only a project's. */
+  alsoInProject?: readonly Agent[];
   /** Whether it runs the project's part of them too. A question that people answer in order to work at all is no bar. */
   includesProject: boolean;
 }

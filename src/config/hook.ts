@@ -86,6 +86,8 @@ export interface Hook<H extends Handler = Handler> {
   name: string;
   /** Comparable with `Received.name`. */
   event: string;
+  /** The event as its config spells it, where that chooses the form of the payload. */
+  eventKey?: string;
   matcher?: string;
   /** A permission rule, such as `Bash(git *)`, that the tool call must fit. */
   condition?: string;

@@ -19,6 +19,8 @@ export interface Assignment {
   asked: Source[];
   /** The configs that the agent reads by itself. */
   native: readonly Source[];
+  /** Those of which it reads only the project's part. */
+  nativeInProject?: readonly Source[];
   /** Whether the project's part of those is left to Barbless. */
   takesOverProject: boolean;
   /** Only the variables that loading configs reads, so that an engine holds nothing else of any session's. */
@@ -48,6 +50,7 @@ export function assign({ agent: entry, event, cwd, env, sources }: Request): Ass
     start: project && realPath(startBelowRoot(event, env, agent) ?? folder),
     asked: sources,
     native: native?.sources ?? [],
+    nativeInProject: native?.alsoInProject,
     takesOverProject: native?.includesProject === false,
     env: Object.fromEntries(CONFIG_VARIABLES.map((name) => [name, env[name]])),
   };

@@ -6,7 +6,8 @@ import type { Assignment } from "./assignment.js";
 import { remarksOn } from "./remarks.js";
 
 /** The engine for an assignment: what the calling agent runs by itself, it runs only on a rewritten input. */
-export function hostOptions({ agent, project, start, asked, native, takesOverProject, env }: Assignment): HostOptions {
+export function hostOptions(assignment: Assignment): HostOptions {
+  const { agent, project, start, asked, native, nativeInProject = [], takesOverProject, env } = assignment;
   const sources = [...new Set(["barbless" as const, ...native, ...asked])];
   // The agent's own sub-agents and skills are read only to take over the project's, or to recognise copies.
   const onlySettingsOf = takesOverProject || asked.length > 0 ? [] : native;
@@ -16,9 +17,10 @@ export function hostOptions({ agent, project, start, asked, native, takesOverPro
     return rules?.readsInProject({ ...where, name: basename(file), isScoped: scope !== undefined }) ?? false;
   };
   const isAgents = (hook: Hook): boolean =>
-    native.includes(hook.origin.source) &&
     !hook.missedByAgent &&
-    (hook.origin.owner !== "project" || isReadInProject(hook));
+    (hook.origin.owner === "project"
+      ? [...native, ...nativeInProject].includes(hook.origin.source) && isReadInProject(hook)
+      : native.includes(hook.origin.source));
   const runs = (hook: Hook, all: readonly Hook[]): boolean =>
     isAgents(hook) || all.some((other) => isAgents(other) && standsFor(other, hook));
   return {

@@ -1,8 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { answer, readReply, toolResultOf } from "../../src/agents/index.js";
-import { AGENTS } from "../../src/event/agent.js";
 import { payload } from "../support/world.js";
-import { afterShell, beforeShell, decided, PROMPT, read, STOP, specific, toolEvent } from "./events.js";
+import { afterShell, beforeShell, decided, KINDRED, PROMPT, read, STOP, specific, toolEvent } from "./events.js";
 
 const outcomeOf = (fields) => ({
   decision: "pass",
@@ -26,7 +25,7 @@ function understood(agent, event, fields) {
 
 const deny = { decision: "deny", reason: "No." };
 
-describe.each(AGENTS)("%s", (agent) => {
+describe.each(KINDRED)("%s", (agent) => {
   test("hears nothing when there is no opinion", () => {
     for (const event of [beforeShell(agent), afterShell(agent), payload(STOP[agent])]) {
       expect(answered(event, {})).toEqual({ exitCode: 0, output: undefined, stderr: "" });
@@ -76,12 +75,12 @@ describe.each(AGENTS)("%s", (agent) => {
 });
 
 test("only Claude Code is told to skip its prompt", () => {
-  const outputs = AGENTS.map((agent) => answered(beforeShell(agent), { decision: "allow", reason: "json" }).output);
+  const outputs = KINDRED.map((agent) => answered(beforeShell(agent), { decision: "allow", reason: "json" }).output);
   expect(outputs).toEqual([decided("allow"), undefined, undefined, undefined]);
 });
 
 test("Codex, which would run the tool on an ask, gets a deny", () => {
-  const decisions = AGENTS.map((agent) => understood(agent, beforeShell(agent), { decision: "ask", reason: "Sure?" }));
+  const decisions = KINDRED.map((agent) => understood(agent, beforeShell(agent), { decision: "ask", reason: "Sure?" }));
   expect(decisions.map(({ decision }) => decision)).toEqual(["ask", "ask", "deny", "ask"]);
   expect(decisions[2].reason).toMatch(/^Sure\?\n.*Codex can't ask/);
 });
@@ -92,7 +91,7 @@ test("Grok gets a deny in both of its forms", () => {
 });
 
 test("a halt before a tool is a deny where the agent can't halt", () => {
-  const outputs = AGENTS.map((agent) => answered(beforeShell(agent), { halt: "Enough." }));
+  const outputs = KINDRED.map((agent) => answered(beforeShell(agent), { halt: "Enough." }));
   const halted = { exitCode: 0, output: { continue: false, stopReason: "Enough." } };
   const denied = { exitCode: 2, stderr: "Enough.\n" };
   expect(outputs).toMatchObject([halted, denied, { ...denied, output: undefined }, halted]);
@@ -199,7 +198,7 @@ describe("a part that the caller has no place for", () => {
     expect(answered(afterShell(agent), same)).toEqual({ exitCode: 0, stderr: "" });
   });
 
-  test.each(AGENTS)("under %s, the deny of Codex's hook still hides the result", (agent) => {
+  test.each(KINDRED)("under %s, the deny of Codex's hook still hides the result", (agent) => {
     const { output, stderr } = answered(afterShell(agent), { ...deny, native: { codex: { replaceResult: true } } });
     if (agent === "codex" || agent === "gemini") expect(stderr).toBe("No.\n");
     else expect(JSON.stringify(output.hookSpecificOutput.updatedToolOutput)).toContain("withheld");

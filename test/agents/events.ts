@@ -1,6 +1,9 @@
 import { receive } from "../../src/agents/index.js";
 import { payload } from "../support/world.js";
 
+/** The agents whose hooks speak a dialect of Claude Code's, with its exit codes. The contract suites cover all. */
+export const KINDRED = ["claude", "grok", "codex", "gemini"] as const;
+
 export const CWD = "/home/dev/project";
 export const read = (event: unknown, agent?) => receive(event, { cwd: "/fallback", agent });
 

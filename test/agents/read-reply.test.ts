@@ -1,8 +1,19 @@
 import { describe, expect, test } from "vitest";
 import { answer, payloadFor, readReply } from "../../src/agents/index.js";
-import { AGENTS } from "../../src/event/agent.js";
 import { payload } from "../support/world.js";
-import { afterShell, beforeShell, CWD, decided, editCall, PROMPT, read, STOP, specific, toolEvent } from "./events.js";
+import {
+  afterShell,
+  beforeShell,
+  CWD,
+  decided,
+  editCall,
+  KINDRED,
+  PROMPT,
+  read,
+  STOP,
+  specific,
+  toolEvent,
+} from "./events.js";
 
 function reply(dialect, event, exitCode: number, stdout: unknown = "", stderr = "") {
   const text = typeof stdout === "string" ? stdout : JSON.stringify(stdout);
@@ -81,10 +92,10 @@ describe.each([
   ["permissionDecision at the top level", 0, { permissionDecision: "deny" }, "", all("failed")],
   ["an allow at the top level", 0, { permissionDecision: "allow" }, "", all("pass!")],
 ])("%s", (_, exitCode, stdout, stderr, expected) => {
-  test.each(AGENTS)("from a hook of %s means the same under every caller", (dialect) => {
+  test.each(KINDRED)("from a hook of %s means the same under every caller", (dialect) => {
     const output = typeof stdout === "function" ? stdout(dialect) : stdout;
-    const results = AGENTS.map((caller) => summary(reply(dialect, beforeShell(caller), exitCode, output, stderr)));
-    expect(results).toEqual(all(expected[AGENTS.indexOf(dialect)]));
+    const results = KINDRED.map((caller) => summary(reply(dialect, beforeShell(caller), exitCode, output, stderr)));
+    expect(results).toEqual(all(expected[KINDRED.indexOf(dialect)]));
   });
 });
 
@@ -104,7 +115,7 @@ test("continue: false before a tool halts where the hook's agent would", () => {
   expect(verdict("gemini")).toEqual({ decision: "deny", reason: "enough", halt: "enough" });
 });
 
-describe.each(AGENTS)("a hook of %s", (dialect) => {
+describe.each(KINDRED)("a hook of %s", (dialect) => {
   test.each([
     ["a stop", payload(STOP[dialect])],
     ["a prompt", payload(PROMPT[dialect])],
@@ -168,7 +179,7 @@ describe("a rewrite", () => {
     return reply(dialect, event, 0, output);
   }
 
-  test.each(AGENTS.flatMap((dialect) => AGENTS.map((caller) => [dialect, caller])))(
+  test.each(KINDRED.flatMap((dialect) => KINDRED.map((caller) => [dialect, caller])))(
     "of a command by a hook of %s reaches %s with the rest of its input",
     (dialect, caller) => {
       const { verdict } = rewrite(dialect, beforeShell(caller), (input) => ({ ...input, command: "pwd" }));

@@ -3,11 +3,10 @@ import { homedir } from "node:os";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { answer, matchSubjects, payloadFor, toolResultOf, withToolInput } from "../../src/agents/index.js";
-import { AGENTS } from "../../src/event/agent.js";
 import { MAX_EVENT_BYTES } from "../../src/event/limits.js";
 import { seeded } from "../support/fuzz.js";
 import { payload, repoFile } from "../support/world.js";
-import { afterShell, beforeShell, CWD, read, shellCall, toolEvent } from "./events.js";
+import { afterShell, beforeShell, CWD, KINDRED, read, shellCall, toolEvent } from "./events.js";
 
 const FOLDERS = { "claude-code": "claude", grok: "grok", codex: "codex", "gemini-cli": "gemini" };
 const FIXTURES = Object.entries(FOLDERS).flatMap(([folder, agent]) =>
@@ -58,7 +57,7 @@ describe.each(FIXTURES)("%s", (fixture, agent) => {
     expect(payloadFor(agent, received)).toBe(text);
   });
 
-  test.each(AGENTS.filter((other) => other !== agent))("means the same in the words of %s", (other) => {
+  test.each(KINDRED.filter((other) => other !== agent))("means the same in the words of %s", (other) => {
     const translated = read(payloadFor(other, received), other);
     const meaning = ({ event: { session, tool, ...occurrence } }) => ({
       occurrence,
@@ -117,7 +116,7 @@ test.each([
   expect(toolResultOf(read(payload(fixture)))).toEqual(result);
 });
 
-test.each(AGENTS)("receiving from %s leaves the tool's response untouched", (agent) => {
+test.each(KINDRED)("receiving from %s leaves the tool's response untouched", (agent) => {
   const response = new Proxy({}, new Proxy({}, { get: () => expect.fail("the response was looked into") }));
   const received = read({
     ...afterShell(agent),
@@ -199,7 +198,7 @@ describe("an event that can't be judged", () => {
       const received = read(JSON.stringify(payload(fixture, fields)));
       expect(Boolean(received.name || received.incomplete)).toBe(true);
       expect(received.incomplete ?? "").not.toMatch(/could not be read/);
-      for (const agent of AGENTS) {
+      for (const agent of KINDRED) {
         JSON.parse(payloadFor(agent, received));
         matchSubjects(agent, received);
       }
@@ -277,7 +276,7 @@ test("Gemini CLI's MCP context tells where a server's name ends", () => {
   expect(matchSubjects("claude", received)).toContain("mcp__my_db__query");
 });
 
-test.each(AGENTS)("another input under %s shows in the event and in the payload", (agent) => {
+test.each(KINDRED)("another input under %s shows in the event and in the payload", (agent) => {
   const original = read(JSON.stringify(beforeShell(agent)));
   const received = withToolInput(original, { command: "pwd" });
   expect(received.event.tool.command).toBe("pwd");

@@ -1,8 +1,7 @@
 import { expect, test } from "vitest";
-import { AGENTS } from "../../src/event/agent.js";
 import { buildGuest } from "../support/guests.js";
 import { makeWorld } from "../support/world.js";
-import { afterShell, editCall, patchCall, shellCall } from "./events.js";
+import { afterShell, editCall, KINDRED, patchCall, shellCall } from "./events.js";
 
 const GUARD = `
 import { defineHook, deny } from "barbless/guest";
@@ -27,7 +26,7 @@ test("one built hook gives the same verdicts under all four agents", async () =>
     return reason;
   };
 
-  for (const agent of AGENTS) {
+  for (const agent of KINDRED) {
     expect(await judge(shellCall(agent, "rm -rf build"))).toBe("Use the trash instead.");
     expect(await judge(shellCall(agent, "ls"))).toBeUndefined();
     expect(await judge(editCall(agent, ".env", "a", "b"))).toBe("Leave .env alone.");

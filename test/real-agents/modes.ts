@@ -110,6 +110,17 @@ export const MODES: Record<string, Record<string, Mode>> = {
     },
     planning: { offers: "exit_plan_mode", instead: { yolo: ["plan"] } },
   },
+  copilot: {
+    "with a GPT model and a language server": {
+      offers: "lsp",
+      instead: { scripted: ["gpt-5.4"] },
+      args: ["--experimental"],
+      env: { COPILOT_PROVIDER_WIRE_API: "responses" },
+      files: {
+        ".copilot/lsp-config.json": () => ({ lspServers: { a: { command: "cat", fileExtensions: { ".a": "a" } } } }),
+      },
+    },
+  },
 };
 
 /** Sets a user's agent to a mode, and gives the command that starts it so. */

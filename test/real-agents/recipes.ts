@@ -104,4 +104,11 @@ export const RECIPES = {
     shell: (command: string) => ({ name: "run_shell_command", input: { command } }),
     write: (path: string, content: string) => ({ name: "write_file", input: { file_path: path, content } }),
   },
+  copilot: {
+    files: {},
+    env: { COPILOT_OFFLINE: "true", COPILOT_PROVIDER_BASE_URL: `${MODEL}/v1` },
+    args: ["-p", PROMPT, "--model", "scripted", "--allow-all-tools"],
+    shell: (command: string) => ({ name: "bash", input: { command, description: "Run it" } }),
+    write: (path: string, file_text: string) => ({ name: "create", input: { path, file_text } }),
+  },
 };

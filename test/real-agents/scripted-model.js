@@ -1,4 +1,4 @@
-// A model that follows a script, behind the streaming APIs of the four agents.
+// A model that follows a script, behind the streaming APIs of the agents.
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
@@ -91,7 +91,7 @@ function responses(call, id) {
   return [
     { type: "response.created", response: { id } },
     { type: "response.output_item.done", item },
-    { type: "response.completed", response: { id } },
+    { type: "response.completed", response: { id, status: "completed", output: [item] } },
   ];
 }
 

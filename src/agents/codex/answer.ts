@@ -2,7 +2,17 @@ import type { JsonObject, Received } from "../../event/event.js";
 import type { Outcome } from "../../event/outcome.js";
 import type { Reply } from "../../event/verdict.js";
 import { REWRITE_LOST } from "../claude/answer.js";
-import { blocked, denyAsFeedback, haltAsDeny, halting, joined, printed, reasonOr, specific } from "../output.js";
+import {
+  askAsDeny,
+  blocked,
+  denyAsFeedback,
+  haltAsDeny,
+  halting,
+  joined,
+  printed,
+  reasonOr,
+  specific,
+} from "../output.js";
 
 /** Codex takes any field that it doesn't expect for a failure, and runs the tool. So only the listed ones are sent. */
 export function answer(given: Outcome, { name }: Received, hasContext: boolean): Reply {
@@ -30,8 +40,5 @@ export function answer(given: Outcome, { name }: Received, hasContext: boolean):
 function safeForm(outcome: Outcome, name: string): Outcome {
   if (name === "PostToolUse") return outcome.native?.codex?.replaceResult ? outcome : denyAsFeedback(outcome);
   if (name === "PermissionRequest") return haltAsDeny(outcome);
-  if (name !== "PreToolUse") return outcome;
-  if (outcome.decision !== "ask") return haltAsDeny(outcome);
-  const reason = `${outcome.reason ?? ""}\nA hook wants the user's consent to this call, and Codex can't ask for it. Ask the user to do this step.`;
-  return haltAsDeny({ ...outcome, decision: "deny", reason: reason.trim(), updatedInput: undefined });
+  return name === "PreToolUse" ? haltAsDeny(askAsDeny(outcome, "Codex")) : outcome;
 }

@@ -17,9 +17,10 @@ const BLOCKING = new Set(["PreToolUse", "PostToolUse", "UserPromptSubmit", "Stop
 export const protocol: Protocol = {
   ...USUAL_PROTOCOL,
   title: "Gemini CLI",
-  recognize({ hook_event_name: name, timestamp }) {
+  recognize({ hook_event_name: name, timestamp, transcript_path }) {
     if (OWN_EVENTS.includes(name as string)) return "sure";
-    return typeof timestamp === "string" && SHARED_EVENTS.includes(name as string) ? "likely" : undefined;
+    const hasOwnFields = typeof timestamp === "string" && transcript_path !== undefined;
+    return hasOwnFields && SHARED_EVENTS.includes(name as string) ? "likely" : undefined;
   },
   events: [
     ...["BeforeTool", "AfterTool", "BeforeAgent", "AfterAgent", "BeforeModel", "AfterModel", "BeforeToolSelection"],

@@ -2,7 +2,14 @@ import type { JsonObject } from "../../event/event.js";
 import type { Client, Installation } from "../setup-rules.js";
 import { type Entries, entriesIn, faultIn, placedIn, withEntries } from "./settings-text.js";
 
-interface EntryRules extends Pick<Installation, "file" | "obstacleIn"> {
+interface LineRules {
+  /** An answer that shows the user a message, and blocks nothing. */
+  notice?(message: string): JsonObject;
+  /** Whether it takes a hook's failure for a deny. */
+  deniesOnFailure?: boolean;
+}
+
+interface EntryRules extends LineRules, Pick<Installation, "file" | "obstacleIn"> {
   /** An entry's fields beside its type and its command. */
   fields(seconds: number, event: string): JsonObject;
   isLeftover?: Installation["isLeftover"];
@@ -10,32 +17,32 @@ interface EntryRules extends Pick<Installation, "file" | "obstacleIn"> {
 }
 
 /** The installation for an agent that takes `{"hooks": {EVENT: [{"hooks": [HANDLER]}]}}`. */
-export function hookEntries({ fields, ...rules }: EntryRules): Installation {
+export function hookEntries({ fields, notice, deniesOnFailure, ...rules }: EntryRules): Installation {
   return {
     isLeftover: () => false,
     turnsHooksOff: () => false,
     ...rules,
     faultIn,
     placedIn,
-    add: (text, client) => withEntries(text, entriesFor(client, fields)),
+    add: (text, client) => withEntries(text, entriesFor(client, fields, { notice, deniesOnFailure })),
     remove: (text) => withEntries(text, new Map()),
     eventsIn: (text) => [...entriesIn(text).keys()],
   };
 }
 
-export function entriesFor(client: Client, fields: EntryRules["fields"]): Entries {
-  const shared = { type: "command", command: commandLine(client) };
+export function entriesFor(client: Client, fields: EntryRules["fields"], rules?: LineRules): Entries {
+  const shared = { type: "command", command: commandLine(client, rules) };
   return new Map(client.events.map((event) => [event, { ...shared, ...fields(client.timeoutSeconds, event) }]));
 }
 
-/** An answer that blocks nothing. The shell's own exit code, 127, would be a deny to Gemini CLI. */
-const GONE = {
-  systemMessage: "Barbless is missing, so its hooks did not run. Reinstall it, or remove its hook entries.",
-};
+export const GONE = "Barbless is missing, so its hooks did not run. Reinstall it, or remove its hook entries.";
+const FAILED = "Barbless failed, so its hooks did not run. Run barbless doctor.";
 
-/** `exec` spares the agent's shell a process. */
-function commandLine({ command }: Client): string {
-  return `test -x ${quoted(command[0])} && exec ${command.map(quoted).join(" ")}; echo ${quoted(JSON.stringify(GONE))}`;
+/** `exec` spares the agent's shell a process. The shell's own exit code for a missing program is a deny to some. */
+export function commandLine({ command }: Client, rules: LineRules = {}): string {
+  const { notice = (systemMessage) => ({ systemMessage }), deniesOnFailure } = rules;
+  const words = deniesOnFailure ? [...command, "--if-failed", JSON.stringify(notice(FAILED))] : command;
+  return `test -x ${quoted(command[0])} && exec ${words.map(quoted).join(" ")}; echo ${quoted(JSON.stringify(notice(GONE)))}`;
 }
 
 /** Agents expand `$NAME` by themselves, even inside quotes, so a dollar sign is parted from what follows it. */

@@ -56,7 +56,7 @@ export function* declaredHooks(
     if (--left.parts < 0) return refuse(written.place);
     const event = written.event === "Stop" && file.scope?.kind === "subagent" ? "SubagentStop" : written.event;
     let groupIndex = -1;
-    for (const group of groupsIn({ ...written, event }, notes)) {
+    for (const group of groupsIn({ ...written, event }, file, notes)) {
       groupIndex++;
       if (--left.parts < 0) return refuse(`${written.place}[${groupIndex}]`);
       if (!group) continue;
@@ -65,6 +65,7 @@ export function* declaredHooks(
         const position = { file: file.file, event: snakeCase(event), group: groupIndex, index };
         const site = { file, group: group.value, groupPlace: group.place, event, place, position };
         const entry = toEntry(value, site, options, notes);
+        if (PROFILES[file.dialect].protocol.respell) entry.hook.eventKey = written.key;
         isDropped ??= isDroppedByAgent(file);
         if (file.source !== "barbless" && (isAstray || isDropped)) entry.hook.missedByAgent = true;
         yield entry;

@@ -26,6 +26,7 @@ interface Part {
 export interface WrittenEvent extends Part {
   /** By its common name. */
   event: string;
+  key: string;
 }
 
 export interface WrittenGroup extends Part {
@@ -105,12 +106,19 @@ function* eventAt(key: string, part: Part, file: ConfigFile, notes: Notes): Gene
   const isMisspelt = event !== named || (!rulesOf(source).takesCommonEventNames && own !== undefined && own !== key);
   if (isMisspelt)
     notes.mend(place, `${titleOfSource(source)} is not known to have this event. Write "${own ?? event}".`);
-  yield { ...part, event, isAstray: part.isAstray || isMisspelt };
+  yield { ...part, event, key, isAstray: part.isAstray || isMisspelt };
 }
 
 /** A part that can't be read as a group is reported, and `undefined` holds its place. */
-export function* groupsIn(written: WrittenEvent, notes: Notes): Generator<WrittenGroup | undefined> {
-  for (const part of itemsOf(written, notes)) yield groupAt(part, written.event, notes);
+export function* groupsIn(written: WrittenEvent, file: ConfigFile, notes: Notes): Generator<WrittenGroup | undefined> {
+  const { readEntry } = rulesOf(file.source);
+  const at = { key: written.key, folder: file.folder, inProject: file.owner === "project" };
+  for (const part of itemsOf(written, notes)) {
+    const entry = isObject(part.value) && part.value.hooks === undefined && readEntry?.(part.value, at);
+    yield entry
+      ? { ...part, value: { matcher: entry.matcher }, handlers: [{ ...part, value: entry.handler }] }
+      : groupAt(part, written.event, notes);
+  }
 }
 
 function groupAt(part: Part, event: string, notes: Notes): WrittenGroup | undefined {

@@ -42,5 +42,5 @@ function switchIn(file: ConfigFile, { hook, position }: Entry, settings: readonl
   const next = file.owner === "project" ? settings[settings.indexOf(file) + 1] : undefined;
   const command = hook.handler.type === "command" ? hook.handler.command : undefined;
   const later = next?.source === file.source && next.level === file.level ? next.data : undefined;
-  return rulesOf(file.source).switchIn(file.data, { name: hook.name, command, position }, later);
+  return rulesOf(file.source).switchIn(file.data, { name: hook.name, command, position }, later, file.file);
 }

@@ -17,6 +17,7 @@ import { MIB } from "../../system/units.js";
 export interface Job {
   launch: Launch;
   dialect: Agent;
+  eventKey?: string;
   timeoutMs: number;
   /** As the config has it. */
   commandLine: string;
@@ -33,7 +34,7 @@ export class Clock {
 /** Runs a job on one event, adds the time to `clock`, and reads the reply. */
 export async function execute(job: Job, received: Received, clock: Clock, signal?: AbortSignal): Promise<RunResult> {
   const settings = {
-    stdin: payloadFor(job.dialect, received),
+    stdin: payloadFor(job.dialect, received, job.eventKey),
     timeoutMs: Math.max(0, job.timeoutMs - clock.ranMs),
     signal,
     maxOutputBytes: MAX_OUTPUT_BYTES,

@@ -43,7 +43,7 @@ export const runCommand: Runner<CommandHandler> = async (hook, call) => {
 async function runInBackground(job: Job, hook: CommandHook, call: Call): Promise<RunResult> {
   const events: string[] = [];
   const noOpinion = await forEachEditedFile(hook.dialect, call.received, async (part) => {
-    events.push(payloadFor(hook.dialect, part));
+    events.push(payloadFor(hook.dialect, part, hook.eventKey));
     return { status: "ok", verdict: { decision: "pass" } };
   });
   const { startInBackground } = await import("./background.js");
@@ -55,6 +55,6 @@ async function jobFor(hook: CommandHook, call: Call, worktree?: string): Promise
   if ("status" in free) return free;
   const launch = hook.policy.jail ? await (await import("./jailed.js")).jailCommand(free, hook, call) : free;
   if ("unavailable" in launch) return { status: "skipped", detail: launch.unavailable };
-  const { dialect, timeoutMs, handler } = hook;
-  return { launch, dialect, timeoutMs, commandLine: [handler.command, ...(handler.args ?? [])].join(" ") };
+  const { dialect, eventKey, timeoutMs, handler } = hook;
+  return { launch, dialect, eventKey, timeoutMs, commandLine: [handler.command, ...(handler.args ?? [])].join(" ") };
 }

@@ -28,7 +28,7 @@ async function post(hook: Hook<HttpHandler>, call: Call, signal: AbortSignal): P
       url,
       method: "POST",
       headers: headersFor(hook, call),
-      body: Buffer.from(payloadFor(hook.dialect, call.received)),
+      body: Buffer.from(payloadFor(hook.dialect, call.received, hook.eventKey)),
       policy: { allowedPrivateHosts: call.surroundings.settings.allowedPrivateHosts, loopback: "anyName" },
       maxResponseBytes: MAX_OUTPUT_BYTES,
       signal,

@@ -1,0 +1,133 @@
+// The real agents whose hooks are no dialect of Claude Code's. A session is slow, so each carries many cases.
+import { existsSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { deciding, handlers, printing } from "../runners/command/support.js";
+import { copyOfPackage } from "../server/server-world.js";
+import { needProgram } from "../support/programs.js";
+import { run } from "../support/world.js";
+import { agentWorld, firstHeard, houseRules } from "./driver.js";
+
+const on = (word: string, command: string) => `grep -q ${word} || exit 0; ${command}`;
+const saying = (hookEventName: string, fields: object) =>
+  printing({ hookSpecificOutput: { hookEventName, ...fields } });
+const group = (matcher: string, ...commands: string[]) => ({ matcher, hooks: handlers(...commands) });
+
+describe.each(["copilot"])("%s", (agent) => {
+  test("obeys a Wasm hook, also after the server was killed", async (context) => {
+    const world = await agentWorld(context, agent);
+    world.userHooks(await houseRules());
+    await world.barbless(["install", agent]);
+
+    const { heard, killed, stdout, stderr } = await world.session([
+      world.shell("touch made-forbidden"),
+      world.shell("touch made-allowed"),
+      world.write(join(world.project, "app.js"), "debugger;"),
+      { ...world.shell("touch made-forbidden-later"), killServerFirst: true },
+      world.shell("touch made-allowed-later"),
+    ]);
+
+    expect(world.filesLike("made-")).toEqual(["made-allowed", "made-allowed-later"]);
+    expect(firstHeard(heard, "Not that file", "Remove the debugger.")).toEqual([1, 3]);
+    // `opencode run` ends with the model's turn, so there the user is told instead.
+    if (agent === "opencode") expect(stdout + stderr).toContain("Run the tests first.");
+    else expect([firstHeard(heard, "Run the tests first."), heard.length]).toEqual([[6], 7]);
+    expect(await world.status()).toMatchObject({ answering: true, pid: expect.toSatisfy((pid) => pid !== killed[0]) });
+  });
+
+  test("runs Claude Code's hooks unchanged, and takes each kind of answer", async (context) => {
+    const world = await agentWorld(context, agent);
+    needProgram(context, "jq");
+    const denying = (field: string, text: string, reason: string) =>
+      `jq -e '${field} | contains("${text}")' >/dev/null || exit 0; echo ${reason} >&2; exit 2`;
+    const hooks = {
+      SessionStart: [group("startup", "echo Of the session.")],
+      UserPromptSubmit: [group("", "echo Of the prompt.")],
+      PreToolUse: [
+        group(
+          "Bash",
+          denying(".tool_input.command", "forbidden", "Not that command."),
+          on("made-noted", saying("PreToolUse", { additionalContext: "Of the tool." })),
+          on("made-original", saying("PreToolUse", { updatedInput: { command: "touch made-rewritten" } })),
+          on("made-crashed", "echo Out of order. >&2; exit 1"),
+          on("made-asked", deciding("ask")),
+        ),
+        group("Edit|Write", denying(".tool_input.file_path", "locked", "Not that path.")),
+      ],
+      PostToolUse: [
+        group("Edit|Write", denying(".tool_input.content", "debugger", "Remove it.")),
+        group("Bash", on("hunter2", saying("PostToolUse", { updatedToolOutput: "Redacted." }))),
+      ],
+    };
+    world.inHome(".claude/settings.json", { hooks });
+    world.inProject("password", "hunter2");
+    await world.barbless(["install", agent, "--sources", "claude"]);
+
+    const { heard, stdout, stderr } = await world.session([
+      ...["noted", "forbidden", "original", "crashed", "asked"].map((step) => world.shell(`touch made-${step}`)),
+      world.write(join(world.project, "made-locked"), "text"),
+      world.write(join(world.project, "app.js"), "debugger;"),
+      world.shell("cat password"),
+    ]);
+    expect(world.filesLike("made-")).toEqual(["made-crashed", "made-noted", "made-rewritten"]);
+    expect(firstHeard(heard, "Of the session.", "Of the prompt.", "Of the tool.")).toEqual([0, 0, 1]);
+    expect(firstHeard(heard, "Not that command.", "Not that path.", "Remove it.")).toEqual([2, 6, 7]);
+    expect(firstHeard(heard, "Redacted.", "hunter2")).toEqual([8, -1]);
+    expect(stdout + stderr).toContain("Out of order.");
+  });
+
+  test.for([
+    ["gone", "", "Barbless is missing"],
+    ["broken", "dist/client.js", "did not run"],
+  ])("goes on when Barbless is %s, and says so", async ([, part, said], context) => {
+    const world = await agentWorld(context, agent);
+    const { folder } = copyOfPackage(world.root);
+    await run(process.execPath, [join(folder, "dist/cli.cjs"), "install", agent], { env: world.env });
+    rmSync(join(folder, part), { recursive: true });
+
+    const { stdout, stderr } = await world.session([world.shell("touch made")]);
+    expect(world.filesLike("made")).toEqual(["made"]);
+    expect(stdout + stderr).toContain(said);
+  });
+});
+
+describe("Copilot CLI", () => {
+  test("has its patches judged", async (context) => {
+    const world = await agentWorld(context, "copilot");
+    world.userHooks(await houseRules());
+    await world.barbless(["install", "copilot"]);
+    const args = world.args.map((arg) => (arg === "scripted" ? "gpt-5.4" : arg));
+    const patch = { name: "apply_patch", input: "*** Begin Patch\n*** Add File: a.js\n+debugger\n*** End Patch\n" };
+    const { heard } = await world.session([patch], ["env", "COPILOT_PROVIDER_WIRE_API=responses", "copilot", ...args]);
+    expect(firstHeard(heard, "Remove the debugger.")).toEqual([1]);
+  });
+
+  test("runs a project's programs only once they are approved, and each hook once", async (context) => {
+    const world = await agentWorld(context, "copilot");
+    const log = join(world.root, "ran");
+    const ran = () => (existsSync(log) ? readFileSync(log, "utf8").trim().split("\n").sort() : []);
+    const noting = (name: string) => `echo ${name} >> ${log}`;
+    const own = {
+      version: 1,
+      hooks: { preToolUse: [{ matcher: "bash", bash: `grep -q toolArgs && ${noting("own")}` }] },
+    };
+    world.inProject(".github/hooks/a.json", own);
+    world.inProject(".claude/settings.json", { hooks: { PreToolUse: [group("Bash", noting("claude"))] } });
+    world.inProject(".mcp.json", { mcpServers: { a: { command: "touch", args: [join(world.project, "served")] } } });
+    await world.barbless(["install", "copilot", "--sources", "claude"]);
+    const launch = (options?) => world.session([world.shell("ls")], world.underExec, options);
+
+    expect((await launch()).stderr).toContain("Not approved");
+    world.inHome(".copilot/config.json", { trustedFolders: [world.root] });
+    expect((await launch({ exitCode: 1 })).stderr).toContain("Copilot CLI trusts this folder");
+    expect([ran(), world.filesLike("served")]).toEqual([[], []]);
+
+    // First it runs them by itself, and then Barbless does.
+    await world.barbless(["trust", "--yes"]);
+    await launch();
+    expect([ran(), world.filesLike("served")]).toEqual([["claude", "own"], ["served"]]);
+    world.inHome(".copilot/config.json", {});
+    await launch();
+    expect(ran()).toEqual(["claude", "claude", "own", "own"]);
+  });
+});
