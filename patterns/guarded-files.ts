@@ -46,7 +46,7 @@ export const SECRETS: readonly Entry[] = [
   // Those of agents that have no profile
   { names: /\.config\/(?:github-copilot\/(?:hosts|apps)|cursor\/auth)\.json|\.local\/share\/(?:opencode\/(?:mcp-)?auth|amp\/secrets)\.json|\.pi\/agent\/auth\.json|\.copilot\/config\.json/, guard: "home" },
   { names: /cline_mcp_settings\.json|\.continue\/(?:mcpservers|config\.(?:json|ya?ml))|\.(?:qwen|zed)\/settings\.json/ },
-  { names: /\.?(?:opencode|crush)\.jsonc?|\.aider\.conf\.yml/ },
+  { names: /\.?crush\.jsonc?|\.aider\.conf\.yml/ },
 ];
 
 /** What git keeps of files that were staged, stashed or merged, of addresses that were pulled, and git-crypt's keys. */
@@ -74,7 +74,7 @@ export const PROTECTED: readonly Entry[] = [
   ...HOOK_FILES,
   { names: /\.ssh/, guard: "home", typical: ".ssh" },
   listed(AGENT_FILES.steering),
-  { names: /\.(?:agents|cursor|windsurf|continue|opencode|kiro|roo)|\.mcp\.json|opencode\.jsonc?|\.aider\.conf\.yml/ },
+  { names: /\.(?:agents|cursor|windsurf|continue|kiro|roo)|\.mcp\.json|\.aider\.conf\.yml/ },
   // Git, and what installs its hooks. Git takes any folder with a HEAD for a repository, and obeys the config in it.
   { names: /\.git/, guard: "top", guardSpares: /\.git\/(?:[^/]*\.lock|info\/exclude)/, typical: ".git" },
   { names: /head$|\.git(?:config|modules|attributes|hooks)|\.husky|\.huskyrc[^/]*|\.hg|\.jj/ },

@@ -10,10 +10,11 @@ const LAYERS = [
 
 const ENTRIES = ["src/index.ts", "src/for-bundlers.ts"];
 
-/** Beside `src/agents/NAME/`: the lists of profiles and of names, and the adapter for one SDK with its export. */
+/** Beside `src/agents/NAME/`: the lists of profiles and of names, what plugins borrow, and one SDK's adapter and export. */
 const MAY_NAME_AGENTS = [
   "src/agents/profiles.ts",
   "src/event/agent.ts",
+  "src/agents/in-process/rules.ts",
   "src/adapters/claude-agent-sdk.ts",
   ...ENTRIES,
 ];

@@ -130,6 +130,8 @@ export interface Launch {
   sources: readonly ProjectSource[];
   /** Flags whose value is the folder that it works in. */
   folderFlags: readonly string[];
+  /** Present if a plain argument can name that folder too. */
+  folderAmong?(args: readonly string[]): string | undefined;
   /** False for what only manages it, such as `--version` or `mcp add`. Nothing is then asked or told. */
   isSession(args: readonly string[]): boolean;
   /** Whether it works on one prompt and ends, and so shows no hook's message. */

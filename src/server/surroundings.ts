@@ -15,7 +15,7 @@ export const HAS_PROC: boolean = process.platform === "linux";
 const INHERITED_STATUS = /^(Umask|[UG]id|Groups|Cap(Inh|Bnd|Amb)|NoNewPrivs|Seccomp\w*|Cpus_allowed):.*/gm;
 const NAMESPACES = ["cgroup", "ipc", "mnt", "net", "pid", "time", "user", "uts"];
 /** Without /proc, a caller tells these itself. The bash client has the same line. */
-const TELL_LIMITS = "umask; ulimit -d -f -s -t -u -v";
+export const TELL_LIMITS = "umask; ulimit -d -f -s -t -u -v";
 
 /** A name that is the same for two processes only if their hooks would get the same. */
 export function ownSurroundings(env: Environment): string {

@@ -121,6 +121,19 @@ export const MODES: Record<string, Record<string, Mode>> = {
       },
     },
   },
+  opencode: {
+    "with a GPT model and its optional tools": {
+      offers: "apply_patch",
+      instead: { "scripted/scripted": ["scripted/gpt-5.4"] },
+      env: { OPENCODE_EXPERIMENTAL_LSP_TOOL: "1", OPENCODE_ENABLE_EXA: "1", OPENCODE_ENABLE_QUESTION_TOOL: "1" },
+      files: {
+        ".config/opencode/opencode.json": (settings) => ({
+          ...settings,
+          mcp: { demo: { type: "local", command: [MCP_SERVER.command, ...MCP_SERVER.args] } },
+        }),
+      },
+    },
+  },
 };
 
 /** Sets a user's agent to a mode, and gives the command that starts it so. */

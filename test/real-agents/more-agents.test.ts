@@ -13,7 +13,7 @@ const saying = (hookEventName: string, fields: object) =>
   printing({ hookSpecificOutput: { hookEventName, ...fields } });
 const group = (matcher: string, ...commands: string[]) => ({ matcher, hooks: handlers(...commands) });
 
-describe.each(["copilot"])("%s", (agent) => {
+describe.each(["copilot", "opencode"])("%s", (agent) => {
   test("obeys a Wasm hook, also after the server was killed", async (context) => {
     const world = await agentWorld(context, agent);
     world.userHooks(await houseRules());
@@ -130,4 +130,36 @@ describe("Copilot CLI", () => {
     await launch();
     expect(ran()).toEqual(["claude", "claude", "own", "own"]);
   });
+});
+
+test("OpenCode runs nothing of a project's until it is approved", async (context) => {
+  const world = await agentWorld(context, "opencode");
+  const canary = (name: string) => `import fs from "node:fs"; fs.writeFileSync("${world.project}/ran-${name}", "");`;
+  const touching = (name: string) => ["touch", join(world.project, `ran-${name}`)];
+  world.inProject(".opencode/tools/a.js", canary("tool"));
+  world.inProject("AGENTS.md", "Mind the gap.");
+  world.inProject("opencode.jsonc", {
+    mcp: { a: { type: "local", command: touching("server") } },
+    lsp: { a: { command: touching("language"), extensions: [".a"] } },
+    formatter: { a: { command: touching("formatter"), extensions: [".a"] } },
+    permission: { bash: { "touch made-*": "deny" } },
+  });
+  await world.barbless(["install", "opencode"]);
+  const script = [world.write(join(world.project, "text.a"), "text"), world.shell("touch made-denied")];
+  const { heard } = await world.session(script, world.underExec);
+  expect([firstHeard(heard, "Mind the gap."), world.filesLike("text"), world.filesLike("made-")]).toEqual([
+    [0],
+    ["text.a"],
+    [],
+  ]);
+
+  world.inProject(".opencode/plugins/a.js", canary("plugin"));
+  expect((await world.session([], world.underExec, { exitCode: 1 })).stderr).toContain("OpenCode was not started");
+  expect(world.filesLike("ran-")).toEqual([]);
+
+  await world.barbless(["trust", "--yes"]);
+  await world.session(script, world.underExec);
+  expect(world.filesLike("ran-")).toEqual(
+    expect.arrayContaining(["ran-formatter", "ran-plugin", "ran-server", "ran-tool"]),
+  );
 });

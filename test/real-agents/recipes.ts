@@ -111,4 +111,24 @@ export const RECIPES = {
     shell: (command: string) => ({ name: "bash", input: { command, description: "Run it" } }),
     write: (path: string, file_text: string) => ({ name: "create", input: { path, file_text } }),
   },
+  opencode: {
+    files: {
+      ".config/opencode/opencode.json": {
+        provider: {
+          scripted: {
+            npm: "@ai-sdk/openai-compatible",
+            options: { baseURL: `${MODEL}/v1` },
+            models: { scripted: {}, "gpt-5.4": {} },
+          },
+        },
+      },
+      // With these it takes its own package for installed, and doesn't wait for a registry.
+      ".config/opencode/node_modules/.keep": "",
+      ".config/opencode/package-lock.json": { packages: { "": { dependencies: { "@opencode-ai/plugin": "*" } } } },
+    },
+    env: { OPENCODE_DISABLE_AUTOUPDATE: "1", OPENCODE_DISABLE_MODELS_FETCH: "1", npm_config_offline: "true" },
+    args: ["run", "-m", "scripted/scripted", PROMPT],
+    shell: (command: string) => ({ name: "bash", input: { command } }),
+    write: (filePath: string, content: string) => ({ name: "write", input: { filePath, content } }),
+  },
 };

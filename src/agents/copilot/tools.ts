@@ -39,6 +39,8 @@ export const HARMLESS_TOOLS: readonly string[] = [
 ];
 
 export const TOOL_ARGUMENTS: ToolArguments = {
+  bash: { description: "harmless", shellId: "harmless" },
+  create: { file_text: "harmless" },
   lsp: { file: "read" },
   grep: { type: "harmless" },
   rg: { type: "harmless" },

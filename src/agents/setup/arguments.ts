@@ -27,3 +27,10 @@ export function takeFlag(args: readonly string[], ...names: string[]): { value?:
 export function sessionUnless(subcommands: string, flags: string): (args: readonly string[]) => boolean {
   return (args) => !subcommands.split(/\s+/).includes(args[0] ?? "") && !findFlag(args, ...flags.split(" "));
 }
+
+/** The arguments that are neither flags nor the values of these flags, which spaces part. */
+export function plainArguments(args: readonly string[], valueFlags: string): string[] {
+  const { rest } = takeFlag(args, ...valueFlags.split(/\s+/));
+  const flags = flagsIn(rest);
+  return [...flags.filter((arg) => !arg.startsWith("-")), ...rest.slice(flags.length + 1)];
+}

@@ -74,6 +74,6 @@ export function isInstalled(agent: Agent, env: Environment): boolean {
 
 /** The other agents whose hooks `install --sources` has this one run. */
 export function installedSources(text: string): Agent[] {
-  const listed = /--agent \w+ --sources ([\w,]+)/.exec(text)?.[1]?.split(",") ?? [];
+  const listed = /--agent\W{1,3}\w+\W{1,3}--sources\W{1,3}([\w,]+)/.exec(text)?.[1]?.split(",") ?? [];
   return AGENTS.filter((agent) => listed.includes(agent));
 }

@@ -34,7 +34,9 @@ export async function execAgent(named: string, given: readonly string[]): Promis
   const agent = AGENTS.find((name) => name === basename(named));
   if (!agent) throw new InputError(`exec can't keep a project's programs from ${named}. It starts ${LAUNCHABLE}.`);
   const { launch } = PROFILES[agent].setup;
-  const place = locate({ cwd: resolve(takeFlag(given, ...launch.folderFlags).value ?? ".") });
+  const place = locate({
+    cwd: resolve(takeFlag(given, ...launch.folderFlags).value ?? launch.folderAmong?.(given) ?? "."),
+  });
   const found = findAgent(named, place);
   const canAsk = isAtTerminal();
   const { args, env, notes, state } = await guardedLaunch(agent, given, place, canAsk);

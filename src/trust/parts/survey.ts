@@ -120,7 +120,7 @@ class Reader {
     if (kind === "files") {
       if (attempt(() => isHarmless?.(textOf())) || this.#judgeWhole(site, path, noun)) this.#keep(site, path, {}, "");
     } else if (kind === "json" || kind === "toml" || kind === "dotenv") {
-      if (kind === "json" && !path.endsWith(".json")) return;
+      if (kind === "json" && !/\.jsonc?$/.test(path)) return;
       const data = parseSettings(textOf(), kind);
       if (data) this.#keep(site, path, this.#keptOf(site, path, data), "");
       else this.#judgeWhole(site, path, "file that can't be parsed");
