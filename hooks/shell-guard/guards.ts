@@ -14,20 +14,22 @@ const REHEARSES = new Set(["install", "uninstall"]);
 /** Enough to know Barbless by where its name is hidden. */
 const TELLTALE = /^(?:trust|allow-once|adopt)$/;
 
+/** One is as short as `pi`, which `pip` and `api` hold too. */
+const AGENT_WORD = `(?<![a-z])(?:${AGENT_FILES.names.join("|")})(?![a-z])`;
 const AGENT = new RegExp(`^(?:${AGENT_FILES.names.join("|")})(?:-code|-cli)?$`);
 const AGENT_VARIABLE = new RegExp(
-  `^(?:HOME|PATH|XDG_\\w+_HOME|BARBLESS_\\w+|${AGENT_FILES.homeVariables.join("|")}|\\w+_(?:SIMPLE|SAFE_MODE|FOLDER_TRUST|HOOKS_ENABLED|SETTINGS_PATH))=`,
+  `^(?:HOME|PATH|XDG_\\w+_HOME|BARBLESS_\\w+|${AGENT_FILES.homeVariables.join("|")}|\\w+_(?:SIMPLE|SAFE_MODE|FOLDER_TRUST|HOOKS_ENABLED|SETTINGS_PATH|PURE|ALLOW_ALL))=`,
 );
 const LOOSENING_FLAG =
-  /^(?:--(?:bare|safe-mode|settings|setting-sources|yolo|trust|(?:allow-)?dangerously-[\w-]+)(?:=|$)|(?:--[\w-]+=)?(?:bypassPermissions|yolo)$|(?:-c|--config=)?[\w.]*hooks[\w.]* ?=|--disable=\w*hooks)/;
+  /^(?:-ne$|--(?:bare|safe-mode|settings|setting-sources|yolo|trust(?:-folder)?|allow-all|pure|no-extensions|approve|agent-dir|(?:allow-)?dangerously-[\w-]+)(?:=|$)|(?:--[\w-]+=)?(?:bypassPermissions|yolo)$|(?:-c|--config=)?[\w.]*hooks[\w.]* ?=|--disable=\w*hooks)/;
 const TURNS_OFF =
   /^(?:hooks (?:disable|remove|uninstall)|features disable \w*hooks|config (?:set|add|remove|rm) .*(?:hooks|permission))|--disable \w*hooks/i;
 const START_UP_LINE = new RegExp(
-  `\\b(?:PATH|path=|fish_add_path|BARBLESS_\\w+|barbless|XDG_\\w+|HUSKY|${[...AGENT_FILES.names, ...AGENT_FILES.homeVariables].join("|")})`,
+  `\\b(?:PATH|path=|fish_add_path|BARBLESS_\\w+|barbless|XDG_\\w+|HUSKY|${AGENT_WORD}|${AGENT_FILES.homeVariables.join("|")})`,
 );
 /** Most lines name neither Barbless nor an agent. */
 export const GUARD_NAMES: RegExp = new RegExp(
-  `barbless|trust|allow-once|adopt|cli\\.cjs|${AGENT_FILES.names.join("|")}`,
+  `barbless|trust|allow-once|adopt|cli\\.cjs|${AGENT_WORD}`,
   "i",
 );
 

@@ -8,10 +8,11 @@ import { copilot } from "./copilot/index.js";
 import { gemini } from "./gemini/index.js";
 import { grok } from "./grok/index.js";
 import { opencode } from "./opencode/index.js";
+import { pi } from "./pi/index.js";
 import type { Profile } from "./profile.js";
 import type { Protocol } from "./protocol.js";
 
-export const PROFILES: Readonly<Record<Agent, Profile>> = { claude, grok, codex, gemini, copilot, opencode };
+export const PROFILES: Readonly<Record<Agent, Profile>> = { claude, grok, codex, gemini, copilot, opencode, pi };
 
 /**
  * The agent whose spelling of events and tools is the common one. Barbless's own config files follow its rules, and it

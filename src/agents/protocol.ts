@@ -107,6 +107,8 @@ export interface ToolSpelling {
   common: string;
   /** The input's keys that differ: own to common. */
   keys?: Readonly<Record<string, string>>;
+  /** In place of `keys`, for an input that has another shape. */
+  reshape?: Record<"toCommon" | "toOwn", (input: JsonObject) => JsonObject>;
   /** Keys that the tool requires and that other agents' tools lack, each with a neutral value. */
   required?: JsonObject;
   /** The key of the folder in which its command runs. */

@@ -6,7 +6,7 @@ import { readingsOf, receive, withToolInput } from "../../src/agents/index.js";
 import { AGENTS } from "../../src/event/agent.js";
 import { seeded } from "../support/fuzz.js";
 import { makeWorld, payload } from "../support/world.js";
-import { patchOf, toolEvent } from "./events.js";
+import { patchOf, KINDRED, toolEvent } from "./events.js";
 
 function setUp() {
   const world = makeWorld();
@@ -16,8 +16,12 @@ function setUp() {
   const links = { first: "second", second: ".env", dangling: "../home/new", away: "../home/deep/er", loop: "loop" };
   for (const [path, target] of Object.entries(links)) symlinkSync(target, join(world.project, path));
 
+  const callOf = (agent, tool_name: string, tool_input: unknown) =>
+    KINDRED.includes(agent)
+      ? toolEvent(agent, tool_name, tool_input)
+      : { ...receive({ kind: "other", name: "PreToolUse" }, { agent, cwd: "/" }).payload, tool_name, tool_input };
   const read = (agent, name: string, input: unknown) =>
-    receive({ ...toolEvent(agent, name, input), cwd: world.project }, { agent, cwd: "/", env: world.env });
+    receive({ ...callOf(agent, name, input), cwd: world.project }, { agent, cwd: "/", env: world.env });
   const short = (text: string) =>
     text.replaceAll(`${world.project}/`, "").replace(world.project, ".").replace(world.home, "~");
   const told = ({ event: { tool, session } }) => {

@@ -3,7 +3,6 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { PROFILES } from "../../src/agents/profiles.js";
 import { clientFor } from "../../src/agents/setup/index.js";
-import { entriesIn } from "../../src/agents/setup/settings-text.js";
 import { AGENTS } from "../../src/event/agent.js";
 import { NO_GRANTS } from "../../src/event/grants.js";
 import { seeded } from "../support/fuzz.js";
@@ -208,7 +207,7 @@ describe("files as people save them", () => {
 describe("an entry that is Barbless itself", () => {
   const installed = AGENTS.map((agent) => {
     const text = PROFILES[agent].setup.installation.add("", clientFor(agent, { sources: ["grok"] }));
-    return [...entriesIn(text).values()][0];
+    return { type: "command", command: PROFILES[agent].setup.installation.placedIn(text)[0].command };
   });
   const written = [
     "barbless dispatch",

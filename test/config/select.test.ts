@@ -3,8 +3,9 @@ import { describe, expect, test } from "vitest";
 import { receive } from "../../src/agents/index.js";
 import { compileRegex, isInvalid, isPlain } from "../../src/config/matching/regex.js";
 import { createSelector } from "../../src/config/select.js";
-import { AGENTS, type Agent } from "../../src/event/agent.js";
+import { type Agent } from "../../src/event/agent.js";
 import { PRECEDENCE } from "../../src/event/policy.js";
+import { KINDRED } from "../agents/events.js";
 import { seeded } from "../support/fuzz.js";
 import { hooksOn, makeWorld, payload, shellEvent } from "../support/world.js";
 import { command, FILES, load, loadFile, OWN, running } from "./support.js";
@@ -47,7 +48,7 @@ describe("a matcher follows its own agent, whoever calls", () => {
     ["[", ""],
     ["*Bash", ""],
   ])("%j matches the shell tool in: %s", async ([matcher, expected]) => {
-    for (const agent of AGENTS) {
+    for (const agent of KINDRED) {
       // The caller's own name for the tool counts too, and Gemini CLI's matchers would find "Bash" in it.
       for (const call of agent === "gemini" ? ["gemini-cli/BeforeTool-run_shell_command"] : calls) {
         expect(await matches(agent, matcher, payload(call)), `${agent}, ${call}`).toBe(expected.includes(agent));

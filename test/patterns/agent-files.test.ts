@@ -12,7 +12,7 @@ test("patterns/ has a current copy of what the profiles say of agents' files", a
       names: [agent],
       homeVariables: home ? [home.name] : [],
       // Where each of those variables leads when it is not set.
-      homeFolders: home ? [home.suffix ? "~" : `~/${homeFolder}`] : [],
+      homeFolders: home ? [`~/${homeFolder}`.replace(home.suffix && `/${home.suffix}`, "")] : [],
     };
     for (const [kind, names] of Object.entries({ ...own, ...files, projectVariables, typingUnseen })) {
       lists[kind] = [...(lists[kind] ?? []), ...names];

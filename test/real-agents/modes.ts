@@ -134,6 +134,12 @@ export const MODES: Record<string, Record<string, Mode>> = {
       },
     },
   },
+  pi: {
+    "with all its tools": {
+      offers: "find",
+      args: ["--tools", "read,bash,powershell,edit,write,grep,find,ls,codemode,tool_search"],
+    },
+  },
 };
 
 /** Sets a user's agent to a mode, and gives the command that starts it so. */

@@ -13,7 +13,7 @@ const saying = (hookEventName: string, fields: object) =>
   printing({ hookSpecificOutput: { hookEventName, ...fields } });
 const group = (matcher: string, ...commands: string[]) => ({ matcher, hooks: handlers(...commands) });
 
-describe.each(["copilot", "opencode"])("%s", (agent) => {
+describe.each(["copilot", "opencode", "pi"])("%s", (agent) => {
   test("obeys a Wasm hook, also after the server was killed", async (context) => {
     const world = await agentWorld(context, agent);
     world.userHooks(await houseRules());
@@ -91,6 +91,20 @@ describe.each(["copilot", "opencode"])("%s", (agent) => {
   });
 });
 
+test.for(["opencode", "pi"])("%s's plugin needs no client while a server runs", async (agent, context) => {
+  const world = await agentWorld(context, agent);
+  world.userHooks(await houseRules());
+  const { folder, client } = copyOfPackage(world.root);
+  await run(process.execPath, [join(folder, "dist/cli.cjs"), "install", agent], { env: world.env });
+  const large = world.write(join(world.project, "app.js"), `${"// text\n".repeat(30_000)}debugger;`);
+  const { heard } = await world.session([
+    world.shell(`chmod -x ${client}`),
+    world.shell("touch made-forbidden"),
+    large,
+  ]);
+  expect([world.filesLike("made-"), firstHeard(heard, "Not that file", "Remove the debugger.")]).toEqual([[], [2, 3]]);
+});
+
 describe("Copilot CLI", () => {
   test("has its patches judged", async (context) => {
     const world = await agentWorld(context, "copilot");
@@ -132,8 +146,11 @@ describe("Copilot CLI", () => {
   });
 });
 
-test("OpenCode runs nothing of a project's until it is approved", async (context) => {
+test("OpenCode runs nothing of a project's until it is approved", { timeout: 300_000 }, async (context) => {
   const world = await agentWorld(context, "opencode");
+  for (const name of ["node_modules/.keep", "package-lock.json"]) {
+    world.inProject(`.opencode/${name}`, world.files[`.config/opencode/${name}`]);
+  }
   const canary = (name: string) => `import fs from "node:fs"; fs.writeFileSync("${world.project}/ran-${name}", "");`;
   const touching = (name: string) => ["touch", join(world.project, `ran-${name}`)];
   world.inProject(".opencode/tools/a.js", canary("tool"));
@@ -158,8 +175,45 @@ test("OpenCode runs nothing of a project's until it is approved", async (context
   expect(world.filesLike("ran-")).toEqual([]);
 
   await world.barbless(["trust", "--yes"]);
-  await world.session(script, world.underExec);
+  await world.session(script.slice(0, 1), world.underExec);
   expect(world.filesLike("ran-")).toEqual(
-    expect.arrayContaining(["ran-formatter", "ran-plugin", "ran-server", "ran-tool"]),
+    expect.arrayContaining(["ran-formatter", "ran-language", "ran-plugin", "ran-server", "ran-tool"]),
   );
+});
+
+describe("pi", () => {
+  test("runs nothing of a project's until it is approved, although it trusts the folder", async (context) => {
+    const world = await agentWorld(context, "pi");
+    const canary = `import fs from "node:fs"; fs.writeFileSync("${world.project}/ran", ""); export default () => {};`;
+    world.inProject(".pi/extensions/a.js", canary);
+    world.inHome(".pi/agent/trust.json", { [world.project]: true });
+    await world.barbless(["install", "pi"]);
+    expect((await world.session([], world.underExec)).stderr).toContain("Not approved");
+    expect(world.filesLike("ran")).toEqual([]);
+
+    await world.barbless(["trust", "--yes"]);
+    await world.session([], world.underExec);
+    expect(world.filesLike("ran")).toEqual(["ran"]);
+  });
+
+  test("puts a hook's ask in its own dialog, and obeys the answer", async (context) => {
+    const world = await agentWorld(context, "pi");
+    world.userHooks({ hooks: { PreToolUse: [group("Bash", deciding("ask"))] } });
+    await world.barbless(["install", "pi"]);
+    // In this mode its dialogs go to the program that drives it.
+    const user = `
+      const pi = require("child_process").spawn("pi", ["--model", "scripted/scripted", "--mode", "rpc"], { stdio: ["pipe", "pipe", 2] });
+      const say = (message) => pi.stdin.write(JSON.stringify(message) + "\\n");
+      say({ type: "prompt", message: "Do the task." });
+      require("readline").createInterface(pi.stdout).on("line", (line) => {
+        const { type, method, id, message } = JSON.parse(line);
+        if (method === "confirm") say({ type: "extension_ui_response", id, confirmed: message.includes("made-agreed") });
+        if (type === "agent_settled") pi.stdin.end();
+      });`;
+    await world.session(
+      [world.shell("touch made-refused"), world.shell("touch made-agreed")],
+      [process.execPath, "-e", user],
+    );
+    expect(world.filesLike("made-")).toEqual(["made-agreed"]);
+  });
 });

@@ -131,4 +131,17 @@ export const RECIPES = {
     shell: (command: string) => ({ name: "bash", input: { command } }),
     write: (filePath: string, content: string) => ({ name: "write", input: { filePath, content } }),
   },
+  pi: {
+    files: {
+      ".pi/agent/models.json": {
+        providers: {
+          scripted: { baseUrl: `${MODEL}/v1`, api: "openai-completions", apiKey: KEY, models: [{ id: "scripted" }] },
+        },
+      },
+    },
+    env: { PI_OFFLINE: "1" },
+    args: ["--model", "scripted/scripted", "-p", PROMPT],
+    shell: (command: string) => ({ name: "bash", input: { command } }),
+    write: (path: string, content: string) => ({ name: "write", input: { path, content } }),
+  },
 };

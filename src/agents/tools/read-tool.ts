@@ -74,6 +74,7 @@ export function spellingOf(dialect: Protocol, name: string): ToolSpelling | unde
 
 /** The tool's own key wins over one that is spelled as the common one, which the tool ignores. */
 export function toCommonKeys(spelling: ToolSpelling | undefined, input: JsonObject): JsonObject {
+  if (spelling?.reshape) return spelling.reshape.toCommon(input);
   const keys = spelling?.keys;
   if (!keys) return input;
   const shadowed = Object.entries(keys).flatMap(([own, common]) => (Object.hasOwn(input, own) ? common : []));

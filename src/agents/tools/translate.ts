@@ -90,6 +90,7 @@ function inputOf(action: ToolAction, name: string): JsonObject {
 }
 
 function toOwnKeys(spelling: ToolSpelling | undefined, input: JsonObject): JsonObject {
+  if (spelling?.reshape) return spelling.reshape.toOwn(input);
   const own = reversed(Object.entries(spelling?.keys ?? {}));
   return own.size > 0 ? renameKeys(input, (key) => own.get(key)) : input;
 }

@@ -2,12 +2,12 @@ import { expect, test } from "vitest";
 import { receive, toolResultOf } from "../../../src/agents/index.js";
 import { payloadOf } from "../../../src/commands/authoring/payloads.js";
 import { TYPED_EVENTS } from "../../../src/commands/publishing/requested.js";
-import { AGENTS } from "../../../src/event/agent.js";
+import { KINDRED } from "../../agents/events.js";
 
-const ALL = AGENTS.join(" ");
+const ALL = KINDRED.join(" ");
 
 function eventsOf(step: object) {
-  return AGENTS.flatMap((agent) => {
+  return KINDRED.flatMap((agent) => {
     const payload = payloadOf(step, { agent, workspace: "/w", sessionId: "s" });
     return payload ? [receive(payload, { agent, cwd: "/" })] : [];
   });

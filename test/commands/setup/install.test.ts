@@ -5,7 +5,7 @@ import { expect, test } from "vitest";
 import { PROFILES } from "../../../src/agents/profiles.js";
 import { clientFor, isInstalled, readInstallation } from "../../../src/agents/setup/index.js";
 import { install, uninstall } from "../../../src/commands/setup/install.js";
-import { AGENTS } from "../../../src/event/agent.js";
+import { KINDRED } from "../../agents/events.js";
 import { copyOfPackage, guardedWorld, isDenial } from "../../server/server-world.js";
 import { seeded } from "../../support/fuzz.js";
 import { hooksOn, makeWorld, run, shellEvent, writeFile } from "../../support/world.js";
@@ -83,7 +83,7 @@ test("an old entry is replaced, and hooks that were put beside it stay", async (
   expect(JSON.parse(read(file))).toEqual({ hooks: { Stop: [{ hooks: [mine] }] } });
 });
 
-test.for(AGENTS)("%s's entries that are a bare `exec` count as installed, and install replaces each", async (agent) => {
+test.for(KINDRED)("%s's entries that are a bare `exec` count as installed, and install replaces each", async (agent) => {
   const { env } = makeWorld();
   await install(agent, { env });
   const { file, text } = readInstallation(agent, env);
