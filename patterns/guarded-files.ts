@@ -74,7 +74,7 @@ export const PROTECTED: readonly Entry[] = [
   ...HOOK_FILES,
   { names: /\.ssh/, guard: "home", typical: ".ssh" },
   listed(AGENT_FILES.steering),
-  { names: /\.(?:agents|cursor|windsurf|continue|kiro|roo)|\.mcp\.json|\.aider\.conf\.yml/ },
+  { names: /\.(?:agents|windsurf|continue|kiro|roo)|\.mcp\.json|\.aider\.conf\.yml/ },
   // Git, and what installs its hooks. Git takes any folder with a HEAD for a repository, and obeys the config in it.
   { names: /\.git/, guard: "top", guardSpares: /\.git\/(?:[^/]*\.lock|info\/exclude)/, typical: ".git" },
   { names: /head$|\.git(?:config|modules|attributes|hooks)|\.husky|\.huskyrc[^/]*|\.hg|\.jj/ },

@@ -28,10 +28,7 @@ const START_UP_LINE = new RegExp(
   `\\b(?:PATH|path=|fish_add_path|BARBLESS_\\w+|barbless|XDG_\\w+|HUSKY|${AGENT_WORD}|${AGENT_FILES.homeVariables.join("|")})`,
 );
 /** Most lines name neither Barbless nor an agent. */
-export const GUARD_NAMES: RegExp = new RegExp(
-  `barbless|trust|allow-once|adopt|cli\\.cjs|${AGENT_WORD}`,
-  "i",
-);
+export const GUARD_NAMES: RegExp = new RegExp(`barbless|trust|allow-once|adopt|cli\\.cjs|${AGENT_WORD}`, "i");
 
 const INSTALLERS = /^(?:npm|pnpm|yarn|bun|brew|volta)$/;
 const KILLERS = /^(?:kill|pkill|killall)$/;

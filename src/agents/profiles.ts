@@ -5,6 +5,7 @@ import type { Environment } from "../system/user-folders.js";
 import { claude } from "./claude/index.js";
 import { codex } from "./codex/index.js";
 import { copilot } from "./copilot/index.js";
+import { cursor } from "./cursor/index.js";
 import { gemini } from "./gemini/index.js";
 import { grok } from "./grok/index.js";
 import { opencode } from "./opencode/index.js";
@@ -12,7 +13,16 @@ import { pi } from "./pi/index.js";
 import type { Profile } from "./profile.js";
 import type { Protocol } from "./protocol.js";
 
-export const PROFILES: Readonly<Record<Agent, Profile>> = { claude, grok, codex, gemini, copilot, opencode, pi };
+export const PROFILES: Readonly<Record<Agent, Profile>> = {
+  claude,
+  grok,
+  codex,
+  gemini,
+  copilot,
+  opencode,
+  pi,
+  cursor,
+};
 
 /**
  * The agent whose spelling of events and tools is the common one. Barbless's own config files follow its rules, and it

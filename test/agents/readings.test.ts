@@ -6,7 +6,7 @@ import { readingsOf, receive, withToolInput } from "../../src/agents/index.js";
 import { AGENTS } from "../../src/event/agent.js";
 import { seeded } from "../support/fuzz.js";
 import { makeWorld, payload } from "../support/world.js";
-import { patchOf, KINDRED, toolEvent } from "./events.js";
+import { KINDRED, patchOf, toolEvent } from "./events.js";
 
 function setUp() {
   const world = makeWorld();

@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { receive } from "../../src/agents/index.js";
 import { compileRegex, isInvalid, isPlain } from "../../src/config/matching/regex.js";
 import { createSelector } from "../../src/config/select.js";
-import { type Agent } from "../../src/event/agent.js";
+import type { Agent } from "../../src/event/agent.js";
 import { PRECEDENCE } from "../../src/event/policy.js";
 import { KINDRED } from "../agents/events.js";
 import { seeded } from "../support/fuzz.js";

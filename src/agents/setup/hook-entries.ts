@@ -12,21 +12,30 @@ interface LineRules {
 interface EntryRules extends LineRules, Pick<Installation, "file" | "obstacleIn"> {
   /** An entry's fields beside its type and its command. */
   fields(seconds: number, event: string): JsonObject;
+  /** Whether handlers stand directly in an event's list. */
+  isFlat?: boolean;
+  /** What a new file begins as. */
+  blank?: string;
   isLeftover?: Installation["isLeftover"];
   turnsHooksOff?: Installation["turnsHooksOff"];
 }
 
 /** The installation for an agent that takes `{"hooks": {EVENT: [{"hooks": [HANDLER]}]}}`. */
-export function hookEntries({ fields, notice, deniesOnFailure, ...rules }: EntryRules): Installation {
+export function hookEntries({ fields, notice, deniesOnFailure, isFlat, blank, ...rules }: EntryRules): Installation {
   return {
     isLeftover: () => false,
     turnsHooksOff: () => false,
     ...rules,
-    faultIn,
-    placedIn,
-    add: (text, client) => withEntries(text, entriesFor(client, fields, { notice, deniesOnFailure })),
-    remove: (text) => withEntries(text, new Map()),
-    eventsIn: (text) => [...entriesIn(text).keys()],
+    faultIn: (text) => faultIn(text, isFlat),
+    placedIn: (text) => placedIn(text, isFlat),
+    add: (text, client) =>
+      withEntries(
+        text.trim() ? text : (blank ?? text),
+        entriesFor(client, fields, { notice, deniesOnFailure }),
+        isFlat,
+      ),
+    remove: (text) => withEntries(text, new Map(), isFlat),
+    eventsIn: (text) => [...entriesIn(text, isFlat).keys()],
   };
 }
 

@@ -7,31 +7,31 @@ import type { PlacedEntry } from "../setup-rules.js";
 /** One handler for each event. */
 export type Entries = ReadonlyMap<string, JsonObject>;
 
-/** The settings with exactly these entries of Barbless's, and all else as it was. */
-export function withEntries(settings: string, entries: Entries): string {
+/** The settings with exactly these entries of Barbless's, and all else as it was. Where `isFlat`, handlers have no groups. */
+export function withEntries(settings: string, entries: Entries, isFlat = false): string {
   let text = entries.size > 0 ? withRoot(settings, "{}") : settings;
-  for (let stale = findStale(text, entries); stale; stale = findStale(text, entries)) {
-    text = remove(text, withAllThatItFills(text, stale));
+  for (let stale = findStale(text, entries, isFlat); stale; stale = findStale(text, entries, isFlat)) {
+    text = remove(text, withAllThatItFills(text, stale, isFlat));
   }
-  const present = new Set(ownHandlers(text).map(({ event }) => event));
+  const present = new Set(ownHandlers(text, isFlat).map(({ event }) => event));
   for (const [event, handler] of entries) {
-    if (!present.has(event)) text = addGroup(text, event, { hooks: [handler] });
+    if (!present.has(event)) text = addGroup(text, event, isFlat ? handler : { hooks: [handler] });
   }
   return text;
 }
 
 /** Barbless's entries, as they are written. */
-export function entriesIn(text: string): Entries {
-  return new Map(placedIn(text).map(({ event, handler }) => [event, handler]));
+export function entriesIn(text: string, isFlat = false): Entries {
+  return new Map(placedIn(text, isFlat).map(({ event, handler }) => [event, handler]));
 }
 
-export function placedIn(text: string): PlacedEntry[] {
+export function placedIn(text: string, isFlat = false): PlacedEntry[] {
   // The launcher waits for this, and the parser that keeps places is slow when it is cold.
   const hooks = asObject(parseObject(text)?.hooks ?? settingAt(text, "hooks"));
   const listed = (value: unknown): JsonObject[] => [value].flat().map(asObject);
   return Object.entries(hooks).flatMap(([event, groups]) =>
-    listed(groups).flatMap(({ hooks: handlers, matcher }, group) =>
-      listed(handlers).flatMap((handler, index) =>
+    listed(groups).flatMap(({ matcher, ...rest }, group) =>
+      listed(isFlat ? rest : rest.hooks).flatMap((handler, index) =>
         isEntry(handler) ? { event, command: String(handler.command), handler, matcher, group, index } : [],
       ),
     ),
@@ -43,7 +43,7 @@ export function settingAt(text: string, ...path: string[]): unknown {
   return node && getNodeValue(node);
 }
 
-export function faultIn(text: string): string | undefined {
+export function faultIn(text: string, isFlat = false): string | undefined {
   const errors: ParseError[] = [];
   const root = nodeAt(text, [], errors);
   if (errors[0]) {
@@ -59,7 +59,7 @@ export function faultIn(text: string): string | undefined {
   for (const [event, groups] of properties(hooks?.[1])) {
     if (seen.has(event)) return `hooks.${event} is there twice`;
     // Gemini CLI has kept switches here too, in lower case.
-    if (/^[A-Z]/.test(event) && groups.type !== "array") return `hooks.${event} must be a list`;
+    if ((isFlat || /^[A-Z]/.test(event)) && groups.type !== "array") return `hooks.${event} must be a list`;
     seen.add(event);
   }
   return undefined;
@@ -70,10 +70,10 @@ function properties(object: Node | undefined): [key: string, value: Node][] {
   return (object.children ?? []).map(({ children = [] }) => [children[0]?.value, children[1] as Node]);
 }
 
-function ownHandlers(text: string): { event: string; node: Node }[] {
+function ownHandlers(text: string, isFlat: boolean): { event: string; node: Node }[] {
   return properties(nodeAt(text, ["hooks"])).flatMap(([event, groups]) =>
     (groups.children ?? [])
-      .flatMap((group) => findNodeAtLocation(group, ["hooks"])?.children ?? [])
+      .flatMap((group) => (isFlat ? group : (findNodeAtLocation(group, ["hooks"])?.children ?? [])))
       .filter((node) => isEntry(getNodeValue(node)))
       .map((node) => ({ event, node })),
   );
@@ -84,10 +84,10 @@ function isEntry(handler: JsonObject | null): boolean {
 }
 
 /** An entry that is as it should be stays where it is: Codex ties its approval to the place. */
-function findStale(text: string, entries: Entries): Node | undefined {
+function findStale(text: string, entries: Entries, isFlat: boolean): Node | undefined {
   const kept = new Set<string>();
-  for (const { event, node } of ownHandlers(text)) {
-    const isMatched = findNodeAtLocation(groupOf(node), ["matcher"]) !== undefined;
+  for (const { event, node } of ownHandlers(text, isFlat)) {
+    const isMatched = findNodeAtLocation(groupOf(node, isFlat), ["matcher"]) !== undefined;
     const isRight = JSON.stringify(getNodeValue(node)) === JSON.stringify(entries.get(event));
     if (kept.has(event) || isMatched || !isRight) return node;
     kept.add(event);
@@ -96,16 +96,16 @@ function findStale(text: string, entries: Entries): Node | undefined {
 }
 
 /** The handler, or the group, the event or the whole `hooks` key that would be empty without it. */
-function withAllThatItFills(text: string, handler: Node): Node {
+function withAllThatItFills(text: string, handler: Node, isFlat: boolean): Node {
   if (!holdsOnly(text, handler)) return handler;
-  const group = groupOf(handler);
+  const group = groupOf(handler, isFlat);
   if (!holdsOnly(text, group)) return group;
   const event = group.parent?.parent as Node;
   return holdsOnly(text, event) ? (event.parent?.parent as Node) : event;
 }
 
-function groupOf(handler: Node): Node {
-  return handler.parent?.parent?.parent as Node;
+function groupOf(handler: Node, isFlat: boolean): Node {
+  return isFlat ? handler : (handler.parent?.parent?.parent as Node);
 }
 
 /** Adds a matcher's group to the end of an event's list, and makes that list if there is none. */

@@ -103,7 +103,8 @@ function* eventAt(key: string, part: Part, file: ConfigFile, notes: Notes): Gene
 
   const event = meantEvent(named) ?? named;
   const own = PROFILES[dialect].protocol.events.find((each) => canonicalEventName(dialect, each) === event);
-  const isMisspelt = event !== named || (!rulesOf(source).takesCommonEventNames && own !== undefined && own !== key);
+  const isMisspelt =
+    event !== named || (!rulesOf(source).takesCommonEventNames && own !== undefined && own !== key && event === key);
   if (isMisspelt)
     notes.mend(place, `${titleOfSource(source)} is not known to have this event. Write "${own ?? event}".`);
   yield { ...part, event, key, isAstray: part.isAstray || isMisspelt };

@@ -11,7 +11,7 @@ export interface Section {
   content: Uint8Array;
 }
 
-/** A cursor over WebAssembly's binary format. */
+/** A moving position in WebAssembly's binary format. */
 export class Reader {
   at = 0;
 
@@ -54,7 +54,7 @@ export class Reader {
     return this.bytes.subarray(this.at - length, this.at);
   }
 
-  /** The bytes read since the cursor stood at `start`. */
+  /** The bytes read since the reader stood at `start`. */
   since(start: number): Uint8Array {
     return this.bytes.subarray(start, this.at);
   }

@@ -83,15 +83,18 @@ test("an old entry is replaced, and hooks that were put beside it stay", async (
   expect(JSON.parse(read(file))).toEqual({ hooks: { Stop: [{ hooks: [mine] }] } });
 });
 
-test.for(KINDRED)("%s's entries that are a bare `exec` count as installed, and install replaces each", async (agent) => {
-  const { env } = makeWorld();
-  await install(agent, { env });
-  const { file, text } = readInstallation(agent, env);
-  writeFile(file, text.replace(/test -x .*? && (exec .*?); echo .*'/g, "$1"));
-  expect([read(file).includes("test -x"), isInstalled(agent, env)]).toEqual([false, true]);
-  await install(agent, { env });
-  expect(read(file)).toBe(text);
-});
+test.for(KINDRED)(
+  "%s's entries that are a bare `exec` count as installed, and install replaces each",
+  async (agent) => {
+    const { env } = makeWorld();
+    await install(agent, { env });
+    const { file, text } = readInstallation(agent, env);
+    writeFile(file, text.replace(/test -x .*? && (exec .*?); echo .*'/g, "$1"));
+    expect([read(file).includes("test -x"), isInstalled(agent, env)]).toEqual([false, true]);
+    await install(agent, { env });
+    expect(read(file)).toBe(text);
+  },
+);
 
 test.for([
   ['{\n"a": }', "line 2"],
