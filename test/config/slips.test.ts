@@ -211,13 +211,13 @@ test.for([
 test("an event from an unknown caller is judged as far as it can be, and reported", async () => {
   const reading = command(`grep -q '"tool_name":"Bash"' && exit 2`);
   const engine = await makeWorld().engine({ config: hooksOn("PreToolUse", [reading], "Bash") });
-  const cursor = { conversation_id: "c1", cursor_version: "2.4.0", workspace_roots: ["/home/dev/project"], cwd: "" };
+  const stranger = { conversation_id: "c1", workspace_roots: ["/home/dev/project"], cwd: "" };
   const call = { tool_name: "Shell", tool_input: { command: "rm -rf build" } };
   const told = (text: string) => [expect.stringMatching(`not from an agent that Barbless knows.*${text}`)];
   for (const [event, decision, text] of [
-    [{ ...cursor, ...call, hook_event_name: "preToolUse" }, "deny", "judged as PreToolUse"],
+    [{ ...stranger, ...call, hook_event_name: "preToolUse" }, "deny", "judged as PreToolUse"],
     [{ ...RM, timestamp: "2026-01-01T00:00:00.000Z" }, "deny", "judged as PreToolUse"],
-    [{ ...cursor, hook_event_name: "beforeShellExecution", command: "rm -rf build" }, "pass", "no guard judged it"],
+    [{ ...stranger, hook_event_name: "beforeCommand", command: "rm -rf build" }, "pass", "no guard judged it"],
     [{ ...call, hook_event_name: "PreToolCall" }, "pass", "no guard judged it"],
   ]) {
     expect(await engine.dispatch(JSON.stringify(event), { agent: "claude" })).toMatchObject({

@@ -98,7 +98,7 @@ test.for(["opencode", "pi"])("%s's plugin needs no client while a server runs", 
   await run(process.execPath, [join(folder, "dist/cli.cjs"), "install", agent], { env: world.env });
   const large = world.write(join(world.project, "app.js"), `${"// text\n".repeat(30_000)}debugger;`);
   const { heard } = await world.session([
-    world.shell(`chmod -x ${client}`),
+    world.shell(`sh -c 'chmod -x ${client}'`),
     world.shell("touch made-forbidden"),
     large,
   ]);
