@@ -32,7 +32,11 @@ test("the table of agents in the docs is what the profiles say", async () => {
   const rows = [HEAD, ...Object.entries(PROFILES).map(rowOf)];
   const widths = HEAD.map((_, column) => Math.max(...rows.map((row) => row[column].length)));
   const table = rows
-    .toSpliced(1, 0, widths.map((width) => "-".repeat(width)))
+    .toSpliced(
+      1,
+      0,
+      widths.map((width) => "-".repeat(width)),
+    )
     .map((row) => `| ${row.map((cell, column) => cell.padEnd(widths[column])).join(" | ")} |\n`);
   const page = readFileSync(repoFile("docs/agents.md"), "utf8");
   const firstTable = /^(\|.*\n)+/m;

@@ -21,8 +21,12 @@ test.for([
   const denying = agent === "copilot" ? { permissionDecision: "deny" } : { permission: "deny" };
   const folder = join(world.home, `.${agent}`);
   world.inHome(`.${agent}/guard.sh`, `cat > seen.json; echo '${JSON.stringify(denying)}'`);
-  const entry = agent === "copilot" ? { bash: "sh guard.sh", cwd: folder, matcher: "ba.h" } : { command: "sh ./guard.sh" };
-  world.inHome(agent === "copilot" ? ".copilot/hooks/a.json" : ".cursor/hooks.json", { version: 1, hooks: { [key]: [entry] } });
+  const entry =
+    agent === "copilot" ? { bash: "sh guard.sh", cwd: folder, matcher: "ba.h" } : { command: "sh ./guard.sh", matcher: key === "preToolUse" ? "Shell" : undefined };
+  world.inHome(agent === "copilot" ? ".copilot/hooks/a.json" : ".cursor/hooks.json", {
+    version: 1,
+    hooks: { [key]: [entry] },
+  });
   expect(await load(world)).toMatchObject({ problems: [], mends: [] });
 
   const engine = await world.engine();
@@ -44,7 +48,8 @@ test("a matcher for an MCP server fits Copilot CLI's call wherever the hyphens a
 });
 
 test("each path of Copilot CLI's search, and the file that Cursor deletes, is judged", () => {
-  const pathsIn = (event) => readingsOf(read(event)).further.map(({ event: { tool } }) => tool.path ?? tool.changes[0].path);
+  const pathsIn = (event) =>
+    readingsOf(read(event)).further.map(({ event: { tool } }) => tool.path ?? tool.changes[0].path);
   const tool_input = { pattern: "x", paths: ["/a", "/b"] };
   expect(pathsIn(payload("copilot-cli/PreToolUse-Bash", { tool_name: "Grep", tool_input }))).toEqual(["/a", "/b"]);
   expect(pathsIn({ ...SHELL, tool_name: "Delete", tool_input: { file_path: "/a" } })).toEqual(["/a"]);
@@ -52,11 +57,12 @@ test("each path of Copilot CLI's search, and the file that Cursor deletes, is ju
 
 test("Cursor is answered once, in its own form, through whichever entry it calls", async () => {
   const world = makeWorld();
-  world.userHooks(hooksOn("PreToolUse", [{ type: "command", command: "echo No. >&2; exit 2" }], "Bash"));
+  world.inHome(".config/barbless/hooks.json", hooksOn("PreToolUse", [{ type: "command", command: "echo No. >&2; exit 2" }], "Bash"));
   const env = { ...world.env, CURSOR_PROJECT_DIR: world.project };
   const engines = new Engines();
   const through = async (agent) =>
-    (await engines.respond({ agent, event: Buffer.from(JSON.stringify(SHELL)), cwd: world.home, env, sources: [] })).stdout;
+    (await engines.respond({ agent, event: Buffer.from(JSON.stringify(SHELL)), cwd: world.home, env, sources: [] }))
+      .stdout;
   const denial = expect.stringContaining('"permission":"deny"');
 
   expect(await through("claude")).toEqual(denial);

@@ -23,6 +23,7 @@ export function pluginProtocol(agent: Agent, events: readonly string[]): Omit<Pr
     recognize: (payload) => (payload.plugin_of === agent ? "sure" : undefined),
     events,
     matchFields: matchFieldsOf(events),
+    readFields: ({ plugin_of, ...fields }) => fields,
     writeFields: (fields, { name }) => ({ session_id: "", ...fields, hook_event_name: name, plugin_of: agent }),
     aliases: new Map(),
     readResult,
