@@ -22,7 +22,9 @@ test.for([
   const folder = join(world.home, `.${agent}`);
   world.inHome(`.${agent}/guard.sh`, `cat > seen.json; echo '${JSON.stringify(denying)}'`);
   const entry =
-    agent === "copilot" ? { bash: "sh guard.sh", cwd: folder, matcher: "ba.h" } : { command: "sh ./guard.sh", matcher: key === "preToolUse" ? "Shell" : undefined };
+    agent === "copilot"
+      ? { bash: "sh guard.sh", cwd: folder, matcher: "ba.h" }
+      : { command: "sh ./guard.sh", matcher: key === "preToolUse" ? "Shell" : undefined };
   world.inHome(agent === "copilot" ? ".copilot/hooks/a.json" : ".cursor/hooks.json", {
     version: 1,
     hooks: { [key]: [entry] },
@@ -57,7 +59,10 @@ test("each path of Copilot CLI's search, and the file that Cursor deletes, is ju
 
 test("Cursor is answered once, in its own form, through whichever entry it calls", async () => {
   const world = makeWorld();
-  world.inHome(".config/barbless/hooks.json", hooksOn("PreToolUse", [{ type: "command", command: "echo No. >&2; exit 2" }], "Bash"));
+  world.inHome(
+    ".config/barbless/hooks.json",
+    hooksOn("PreToolUse", [{ type: "command", command: "echo No. >&2; exit 2" }], "Bash"),
+  );
   const env = { ...world.env, CURSOR_PROJECT_DIR: world.project };
   const engines = new Engines();
   const through = async (agent) =>

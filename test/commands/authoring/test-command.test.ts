@@ -141,7 +141,7 @@ describe("barbless test", () => {
     );
     world.inProject("cases.json", casesOf({ shell: "ls", expect: "pass" }));
     expect((await world.barbless(["test", "loop.wasm"])).stdout).toMatch(
-      /FAIL.*claude, grok, codex, gemini: .*hit a limit.*fuel of 50K/s,
+      /FAIL.*claude, grok, codex, gemini, copilot, .*hit a limit.*fuel of 50K/s,
     );
   });
 

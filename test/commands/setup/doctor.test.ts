@@ -163,3 +163,15 @@ test("a project's unapproved programs don't run, and a jail is missed only by ho
   expect(await listed(noJail)).toMatch(/skipped .* jailed .*\n +The jail doesn't work here/);
   expect((await world.doctor([], noJail)).faults).toMatch(/jailed hooks are skipped.*Ubuntu 24.04.*apparmor_parser/);
 });
+
+test("plugins and entries without groups are probed too, and their agents' switches are named", async () => {
+  const world = await patient("copilot", "opencode", "pi", "cursor");
+  const sound = await world.doctor();
+  expect(sound.faults).toBe("");
+  expect(sound.findings.filter(({ message }) => message.includes("test event reached"))).toHaveLength(4);
+
+  world.inHome(".copilot/settings.json", { disableAllHooks: true });
+  world.inHome(".pi/agent/settings.json", { extensions: ["-extensions/barbless.js"] });
+  const { faults } = await world.doctor([], { OPENCODE_PURE: "1" });
+  expect(faults).toMatch(/disableAllHooks in .*OPENCODE_PURE in .*extensions in /s);
+});

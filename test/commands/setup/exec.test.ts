@@ -111,7 +111,7 @@ test("when Node and Barbless have moved, it finds them outside the project and m
 });
 
 test.for([
-  [["bash"], "claude, codex, gemini or grok"],
+  [["bash"], "claude, codex, copilot, cursor, gemini, grok, opencode or pi"],
   [["claude", "--settings", "missing.json"], "missing.json can't be read"],
   [["codex", "-c", "projects.x.trust_level=trusted"], "Leave it out"],
   [["gemini"], "barbless install gemini"],
