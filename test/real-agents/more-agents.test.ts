@@ -76,6 +76,15 @@ describe.each(["copilot", "opencode", "pi"])("%s", (agent) => {
     expect(stdout + stderr).toContain("Out of order.");
   });
 
+  test("doesn't send a refused prompt, and shows why", async (context) => {
+    const world = await agentWorld(context, agent);
+    world.userHooks({ hooks: { UserPromptSubmit: [group("", "echo Not that prompt. >&2; exit 2")] } });
+    await world.barbless(["install", agent]);
+    // They differ in their exit codes here.
+    const { heard, stdout, stderr } = await world.session([], ["sh", "-c", '"$@"; true', "sh", agent, ...world.args]);
+    expect([heard, stdout + stderr]).toEqual([[], expect.stringContaining("Not that prompt.")]);
+  });
+
   test.for([
     ["gone", "", "Barbless is missing"],
     ["broken", "dist/client.js", "did not run"],

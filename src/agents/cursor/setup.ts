@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { hookEntries } from "../setup/hook-entries.js";
 import type { SetupRules } from "../setup-rules.js";
 import { launch } from "./launch.js";
@@ -19,7 +20,11 @@ export const setup: SetupRules = {
   ],
   switchesOff: () => [],
 
-  nativeHooks: () => ({ sources: ["cursor", "claude"], includesProject: true }),
+  // Someone who doesn't have Cursor needs no warning that it would run Claude Code's hooks.
+  nativeHooks: ({ folder, env }) => ({
+    sources: env.CURSOR_PROJECT_DIR || existsSync(folder) ? ["cursor", "claude"] : ["cursor"],
+    includesProject: true,
+  }),
   isCallingThrough: (entry, env, payload) =>
     entry === "claude" && !!env.CURSOR_PROJECT_DIR && "cursor_version" in payload(),
   waitsForTrust: true,

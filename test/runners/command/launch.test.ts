@@ -1,10 +1,9 @@
 import { existsSync, mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { AGENTS } from "../../../src/event/agent.js";
 import { patchCall } from "../../agents/events.js";
 import { hooksOn, makeWorld, payload, shellEvent, writeFile } from "../../support/world.js";
-import { handlers, judge, outputOf } from "./support.js";
+import { FILES, handlers, judge, outputOf } from "./support.js";
 
 const SESSION = "00000000-0000-4000-8000-000000000001";
 const ECHO_ARGS = '#!/bin/sh\nprintf "[%s]" "$@" ran >&2; exit 2\n';
@@ -14,7 +13,7 @@ test("a hook of the caller's own agent gets its JSON byte for byte", async () =>
   expect(await outputOf("cat", { event })).toBe(event);
 });
 
-test.each(AGENTS)("a hook of %s can open its streams by name", async (dialect) => {
+test.each(Object.keys(FILES))("a hook of %s can open its streams by name", async (dialect) => {
   const { reason } = await judge("set -e; : > /dev/stdout; grep -o ls /dev/stdin > /dev/stderr; exit 2", { dialect });
   expect(reason).toMatch(/^ls/);
 });

@@ -16,6 +16,8 @@ export const FILES = {
   grok: ".grok/hooks/hooks.json",
   codex: ".codex/hooks.json",
   gemini: ".gemini/settings.json",
+  copilot: ".copilot/hooks/hooks.json",
+  cursor: ".cursor/hooks.json",
 };
 
 /** Judges a shell call with these hooks in the user's own config of `dialect`. */
