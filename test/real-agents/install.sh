@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs the real agents that the tests in this folder drive, at the versions they were written for.
+# Installs the real agents and SDKs that the tests in this folder drive, at the versions they were written for.
 # Usage: test/real-agents/install.sh FOLDER [NODE], then run the tests with BARBLESS_AGENTS=FOLDER. Linux only.
 # pi runs on NODE, which must be 22.19 or later. By default it is the one on the PATH.
 set -eu
@@ -18,9 +18,12 @@ cat > package.json <<'JSON'
     "@earendil-works/pi-coding-agent": "1.10.0",
     "@github/copilot": "1.0.102",
     "@google/gemini-cli": "0.72.0",
+    "@openai/agents": "0.20.0",
     "@openai/codex": "0.177.3",
     "@xai-official/grok": "1.0.41",
-    "opencode-ai": "1.19.5"
+    "ai": "7.1.5",
+    "opencode-ai": "1.19.5",
+    "zod": "4.6.7"
   }
 }
 JSON

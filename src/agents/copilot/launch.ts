@@ -7,7 +7,7 @@ import { findFlag, sessionUnless } from "../setup/arguments.js";
 import { EXEC_VARIABLE, type Launch, type Start } from "../setup-rules.js";
 import { mayTrust } from "./trust.js";
 
-const HOOKS: Record<string, KeyRule> = { ...each("version description $schema", ANY), "hooks.*.*": { noun: HOOK } };
+const HOOKS: Record<string, KeyRule> = { ...each("version description $schema", ANY), "hooks.*.#": { noun: HOOK } };
 const OWN_SETTINGS: Record<string, KeyRule> = {
   ...HOOKS,
   ...each("model effortLevel companyAnnouncements.#", TEXT),

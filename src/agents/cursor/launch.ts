@@ -11,12 +11,12 @@ const INERT = ["rules", "commands", "skills", "agents", "plans", "hooks", "BUGBO
 
 export const launch: Launch = {
   sources: [
-    { path: ".cursor/hooks.json", kind: "json", keys: { version: ANY, $schema: ANY, "hooks.*.*": { noun: HOOK } } },
+    { path: ".cursor/hooks.json", kind: "json", keys: { version: ANY, $schema: ANY, "hooks.*.#": { noun: HOOK } } },
     { ...SERVERS, path: ".cursor/mcp.json" },
     {
       path: ".cursor/cli.json",
       kind: "json",
-      keys: { "permissions.deny.#": TEXT, "permissions.allow.*": { noun: PERMISSION } },
+      keys: { "permissions.deny.#": TEXT, "permissions.allow.#": { noun: PERMISSION } },
     },
     ...SETTINGS,
     ...INERT.map((name): ProjectSource => ({ path: `.cursor/${name}`, kind: "inert" })),

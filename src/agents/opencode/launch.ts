@@ -27,7 +27,7 @@ const SETTINGS: Record<string, KeyRule> = {
   ...each("$schema model small_model theme watcher.ignore.#", PLAIN_TEXT),
   ...each("compaction.auto compaction.prune snapshot", BOOLEAN),
   "instructions.#": { harmless: /^"(?!.*\.\.)[\w.][\w ./*-]*\.md"$/ },
-  ...each("plugin.* plugins.*", { noun: PLUGIN, covers: localPlugin }),
+  ...each("plugin.# plugins.#", { noun: PLUGIN, covers: localPlugin }),
   "mcp.*": { noun: SERVER },
 };
 const DOCUMENTS: Record<string, KeyRule> = {

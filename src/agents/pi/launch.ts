@@ -10,7 +10,7 @@ import type { Launch } from "../setup-rules.js";
 const SETTINGS: Record<string, KeyRule> = {
   ...each("$schema defaultProvider defaultModel defaultThinkingLevel theme enabledModels.#", TEXT),
   ...each("hideThinkingBlock quietStartup compaction.enabled retry.enabled", BOOLEAN),
-  ...each("extensions.* packages.*", { noun: "extension", covers: localExtension }),
+  ...each("extensions.# packages.#", { noun: "extension", covers: localExtension }),
 };
 const INERT = ["skills", "prompts", "themes", "SYSTEM.md", "APPEND_SYSTEM.md"];
 /** These take the flag after their name. */
