@@ -5,6 +5,7 @@ export const running: RunningRules = {
   ...USUAL_RUNNING,
   variables: { ...FOLDER_VARIABLES, COPILOT_PROJECT_DIR: "project", COPILOT_CLI: () => "1" },
   passedVariables: [/^COPILOT_CLI_BINARY_VERSION$/],
+  hasStarted: (env) => Boolean(env.COPILOT_CLI),
   command: {
     ...claude.command,
     shell: ["bash", "--norc", "-c"],

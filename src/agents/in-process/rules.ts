@@ -75,7 +75,7 @@ export const PLUGIN_CONFIG: Omit<ConfigRules, "homeFolder" | "homeVariable" | "p
   switchKeys: [],
 };
 
-export const PLUGIN_RUNNING: RunningRules = {
+export const PLUGIN_RUNNING: Omit<RunningRules, "hasStarted"> = {
   ...USUAL_RUNNING,
   variables: FOLDER_VARIABLES,
   command: commonRunning.command,

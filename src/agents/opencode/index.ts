@@ -11,7 +11,7 @@ export const opencode: Profile = {
     homeVariable: { name: "XDG_CONFIG_HOME", suffix: "opencode" },
     projectFolder: ".opencode",
   },
-  running: PLUGIN_RUNNING,
+  running: { ...PLUGIN_RUNNING, hasStarted: (env) => Boolean(env.OPENCODE) },
   setup,
   files: {
     steering: [".opencode", "opencode.json", "opencode.jsonc", "tui.json", "tui.jsonc"],

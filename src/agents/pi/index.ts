@@ -13,6 +13,7 @@ export const pi: Profile = {
   },
   running: {
     ...PLUGIN_RUNNING,
+    hasStarted: (env) => Boolean(env.PI_CODING_AGENT),
     session: { ...PLUGIN_RUNNING.session, subagents: "unnamed" },
     testedTools: ["shell", "edit", "read", "mcp"],
   },
