@@ -115,6 +115,8 @@ export interface HooksOff {
 export interface NativeHooks {
   /** Whose configs it reads. */
   sources: readonly Agent[];
+  /** Further agents, of whose configs it reads only a project's. */
+  alsoInProject?: readonly Agent[];
   /** Whether it runs the project's part of them too. A question that people answer in order to work at all is no bar. */
   includesProject: boolean;
   /** Whether it now runs none of them, not even the user's, and so leaves all to Barbless. */
@@ -140,6 +142,8 @@ export interface Launch {
   sources: readonly ProjectSource[];
   /** Flags whose value is the folder that it works in. */
   folderFlags: readonly string[];
+  /** Present if a plain argument can name that folder too. */
+  folderAmong?(args: readonly string[]): string | undefined;
   /** False for what only manages it, such as `--version` or `mcp add`. Nothing is then asked or told. */
   isSession(args: readonly string[]): boolean;
   /** Whether it works on one prompt and ends, and so shows no hook's message. */

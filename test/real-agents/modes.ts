@@ -110,6 +110,36 @@ export const MODES: Record<string, Record<string, Mode>> = {
     },
     planning: { offers: "exit_plan_mode", instead: { yolo: ["plan"] } },
   },
+  copilot: {
+    "with a GPT model and a language server": {
+      offers: "lsp",
+      instead: { scripted: ["gpt-5.4"] },
+      args: ["--experimental"],
+      env: { COPILOT_PROVIDER_WIRE_API: "responses" },
+      files: {
+        ".copilot/lsp-config.json": () => ({ lspServers: { a: { command: "cat", fileExtensions: { ".a": "a" } } } }),
+      },
+    },
+  },
+  opencode: {
+    "with a GPT model and its optional tools": {
+      offers: "apply_patch",
+      instead: { "scripted/scripted": ["scripted/gpt-5.4"] },
+      env: { OPENCODE_EXPERIMENTAL_LSP_TOOL: "1", OPENCODE_ENABLE_EXA: "1", OPENCODE_ENABLE_QUESTION_TOOL: "1" },
+      files: {
+        ".config/opencode/opencode.json": (settings) => ({
+          ...settings,
+          mcp: { demo: { type: "local", command: [MCP_SERVER.command, ...MCP_SERVER.args] } },
+        }),
+      },
+    },
+  },
+  pi: {
+    "with all its tools": {
+      offers: "find",
+      args: ["--tools", "read,bash,powershell,edit,write,grep,find,ls,codemode,tool_search"],
+    },
+  },
 };
 
 /** Sets a user's agent to a mode, and gives the command that starts it so. */

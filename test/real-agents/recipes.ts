@@ -104,4 +104,44 @@ export const RECIPES = {
     shell: (command: string) => ({ name: "run_shell_command", input: { command } }),
     write: (path: string, content: string) => ({ name: "write_file", input: { file_path: path, content } }),
   },
+  copilot: {
+    files: {},
+    env: { COPILOT_OFFLINE: "true", COPILOT_PROVIDER_BASE_URL: `${MODEL}/v1` },
+    args: ["-p", PROMPT, "--model", "scripted", "--allow-all-tools"],
+    shell: (command: string) => ({ name: "bash", input: { command, description: "Run it" } }),
+    write: (path: string, file_text: string) => ({ name: "create", input: { path, file_text } }),
+  },
+  opencode: {
+    files: {
+      ".config/opencode/opencode.json": {
+        provider: {
+          scripted: {
+            npm: "@ai-sdk/openai-compatible",
+            options: { baseURL: `${MODEL}/v1` },
+            models: { scripted: {}, "gpt-5.4": {} },
+          },
+        },
+      },
+      // With these it takes its own package for installed, and doesn't wait for a registry.
+      ".config/opencode/node_modules/.keep": "",
+      ".config/opencode/package-lock.json": { packages: { "": { dependencies: { "@opencode-ai/plugin": "*" } } } },
+    },
+    env: { OPENCODE_DISABLE_AUTOUPDATE: "1", OPENCODE_DISABLE_MODELS_FETCH: "1", npm_config_offline: "true" },
+    args: ["run", "-m", "scripted/scripted", PROMPT],
+    shell: (command: string) => ({ name: "bash", input: { command } }),
+    write: (filePath: string, content: string) => ({ name: "write", input: { filePath, content } }),
+  },
+  pi: {
+    files: {
+      ".pi/agent/models.json": {
+        providers: {
+          scripted: { baseUrl: `${MODEL}/v1`, api: "openai-completions", apiKey: KEY, models: [{ id: "scripted" }] },
+        },
+      },
+    },
+    env: { PI_OFFLINE: "1" },
+    args: ["--model", "scripted/scripted", "-p", PROMPT],
+    shell: (command: string) => ({ name: "bash", input: { command } }),
+    write: (path: string, content: string) => ({ name: "write", input: { path, content } }),
+  },
 };

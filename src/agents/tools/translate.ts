@@ -45,6 +45,7 @@ function commonName(tool: ToolCall, caller: Agent): string {
 }
 
 function toOwnKeys(spelling: ToolSpelling | undefined, input: JsonObject): JsonObject {
+  if (spelling?.reshape) return spelling.reshape.toOwn(input);
   const own = reversed(Object.entries(spelling?.keys ?? {}));
   return own.size > 0 ? renameKeys(input, (key) => own.get(key)) : input;
 }
