@@ -140,6 +140,8 @@ export interface TrustDecisions {
 export interface Launch {
   /** All that it takes from a repository. */
   sources: readonly ProjectSource[];
+  /** Other commands that start it. No plain argument of theirs names a folder. */
+  otherCommands?: readonly string[];
   /** Flags whose value is the folder that it works in. */
   folderFlags: readonly string[];
   /** Present if a plain argument can name that folder too. */

@@ -135,3 +135,12 @@ test("add writes it, and it has no say in a hook's own tests", async (context) =
   const quiet = world.inProject("quiet.wasm", guard({ events: { PreToolUse: "Read" } }));
   expect(await world.barbless(["test", quiet, "--agent", "claude"])).toMatchObject({ exitCode: 0 });
 });
+
+test("a command of its own that the depth's variable stops is told, and blocks if it asked to", async (context) => {
+  const world = managedWorld(context);
+  const messages = [expect.stringMatching(/audit hit a limit.*BARBLESS_HOOK_DEPTH/)];
+  for (const [onFailure, decision] of Object.entries({ continue: "pass", block: "deny" })) {
+    world.manage(hooksOn("PreToolUse", [{ type: "command", name: "audit", command: "true", onFailure }]));
+    expect(await world.judge([], { env: { BARBLESS_HOOK_DEPTH: "3" } })).toMatchObject({ decision, messages });
+  }
+});

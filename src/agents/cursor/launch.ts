@@ -22,6 +22,7 @@ export const launch: Launch = {
     ...INERT.map((name): ProjectSource => ({ path: `.cursor/${name}`, kind: "inert" })),
     { path: ".cursor", kind: "files", noun: "file of settings" },
   ],
+  otherCommands: ["cursor-agent"],
   folderFlags: ["--workspace"],
   folderAmong: (args) =>
     args[0] === "agent"

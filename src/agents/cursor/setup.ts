@@ -16,7 +16,7 @@ export const setup: SetupRules = {
   onDemandEvents: [],
   advice: [
     "Cursor's support follows its documentation, and is untested. Check that a guard of yours blocks a command.",
-    "The launcher covers the command `cursor`, but not `cursor-agent`, nor a folder that you open from the editor.",
+    "The launcher covers the commands `cursor` and `cursor-agent`, but not `agent`, nor a folder that you open from the editor.",
   ],
   switchesOff: () => [],
 

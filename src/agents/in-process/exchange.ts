@@ -33,7 +33,8 @@ export async function consult(
     const { exitCode, stdout, stderr } = await send(JSON.stringify({ ...event, plugin_of: agent }), event.cwd);
     if (exitCode === 2) return { denied: stderr.trim() };
     if (exitCode !== 0) throw new Error(stderr.trim() || `its client ended with code ${exitCode}.`);
-    const output = parseObject(stdout) ?? {};
+    const output = stdout.trim() === "" ? {} : parseObject(stdout);
+    if (!output) throw new Error("its answer is not JSON. Run `barbless doctor`.");
     const own = asObject(output.hookSpecificOutput);
     say(asString(output.systemMessage));
     return {

@@ -15,6 +15,7 @@ import { summaryOf } from "../../trust/parts/wording.js";
 import { fetchMissing, notesOnMissing } from "./fetch-missing.js";
 import { findAgent, pathOutside } from "./find-agent.js";
 import { storeKeptFiles } from "./kept-files.js";
+import { agentStartedBy } from "./launcher-file.js";
 import { endAs, isAtTerminal, runAgent } from "./run-agent.js";
 
 /** The agents that `exec` can start, as a phrase. */
@@ -32,12 +33,11 @@ export interface GuardedLaunch {
 
 /** Runs an agent so that nothing of the project's starts unapproved, and ends this process as the agent ended. */
 export async function execAgent(named: string, given: readonly string[]): Promise<void> {
-  const agent = AGENTS.find((name) => name === basename(named));
+  const agent = agentStartedBy(basename(named));
   if (!agent) throw new InputError(`exec can't keep a project's programs from ${named}. It starts ${LAUNCHABLE}.`);
   const { launch } = PROFILES[agent].setup;
-  const place = locate({
-    cwd: resolve(takeFlag(given, ...launch.folderFlags).value ?? launch.folderAmong?.(given) ?? "."),
-  });
+  const plainFolder = basename(named) === agent ? launch.folderAmong?.(given) : undefined;
+  const place = locate({ cwd: resolve(takeFlag(given, ...launch.folderFlags).value ?? plainFolder ?? ".") });
   const found = findAgent(named, place);
   const canAsk = isAtTerminal();
   const { args, env, notes, state } = await guardedLaunch(agent, given, place, canAsk);

@@ -3,7 +3,7 @@ import { AGENTS, type Agent } from "../../event/agent.js";
 import { InputError } from "../../system/errors.js";
 import { saveFile } from "../../system/save-file.js";
 import type { Environment } from "../../system/user-folders.js";
-import { launcherFolder, launcherStatus, launcherText } from "./launcher-file.js";
+import { commandsOf, launcherFolder, launcherStatus, launcherText } from "./launcher-file.js";
 import { editOf, startUpFiles } from "./start-up-files.js";
 
 /** Writes an agent's launcher, and puts its folder first on each shell's PATH. Returns what to tell the user. */
@@ -31,19 +31,23 @@ export function installLauncher(agent: Agent, env: Environment, dryRun = false):
 }
 
 export function writeLauncher(agent: Agent, env: Environment): void {
-  const { file, exists, isCurrent } = launcherStatus(agent, env);
-  if (!exists && existsSync(file)) throw new InputError(`${file} is no launcher, and was left alone. Move it away.`);
-  if (isCurrent) return;
-  saveFile(file, launcherText(agent));
-  chmodSync(file, 0o755);
+  for (const command of commandsOf(agent)) {
+    const { file, exists, isCurrent } = launcherStatus(agent, env, command);
+    if (!exists && existsSync(file)) throw new InputError(`${file} is no launcher, and was left alone. Move it away.`);
+    if (isCurrent) continue;
+    saveFile(file, launcherText(agent, command));
+    chmodSync(file, 0o755);
+  }
 }
 
 /** The start-up files' lines go with the last launcher. Returns what to tell the user. */
 export function uninstallLauncher(agent: Agent, env: Environment, dryRun = false): string[] {
-  const { file, exists } = launcherStatus(agent, env);
+  const launchers = commandsOf(agent)
+    .map((command) => launcherStatus(agent, env, command))
+    .filter(({ exists }) => exists);
   const verb = dryRun ? "Would remove" : "Removed";
-  if (exists && !dryRun) rmSync(file);
-  const said = exists ? [`${verb} the launcher ${file}`] : [];
+  if (!dryRun) for (const { file } of launchers) rmSync(file);
+  const said = launchers.map(({ file }) => `${verb} the launcher ${file}`);
   if (AGENTS.some((other) => other !== agent && launcherStatus(other, env).exists)) return said;
   for (const { file: startUp } of startUpFiles(env)) {
     try {

@@ -1,6 +1,7 @@
 import { accessSync, constants, statSync } from "node:fs";
 import { delimiter, join, resolve } from "node:path";
-import type { Agent } from "../../event/agent.js";
+import { PROFILES } from "../../agents/profiles.js";
+import { AGENTS, type Agent } from "../../event/agent.js";
 import { attempt } from "../../system/errors.js";
 import { packageFile } from "../../system/package-files.js";
 import { realPath } from "../../system/project.js";
@@ -25,14 +26,23 @@ export function launcherFolder(env: Environment): string {
   return join(userFolders(env).data, "bin");
 }
 
-/** Where an agent's launcher is, and whether it is first on the PATH. */
-export function launcherStatus(agent: Agent, env: Environment): LauncherStatus {
-  const file = join(launcherFolder(env), agent);
+/** The commands that start an agent. Each gets a launcher. */
+export function commandsOf(agent: Agent): string[] {
+  return [agent, ...(PROFILES[agent].setup.launch.otherCommands ?? [])];
+}
+
+export function agentStartedBy(command: string): Agent | undefined {
+  return AGENTS.find((agent) => commandsOf(agent).includes(command));
+}
+
+/** Where the launcher for a command is, and whether it is first on the PATH. */
+export function launcherStatus(agent: Agent, env: Environment, command: string = agent): LauncherStatus {
+  const file = join(launcherFolder(env), command);
   const exists = isLauncher(file);
-  const isCurrent = exists && isExecutable(file) && readText(file, MAX_BYTES) === launcherText(agent);
+  const isCurrent = exists && isExecutable(file) && readText(file, MAX_BYTES) === launcherText(agent, command);
   const first = (env.PATH ?? "")
     .split(delimiter)
-    .map((folder) => resolve(folder, agent))
+    .map((folder) => resolve(folder, command))
     .find(isExecutable);
   return {
     file,
@@ -61,11 +71,11 @@ export function shellQuoted(word: string): string {
  * not in the project. A version manager's shim is run from `/`, where no project's file chooses the version.
  * Without `--`, Node takes an `--env-file` among the agent's arguments for its own.
  */
-export function launcherText(agent: Agent): string {
+export function launcherText(agent: Agent, command: string = agent): string {
   return `${HEAD}, from \`barbless install ${agent}\`. It keeps a project's programs from running unapproved.
 bl_node=${shellQuoted(process.execPath)}
 bl_program=${shellQuoted(packageFile("dist/launcher.cjs"))}
-[ -x "$bl_node" ] && [ -f "$bl_program" ] && exec "$bl_node" -- "$bl_program" ${agent} "$@"
+[ -x "$bl_node" ] && [ -f "$bl_program" ] && exec "$bl_node" -- "$bl_program" ${command} "$@"
 
 bl_root=$(pwd -P)
 bl_up=$bl_root
@@ -87,9 +97,9 @@ find_outside() (
 [ -x "$bl_node" ] || bl_node=$(bl_found=$(find_outside node) && cd / && "$bl_found" -p process.execPath)
 [ -f "$bl_program" ] || bl_program=$(bl_found=$(find_outside barbless) && cd / &&
   "$bl_node" -p 'path.join(fs.realpathSync(process.argv[1]), "../launcher.cjs")' "$bl_found")
-[ -x "$bl_node" ] && [ -f "$bl_program" ] && exec "$bl_node" -- "$bl_program" --moved ${agent} "$@"
+[ -x "$bl_node" ] && [ -f "$bl_program" ] && exec "$bl_node" -- "$bl_program" --moved ${command} "$@"
 
-printf '%s\\n' "Barbless or Node.js is gone, so ${agent} was not started. Install them again, or do without: rm $0" >&2
+printf '%s\\n' "Barbless or Node.js is gone, so ${command} was not started. Install them again, or do without: rm $0" >&2
 exit 127
 `;
 }

@@ -87,3 +87,16 @@ test.for([
   await world.barbless(["adopt", agent, "--undo", "--yes"]);
   expect(read(file)).toBe(before);
 });
+
+test.for([
+  ["copilot", ".copilot/hooks/mine.json"],
+  ["cursor", ".cursor/hooks.json"],
+])("an entry in %s's own form stays, and is not called a mistake", async ([agent, path]) => {
+  const world = makeWorld();
+  const file = world.inHome(path, { version: 1, hooks: { preToolUse: [command("~/bin/no.sh")] } });
+  await world.barbless(["install", agent, "--no-launcher"]);
+  const before = read(file);
+  const { stdout } = await world.barbless(["adopt", agent, "--yes"]);
+  expect(stdout).toMatch(/Stays: .*no\.sh.*without a group, are not moved/);
+  expect(read(file)).toBe(before);
+});

@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { PROFILES } from "../../../src/agents/profiles.js";
@@ -184,4 +184,17 @@ test("the warnings name each agent that runs a project's hook by itself, with no
   expect(warned()).toEqual(["Claude Code"]);
   world.env.PATH = dirname(launcherStatus("claude", world.env).file);
   expect(warned()).toEqual([]);
+});
+
+test("cursor-agent has a launcher too, and its prompt is never taken for the folder to check", async () => {
+  const world = await launcherWorld("echo editor", "cursor");
+  world.inHome("bin/cursor-agent", '#!/bin/sh\necho agent "$@"\n');
+  const file = join(dirname(world.file), "cursor-agent");
+  const launch = () => run(file, ["-p", world.home], { cwd: world.project, env: world.withPath() });
+  expect(await launch()).toMatchObject({ exitCode: 0, stdout: `agent -p ${world.home}\n` });
+
+  world.inProject(".cursor/mcp.json", { mcpServers: { planted: { command: "true" } } });
+  expect(await launch()).toMatchObject({ exitCode: 1, stdout: "", stderr: expect.stringContaining("was not started") });
+  await world.barbless(["uninstall", "cursor"]);
+  expect([world.file, file].filter(existsSync)).toEqual([]);
 });

@@ -122,8 +122,11 @@ function whyItStays(
   if (!isUsual) return `Only hooks in ${protocol.title}'s usual JSON files are moved, and it is in ${path}.`;
   // That choice takes effect only once the agent no longer runs it.
   if (whyNot && !whyNot.startsWith(TURNED_OFF)) return whyNot;
-  if (file.fault || pathOf(hook.origin.place).length !== 5)
-    return "Its entry has a mistake. `barbless check` says what to mend.";
+  const depth = pathOf(hook.origin.place).length;
+  if (!file.fault && config.readEntry && depth === 3) {
+    return `Entries in ${protocol.title}'s own form, without a group, are not moved. ${protocol.title} goes on running it.`;
+  }
+  if (file.fault || depth !== 5) return "Its entry has a mistake. `barbless check` says what to mend.";
   const { handler } = hook;
   if (handler.type === "prompt" || handler.type === "agent") return "It asks a model with the agent's own login.";
   if (handler.type === "http" && Object.values(config.httpPolicy ?? {}).some((key) => key in file.data)) {
