@@ -31,7 +31,8 @@ export async function consult(
     void (message && (async () => tell(plainText(message)))().catch(() => {}));
   try {
     const { exitCode, stdout, stderr } = await send(JSON.stringify({ ...event, plugin_of: agent }), event.cwd);
-    if (exitCode === 2) return { denied: stderr.trim() };
+    // A deny always has a reason. Bash too ends with 2, and without a word, if the client is damaged.
+    if (exitCode === 2 && stderr.trim()) return { denied: stderr.trim() };
     if (exitCode !== 0) throw new Error(stderr.trim() || `its client ended with code ${exitCode}.`);
     const output = stdout.trim() === "" ? {} : parseObject(stdout);
     if (!output) throw new Error("its answer is not JSON. Run `barbless doctor`.");
