@@ -71,7 +71,7 @@ test("a broken config is named, and the other configs' hooks still run", async (
   expect(outcome).toMatchObject({ decision: "deny", messages: [expect.stringContaining(broken)] });
 });
 
-test.for([["--config", "missing.json"], ["--sources", "cursor"], ["--agent", "nobody"], ["--no-such-flag"]])(
+test.for([["--config", "missing.json"], ["--sources", "nobody"], ["--agent", "nobody"], ["--no-such-flag"]])(
   "%s is reported, and doesn't block",
   async (flags) => {
     const reply = await userWith().dispatch(shellEvent("ls"), ...flags);

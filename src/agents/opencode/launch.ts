@@ -1,7 +1,8 @@
 // OpenCode trusts every project. A variable keeps most of one from it, but it imports the project's plugins even then.
 import { resolve } from "node:path";
+import { parse } from "jsonc-parser";
 import { InputError } from "../../system/errors.js";
-import { asObject, parseObject } from "../../system/json.js";
+import { asObject } from "../../system/json.js";
 import { merged } from "../claude/kept-settings.js";
 import {
   ANY,
@@ -132,6 +133,7 @@ function keptConfig({ kept, user }: Start): string {
   const settings = kept
     .filter(({ source }) => CONFIGS.includes(source.path))
     .map(({ data: { plugin, plugins, ...data } }) => data);
-  const own = parseObject(user.env.OPENCODE_CONFIG_CONTENT ?? "") ?? {};
+  // Like its files, this may have comments and trailing commas.
+  const own = asObject(parse(user.env.OPENCODE_CONFIG_CONTENT ?? ""));
   return JSON.stringify([...settings, { instructions }, own].reduce((all, each) => merged(all, each), {}));
 }

@@ -198,3 +198,11 @@ test("cursor-agent has a launcher too, and its prompt is never taken for the fol
   await world.barbless(["uninstall", "cursor"]);
   expect([world.file, file].filter(existsSync)).toEqual([]);
 });
+
+test("OpenCode keeps the user's settings from its variable, comments and all, while a project is held back", async () => {
+  const world = await launcherWorld('echo "$OPENCODE_CONFIG_CONTENT"', "opencode");
+  world.inProject("opencode.json", { mcp: { a: { type: "local", command: ["true"] } } });
+  const OPENCODE_CONFIG_CONTENT = '{ /* mine */ "permission": { "bash": "deny" }, }';
+  const { stdout } = await world.launch([], { ...world.withPath(), OPENCODE_CONFIG_CONTENT });
+  expect(JSON.parse(stdout)).toEqual({ instructions: [], permission: { bash: "deny" } });
+});
