@@ -6,7 +6,7 @@ import { basename, dirname, join, relative } from "node:path";
 import { isSecretPath } from "../../../patterns/guarded-paths.js";
 import { isInside } from "../../../patterns/paths.js";
 import { attempt } from "../../system/errors.js";
-import { checkoutOf } from "../../system/git-folders.js";
+import { checkoutOf, worktreeAround } from "../../system/git-folders.js";
 import type { HookCall } from "../hook-call.js";
 import { literalGlob } from "../host/files/globs.js";
 import { isRecord } from "./git/records.js";
@@ -119,6 +119,8 @@ function isMissed(path: string): boolean {
 function notWhereAgentIs({ start }: Jailed, needs: Needs, cwd: string): Note[] {
   const [folder] = realPaths([cwd]);
   if (!folder || folder === start.cwd || !isInside(start.cwd, folder)) return [];
+  // A hook follows the agent into a worktree, or its runner says why it did not.
+  if (worktreeAround(folder, start.cwd)) return [];
   const there = new Set(attempt(() => readdirSync(folder)));
   const missed = needs.bareNames.filter((name) => there.has(name) && name !== ".git");
   for (let each = folder; needs.usesGit && each !== start.cwd; each = dirname(each)) {

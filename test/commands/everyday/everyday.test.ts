@@ -255,6 +255,12 @@ test("bash completes commands, flags, choices and hooks' names", async () => {
     try() { COMP_WORDS=(barbless "$@"); COMP_CWORD=$#; _barbless; echo "\${COMPREPLY[*]}"; }
     try al; try log --f; try install g; try dispatch --agent c; try disable --project g`;
   const { stdout } = await run("bash", ["-c", script], { cwd: user.project, env: user.env });
-  expect(stdout.trim().split("\n")).toEqual(["allow-once", "--follow", "grok gemini", "claude codex", "guard"]);
+  expect(stdout.trim().split("\n")).toEqual([
+    "allow-once",
+    "--follow",
+    "grok gemini",
+    "claude codex copilot cursor",
+    "guard",
+  ]);
   expect(await user.ok("--help")).toMatch(/Day to day:\n +explain/);
 });
