@@ -44,6 +44,10 @@ describe("barbless new", () => {
       "grok deny",
       "codex deny",
       "gemini deny",
+      "copilot deny",
+      "opencode deny",
+      "pi deny",
+      "cursor deny",
     ]);
     for (const key of ["ms", "fuel", "memoryBytes"]) {
       expect(cases[0].trials[0].run[key]).toBeGreaterThan(0);
@@ -89,7 +93,7 @@ describe("barbless test", () => {
     });
     const { stdout, exitCode } = await world.barbless(["test"]);
     expect(stdout).toContain("9 passed, 0 failed.");
-    expect(stdout).toMatch(/not matched +claude grok gemini\n/);
+    expect(stdout).toMatch(/not matched +claude grok gemini copilot opencode pi cursor\n/);
     expect(exitCode).toBe(0);
   });
 

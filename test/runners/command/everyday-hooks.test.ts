@@ -24,7 +24,10 @@ async function send(world, event) {
 }
 
 const SILENT = { exitCode: 0, output: undefined, stderr: "" };
-const blocked = (reason: string) => ({ exitCode: 2, stderr: `${reason}\n` });
+const blocked = (reason: string) => ({
+  exitCode: 2,
+  stderr: expect.stringMatching(`^${reason}\n\\[Barbless\\] Denied by the hook \\w+\\.sh\\. .*\n$`),
+});
 
 describe.each(["claude", "grok"])("under %s", (caller) => {
   const folder = caller === "claude" ? "claude-code" : "grok";
