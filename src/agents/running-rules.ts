@@ -81,6 +81,8 @@ export interface ModelMaker {
 export interface SessionRules {
   /** Events whose context the agent drops although others deliver it. That context waits for a later event. */
   dropsContextOn: readonly string[];
+  /** Whether the model gets only the start of a deny's reason, so that nothing can be sent along with it. */
+  cutsReasons?: boolean;
   /** How an event shows that a sub-agent sent it: by its fields, also by a session with its id, or not at all. */
   subagents: "named" | "ownSession" | "unnamed";
   /** Whether the work that a Stop hook asks for is announced as a prompt, which then starts no new turn. */

@@ -58,10 +58,11 @@ export class Teller {
       known.add(key);
       if (!waiting.includes(forModel)) waiting.push(forModel);
     }
+    const denyCarries = "tool" in event && !PROFILES[event.session.agent].running.session.cutsReasons;
     // A refused prompt and a halted turn reach no model. A call that is asked about may never run.
     const isRead =
       outcome.halt === undefined &&
-      (outcome.decision === "pass" || outcome.decision === "allow" || (outcome.decision === "deny" && "tool" in event));
+      (outcome.decision === "pass" || outcome.decision === "allow" || (outcome.decision === "deny" && denyCarries));
     if (waiting.length > 0 && isRead && (isHeld || deliversContext(received))) {
       outcome.context.unshift(noticeForModel(waiting.splice(0)));
     }

@@ -84,7 +84,7 @@ test("with no launcher, claude -p prints the lapses at its end", async (context)
   expect([stdout, stderr]).toEqual(["Finished.\n", expect.stringMatching(/the hook my-guard failed.*\(2 times\)/)]);
 });
 
-test("a guard objects to the part of an input that Grok sends, and a lapse comes with its deny", async (context) => {
+test("a guard objects to the part of an input that Grok sends, and a lapse waits for a call that can carry it", async (context) => {
   const world = await agentWorld(context, "grok");
   world.userHooks(hooksOn("PreToolUse", handlers("! grep -q forbidden || { echo Not that. >&2; exit 2; }")));
   await install("grok", { env: world.env });
@@ -92,5 +92,6 @@ test("a guard objects to the part of an input that Grok sends, and a lapse comes
   const script = ["forbidden", "fine"].map((word) => world.write(`${world.project}/made-${word}`, long));
   const { heard } = await world.session(script);
   expect(world.filesLike("made-")).toEqual(["made-fine"]);
-  expect(firstHeard(heard, "Not that.", "128 KiB")).toEqual([1, 1]);
+  // Grok cuts a deny's reason short.
+  expect(firstHeard(heard, "Not that.", "128 KiB")).toEqual([1, 2]);
 });

@@ -34,7 +34,12 @@ export const running: RunningRules = {
     modelFor: (named = "grok-4.20-non-reasoning") => named,
     cloudOf: () => undefined,
   },
-  session: { dropsContextOn: ["SessionStart", "UserPromptSubmit"], subagents: "ownSession", promptsAfterStop: false },
+  session: {
+    dropsContextOn: ["SessionStart", "UserPromptSubmit"],
+    subagents: "ownSession",
+    promptsAfterStop: false,
+    cutsReasons: true,
+  },
 };
 
 const SET_BY_SHELL = new Set(["PWD", "OLDPWD", "PPID", "IFS", "OPTARG", "OPTIND", "LINENO", "RANDOM", "REPLY", "UID"]);
