@@ -56,7 +56,8 @@ test("under Claude Code, hooks that it would miss run once, and a half-saved fil
 
   const { stdout } = await world.session([
     world.shell("touch made-first"),
-    world.shell(`truncate -s 40 ${own}`),
+    // This stands for the user's editor. Barbless would ask before the agent itself changed the file.
+    world.shell(`sh ${world.inProject("save.sh", `truncate -s 40 ${own}`)}`),
     world.shell("touch made-second"),
     { ...world.shell("touch made-third"), killServerFirst: true },
   ]);

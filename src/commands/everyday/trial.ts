@@ -3,6 +3,7 @@ import { cpSync, existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, relative } from "node:path";
 import { receive } from "../../agents/index.js";
+import { isBarblessItself } from "../../config/entries/itself.js";
 import { createSelector } from "../../config/select.js";
 import { closedGuardsAmong } from "../../engine/config-notices.js";
 import { dispatch } from "../../engine/dispatch.js";
@@ -82,7 +83,9 @@ export async function tryEvent(
     const { outcome, ran } = await dispatch(guards.own(received), call, guards, () => true);
     if (objection) addObjection(outcome, objection);
 
-    const hooks: Trial["hooks"] = inventory.items.map(({ hook }, index) => {
+    const hooks: Trial["hooks"] = inventory.items.flatMap(({ hook }, index) => {
+      // An installed entry is no hook that could judge the call.
+      if (hook.handler.type === "command" && isBarblessItself(hook.handler)) return [];
       const about = explained[index] as Explanation;
       if (held.has(hook.origin)) return { ...about, matches: true, runs: false, why: NOT_RUN };
       const runs = outcome.runs.filter((_, at) => ran[at]?.hook.origin === hook.origin);

@@ -165,6 +165,7 @@ test("explain leaves no trace, and judges by the hook's state", async () => {
     { type: "wasm", name: "counter", module },
     { type: "command", command: "touch ran", if: "Bash(rm *)" },
   ]);
+  await user.ok("install", "claude");
   await user.call("ls");
   const log = await user.ok("log", "--json");
   const [trial] = JSON.parse(await user.ok("explain", "--json", "sudo rm -rf /"));
