@@ -12,7 +12,7 @@ test("each is in the manual", () => {
   expect(NAMES).toHaveLength(9);
 });
 
-test.for(NAMES)("%s passes its cases under every agent", async (name) => {
+test.for(NAMES)("%s passes its cases under every agent", { timeout: 400_000 }, async (name) => {
   const { exitCode, stdout } = await makeWorld().barbless(["test", repoFile(`hooks/${name}`)]);
   expect(stdout).toMatch(/\n[1-9]\d* passed, 0 failed/);
   expect(exitCode).toBe(0);

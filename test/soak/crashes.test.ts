@@ -47,8 +47,8 @@ describe.for(Object.entries(STORES))("the %s opens whole", ([, store]) => {
         expect(isDenial(await world.client(shellEvent("ls"), { env: store.env?.(world) }))).toBe(true);
         await world.barbless(["stop"]);
         const [, signal] = await ended;
-        // The client repeats an event that the server didn't answer. The log alone is written after the answer.
-        return signal === "SIGKILL" && { repeated: store !== STORES.log };
+        // The client repeats an event that the server didn't answer. A deny is logged before its answer.
+        return signal === "SIGKILL" && { repeated: true };
       }),
     );
   }

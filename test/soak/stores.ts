@@ -57,7 +57,7 @@ export const STORES = {
       await judge(world);
       return async (wasCut) => {
         await judge(world);
-        expect(await logged()).toBe(guards.length * (wasCut ? 2 : 3));
+        expect(await logged()).toBe(guards.length * (wasCut && !wasCut.repeated ? 2 : 3));
       };
     },
   },
