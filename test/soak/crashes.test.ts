@@ -47,7 +47,7 @@ describe.for(Object.entries(STORES))("the %s opens whole", ([, store]) => {
         expect(isDenial(await world.client(shellEvent("ls"), { env: store.env?.(world) }))).toBe(true);
         await world.barbless(["stop"]);
         const [, signal] = await ended;
-        // The client repeats an event that the server didn't answer. A deny is logged before its answer.
+        // The client repeats an event that the server didn't answer. A process writes its first records before it answers.
         return signal === "SIGKILL" && { repeated: true };
       }),
     );
