@@ -7,7 +7,7 @@ export function watchWorkers() {
   let ended = 0;
   const onWorker = (worker: Worker) =>
     worker.once("message", (message) => {
-      if (!("port" in message)) return;
+      if (!("port" in Object(message))) return;
       alive.add(worker);
       worker.once("exit", () => {
         alive.delete(worker);
