@@ -1,4 +1,3 @@
-import { homedir } from "node:os";
 import { matchSubjects } from "../agents/index.js";
 import type { Agent } from "../event/agent.js";
 import type { Received } from "../event/event.js";
@@ -18,7 +17,7 @@ const MAX_REMEMBERED_KEY_LENGTH = 1024;
  */
 export function createSelector<H extends Selectable>(
   hooks: readonly H[],
-  anchors: Anchors = { home: homedir() },
+  anchors: Anchors,
 ): (received: Received) => readonly H[] {
   const refused = refusedPatterns(hooks);
   const byEvent = new Map<string, H[]>();

@@ -1,8 +1,7 @@
-import { attempt } from "../system/errors.js";
+import type { JsonObject } from "../system/json.js";
+import { fieldsOf } from "./definition.js";
 import { ABSENT } from "./file-state.js";
 import type { Approval } from "./store.js";
-
-type Fields = Record<string, unknown>;
 
 /** Pairs each hook with the approval that it most likely grew from. What is left of `earlier` has been removed. */
 export function pairWithEarlier(
@@ -14,8 +13,8 @@ export function pairWithEarlier(
   for (const definition of definitions) same.delete(definition);
 
   const left = new Map([...same.values()].map((approval) => [approval, fieldsOf(approval.definition)]));
-  const runs = ({ command, module, url, prompt }: Fields): unknown => command ?? module ?? url ?? prompt;
-  const likenesses: ((a: Fields, b: Fields) => boolean)[] = [
+  const runs = ({ command, module, url, prompt }: JsonObject): unknown => command ?? module ?? url ?? prompt;
+  const likenesses: ((a: JsonObject, b: JsonObject) => boolean)[] = [
     (a, b) => a.event === b.event && runs(a) === runs(b),
     (a, b) => a.event === b.event && a.name === b.name,
     (a, b) => runs(a) === runs(b),
@@ -52,10 +51,6 @@ export function changesBetween(before: Approval, now: Approval): string[] {
   }
   if (changes.length === 0 && before.digest !== now.digest) changes.push("its module is another");
   return changes;
-}
-
-export function fieldsOf(definition: string): Fields {
-  return { ...attempt(() => JSON.parse(definition)) };
 }
 
 function flatFields({ definition }: Approval): Map<string, string> {

@@ -1,4 +1,5 @@
 import type { Hook } from "../config/hook.js";
+import { type JsonObject, parseObject } from "../system/json.js";
 
 /**
  * All that a config says of a hook, as one text. Its place is left out, so that adding one hook doesn't untrust its
@@ -25,4 +26,9 @@ export function definitionOf(hook: Hook): string {
   };
   const fields = Object.entries({ ...handler, ...rules, grants, folder, pluginRoot, level });
   return JSON.stringify(Object.fromEntries(fields.sort(([a], [b]) => (a < b ? -1 : 1))));
+}
+
+/** The fields that a definition was made of. */
+export function fieldsOf(definition: string): JsonObject {
+  return parseObject(definition) ?? {};
 }

@@ -12,7 +12,7 @@ import type { ScriptStart } from "../toolchain/records.js";
 import { directWords, type HookPlace, pathIn, type ShellState, shellOf } from "./shell-words.js";
 import { type Around, type NotNodeScript, ThinShell, TOO_LARGE } from "./thin-shell.js";
 
-export interface NodeScript extends Around {
+interface NodeScript extends Around {
   /** The script's real path. For `node -e`, a name in the folder where it runs, at which there is no file. */
   path: string;
   args: string[];
@@ -167,11 +167,7 @@ function npxWordsIn(words: readonly string[]): number {
 
 function realFile(path: string, { stamps }: NodeScriptOptions): string | undefined {
   stamps?.watch(path);
-  try {
-    return statSync(path).isFile() ? realpathSync.native(path) : undefined;
-  } catch {
-    return undefined;
-  }
+  return attempt(() => (statSync(path).isFile() ? realpathSync.native(path) : undefined));
 }
 
 function runnerNamedBy(line: string): "node" | "shell" | undefined {

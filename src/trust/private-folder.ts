@@ -1,7 +1,7 @@
 import { cpSync, existsSync, mkdirSync, renameSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { sha256 } from "../system/digest.js";
 import { readyMadeName } from "../system/ready-made.js";
+import { safeName } from "../system/session-folder.js";
 import type { UserFolders } from "../system/user-folders.js";
 import type { AdmittedHook } from "./admit.js";
 
@@ -10,11 +10,11 @@ import type { AdmittedHook } from "./admit.js";
  * it survives edits. Whatever a config chooses is hashed, and can't steer the path.
  */
 export function privateFolderOf(hook: AdmittedHook, project: string | undefined, folders: UserFolders): string {
-  const own = shortHash(JSON.stringify(lastingIdentity(hook)));
+  const own = safeName(JSON.stringify(lastingIdentity(hook)));
   if (!hook.policy.tiedToProject) return join(folders.data, "private", hook.policy.standing, own);
   // An approved hook may act on what it stored, so an unapproved one must not be able to leave anything for it.
   const shelf = hook.policy.standing === "untrusted" ? "untrusted" : "approved";
-  return join(folders.data, "private", "projects", shortHash(project ?? hook.origin.folder), shelf, own);
+  return join(folders.data, "private", "projects", safeName(project ?? hook.origin.folder), shelf, own);
 }
 
 /**
@@ -23,9 +23,13 @@ export function privateFolderOf(hook: AdmittedHook, project: string | undefined,
  */
 export function filesFolderOf(hook: AdmittedHook, privateFolder: string): string {
   if (!hook.movedFrom) return privateFolder;
-  const shared = join(dirname(privateFolder), "scripts");
+  const shared = sharedFolderOf(privateFolder);
   for (const name of ["home", "tmp"]) moveIntoShared(join(privateFolder, name), join(shared, name));
   return shared;
+}
+
+export function sharedFolderOf(privateFolder: string): string {
+  return join(dirname(privateFolder), "scripts");
 }
 
 /** Takes in what a script stored in a folder of its own. That stays, renamed, since another may have had a name first. */
@@ -47,8 +51,4 @@ function lastingIdentity({ handler, name, movedFrom }: AdmittedHook): unknown[] 
   if (movedFrom) return ["script", handler.module];
   // The path of an added module changes with its version.
   return handler.from || readyMadeName(handler.module) ? ["added", name] : ["module", name, handler.module];
-}
-
-function shortHash(text: string): string {
-  return sha256(text).slice(0, 32);
 }

@@ -9,8 +9,8 @@ import { InputError, messageOf } from "../system/errors.js";
 import { FileStamps } from "../system/file-stamps.js";
 import { levelsOf } from "../system/project.js";
 import { isApprovable } from "./admit.js";
-import { changesBetween, fieldsOf, pairWithEarlier } from "./changes.js";
-import { definitionOf } from "./definition.js";
+import { changesBetween, pairWithEarlier } from "./changes.js";
+import { definitionOf, fieldsOf } from "./definition.js";
 import { ABSENT } from "./file-state.js";
 import type { PartReview } from "./parts/part-review.js";
 import { reviewParts } from "./parts/review.js";
@@ -56,7 +56,7 @@ export interface TrustReview {
   approve(options?: { without?: readonly JailOffer[] }): Promise<void>;
 }
 
-export interface ReviewOptions {
+interface ReviewOptions {
   jailed?: boolean;
   plugins?: readonly string[];
   /** To review beside the hooks. The jail can't hold them, so with `jailed` they stay held back. */

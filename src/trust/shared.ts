@@ -4,7 +4,7 @@ import { isInside } from "../../patterns/paths.js";
 import type { FileStamps } from "../system/file-stamps.js";
 import { checkoutsSharedWith } from "../system/git-folders.js";
 import type { UserFolders } from "../system/user-folders.js";
-import { fieldsOf } from "./changes.js";
+import { fieldsOf } from "./definition.js";
 import { fileState } from "./file-state.js";
 import { type Approval, readApprovals, type StoredTrust } from "./store.js";
 

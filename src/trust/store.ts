@@ -2,11 +2,11 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
 import { isInside } from "../../patterns/paths.js";
-import { sha256 } from "../system/digest.js";
 import { codeOf, InputError, messageOf } from "../system/errors.js";
 import type { FileStamps } from "../system/file-stamps.js";
 import { realPath } from "../system/project.js";
 import { readText } from "../system/read-file.js";
+import { safeName } from "../system/session-folder.js";
 import { MIB } from "../system/units.js";
 import type { UserFolders } from "../system/user-folders.js";
 
@@ -44,7 +44,7 @@ const PartApproval = z.object({
 });
 export type PartApproval = z.output<typeof PartApproval> & Shared;
 
-export interface StoreFault {
+interface StoreFault {
   file: string;
   /** Such as "is damaged". */
   state: string;
@@ -73,7 +73,7 @@ const Stored = z.object({
 
 /** Each project has a file of its own, so that start-up reads little and damage stays small. */
 export function storeFileOf(project: string, folders: UserFolders): string {
-  return join(folders.data, "trust", `${sha256(project).slice(0, 32)}.json`);
+  return join(folders.data, "trust", `${safeName(project)}.json`);
 }
 
 /** A project's approvals. A store that is in any doubt has none, and a fault. */

@@ -352,5 +352,7 @@ test("a copy that is skipped, or less trusted, doesn't displace one that runs", 
     { ...c, policy: { precedence: PRECEDENCE.trusted, rationed: false } },
     { ...d, policy: { precedence: PRECEDENCE.trusted, rationed: false } },
   ];
-  expect(createSelector(admitted)(receive(shellEvent("ls"), { cwd: "/" }))).toEqual(admitted.slice(0, 3));
+  expect(createSelector(admitted, { home: "/" })(receive(shellEvent("ls"), { cwd: "/" }))).toEqual(
+    admitted.slice(0, 3),
+  );
 });

@@ -10,7 +10,7 @@ export function commonInput(action: OwnAction): JsonObject {
   return inputOf(action, plainName(action) ?? "");
 }
 
-export interface Carried {
+interface Carried {
   /** The tool's new input. */
   input: JsonObject;
   /** The action that the engine took the rewrite for, as it reads only the common keys. */

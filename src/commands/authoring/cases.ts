@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname, isAbsolute, join, normalize } from "node:path";
 import * as z from "zod/mini";
+import { isToolEvent } from "../../config/events.js";
 import { AGENTS } from "../../event/agent.js";
 import { MAX_EVENT_BYTES } from "../../event/limits.js";
 import { InputError } from "../../system/errors.js";
@@ -151,7 +152,7 @@ function toolCount(each: Step): number {
 /** Whether it names an event, with a tool just if that event has one. */
 function isWhole(each: Step): boolean {
   const event = eventOf(each);
-  return event !== undefined && toolCount(each) === (/Tool|Permission/.test(event) ? 1 : 0);
+  return event !== undefined && toolCount(each) === (isToolEvent(event) ? 1 : 0);
 }
 
 /** `guard.cases.json` for `guard.ts` or `guard.wasm`, else the folder's `cases.json`. */

@@ -2,12 +2,12 @@ import { type Command, Option } from "commander";
 import { locate } from "../../config/place.js";
 import { AGENTS, type Agent } from "../../event/agent.js";
 import { attempt, InputError, messageOf } from "../../system/errors.js";
-import { packageFile } from "../../system/package-files.js";
 import { plainText } from "../../system/plain-text.js";
+import { readyMadeFault, readyMadeName, readyMadeSource } from "../../system/ready-made.js";
 import { userFolders } from "../../system/user-folders.js";
+import { printJson } from "../json-output.js";
 import { parseJson } from "../publishing/parse-json.js";
 import { hookFileAt } from "../publishing/sources/local.js";
-import { parseSource } from "../publishing/sources/source.js";
 import { casesFileOf, readCases } from "./cases.js";
 import { readLoggedSession, readRecordings, replay } from "./replay.js";
 import { describeResult, describeTotals, limitsOf } from "./report.js";
@@ -121,7 +121,7 @@ async function runTest(path: string | undefined, flags: TestFlags): Promise<void
     const ok = results.every((result) => result.ok) && results.some(({ trials }) => trials.length > 0);
     return { hook: hook.name, ok, limits, cases: results };
   });
-  if (flags.json) console.log(plainText(JSON.stringify(report, null, 2)));
+  if (flags.json) printJson(report);
   if (!report.ok) process.exitCode = 1;
 }
 
@@ -141,6 +141,9 @@ async function rulesAt(path: string | undefined, config: unknown): Promise<RuleT
 }
 
 function fileOf(hook: string): string {
-  const source = hook.startsWith("barbless:") ? parseSource(hook) : undefined;
-  return hookFileAt(source?.kind === "readyMade" ? packageFile(`hooks/${source.name}`) : hook);
+  const name = readyMadeName(hook);
+  if (name === undefined) return hookFileAt(hook);
+  const fault = readyMadeFault(name);
+  if (fault) throw new InputError(fault);
+  return readyMadeSource(name);
 }

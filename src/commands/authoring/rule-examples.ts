@@ -11,7 +11,7 @@ import { type Case, type Expectation, type Placement, type Step, wholeStep } fro
 export const RULES_HOOK = "barbless:rules";
 
 /** One entry of a config that names the hook. */
-export interface RulesEntry {
+interface RulesEntry {
   file: string;
   config: unknown;
   /** Absent: where its manifest puts it. */

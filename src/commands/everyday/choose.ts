@@ -21,7 +21,7 @@ import type { NamedHook } from "./named-hook.js";
 export async function editChoices(place: Place, edit: (all: Choice[]) => Choice[]): Promise<void> {
   const folder = choicesFolder(place);
   const path = choicesFile(folder);
-  await whileLocked({ path, folder, isProject: false }, () => {
+  await whileLocked(path, () => {
     const choices = edit(readChoices(folder)).filter((each) => (each.enabled ?? each.settings) !== undefined);
     const text = `${JSON.stringify({ version: CHOICES_VERSION, choices }, null, 2)}\n`;
     if (Buffer.byteLength(text) > MAX_CONFIG_BYTES) throw new InputError(`${path} would grow past the limit of 1 MiB.`);

@@ -43,7 +43,7 @@ export async function removeHook(hook: NamedHook, onlyHere: boolean | undefined,
   for (const path of paths) {
     const file = { path, folder: dirname(path), isProject: owner === "project" };
     if (file.isProject) for (const each of [file.folder, path]) notALink(each);
-    await whileLocked(file, () => {
+    await whileLocked(path, () => {
       const before = readConfigText(file);
       const remove = entriesOf(
         items.filter((item) => item.file.file === path),

@@ -1,7 +1,7 @@
 // Puts an event to the hooks as a dispatch would, and leaves no trace of it.
 import { cpSync, existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { dirname, join, relative } from "node:path";
+import { join, relative } from "node:path";
 import { receive } from "../../agents/index.js";
 import { isBarblessItself } from "../../config/entries/itself.js";
 import { createSelector } from "../../config/select.js";
@@ -17,7 +17,7 @@ import type { Decision } from "../../event/verdict.js";
 import { Lifetime } from "../../system/lifetime.js";
 import { plainLine } from "../../system/plain-text.js";
 import type { AdmittedHook } from "../../trust/admit.js";
-import { privateFolderOf } from "../../trust/private-folder.js";
+import { privateFolderOf, sharedFolderOf } from "../../trust/private-folder.js";
 import { type Explanation, explainEvent } from "../inspection/explain.js";
 import type { Inventory } from "../inspection/inventory.js";
 
@@ -85,7 +85,7 @@ export async function tryEvent(
 
     const hooks: Trial["hooks"] = inventory.items.flatMap(({ hook }, index) => {
       // An installed entry is no hook that could judge the call.
-      if (hook.handler.type === "command" && isBarblessItself(hook.handler)) return [];
+      if (isBarblessItself(hook.handler)) return [];
       const about = explained[index] as Explanation;
       if (held.has(hook.origin)) return { ...about, matches: true, runs: false, why: NOT_RUN };
       const runs = outcome.runs.filter((_, at) => ran[at]?.hook.origin === hook.origin);
@@ -119,7 +119,7 @@ function isHarmless({ handler, policy: { grants }, skipped }: AdmittedHook): boo
 /** The hook judges by what it has stored, and changes only a copy. */
 function copyState(hook: AdmittedHook, { place: { project, folders } }: Inventory, scratch: string): void {
   const own = privateFolderOf(hook, project, folders);
-  for (const folder of hook.movedFrom ? [own, join(dirname(own), "scripts")] : [own]) {
+  for (const folder of hook.movedFrom ? [own, sharedFolderOf(own)] : [own]) {
     const copy = join(scratch, relative(folders.data, folder));
     if (existsSync(folder) && !existsSync(copy)) cpSync(folder, copy, { recursive: true });
   }

@@ -1,15 +1,16 @@
 import { spawnSync } from "node:child_process";
-import { accessSync, constants, existsSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { basename, delimiter, isAbsolute, join, resolve } from "node:path";
 import { Effort } from "../../../patterns/shell/effort.js";
 import { readSyntax } from "../../../patterns/shell/read-syntax.js";
 import { variablesNaming } from "../../agents/hook-variables.js";
-import { PROFILES } from "../../agents/profiles.js";
+import { PROFILES, titleOf } from "../../agents/profiles.js";
 import { startsAtConfigFolder } from "../../config/entries/duplicates.js";
 import type { CommandHandler, Hook } from "../../config/hook.js";
 import type { Place } from "../../config/place.js";
 import { plainLine } from "../../system/plain-text.js";
 import { directWords, shellOf, wordsOf } from "../../trust/shell-words.js";
+import { isExecutable } from "../setup/launcher-file.js";
 import { mistake, type Remark } from "./finding.js";
 import { variableMistakes } from "./variable-mistakes.js";
 
@@ -107,7 +108,7 @@ function* fileMistakes(path: string, isProgram: boolean, hook: CommandHook): Gen
   if (!existsSync(path)) {
     let cure = "Correct the path. If it is from its author's machine, name a program on PATH.";
     if (startsAtConfigFolder(hook)) {
-      cure = `${PROFILES[hook.dialect].protocol.title} looks for a bare path beside the config file. For one in the project, start with "${rootVariable(hook)}"/.`;
+      cure = `${titleOf(hook.dialect)} looks for a bare path beside the config file. For one in the project, start with "${rootVariable(hook)}"/.`;
     }
     yield mistake("command", `${shown(path)} does not exist. ${cure}`);
   } else if (isProgram && !isExecutable(path)) {
@@ -136,15 +137,6 @@ function rootVariable({ origin, dialect }: Hook): string {
 function isOnPath(program: string, { handler }: CommandHook, { env }: Place): boolean {
   const folders = (handler.env?.PATH ?? env.PATH ?? "").split(delimiter).slice(0, 200);
   return folders.some((folder) => isExecutable(join(folder, program)));
-}
-
-function isExecutable(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK);
-    return true;
-  } catch {
-    return false;
-  }
 }
 
 function shown(word: string): string {

@@ -5,6 +5,7 @@ import type { DiscoveryOptions } from "../../config/place.js";
 import { AGENTS, type Agent } from "../../event/agent.js";
 import { plainLine, plainText } from "../../system/plain-text.js";
 import { type DiscoveryFlags, discoveryOptions, withDiscoveryFlags } from "../discovery-flags.js";
+import { printJson } from "../json-output.js";
 import { explainEvent, formatExplanation, readEvent } from "./explain.js";
 import { findMistakes, formatFindings } from "./find-mistakes.js";
 import type { Finding } from "./finding.js";
@@ -43,7 +44,8 @@ async function runList(flags: DiscoveryFlags & { json?: boolean }): Promise<void
   const inventory = await takeInventory(options);
   const runners = await findRunners(inventory, options);
   const listed = listHooks(inventory, runners);
-  console.log(flags.json ? plainText(JSON.stringify(listed, null, 2)) : formatListing(listed, runners));
+  if (flags.json) printJson(listed);
+  else console.log(formatListing(listed, runners));
   const warn = flags.json ? console.error : console.log;
   const isIdle = listed.some(({ willRun, runs }) => willRun && runs.length === 0);
   const unheard =
@@ -70,8 +72,8 @@ async function runCheck(flags: CheckFlags): Promise<void> {
     formatScripts(scripts),
     formatFindings(findings, inventory.items.filter((item) => !isInstalledEntry(item, runners)).length),
   ];
-  const json = JSON.stringify({ findings, scripts, ...explained }, null, 2);
-  console.log(plainText(flags.json ? json : sections.filter(Boolean).join("\n\n")));
+  if (flags.json) printJson({ findings, scripts, ...explained });
+  else console.log(plainText(sections.filter(Boolean).join("\n\n")));
   if (findings.some(({ level }) => level === "mistake")) process.exitCode = 1;
 }
 

@@ -36,7 +36,7 @@ export function explainEvent(
   const selected = createSelector(admitted, anchors)(received);
   const due = new Sessions(place.folders).enter(received, selected, admitted);
 
-  const judge = ({ hook: declared, admitted: hook = undefined, whyNot }: Item): [boolean, string?] => {
+  const judge = ({ hook: declared, admitted: hook, whyNot }: Item): [boolean, string?] => {
     const subject = hook ?? declared;
     if (subject.event !== received.name) return [false, `It is a hook for ${subject.event}.`];
     if (!selects({ ...subject, condition: undefined })) return [false, describeMismatch(subject, received)];

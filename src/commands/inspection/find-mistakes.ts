@@ -2,13 +2,14 @@ import { isBarblessItself } from "../../config/entries/itself.js";
 import { matcherFault } from "../../config/matching/matcher.js";
 import { isObject } from "../../system/json.js";
 import { plainLine } from "../../system/plain-text.js";
+import { counted } from "../../trust/parts/wording.js";
 import { commandMistakes } from "./command-mistakes.js";
 import { fileMistakes } from "./file-mistakes.js";
 import type { Finding, Remark } from "./finding.js";
 import { handlerMistakes } from "./handler-mistakes.js";
 import type { Inventory, Item } from "./inventory.js";
 import { matcherMistakes } from "./matcher-mistakes.js";
-import { lineOf, writtenAt } from "./places.js";
+import { groupPlaceOf, lineOf, writtenAt } from "./places.js";
 
 /** What kept parts of the configs from loading, and what loads but is likely wrong; by file, then by line. */
 export function findMistakes(inventory: Inventory): Finding[] {
@@ -34,7 +35,8 @@ export function formatFindings(findings: readonly Finding[], hooks: number): str
     return `${plainLine(where)}\n  ${level}: ${plainLine(message)}\n`;
   });
   const mistakes = findings.filter(({ level }) => level === "mistake").length;
-  return [...lines, `${counted(hooks, "hook")} checked: ${counted(mistakes, "mistake")}.`].join("\n");
+  const checked = hooks > 0 ? counted(hooks, "hook") : "No hooks";
+  return [...lines, `${checked} checked: ${mistakes > 0 ? counted(mistakes, "mistake") : "no mistakes"}.`].join("\n");
 }
 
 function* remarksOn({ hook, admitted, file }: Item, { place }: Inventory): Generator<Remark> {
@@ -45,13 +47,13 @@ function* remarksOn({ hook, admitted, file }: Item, { place }: Inventory): Gener
   if (!matcherFault(hook.matcher, hook.dialect, hook.event)) {
     yield* matcherMistakes(hook, admitted !== undefined && !admitted.policy.rationed);
   }
-  if (handler.type === "command" && isBarblessItself(handler)) return;
+  if (isBarblessItself(handler)) return;
   yield* handlerMistakes(hook, written, file);
   if (handler.type === "command") yield* commandMistakes({ ...hook, handler }, place);
 }
 
 function placed({ field, ...remark }: Remark, { hook: { origin } }: Item): Finding {
-  const owner = field === "matcher" ? origin.place.replace(/\.hooks\[\d+\]$/, "") : origin.place;
+  const owner = field === "matcher" ? groupPlaceOf(origin.place) : origin.place;
   return { ...remark, file: origin.file, place: field ? `${owner}.${field}` : owner };
 }
 
@@ -61,8 +63,4 @@ function withLine(finding: Finding, { files }: Inventory): Finding {
   if (/^line \d+$/.test(place)) return { ...rest, line: Number(place.slice("line ".length)) };
   const file = files.find((each) => each.file === finding.file);
   return { ...finding, line: file && lineOf(file, place) };
-}
-
-function counted(count: number, noun: string): string {
-  return `${count === 0 ? "no" : count} ${noun}${count === 1 ? "" : "s"}`.replace(/^no hooks/, "No hooks");
 }

@@ -11,7 +11,7 @@ import { mentionsNode } from "./movable-scripts.js";
 import type { Runners, Running } from "./who-runs.js";
 
 /** An item of `barbless list --json`. */
-export interface Listed {
+interface Listed {
   name: string;
   event: string;
   matcher: string | null;

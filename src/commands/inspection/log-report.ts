@@ -15,7 +15,7 @@ export interface ReportOptions extends LogFilter {
   last: number;
 }
 
-export interface LogReport {
+interface LogReport {
   version: 1;
   runs: LoggedRun[];
   summary: HookSummary[];

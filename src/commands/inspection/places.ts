@@ -66,6 +66,11 @@ function tomlLine(text: string, [, event, group = 0, ...rest]: Path): number | u
   return (nth(`${key}=`, 0, tableAt, tableEnd(tableAt)) ?? tableAt) + 1;
 }
 
+/** The place of the group around a handler's. */
+export function groupPlaceOf(place: string): string {
+  return place.replace(/\.hooks\[\d+\]$/, "");
+}
+
 export function pathOf(place: string): Path {
   return [...place.matchAll(/\[(\d+)\]|[^.[]+/g)].map(([key, index]) => (index === undefined ? key : Number(index)));
 }

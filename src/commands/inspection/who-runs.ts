@@ -70,7 +70,7 @@ async function runsUnder(
   const { sources = [], leaveToAgent } = hostOptions({ ...place, agent, asked, native, takesOverProject, env });
   // Without Barbless's own configs, whose switches mean nothing to an agent.
   const { hooks, inactive } = await loadConfig({ ...place, sources: native, stamps: new FileStamps() });
-  const callers = inactive.filter(({ hook: { handler } }) => handler.type === "command" && isBarblessItself(handler));
+  const callers = inactive.filter(({ hook }) => isBarblessItself(hook.handler));
   const inForce = [...hooks, ...callers.map(({ hook }) => hook)];
   const nameOf = ({ origin }: Hook): string => `${origin.file} ${origin.place}`;
   const own = new Set(inForce.filter((hook) => leaveToAgent?.runs(hook, [])).map(nameOf));

@@ -135,7 +135,7 @@ export async function prepare(source: HookSource, options: AddOptions, place: Pl
 
   const commit = async (): Promise<string[]> => {
     if (binary) await precompile(binary, from, place.folders);
-    await whileLocked(file, () => {
+    await whileLocked(file.path, () => {
       const fresh = readConfigText(file);
       const present = entriesNamed(name, fresh, file);
       if (!isDeepStrictEqual(present.map(withoutPlace), entries.map(withoutPlace))) {

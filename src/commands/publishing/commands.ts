@@ -30,7 +30,8 @@ export function register(program: Command): void {
     .action(async (source: string, flags: { json?: boolean }) => {
       const { binary, from } = await obtain(parseSource(source), process.env);
       const inspection = inspect(binary, from);
-      console.log(flags.json ? plainText(JSON.stringify(inspection, null, 2)) : describeInspection(inspection));
+      if (flags.json) printJson(inspection);
+      else console.log(describeInspection(inspection));
     });
 
   program

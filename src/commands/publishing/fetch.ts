@@ -7,7 +7,7 @@ import { attempt, InputError } from "../../system/errors.js";
 import { FileStamps } from "../../system/file-stamps.js";
 import { plainLine } from "../../system/plain-text.js";
 import { admit } from "../../trust/admit.js";
-import { fieldsOf } from "../../trust/changes.js";
+import { fieldsOf } from "../../trust/definition.js";
 import { approvalsInForce } from "../../trust/shared.js";
 import { approvalsOfPin } from "../../trust/signed/pinned.js";
 import { type ConfigFile, configFileOf, readConfigText } from "./entries/config-file.js";

@@ -19,7 +19,7 @@ export interface PublishOptions {
   output?: string;
 }
 
-export interface Published extends Pick<Inspection, "sha256" | "size" | "signer"> {
+interface Published extends Pick<Inspection, "sha256" | "size" | "signer"> {
   name: string;
   version: string;
   references: string[];

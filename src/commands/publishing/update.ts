@@ -22,7 +22,7 @@ export interface Updated {
   detail?: string;
 }
 
-export interface UpdateReport {
+interface UpdateReport {
   file: string;
   hooks: Updated[];
   /** The modules that no entry names any more. */
@@ -63,7 +63,7 @@ export async function update(
   }
   // An earlier release judges in the place of one that can't be fetched.
   const isSettled = names.length === 0 && handlers.length > 0 && hooks.every(({ status }) => status !== "failed");
-  const removed = isSettled ? await whileLocked(file, () => removeUnused(file, readConfigText(file))) : [];
+  const removed = isSettled ? await whileLocked(file.path, () => removeUnused(file, readConfigText(file))) : [];
   return { file: file.path, hooks, removed };
 }
 

@@ -49,9 +49,7 @@ export function register(program: Command): void {
     .argument("<agent>", `${LAUNCHABLE}, or the path of one`)
     .argument("[args...]", "the agent's own arguments")
     .passThroughOptions()
-    .action(async (agent: string, args: string[]) => {
-      await execAgent(agent, args);
-    });
+    .action(execAgent);
 
   registerTrust(program);
 }

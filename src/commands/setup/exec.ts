@@ -23,7 +23,7 @@ export const LAUNCHABLE: string = AGENTS.toSorted()
   .join(", ")
   .replace(/, (?!.*,)/, " or ");
 
-export interface GuardedLaunch {
+interface GuardedLaunch {
   args: readonly string[];
   env: Environment;
   /** What to tell the user first. */

@@ -13,7 +13,7 @@ import type { Environment } from "../../system/user-folders.js";
 import { updateCompanion } from "./install-companion.js";
 import { installLauncher, uninstallLauncher, writeLauncher } from "./install-launcher.js";
 
-export interface InstallOptions {
+interface InstallOptions {
   env: Environment;
   /** Shows the change instead of making it. */
   dryRun?: boolean;
@@ -50,7 +50,7 @@ export async function installEntries(agent: Agent, { env, dryRun, sources = [] }
   const { file, text: before } = readInstallation(agent, env);
   const after = PROFILES[agent].setup.installation.add(before, await wantedClient(agent, env, sources));
 
-  const { title } = PROFILES[agent].protocol;
+  const title = titleOf(agent);
   const advice = [...updateCompanion(agent, env, after, dryRun), ...adviceFor(agent, after)];
   if (after === before) return [`Barbless is already installed in ${title}: ${file}`, ...advice];
   if (dryRun) return [...showChange(file, before, after), ...advice];
@@ -81,7 +81,7 @@ function uninstallEntries(agent: Agent, { env, dryRun }: InstallOptions): string
   const { file, text: before } = readInstallation(agent, env);
   const after = installation.remove(before);
 
-  const { title } = PROFILES[agent].protocol;
+  const title = titleOf(agent);
   if (after === before) return [`Barbless is not installed in ${title}.`];
   if (dryRun) return showChange(file, before, after);
   if (installation.isLeftover(after) && lstatSync(file).isFile()) rmSync(file);
@@ -95,7 +95,7 @@ function showChange(file: string, before: string, after: string): string[] {
 
 function adviceFor(agent: Agent, text: string): string[] {
   const { installation, advice } = PROFILES[agent].setup;
-  const { title } = PROFILES[agent].protocol;
+  const title = titleOf(agent);
   const obstacle = installation.obstacleIn(text);
   return [
     ...advice,

@@ -14,7 +14,7 @@ const MADE = ", with this file";
 const BROKEN = ", with the line break before it";
 const MAX_BYTES = 16 * MIB;
 
-export interface StartUpFile {
+interface StartUpFile {
   file: string;
   /** What puts the launchers first on the PATH. */
   line: string;
@@ -23,7 +23,7 @@ export interface StartUpFile {
 }
 
 /** A file's bytes, one character each, so that any encoding is kept. `undefined` is no file. */
-export interface StartUpEdit {
+interface StartUpEdit {
   before: string | undefined;
   after: string | undefined;
 }

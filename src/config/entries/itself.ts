@@ -3,7 +3,7 @@ import { Effort } from "../../../patterns/shell/effort.js";
 import { inQuotes } from "../../../patterns/shell/escapes.js";
 import { parseWith } from "../../../patterns/shell/parse.js";
 import { packageFile } from "../../system/package-files.js";
-import type { CommandHandler } from "../hook.js";
+import type { CommandHandler, Handler } from "../hook.js";
 
 /** Programs that run a script or a package named among their arguments. */
 const LAUNCHERS = /^(node(js)?|npx|npm|pnpx?|pnpm|yarn|bunx?|(ba|z|da)?sh)$/;
@@ -11,8 +11,8 @@ const LAUNCHER_VERBS = /^(-.*|exec|dlx|run|x)$/;
 const MAX_WORDS = 16;
 
 /** Whether a command hands its event to Barbless, which would then run this hook again. A mere mention doesn't. */
-export function isBarblessItself(handler: CommandHandler): boolean {
-  if (costOfTelling(handler) === 0) return false;
+export function isBarblessItself(handler: Handler): boolean {
+  if (handler.type !== "command" || costOfTelling(handler) === 0) return false;
   const { command, args } = handler;
   const line = args ? [command, ...args].map(inQuotes).join(" ") : command;
   const read = parseWith(Effort.inProportionTo(line), line);

@@ -23,13 +23,13 @@ interface Part {
   isAstray: boolean;
 }
 
-export interface WrittenEvent extends Part {
+interface WrittenEvent extends Part {
   /** By its common name. */
   event: string;
   key: string;
 }
 
-export interface WrittenGroup extends Part {
+interface WrittenGroup extends Part {
   value: JsonObject;
   handlers: Part[];
 }

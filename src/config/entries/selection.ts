@@ -14,7 +14,7 @@ import type { Notes } from "./notes.js";
 /** The calls that a hook may have been meant for. */
 export type Reach = Pick<Hook, "event" | "matcher" | "condition">;
 
-export interface Selection {
+interface Selection {
   /** Why the hook can't run at all. */
   fault?: string;
   /** The calls that it misses by a mistake, which has been reported. */

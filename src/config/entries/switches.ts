@@ -19,7 +19,7 @@ export function applySwitches(
     const cost = handler.type === "command" && origin.owner === "project" ? costOfTelling(handler) : 0;
     parsingLeft -= cost;
     // Past the allowance, the cap on hooks that start hooks is what ends a chain.
-    if (handler.type === "command" && (cost === 0 || parsingLeft >= 0) && isBarblessItself(handler)) {
+    if ((cost === 0 || parsingLeft >= 0) && isBarblessItself(handler)) {
       entry.why = "It is Barbless itself. The agent runs it, and Barbless never does.";
     } else if (nativeName !== undefined && disabled.get(origin.source)?.includes(nativeName)) {
       entry.why = `${titleOfSource(origin.source)}'s ${rulesOf(origin.source).disabledList} file names it.`;

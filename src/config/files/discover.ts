@@ -18,7 +18,7 @@ import { asOrganisations, ORGANISATION_FOLDER } from "./organisation.js";
 import { leadsThrough, readerByOwner } from "./ownership.js";
 import { ConfigReader, type Reader, versionFault } from "./reader.js";
 
-export interface Discovered {
+interface Discovered {
   /** In config order. */
   files: ConfigFile[];
   /** The user's own Barbless config, whatever `sources` says: its settings always hold. */

@@ -2,11 +2,11 @@ import { existsSync, lstatSync, readdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import * as z from "zod/mini";
 import { isInside } from "../../../patterns/paths.js";
-import { sha256 } from "../../system/digest.js";
 import { attempt } from "../../system/errors.js";
 import { realPath } from "../../system/project.js";
 import { readText } from "../../system/read-file.js";
 import { replaceFile } from "../../system/replace-file.js";
+import { safeName } from "../../system/session-folder.js";
 import { MIB } from "../../system/units.js";
 import type { UserFolders } from "../../system/user-folders.js";
 import { mayHoldHooks } from "../entries/layout.js";
@@ -48,11 +48,7 @@ export class LastGood {
   constructor({ state, home }: UserFolders, owner: ConfigFile["owner"], project: string | undefined) {
     this.#project = owner === "project" ? project : undefined;
     // A handler may hold a token. Under this name the sandbox, the jail and protected-files take the file for a secret.
-    this.#record = join(
-      state,
-      "configs",
-      `${this.#project ? sha256(this.#project).slice(0, 32) : "user"}.secrets.json`,
-    );
+    this.#record = join(state, "configs", `${this.#project ? safeName(this.#project) : "user"}.secrets.json`);
     // A project that holds the folder could read the user's hooks there, and forge them.
     this.#isOnDisk = project === undefined || isInside(project, realPath(home)) || !leadsThrough(project, this.#record);
     this.#copies = this.#read();

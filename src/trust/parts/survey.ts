@@ -19,7 +19,7 @@ const MAX_PARTS = 5_000;
 /** As for a hook, an approval doesn't cover the insides of these. */
 const PACKAGES = ["node_modules", ".git", "__pycache__", ".venv"];
 
-export interface SurveyOptions {
+interface SurveyOptions {
   /** A real path. */
   cwd: string;
   project?: string;

@@ -1,7 +1,9 @@
 // A project's hook that `add` pinned, under the approval of its bytes or of its signer.
+
 import { readdirSync, statSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
 import { isDeepStrictEqual } from "node:util";
+import { omit } from "../../agents/values.js";
 import type { Hook, WasmHandler } from "../../config/hook.js";
 import { type AllowedGrants, grantsBeyond } from "../../event/grants.js";
 import { DEFAULT_WASM_TIMEOUT_MS } from "../../event/limits.js";
@@ -9,8 +11,8 @@ import type { HookModule } from "../../sandbox/load/hook-module.js";
 import { attempt } from "../../system/errors.js";
 import type { FileStamps } from "../../system/file-stamps.js";
 import { checkoutsSharedWith } from "../../system/git-folders.js";
-import { fieldsOf } from "../changes.js";
-import { definitionOf } from "../definition.js";
+import type { JsonObject } from "../../system/json.js";
+import { definitionOf, fieldsOf } from "../definition.js";
 import { areAsApproved } from "../shared.js";
 import type { Approval } from "../store.js";
 import { readPinned } from "./read-pinned.js";
@@ -23,8 +25,6 @@ export interface Pinned {
   /** In its absence, the newest release on this machine that the approval covers. */
   standIn?: { module: HookModule; version: string };
 }
-
-type Fields = Record<string, unknown>;
 
 const MAX_STAND_INS = 10;
 /** What follows from the release. The repository alone writes the rest, such as `config`, and nobody has signed that. */
@@ -68,7 +68,7 @@ export async function findPinned(
 }
 
 /** The approvals of an entry's very bytes, or of its signer for a hook of its name. With one, it is fetched unasked. */
-export function approvalsOfPin({ name, sha256, signer }: Fields, approvals: readonly Approval[]): Approval[] {
+export function approvalsOfPin({ name, sha256, signer }: JsonObject, approvals: readonly Approval[]): Approval[] {
   return approvals.filter(
     ({ definition, digest, release }) =>
       (digest && digest === sha256) || (release && release.signer === signer && fieldsOf(definition).name === name),
@@ -76,23 +76,21 @@ export function approvalsOfPin({ name, sha256, signer }: Fields, approvals: read
 }
 
 /** All that can be told before the module is there. */
-function mayFollow(now: Fields, { definition, release }: Approval): boolean {
+function mayFollow(now: JsonObject, { definition, release }: Approval): boolean {
   const before = fieldsOf(definition);
-  const rest = (fields: Fields): Fields =>
-    Object.fromEntries(Object.entries(fields).filter(([key]) => !OF_RELEASE.includes(key)));
   return (
     now.signer === release?.signer &&
-    isDeepStrictEqual(rest(now), rest(before)) &&
+    isDeepStrictEqual(omit(now, OF_RELEASE), omit(before, OF_RELEASE)) &&
     grantsBeyond(now.grants as object, (before.grants ?? {}) as AllowedGrants).length === 0
   );
 }
 
 /** The same hook by the same key, and no older. When and how it runs is as approved, or as the new manifest says. */
-function covers(approval: Approval, now: Fields, release: Release, digest: string): boolean {
+function covers(approval: Approval, now: JsonObject, release: Release, digest: string): boolean {
   const { signer, name, version = "" } = approval.release ?? {};
   if (release.signer !== signer || release.name !== name || !isAtLeast(release.version, version)) return false;
 
-  const rulesOf = ({ event, matcher, timeoutMs, limits, onFailure }: Fields): unknown[] => [
+  const rulesOf = ({ event, matcher, timeoutMs, limits, onFailure }: JsonObject): unknown[] => [
     [event, matcher || "*"],
     timeoutMs,
     limits,

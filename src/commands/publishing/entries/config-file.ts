@@ -1,5 +1,5 @@
 import { lstatSync, mkdirSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { ORGANISATION_FILE, ORGANISATION_FOLDER } from "../../../config/files/organisation.js";
 import type { Origin } from "../../../config/hook.js";
 import type { Place } from "../../../config/place.js";
@@ -7,9 +7,10 @@ import { MAX_CONFIG_BYTES } from "../../../event/limits.js";
 import { InputError } from "../../../system/errors.js";
 import { readExactText } from "../../../system/json-edits.js";
 import { lock } from "../../../system/lock.js";
+import { OWN_FOLDER } from "../../../system/project.js";
 import { unwritable } from "../../../system/save-file.js";
 
-/** A `hooks.json` that `add`, `fetch` and `update` work on. */
+/** A `hooks.json` that `add`, `fetch`, `update` and `remove` work on. */
 export interface ConfigFile {
   path: string;
   folder: string;
@@ -21,7 +22,7 @@ export function configFileOf({ project, folders }: Place, owner: Origin["owner"]
   if (owner === "organisation") return { path: ORGANISATION_FILE, folder: ORGANISATION_FOLDER, isProject };
   if (!isProject) return { path: join(folders.config, "hooks.json"), folder: folders.config, isProject };
   if (!project) throw new InputError("The home folder and / are no project. Run this in a project's folder.");
-  const folder = join(project, ".barbless");
+  const folder = join(project, OWN_FOLDER);
   return { path: notALink(join(notALink(folder), "hooks.json")), folder, isProject };
 }
 
@@ -30,10 +31,10 @@ export function readConfigText({ path }: ConfigFile): string {
 }
 
 /** Keeps two commands from losing each other's edits. */
-export async function whileLocked<T>({ path, folder }: ConfigFile, work: () => T): Promise<T> {
+export async function whileLocked<T>(path: string, work: () => T): Promise<T> {
   let release: () => Promise<void>;
   try {
-    mkdirSync(folder, { recursive: true });
+    mkdirSync(dirname(path), { recursive: true });
     release = await lock(path, { realpath: false, retries: { retries: 60, minTimeout: 20, maxTimeout: 250 } });
   } catch (error) {
     throw unwritable(path, error);

@@ -6,7 +6,7 @@ import { grantsSchema } from "../manifest.js";
 import type { Requested } from "../requested.js";
 import type { Change, Entry } from "./entries.js";
 
-export interface PlanInput {
+interface PlanInput {
   /** The hook's present entries, and what their module asked for, if it is still there. */
   entries: readonly Entry[];
   before?: Requested;

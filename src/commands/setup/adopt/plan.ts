@@ -4,6 +4,7 @@ import { isInside } from "../../../../patterns/paths.js";
 import { agentHome, PROFILES } from "../../../agents/profiles.js";
 import { installedText } from "../../../agents/setup/index.js";
 import { addGroup, faultIn } from "../../../agents/setup/settings-text.js";
+import { omit } from "../../../agents/values.js";
 import { TURNED_OFF } from "../../../config/choices/apply.js";
 import { OUR_FIELDS } from "../../../config/entries/handler.js";
 import { isBarblessItself } from "../../../config/entries/itself.js";
@@ -16,7 +17,7 @@ import { asObject } from "../../../system/json.js";
 import { holdsOnly, nodeAt, readExactText, remove, withRoot } from "../../../system/json-edits.js";
 import type { Inventory, Item } from "../../inspection/inventory.js";
 import { type ScriptAdvice, surveyScripts } from "../../inspection/movable-scripts.js";
-import { pathOf, writtenAt } from "../../inspection/places.js";
+import { groupPlaceOf, pathOf, writtenAt } from "../../inspection/places.js";
 
 /** A missing file's text is "". */
 export interface Edit {
@@ -31,7 +32,7 @@ export interface Move {
   ours: Edit;
 }
 
-export interface Plan {
+interface Plan {
   moves: Move[];
   /** For the user: a line for each hook. */
   notes: string[];
@@ -43,10 +44,7 @@ export async function planAdoption(agent: Agent, inventory: Inventory, asWasm: b
   const home = agentHome(agent, folders.home, env);
   const theirs = inventory.items.filter(
     ({ hook: { origin, handler }, file }) =>
-      origin.source === agent &&
-      origin.owner === "user" &&
-      !file.isAdopted &&
-      !(handler.type === "command" && isBarblessItself(handler)),
+      origin.source === agent && origin.owner === "user" && !file.isAdopted && !isBarblessItself(handler),
   );
   const scripts = asWasm ? await surveyScripts({ ...inventory, items: theirs }) : [];
   const plan: Plan = { moves: [], notes: [] };
@@ -69,7 +67,8 @@ export async function planAdoption(agent: Agent, inventory: Inventory, asWasm: b
       }
       const hooks = members.map(({ hook }) => {
         const script = scripts.find((each) => each.file === file && each.place === hook.origin.place);
-        const handler = withoutOurFields(asObject(writtenAt(config, hook.origin.place)));
+        // The agent has ignored our fields, and so they must not take effect now.
+        const handler = omit(asObject(writtenAt(config, hook.origin.place)), OUR_FIELDS);
         const moved = script?.canMove && !script.computesPrograms ? inWasm(handler, script) : undefined;
         const how = moved ? `, as Wasm, with the grants ${JSON.stringify(moved.grants ?? {})}` : "";
         plan.notes.push(`Moves: ${hook.name} (${hook.event})${how}.`);
@@ -98,13 +97,8 @@ export function requireEditable(file: string, text: string): void {
   if (fault) throw new InputError(`Nothing was changed, because of ${file}: ${fault}. Mend that, and run this again.`);
 }
 
-/** The agent has ignored them, and so they must not take effect now. */
-export function withoutOurFields(handler: JsonObject): JsonObject {
-  return Object.fromEntries(Object.entries(handler).filter(([key]) => !OUR_FIELDS.includes(key)));
-}
-
 function groupPlace({ hook }: Item): string {
-  return hook.origin.place.replace(/\.hooks\[\d+\]$/, "");
+  return groupPlaceOf(hook.origin.place);
 }
 
 function whyItStays(

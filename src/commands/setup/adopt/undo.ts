@@ -2,6 +2,8 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
 import { addGroup, settingAt } from "../../../agents/setup/settings-text.js";
+import { omit } from "../../../agents/values.js";
+import { OUR_FIELDS } from "../../../config/entries/handler.js";
 import type { Agent } from "../../../event/agent.js";
 import { MAX_CONFIG_BYTES } from "../../../event/limits.js";
 import { asObject } from "../../../system/json.js";
@@ -10,7 +12,7 @@ import { readText } from "../../../system/read-file.js";
 import { saveFile } from "../../../system/save-file.js";
 import type { UserFolders } from "../../../system/user-folders.js";
 import { parseChecked } from "../../publishing/parse-json.js";
-import { type Move, requireEditable, withoutOurFields } from "./plan.js";
+import { type Move, requireEditable } from "./plan.js";
 
 const edit = z.object({ file: z.string(), before: z.string(), after: z.string() });
 const record = z.object({ version: z.literal(1), moves: z.array(z.object({ theirs: edit, ours: edit })) });
@@ -59,5 +61,5 @@ export function planUndo(moves: readonly Move[]): Move[] {
 }
 
 function asTheAgents(handler: Record<string, unknown>): Record<string, unknown> {
-  return { ...withoutOurFields(handler), ...(handler.asWasm === true && { grants: undefined }) };
+  return { ...omit(handler, OUR_FIELDS), ...(handler.asWasm === true && { grants: undefined }) };
 }

@@ -8,6 +8,7 @@ import { plainLine, plainText } from "../../../system/plain-text.js";
 import { summaryOf } from "../../../trust/parts/wording.js";
 import { type Inventory, takeInventory } from "../../inspection/inventory.js";
 import { needsJail } from "../../inspection/who-runs.js";
+import { printJson } from "../../json-output.js";
 import { installEntries } from "../install.js";
 import { installLauncher } from "../install-launcher.js";
 import { type AgentState, stateOf } from "./agent-state.js";
@@ -47,7 +48,8 @@ export async function runDoctor(named: Agent | undefined, flags: { fix?: boolean
   findings.push(...examineConfigs(inventory), await examineJail(inventory));
 
   const report = { protected: !findings.some(isFault), agents: examined.map(({ agent }) => agent), findings, fixed };
-  console.log(plainText(flags.json ? JSON.stringify(report, null, 2) : formatReport(report)));
+  if (flags.json) printJson(report);
+  else console.log(plainText(formatReport(report)));
   if (!report.protected) process.exitCode = 1;
 }
 
