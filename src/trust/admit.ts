@@ -5,7 +5,7 @@ import type { FileStamps } from "../system/file-stamps.js";
 import type { UserFolders } from "../system/user-folders.js";
 import type { ScriptStart } from "../toolchain/records.js";
 import { standingOf, withPolicy } from "./policy.js";
-import type { Around } from "./thin-shell.js";
+import type { Around } from "./scripts/thin-shell.js";
 
 /** A hook as the trust rules let it run: its handler, timeout, limits and `onFailure` are those in force. */
 export interface AdmittedHook<H extends Handler = Handler> extends Hook<H> {
@@ -62,6 +62,6 @@ async function admitOwn(hook: Hook, options: AdmitOptions): Promise<AdmittedHook
   const { handler } = hook;
   if (handler.type !== "command" || !(hook.asWasm ?? options.settings.nodeScriptsAsWasm))
     return withPolicy(hook, standingOf(hook));
-  const moved = (await import("./move-to-wasm.js")).moveToWasm({ ...hook, handler }, options);
+  const moved = (await import("./scripts/move-to-wasm.js")).moveToWasm({ ...hook, handler }, options);
   return withPolicy("whyNot" in moved ? hook : { ...hook, ...moved }, standingOf(hook));
 }

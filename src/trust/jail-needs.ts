@@ -7,8 +7,8 @@ import { type Needs, needsOf, type Script } from "../sandbox/jail/needs.js";
 import { attempt } from "../system/errors.js";
 import { readText } from "../system/read-file.js";
 import { MIB } from "../system/units.js";
-import { scriptsReachedBy, settingsNamedBy } from "./reached-files.js";
-import { languageOfFile, scriptFilesOf } from "./script-files.js";
+import { scriptsReachedBy, settingsNamedBy } from "./scripts/reached-files.js";
+import { languageOfFile, scriptFilesOf } from "./scripts/script-files.js";
 
 const MAX_READ_BYTES = 4 * MIB;
 /** How many scripts are searched for more, and how many may be found. */

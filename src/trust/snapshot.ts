@@ -10,7 +10,7 @@ import type { UserFolders } from "../system/user-folders.js";
 import { readModule } from "../toolchain/module.js";
 import { definitionOf } from "./definition.js";
 import { fileState, UNREADABLE } from "./file-state.js";
-import { scriptFilesOf } from "./script-files.js";
+import { scriptFilesOf } from "./scripts/script-files.js";
 import { isPinned, readPinned } from "./signed/read-pinned.js";
 import { releaseOf } from "./signed/release.js";
 import type { Approval } from "./store.js";

@@ -9,8 +9,8 @@ import {
 } from "../event/limits.js";
 import { plainLine } from "../system/plain-text.js";
 import type { AdmitOptions, AdmittedHook } from "./admit.js";
-import type { moveToWasm } from "./move-to-wasm.js";
 import { withPolicy } from "./policy.js";
+import type { moveToWasm } from "./scripts/move-to-wasm.js";
 
 /** Admits one project's unapproved hooks, and bounds what they can cost together. */
 export class UntrustedHooks {
@@ -50,7 +50,7 @@ export class UntrustedHooks {
     };
     if (!mayParse(hook.handler.command.length))
       return { whyNot: "the project's commands are too long to look through" };
-    return (await import("./move-to-wasm.js")).moveToWasm(hook, this.#options, mayParse);
+    return (await import("./scripts/move-to-wasm.js")).moveToWasm(hook, this.#options, mayParse);
   }
 }
 

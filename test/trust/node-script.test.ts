@@ -2,7 +2,7 @@ import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { NO_GRANTS } from "../../src/event/grants.js";
-import { nodeScriptOf } from "../../src/trust/node-script.js";
+import { nodeScriptOf } from "../../src/trust/scripts/node-script.js";
 import { makeWorld, writeFile } from "../support/world.js";
 
 const world = makeWorld();

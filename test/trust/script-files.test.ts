@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { relative } from "node:path";
 import { expect, test } from "vitest";
-import { scriptFilesOf } from "../../src/trust/script-files.js";
+import { scriptFilesOf } from "../../src/trust/scripts/script-files.js";
 import { makeWorld } from "../support/world.js";
 
 const { project, home, inProject, inHome } = makeWorld();

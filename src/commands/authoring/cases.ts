@@ -6,8 +6,8 @@ import { AGENTS } from "../../event/agent.js";
 import { MAX_EVENT_BYTES } from "../../event/limits.js";
 import { InputError } from "../../system/errors.js";
 import { readText } from "../../system/read-file.js";
+import { checked, parseJson } from "../parse-json.js";
 import { grantsSchema } from "../publishing/manifest.js";
-import { checked, parseJson } from "../publishing/parse-json.js";
 import { TYPED_EVENTS } from "../publishing/requested.js";
 
 const VERSION = 1;

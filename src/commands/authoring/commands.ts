@@ -6,7 +6,7 @@ import { plainText } from "../../system/plain-text.js";
 import { readyMadeFault, readyMadeName, readyMadeSource } from "../../system/ready-made.js";
 import { userFolders } from "../../system/user-folders.js";
 import { printJson } from "../json-output.js";
-import { parseJson } from "../publishing/parse-json.js";
+import { parseJson } from "../parse-json.js";
 import { hookFileAt } from "../publishing/sources/local.js";
 import { casesFileOf, readCases } from "./cases.js";
 import { readLoggedSession, readRecordings, replay } from "./replay.js";

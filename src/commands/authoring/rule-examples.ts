@@ -5,7 +5,7 @@ import type { JsonObject } from "../../event/event.js";
 import { InputError } from "../../system/errors.js";
 import { isObject } from "../../system/json.js";
 import { takeInventory } from "../inspection/inventory.js";
-import { checked } from "../publishing/parse-json.js";
+import { checked } from "../parse-json.js";
 import { type Case, type Expectation, type Placement, type Step, wholeStep } from "./cases.js";
 
 export const RULES_HOOK = "barbless:rules";

@@ -11,12 +11,12 @@ import { type DiscoveryFlags, discoveryOptions, withDiscoveryFlags } from "../di
 import { takeInventory } from "../inspection/inventory.js";
 import { localTime, shortId } from "../inspection/log-report.js";
 import { printJson } from "../json-output.js";
-import { parseJson } from "../publishing/parse-json.js";
+import { requireUser } from "../only-the-user.js";
+import { parseJson } from "../parse-json.js";
 import { type AllowFlags, allowOnce, EXCEPTION_MINUTES } from "./allow-once.js";
 import { describeBlocked, lastBlocked, stopped } from "./blocked-call.js";
 import { configure, disableRule, setEnabled } from "./choose.js";
 import { findHook, type NamedHook } from "./named-hook.js";
-import { requireUser } from "./only-the-user.js";
 import { removeHook } from "./remove.js";
 import { eventsFor, KINDS, type Kind } from "./subject.js";
 import { formatTrial, type Trial, tryEvent } from "./trial.js";

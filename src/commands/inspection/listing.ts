@@ -3,11 +3,11 @@ import { fileOf } from "../../agents/setup/index.js";
 import type { Scope, Source } from "../../config/hook.js";
 import type { Standing } from "../../event/policy.js";
 import { plainLine } from "../../system/plain-text.js";
-import { nodeScriptOf } from "../../trust/node-script.js";
 import { standingOf } from "../../trust/policy.js";
-import { unsandboxedWarnings } from "../setup/unsandboxed.js";
+import { nodeScriptOf } from "../../trust/scripts/node-script.js";
 import type { Inventory, Item } from "./inventory.js";
 import { mentionsNode } from "./movable-scripts.js";
+import { unsandboxedWarnings } from "./unsandboxed.js";
 import type { Runners, Running } from "./who-runs.js";
 
 /** An item of `barbless list --json`. */

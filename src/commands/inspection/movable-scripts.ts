@@ -1,7 +1,7 @@
 import type { CommandHandler } from "../../config/hook.js";
 import type { Grants } from "../../event/grants.js";
 import { plainLine } from "../../system/plain-text.js";
-import { nodeScriptOf, startOf } from "../../trust/node-script.js";
+import { nodeScriptOf, startOf } from "../../trust/scripts/node-script.js";
 import type { Inventory } from "./inventory.js";
 
 /** Whether one of the user's Node hooks can run as Wasm. */

@@ -8,6 +8,7 @@ import { userFolders } from "../../system/user-folders.js";
 import { confirm } from "../confirm.js";
 import { append } from "../discovery-flags.js";
 import { printJson } from "../json-output.js";
+import { parseChecked, parseJson } from "../parse-json.js";
 import { type AddOptions, add } from "./add.js";
 import { describeInspection, describeReadyMade } from "./describe.js";
 import { configFileOf } from "./entries/config-file.js";
@@ -15,7 +16,6 @@ import { describeFetched, type Fetched, fetchAndBuild, fetchPinned, fromApproved
 import { inspect } from "./inspect.js";
 import { defaultKeyFile, generateKey } from "./keys.js";
 import { declaredManifest, grantsSchema } from "./manifest.js";
-import { parseChecked, parseJson } from "./parse-json.js";
 import { describePublished, type PublishOptions, publish } from "./publish.js";
 import { obtain } from "./sources/obtain.js";
 import { parseSource } from "./sources/source.js";

@@ -11,7 +11,7 @@ import { readText } from "../../system/read-file.js";
 import { appendSection, customSections, withoutSections } from "../../trust/signed/custom-section.js";
 import { MANIFEST_SECTION } from "../../trust/signed/release.js";
 import { SIGNATURE_SECTION } from "../../trust/signed/signature.js";
-import { checked, parseChecked } from "./parse-json.js";
+import { checked, parseChecked } from "../parse-json.js";
 import { settingsShape } from "./settings-shape.js";
 
 const FORMAT = 1;

@@ -2,7 +2,7 @@ import { join, relative } from "node:path";
 import { isInside } from "../../../patterns/paths.js";
 import { plainLine } from "../../system/plain-text.js";
 import { fileState } from "../../trust/file-state.js";
-import { scriptFilesOf } from "../../trust/script-files.js";
+import { scriptFilesOf } from "../../trust/scripts/script-files.js";
 import type { CommandHook } from "./index.js";
 
 /** Stands for the worktree, to learn which scripts a hook finds from its working folder. */

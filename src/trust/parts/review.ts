@@ -7,7 +7,7 @@ import { NO_GRANTS } from "../../event/grants.js";
 import { InputError, messageOf } from "../../system/errors.js";
 import { isObject } from "../../system/json.js";
 import { ABSENT, fileState, UNREADABLE } from "../file-state.js";
-import { scriptFilesOf } from "../script-files.js";
+import { scriptFilesOf } from "../scripts/script-files.js";
 import type { PartApproval } from "../store.js";
 import { shown } from "../wording.js";
 import { placeOf } from "./keys.js";

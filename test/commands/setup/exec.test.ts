@@ -4,10 +4,10 @@ import { existsSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { PROFILES } from "../../../src/agents/profiles.js";
+import { unsandboxedWarnings } from "../../../src/commands/inspection/unsandboxed.js";
 import { guardedLaunch } from "../../../src/commands/setup/exec.js";
 import { install } from "../../../src/commands/setup/install.js";
 import { launcherStatus } from "../../../src/commands/setup/launcher-file.js";
-import { unsandboxedWarnings } from "../../../src/commands/setup/unsandboxed.js";
 import { locate } from "../../../src/config/place.js";
 import { makeWorld, repoFile, run } from "../../support/world.js";
 

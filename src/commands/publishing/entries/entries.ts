@@ -6,7 +6,7 @@ import { CONFIG_VERSION } from "../../../config/limits.js";
 import type { JsonObject } from "../../../event/event.js";
 import { InputError } from "../../../system/errors.js";
 import { append, nodeAt, remove, withRoot } from "../../../system/json-edits.js";
-import { parseChecked } from "../parse-json.js";
+import { parseChecked } from "../../parse-json.js";
 
 /** A Wasm handler as a config's text has it. */
 export interface Entry {

@@ -6,7 +6,7 @@ import { parseObject } from "../../../system/json.js";
 import { plainLine } from "../../../system/plain-text.js";
 import { readText } from "../../../system/read-file.js";
 import { type Environment, userFolders } from "../../../system/user-folders.js";
-import { checked, parseChecked } from "../parse-json.js";
+import { checked, parseChecked } from "../../parse-json.js";
 import { runTool } from "../run-tool.js";
 import { isDockerHub } from "./reference.js";
 

@@ -11,8 +11,8 @@ import { plainLine, plainText } from "../../../system/plain-text.js";
 import { saveFile } from "../../../system/save-file.js";
 import { userFolders } from "../../../system/user-folders.js";
 import { confirm } from "../../confirm.js";
-import { requireUser } from "../../everyday/only-the-user.js";
 import { takeInventory } from "../../inspection/inventory.js";
+import { requireUser } from "../../only-the-user.js";
 import { type Edit, type Move, planAdoption } from "./plan.js";
 import { planUndo, recordedMoves, recordMoves } from "./undo.js";
 

@@ -11,7 +11,7 @@ import { readExactText, withRoot } from "../../../system/json-edits.js";
 import { readText } from "../../../system/read-file.js";
 import { saveFile } from "../../../system/save-file.js";
 import type { UserFolders } from "../../../system/user-folders.js";
-import { parseChecked } from "../../publishing/parse-json.js";
+import { parseChecked } from "../../parse-json.js";
 import { type Move, requireEditable } from "./plan.js";
 
 const edit = z.object({ file: z.string(), before: z.string(), after: z.string() });

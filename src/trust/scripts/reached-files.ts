@@ -2,8 +2,8 @@
 
 import { type Dirent, readdirSync } from "node:fs";
 import { basename, dirname, extname, join } from "node:path";
-import { isInside } from "../../patterns/paths.js";
-import { attempt } from "../system/errors.js";
+import { isInside } from "../../../patterns/paths.js";
+import { attempt } from "../../system/errors.js";
 import { isFile, nodeImports, pythonImports } from "./local-imports.js";
 
 const QUOTED = /["'`]([\w./@${}-]{1,200})["'`]/g;

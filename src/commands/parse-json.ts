@@ -1,10 +1,10 @@
 import * as z from "zod/mini";
 import { toDotPath } from "zod/v4/core";
 import en from "zod/v4/locales/en.js";
-import { ParseFailure } from "../../config/files/config-file.js";
-import { parseLenientJson } from "../../config/files/parse.js";
-import { InputError } from "../../system/errors.js";
-import { plainLine } from "../../system/plain-text.js";
+import { ParseFailure } from "../config/files/config-file.js";
+import { parseLenientJson } from "../config/files/parse.js";
+import { InputError } from "../system/errors.js";
+import { plainLine } from "../system/plain-text.js";
 
 /** JSON as people write it, with comments and trailing commas. No text is `{}`. `file` names it in an error. */
 export function parseJson(text: string, file: string): unknown {

@@ -1,8 +1,8 @@
 import { dirname, resolve } from "node:path";
-import { isPattern, sequenceOf, variableOf } from "../../patterns/shell/read-syntax.js";
-import type { Part, Script, SimpleCommand, Word } from "../../patterns/shell/syntax.js";
-import { variablesNaming, wordsWithoutShell } from "../agents/hook-variables.js";
-import type { CommandHandler, Hook } from "../config/hook.js";
+import { isPattern, sequenceOf, variableOf } from "../../../patterns/shell/read-syntax.js";
+import type { Part, Script, SimpleCommand, Word } from "../../../patterns/shell/syntax.js";
+import { variablesNaming, wordsWithoutShell } from "../../agents/hook-variables.js";
+import type { CommandHandler, Hook } from "../../config/hook.js";
 
 /** What is known of a shell before it runs. */
 export interface ShellState {

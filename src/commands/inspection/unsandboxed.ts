@@ -3,7 +3,7 @@ import { nativeHooks } from "../../agents/setup/index.js";
 import type { Hook } from "../../config/hook.js";
 import type { Place } from "../../config/place.js";
 import { AGENTS } from "../../event/agent.js";
-import { launcherStatus } from "./launcher-file.js";
+import { launcherStatus } from "../setup/launcher-file.js";
 
 /** One warning for each agent that, started by its name, will run some of these hooks from the project unasked. */
 export function unsandboxedWarnings(hooks: readonly Hook[], place: Place): string[] {

@@ -2,9 +2,9 @@
 
 import { existsSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { MAX_CONFIG_BYTES } from "../event/limits.js";
-import { attempt } from "../system/errors.js";
-import { readText } from "../system/read-file.js";
+import { MAX_CONFIG_BYTES } from "../../event/limits.js";
+import { attempt } from "../../system/errors.js";
+import { readText } from "../../system/read-file.js";
 
 const NODE_IMPORT = /\b(?:from|import|require)[\s(]{0,40}["'`](\.{1,2}(?:\/[^"'`$\n]{0,500})?)["'`]/g;
 const NODE_ENDINGS = ["", ".js", ".json", ".node", ".ts", ".cjs", ".mjs", "/package.json", "/index.js", "/index.ts"];

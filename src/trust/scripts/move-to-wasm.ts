@@ -1,5 +1,5 @@
-import type { CommandHandler, Hook, WasmHandler } from "../config/hook.js";
-import type { AdmitOptions, AdmittedHook } from "./admit.js";
+import type { CommandHandler, Hook, WasmHandler } from "../../config/hook.js";
+import type { AdmitOptions, AdmittedHook } from "../admit.js";
 import { type NodeScriptOptions, nodeScriptOf, startOf } from "./node-script.js";
 import type { NotNodeScript } from "./thin-shell.js";
 

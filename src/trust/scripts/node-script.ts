@@ -1,14 +1,14 @@
 import { realpathSync, statSync } from "node:fs";
 import { basename, join, relative } from "node:path";
-import { holdsSecrets } from "../../patterns/guarded-paths.js";
-import { isInside } from "../../patterns/paths.js";
-import type { CommandHandler, Hook } from "../config/hook.js";
-import { sha256 } from "../system/digest.js";
-import { attempt } from "../system/errors.js";
-import type { FileStamps } from "../system/file-stamps.js";
-import { plainLine } from "../system/plain-text.js";
-import { firstLine, readText } from "../system/read-file.js";
-import type { ScriptStart } from "../toolchain/records.js";
+import { holdsSecrets } from "../../../patterns/guarded-paths.js";
+import { isInside } from "../../../patterns/paths.js";
+import type { CommandHandler, Hook } from "../../config/hook.js";
+import { sha256 } from "../../system/digest.js";
+import { attempt } from "../../system/errors.js";
+import type { FileStamps } from "../../system/file-stamps.js";
+import { plainLine } from "../../system/plain-text.js";
+import { firstLine, readText } from "../../system/read-file.js";
+import type { ScriptStart } from "../../toolchain/records.js";
 import { directWords, type HookPlace, pathIn, type ShellState, shellOf } from "./shell-words.js";
 import { type Around, type NotNodeScript, ThinShell, TOO_LARGE } from "./thin-shell.js";
 

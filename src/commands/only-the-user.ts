@@ -1,11 +1,11 @@
 // An agent marks the commands that it starts. A command can drop the mark, but not take it from those above it.
 import { readFileSync } from "node:fs";
-import { PROFILES } from "../../agents/profiles.js";
-import { EXEC_VARIABLE } from "../../agents/setup-rules.js";
-import { attempt, InputError } from "../../system/errors.js";
-import { depthOf } from "../../system/hook-depth.js";
-import { realPath } from "../../system/project.js";
-import { type Environment, userFolders } from "../../system/user-folders.js";
+import { PROFILES } from "../agents/profiles.js";
+import { EXEC_VARIABLE } from "../agents/setup-rules.js";
+import { attempt, InputError } from "../system/errors.js";
+import { depthOf } from "../system/hook-depth.js";
+import { realPath } from "../system/project.js";
+import { type Environment, userFolders } from "../system/user-folders.js";
 
 const MAX_ANCESTORS = 200;
 

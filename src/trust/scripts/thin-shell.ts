@@ -1,11 +1,11 @@
 // Works out shell code that only changes folder, sets variables and starts one program. None of it is run.
 import { statSync } from "node:fs";
-import { isInside } from "../../patterns/paths.js";
-import { Effort } from "../../patterns/shell/effort.js";
-import { readSyntax } from "../../patterns/shell/read-syntax.js";
-import type { SimpleCommand, Syntax, Word } from "../../patterns/shell/syntax.js";
-import { attempt } from "../system/errors.js";
-import { realPath } from "../system/project.js";
+import { isInside } from "../../../patterns/paths.js";
+import { Effort } from "../../../patterns/shell/effort.js";
+import { readSyntax } from "../../../patterns/shell/read-syntax.js";
+import type { SimpleCommand, Syntax, Word } from "../../../patterns/shell/syntax.js";
+import { attempt } from "../../system/errors.js";
+import { realPath } from "../../system/project.js";
 import { pathIn, type ShellState, valueOfWord, wordsOf } from "./shell-words.js";
 
 export interface NotNodeScript {

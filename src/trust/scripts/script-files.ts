@@ -1,13 +1,13 @@
 import { realpathSync, statSync } from "node:fs";
 import { basename, extname, join, relative, resolve } from "node:path";
-import { isInside } from "../../patterns/paths.js";
-import { Effort } from "../../patterns/shell/effort.js";
-import { readSyntax } from "../../patterns/shell/read-syntax.js";
-import type { SimpleCommand } from "../../patterns/shell/syntax.js";
-import type { CommandHandler, Hook } from "../config/hook.js";
-import { InputError } from "../system/errors.js";
-import { firstLine, readText } from "../system/read-file.js";
-import { MIB } from "../system/units.js";
+import { isInside } from "../../../patterns/paths.js";
+import { Effort } from "../../../patterns/shell/effort.js";
+import { readSyntax } from "../../../patterns/shell/read-syntax.js";
+import type { SimpleCommand } from "../../../patterns/shell/syntax.js";
+import type { CommandHandler, Hook } from "../../config/hook.js";
+import { InputError } from "../../system/errors.js";
+import { firstLine, readText } from "../../system/read-file.js";
+import { MIB } from "../../system/units.js";
 import { isFile, nodeImports, nodeModule, pythonImports, pythonModule } from "./local-imports.js";
 import { directWords, type ShellState, shellOf, valueOfWord, wordsOf } from "./shell-words.js";
 
