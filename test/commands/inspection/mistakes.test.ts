@@ -36,6 +36,7 @@ test.for([
   [claude, running('"$CLAUDE_PLUGIN_ROOT"/deny.sh'), "is set only for a plugin's hooks"],
   [claude, running('python3 "$CLAUDE_PROJECT_DIR/absent.py"'), 'absent.py" does not exist.'],
   [claude, running('"$CLAUDE_PROJECT_DIR/hooks/plain.sh"'), "is not executable. Run chmod +x"],
+  [claude, running('"$CLAUDE_PROJECT_DIR/hooks"'), 'hooks" is not executable.'],
   [claude, running("no-such-program --fix"), 'There is no program "no-such-program" on PATH.'],
   [claude, running("echo 'open"), "The shell can't read it"],
   [claude, running(`echo '{"permissionDecision":"deny"}'`), 'Print {"hookSpecificOutput"'],
