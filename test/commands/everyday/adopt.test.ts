@@ -43,6 +43,31 @@ test("hooks move, judge every agent's calls, and go back byte for byte", async (
   });
 });
 
+test("an undo that would lose what the user has added to the adopted file changes nothing", async () => {
+  const world = makeWorld();
+  const { hooks } = hooksOn("PreToolUse", [command("~/bin/no.sh")]);
+  const file = world.inHome(".claude/settings.json", { hooks });
+  await world.barbless(["install", "claude", "--no-launcher"]);
+  await world.barbless(["adopt", "claude", "--yes"]);
+  const [path, before] = [".config/barbless/adopted/claude/settings.json", read(file)];
+  const mine = command("~/bin/mine.sh");
+
+  for (const [place, content] of Object.entries({
+    Stop: { hooks, Stop: [{ hooks: [mine] }] },
+    _parked: { hooks, _parked: { Stop: [{ hooks: [mine] }] } },
+    "hooks.Stop": { hooks: { ...hooks, Stop: [mine] } },
+    "hooks._note": { hooks: { ...hooks, _note: "Ask first." } },
+  })) {
+    const adopted = world.inHome(path, content);
+    const { stderr } = await world.barbless(["uninstall", "claude"]);
+    expect(stderr).toContain(`${adopted}: "${place}" can't be given back`);
+    expect([read(file), JSON.parse(read(adopted))]).toEqual([before, content]);
+  }
+  world.inHome(path, { $schema: "x", hooks: { ...hooks, Stop: [{ hooks: [mine] }] } });
+  await world.barbless(["uninstall", "claude"]);
+  expect(JSON.parse(read(file))).toEqual({ hooks: { ...hooks, Stop: [{ hooks: [mine] }] } });
+});
+
 test("a hook that was turned off while the agent ran it moves too, and stays off", async () => {
   const world = makeWorld();
   const file = world.inHome(".claude/settings.json", hooksOn("PreToolUse", [command("~/bin/no.sh")]));

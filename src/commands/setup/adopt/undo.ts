@@ -6,7 +6,8 @@ import { omit } from "../../../agents/values.js";
 import { OUR_FIELDS } from "../../../config/entries/handler.js";
 import type { Agent } from "../../../event/agent.js";
 import { MAX_CONFIG_BYTES } from "../../../event/limits.js";
-import { asObject } from "../../../system/json.js";
+import { InputError } from "../../../system/errors.js";
+import { asObject, isObject } from "../../../system/json.js";
 import { readExactText, withRoot } from "../../../system/json-edits.js";
 import { readText } from "../../../system/read-file.js";
 import { saveFile } from "../../../system/save-file.js";
@@ -45,6 +46,7 @@ export function planUndo(moves: readonly Move[]): Move[] {
       [theirs, ours] = [move.theirs.before, move.ours.before];
     }
     requireEditable(ourFile, ours);
+    requireOnlyGroups(ourFile, ours);
     for (const [event, groups] of Object.entries(asObject(settingAt(ours, "hooks")))) {
       requireEditable(theirFile, theirs);
       for (const group of [groups].flat().map(asObject)) {
@@ -58,6 +60,18 @@ export function planUndo(moves: readonly Move[]): Move[] {
       ours: { file: ourFile, before: now.ours, after: "" },
     };
   });
+}
+
+/** The file is removed afterwards, so whatever else the user has put in it would be lost. */
+function requireOnlyGroups(file: string, text: string): void {
+  const { hooks, ...rest } = omit(asObject(settingAt(text)), ["$schema", "version"]);
+  const isGroup = (group: unknown): boolean => [asObject(group).hooks].flat().every(isObject);
+  const odd = Object.entries(asObject(hooks)).filter(([, groups]) => ![groups].flat().every(isGroup));
+  const [place] = [...Object.keys(rest), ...odd.map(([event]) => `hooks.${event}`)];
+  if (place === undefined) return;
+  throw new InputError(
+    `${file}: "${place}" can't be given back, so its hooks stay with Barbless. Put each handler in a group of an event under "hooks", move all else out, and run this again.`,
+  );
 }
 
 function asTheAgents(handler: Record<string, unknown>): Record<string, unknown> {
