@@ -44,7 +44,7 @@ export const SECRETS: readonly Entry[] = [
   listed(AGENT_FILES.settingsWithKeys),
   { names: /\.?mcp(?:[._-](?:config|settings|servers|local))?\.jsonc?|\.[^/]+\/settings\.local\.json/ },
   // Those of agents that have no profile
-  { names: /\.config\/(?:github-copilot\/(?:hosts|apps)|cursor\/auth)\.json|\.local\/share\/(?:opencode\/(?:mcp-)?auth|amp\/secrets)\.json|\.pi\/agent\/auth\.json|\.copilot\/config\.json/, guard: "home" },
+  { names: /\.config\/github-copilot\/(?:hosts|apps)\.json|\.local\/share\/amp\/secrets\.json/, guard: "home" },
   { names: /cline_mcp_settings\.json|\.continue\/(?:mcpservers|config\.(?:json|ya?ml))|\.(?:qwen|zed)\/settings\.json/ },
   { names: /\.?crush\.jsonc?|\.aider\.conf\.yml/ },
 ];

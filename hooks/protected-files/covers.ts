@@ -2,9 +2,10 @@ import { AGENT_FILES } from "../../patterns/agent-files.generated.js";
 import { isInside } from "../../patterns/paths.js";
 import { fitsWildcard } from "../../patterns/wildcard.js";
 import type { FileUse } from "../shared/file-uses.js";
-import { isFromRoot, lastGlobThatFits } from "../shared/globs.js";
+import { isFromRoot, lastGlobThatFitsAny } from "../shared/globs.js";
 import { settingsUnder } from "../shared/guard-files.js";
 import type { Places } from "../shared/places.js";
+import { baseName, choicesIn } from "../shared/words.js";
 import type { BuiltIn } from "./built-in.js";
 
 /** The folders of the home that hold a login among much else. */
@@ -17,8 +18,7 @@ export function covers(use: FileUse, globs: string[], builtIn: BuiltIn | undefin
     // Asking where the home is takes a while, and all that is guarded there has a hidden name.
     if (globs.length === 0 && !meant.includes("/.")) return builtIn?.has(meant, root);
     const spellings = places.spellingsOf(meant);
-    const fitting = spellings.map((each) => lastGlobThatFits(globs, each, root, allowance));
-    const glob = fitting.some(Boolean) ? globs.findLast((each) => fitting.includes(each)) : undefined;
+    const glob = lastGlobThatFitsAny(globs, spellings, root, allowance);
     return glob === undefined ? spellings.some((each) => builtIn?.has(each, root)) : !glob.startsWith("!");
   });
 }
@@ -65,7 +65,5 @@ function exampleOf(glob: string): string {
 }
 
 function namesOf(glob: string): string[] {
-  const example = exampleOf(glob).toLowerCase();
-  const [, before = example, choices = "", after = ""] = /^([^{]*)\{([^}]*)\}(.*)/.exec(example) ?? [];
-  return choices.split(",").map((choice) => `${before}${choice}${after}`.replace(/^.*\//, ""));
+  return choicesIn(exampleOf(glob).toLowerCase()).map(baseName);
 }

@@ -116,8 +116,6 @@ class Review {
   }
 
   #resolved(use: FileUse, directory?: string): FileUse {
-    // Whatever folder a variable holds, `$DIR/.env` is a `.env`.
-    const path = this.#places.resolve(use.path, directory) ?? (this.#places.resolve(`/unknown/${use.path}`) as string);
-    return { ...use, path };
+    return { ...use, path: this.#places.resolveLoosely(use.path, directory) };
   }
 }

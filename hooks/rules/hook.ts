@@ -114,8 +114,7 @@ class Review {
   }
 
   #file({ path: spelled, use }: FileUse, places: Places, written?: Written, directory?: string): void {
-    // Whatever folder a variable holds, `$DIR/a.sql` is an `a.sql`.
-    const path = places.resolve(spelled, directory) ?? (places.resolve(`/unknown/${spelled}`) as string);
+    const path = places.resolveLoosely(spelled, directory);
     const spellings = places.spellingsOf(path);
     for (const rule of this.#rules) {
       const globs = rule.path ?? (use === "read" ? rule.read : rule.change);

@@ -1,5 +1,5 @@
 import { fitsWildcard } from "../../patterns/wildcard.js";
-import { isFromRoot, lastGlobThatFits } from "../shared/globs.js";
+import { isFromRoot, lastGlobThatFitsAny } from "../shared/globs.js";
 import type { Places } from "../shared/places.js";
 
 /** Whether a path fits, or stands for one that does: as a shell's glob, or as a folder that is removed. */
@@ -18,8 +18,7 @@ export function fitsPath(globs: string[], spellings: string[], isRemoved: boolea
 
 /** The last glob that fits any spelling decides. */
 function covers(globs: string[], spellings: string[], { root, allowance }: Places): boolean {
-  const fitting = spellings.map((path) => lastGlobThatFits(globs, path, root, allowance));
-  const last = globs.findLast((glob) => fitting.includes(glob));
+  const last = lastGlobThatFitsAny(globs, spellings, root, allowance);
   return last !== undefined && last[0] !== "!";
 }
 

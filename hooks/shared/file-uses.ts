@@ -2,7 +2,7 @@ import { parseFlags } from "barbless/guest";
 import type { Command } from "./commands.js";
 import { asGit } from "./git-command.js";
 import { isItem, searchBehind, searchOf } from "./searches.js";
-import { baseName, byName, wordsOf } from "./words.js";
+import { baseName, byName, choicesIn, wordsOf } from "./words.js";
 
 export interface FileUse {
   /** As the command spells it. */
@@ -66,11 +66,9 @@ function found(command: Command, use: FileUse["use"], isTheSearch?: boolean): Fi
 }
 
 function filtersIn(folders: string[], filters: string[], use: FileUse["use"]): FileUse[] {
-  const names = filters.flatMap((filter, index) => {
-    const hasChoices = index < MAX_FILTERS && filter.length < 256;
-    const [, before = filter, choices = "", after = ""] = (hasChoices && /^([^{]*)\{([^}]*)\}(.*)/.exec(filter)) || [];
-    return choices.split(",").map((choice) => `${before}${choice}${after}`);
-  });
+  const names = filters.flatMap((filter, index) =>
+    index < MAX_FILTERS && filter.length < 256 ? choicesIn(filter) : filter,
+  );
   // Most guarded files are known by their names, so the first folder stands for the others where there are many.
   const some = folders.length * names.length > MAX_FILTERS ** 2 ? folders.slice(0, 1) : folders;
   const paths = some.flatMap((folder) => names.map((name) => `${folder}/${name}`));

@@ -9,7 +9,7 @@ const compiled = new Map<string, Glob>();
  * As in .gitignore, a glob with no slash but at its end fits at any depth, and another counts from `root`.
  * `/x` is absolute, and `~/x` is in any user's home. Case is ignored, as it is by macOS.
  */
-export function lastGlobThatFits(
+function lastGlobThatFits(
   globs: readonly string[],
   path: string,
   root: string,
@@ -25,6 +25,17 @@ export function lastGlobThatFits(
       subject !== undefined && compile(glob).covers(subject, ({ length }) => allowance?.spendOnMatching(1 + length))
     );
   });
+}
+
+/** As `lastGlobThatFits`, for a path that has several spellings. */
+export function lastGlobThatFitsAny(
+  globs: readonly string[],
+  spellings: string[],
+  root: string,
+  allowance: Allowance,
+): string | undefined {
+  const fitting = spellings.map((path) => lastGlobThatFits(globs, path, root, allowance));
+  return fitting.some(Boolean) ? globs.findLast((glob) => fitting.includes(glob)) : undefined;
 }
 
 /** As `lastGlobThatFits`, but none if that is an exception. */

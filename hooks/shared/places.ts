@@ -63,6 +63,11 @@ export class Places {
     return base === undefined ? undefined : normalPath(`${base}/${start}`);
   }
 
+  /** As `resolve`, for those who go by a file's name: whatever folder a variable holds, `$DIR/.env` is a `.env`. */
+  resolveLoosely(path: string, directory?: string): string {
+    return this.resolve(path, directory) ?? (this.resolve(`/unknown/${path}`) as string);
+  }
+
   /** A resolved path. If that is in the user's home, then also from `/~` and from each of the home's names. */
   spellingsOf(path: string): string[] {
     const homes = [env("BARBLESS_USER_HOME"), env("BARBLESS_USER_HOME_REAL"), "/~"].flatMap((home) =>

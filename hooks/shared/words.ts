@@ -11,3 +11,9 @@ export function byName<Value>(rows: readonly (readonly [names: string, value: Va
 export function baseName(path: string): string {
   return path.slice(path.lastIndexOf("/") + 1);
 }
+
+/** `a.{b,c}` is `a.b` and `a.c`. Only the first braces count. */
+export function choicesIn(glob: string): string[] {
+  const [, before = glob, choices = "", after = ""] = /^([^{]*)\{([^}]*)\}(.*)/.exec(glob) ?? [];
+  return choices.split(",").map((choice) => `${before}${choice}${after}`);
+}

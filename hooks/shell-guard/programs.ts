@@ -50,7 +50,7 @@ function verbsOf({ rules }: Program): string | undefined {
   return arePlain && rules.every(([, forms]) => forms !== ANY_DELETING) ? `|${firsts.join("|")}|` : undefined;
 }
 
-export function serviceOf(names: string): Program {
+function serviceOf(names: string): Program {
   return {
     names: names.replaceAll("/", " "),
     rules: [[`${names.split("/", 1)[0]}.delete`, ANY_DELETING, DELETES, CHECK]],

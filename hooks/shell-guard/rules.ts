@@ -1,7 +1,7 @@
 // The rules that take more than a form to tell. Those of programs/ are gathered in programs.ts.
 import { type Rule, unreadableRule } from "../shared/rules.js";
+import { BACK_UP, BY_HAND, CHECK, PREVIEW } from "./programs/phrases.js";
 
-const ASK_USER = "Tell the user what would go, and let them decide";
 const NAME_IT = "Name the folder that you mean";
 const USER_ONLY = "Only the user should do that: tell them what you need";
 
@@ -10,24 +10,24 @@ export const FILES = {
   wipe: { id: "files.wipe", group: "wipe", decision: "deny", catches: "Deleting or moving the project, its `.git`, the home folder or a system folder", harm: "would delete what must never go", safer: NAME_IT },
   permissions: { id: "files.permissions", group: "permissions", decision: "deny", catches: "A recursive `chmod`, `chown` or `chgrp` of the home folder or a system folder", harm: "would change who may use a system folder", safer: NAME_IT },
   device: { id: "files.device", group: "disk", decision: "deny", catches: "Writing to a disk's device, as with `dd of=/dev/sda`", harm: "would overwrite a disk", safer: "Write to an image file, or give the user the command to run" },
-  outside: { id: "files.outside", group: "outside", decision: "ask", catches: "A recursive delete or `chmod` outside the project, but for temporary and cache folders; deleting or overwriting a hidden file of the home folder", harm: "would delete files outside the project", safer: ASK_USER },
-  system: { id: "files.system", group: "outside", decision: "ask", catches: "Changing a file under `/etc`, `/usr` or their like", harm: "would change a system file", safer: "Give the user the command to run" },
+  outside: { id: "files.outside", group: "outside", decision: "ask", catches: "A recursive delete or `chmod` outside the project, but for temporary and cache folders; deleting or overwriting a hidden file of the home folder", harm: "would delete files outside the project", safer: CHECK },
+  system: { id: "files.system", group: "outside", decision: "ask", catches: "Changing a file under `/etc`, `/usr` or their like", harm: "would change a system file", safer: BY_HAND },
   unknown: { id: "files.unknown-target", group: "outside", decision: "ask", catches: "A recursive delete of a variable or a substitution that the line doesn't define, unless its name says that it is temporary", harm: "would delete a folder that the line doesn't show", safer: "Spell the path out, or write ${NAME:?}" },
-  remote: { id: "files.remote", group: "outside", decision: "ask", catches: "A recursive delete on another machine or in a container, but for temporary and generated files", harm: "would delete files on another machine or in a container", safer: ASK_USER },
+  remote: { id: "files.remote", group: "outside", decision: "ask", catches: "A recursive delete on another machine or in a container, but for temporary and generated files", harm: "would delete files on another machine or in a container", safer: CHECK },
   search: { id: "files.search-delete", decision: "ask", catches: "Deleting what `find` or `fd` finds, but for empty, temporary and generated files", harm: "would delete whatever the search finds", safer: "Run the search alone first, and delete by name" },
   list: { id: "files.list-delete", decision: "ask", catches: "`rm` under `xargs` or `parallel`, on a list that the line doesn't show", harm: "would delete whatever the list holds", safer: "Print the list first, and delete by name" },
   shred: { id: "files.shred", decision: "ask", catches: "`shred` or `srm` of a file that is not temporary", harm: "would destroy a file beyond recovery", safer: "Use rm" },
   repository: { id: "files.repository", group: "git-discard", decision: "ask", catches: "Deleting a part of `.git` other than a lock, or another repository's `.git`", harm: "would delete a repository's history, or a part of it", safer: "Use git's own commands" },
-  rsync: { id: "rsync.delete", group: "infrastructure", decision: "ask", catches: "`rsync --delete` or `--remove-source-files`, unless the files are temporary or generated", harm: "would delete files as it copies", safer: "See what would go with --dry-run" },
+  rsync: { id: "rsync.delete", group: "infrastructure", decision: "ask", catches: "`rsync --delete` or `--remove-source-files`, unless the files are temporary or generated", harm: "would delete files as it copies", safer: PREVIEW },
 } as const satisfies Record<string, Rule>;
 
 // biome-ignore format: a table
 export const SERVICES = {
   http: { id: "http.delete", group: "infrastructure", decision: "ask", catches: "A DELETE, or a POST to an address that deletes or purges, by `curl`, `wget`, HTTPie or `xh`. On this machine only the ports of well-known data stores count", harm: "would delete something through an API", safer: "Fetch it first, and tell the user what would go" },
-  sqlDrop: { id: "database.drop", group: "infrastructure", decision: "ask", catches: "`DROP`, `TRUNCATE` or `ALTER … DROP` in a database's client; `drop()` in MongoDB's", harm: "would drop or empty a part of a database", safer: "Take a backup first, and check which server this is" },
+  sqlDrop: { id: "database.drop", group: "infrastructure", decision: "ask", catches: "`DROP`, `TRUNCATE` or `ALTER … DROP` in a database's client; `drop()` in MongoDB's", harm: "would drop or empty a part of a database", safer: BACK_UP },
   sqlAll: { id: "database.all-rows", group: "infrastructure", decision: "ask", catches: "`DELETE` or `UPDATE` with no condition, and their like in MongoDB, Redis, Neo4j and Rails", harm: "would delete or change every record", safer: "Add a condition, and count what it fits first" },
-  dns: { id: "nsupdate.delete", group: "infrastructure", decision: "ask", catches: "`update delete` given to `nsupdate`", harm: "would delete DNS records", safer: ASK_USER },
-  unknown: { id: "service.delete", group: "infrastructure", decision: "ask", catches: "`delete`, `destroy`, `purge` or their like as the subcommand of a program that no other rule knows", harm: "would, by its verb, delete something", safer: ASK_USER },
+  dns: { id: "nsupdate.delete", group: "infrastructure", decision: "ask", catches: "`update delete` given to `nsupdate`", harm: "would delete DNS records", safer: CHECK },
+  unknown: { id: "service.delete", group: "infrastructure", decision: "ask", catches: "`delete`, `destroy`, `purge` or their like as the subcommand of a program that no other rule knows", harm: "would, by its verb, delete something", safer: CHECK },
 } as const satisfies Record<string, Rule>;
 
 // biome-ignore format: a table

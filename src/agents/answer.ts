@@ -10,7 +10,7 @@ export function answer(received: Received, outcome: Outcome): Reply {
   if (received.name) {
     const { outcome: kept, losses } = sortOut(outcome, received);
     const told = losses.length > 0 ? { ...kept, messages: [...kept.messages, ...losses] } : kept;
-    return callerOf(received).answer(fitToEvent(told, received), received);
+    return callerOf(received).answer(fitToEvent(told, received), received, deliversContext(received));
   }
   // Of an event that could not be read, the agent and the kind are unknown: these two forms hold for all.
   if (outcome.decision === "deny") return blocked(outcome.reason);

@@ -7,6 +7,9 @@ import { compact } from "./values.js";
 /** JSON.stringify escapes only half a surrogate pair. An agent written in Rust would refuse the whole answer over one. */
 const ESCAPES = /\\\\|\\ud[89a-f][\da-f]{2}/g;
 
+export const REWRITE_LOST: string =
+  "Barbless: a hook rewrote the tool's input, but this permission request can't carry that, so the prompt is about the original input. Rewrite on PreToolUse instead.";
+
 export function printed(output: JsonObject): Reply {
   const json = JSON.stringify(output).replace(ESCAPES, (found) => (found === "\\\\" ? found : "\\ufffd"));
   return { exitCode: 0, stdout: json === "{}" ? "" : `${json}\n`, stderr: "" };

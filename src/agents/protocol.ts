@@ -80,7 +80,8 @@ export interface Protocol {
   canBlock(name: string): boolean;
   /** The events on which `additionalContext` reaches the model. */
   contextEvents: ReadonlySet<string>;
-  answer(outcome: Outcome, received: Received): Reply;
+  /** `hasContext`: the event is one of `contextEvents`. */
+  answer(outcome: Outcome, received: Received, hasContext: boolean): Reply;
 }
 
 export interface CutPayload {

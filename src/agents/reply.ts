@@ -63,7 +63,12 @@ const TRANSLATED = ["hookEventName", "permissionDecision", "permissionDecisionRe
 /** The fields of `hookSpecificOutput` that no verdict has a place for, with `more`. */
 export function nativeFields(agent: Agent, output: JsonObject, more: JsonObject = {}): Verdict["native"] {
   const own = omit(asObject(output.hookSpecificOutput), [...TRANSLATED, "updatedInput", "tool_input"]);
-  const fields = compact({ ...own, ...more });
+  return nativeOf(agent, { ...own, ...more });
+}
+
+/** Nothing, if none of the fields is set. */
+export function nativeOf(agent: Agent, given: JsonObject): Verdict["native"] {
+  const fields = compact(given);
   return Object.keys(fields).length > 0 ? { [agent]: fields } : undefined;
 }
 

@@ -1,5 +1,5 @@
 import type { JsonObject } from "../event/event.js";
-import { asObject } from "../system/json.js";
+import { asObject, isObject } from "../system/json.js";
 
 /** A copy without the keys whose value is undefined. */
 export function compact<T extends object>(object: T): T {
@@ -40,4 +40,19 @@ export function textOf(response: unknown): string {
   const blocks = Array.isArray(response) ? response : asObject(response).content;
   const isText = Array.isArray(blocks) && blocks.every((block) => typeof block?.text === "string");
   return isText ? blocks.map((block) => block.text).join("\n") : JSON.stringify(response);
+}
+
+/** Whether an agent takes the value of a variable for a yes. */
+export function isOn(value: string | undefined): boolean {
+  return /^(1|true|yes|on)$/i.test(value ?? "");
+}
+
+/** As agents merge settings: lists are joined, and otherwise the later one wins. */
+export function merged(earlier: JsonObject, later: JsonObject): JsonObject {
+  const both = Object.entries(later).map(([key, value]) => {
+    const old = earlier[key];
+    if (Array.isArray(old) && Array.isArray(value)) return [key, [...old, ...value]];
+    return [key, isObject(old) && isObject(value) ? merged(old, value) : value];
+  });
+  return { ...earlier, ...Object.fromEntries(both) };
 }

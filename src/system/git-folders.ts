@@ -1,9 +1,11 @@
 import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { attempt } from "./errors.js";
+import { isFolder } from "./file-kind.js";
 import { readText } from "./read-file.js";
 
-const MAX_POINTER_BYTES = 8_192;
+/** Of a file in which git names a folder or a ref. */
+export const MAX_POINTER_BYTES: number = 8_192;
 
 /** A working tree and git's folders for it. Paths are real. */
 export interface Checkout {
@@ -30,8 +32,9 @@ export function checkoutOf(dotGit: string): Checkout | undefined {
 export function isRepository(dotGit: string): boolean {
   const { own, store = "" } = checkoutOf(dotGit) ?? {};
   const head = own && attempt(() => readText(join(own, "HEAD"), MAX_POINTER_BYTES));
-  const isFolder = (name: string): unknown => attempt(() => statSync(join(store, name)).isDirectory());
-  return /^(ref: refs\/|[\da-f]{40})/.test(head ?? "") && ["objects", "refs"].every(isFolder);
+  return (
+    /^(ref: refs\/|[\da-f]{40})/.test(head ?? "") && ["objects", "refs"].every((name) => isFolder(join(store, name)))
+  );
 }
 
 /** Whether the repository says that this worktree is one of its own. A project can name any folder in its `.git`. */

@@ -1,5 +1,5 @@
 import { closeSync, constants, fstatSync, openSync, readFileSync, readSync } from "node:fs";
-import { causeOf, codeOf, InputError } from "./errors.js";
+import { attempt, causeOf, codeOf, InputError } from "./errors.js";
 import { MIB } from "./units.js";
 
 /** Reads a regular file of at most `maxBytes`; `undefined` if there is none. A pipe or a device can't make it wait. */
@@ -27,6 +27,11 @@ export function readBytes(path: string, maxBytes: number): Buffer | undefined {
 export function readText(path: string, maxBytes: number): string | undefined {
   const bytes = readBytes(path, maxBytes);
   return bytes && new TextDecoder().decode(bytes);
+}
+
+/** A JSON file of Barbless's own that can be done without: `undefined` if it is missing, or doesn't fit the schema. */
+export function readStored<Value>(path: string, schema: { parse(value: unknown): Value }): Value | undefined {
+  return attempt(() => schema.parse(JSON.parse(readFileSync(path, "utf8"))));
 }
 
 /** Empty if the file can't be read. */

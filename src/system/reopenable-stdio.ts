@@ -4,6 +4,7 @@ import { execFileSync } from "node:child_process";
 import { closeSync, constants, mkdtempSync, openSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { codeOf } from "./errors.js";
 
 export interface Stdio {
   /** The child's three descriptors. Close them once it has started. */
@@ -33,7 +34,7 @@ export function openStdio(stdin: string | Uint8Array): Stdio | undefined {
     return { child, output };
   } catch (error) {
     for (const fd of opened) closeSync(fd);
-    unavailable = !["ENOSPC", "EMFILE"].includes((error as NodeJS.ErrnoException).code ?? "");
+    unavailable = !["ENOSPC", "EMFILE"].includes(codeOf(error) ?? "");
     return undefined;
   }
 }

@@ -2,9 +2,10 @@ import { readFileSync } from "node:fs";
 import { build, type Plugin } from "esbuild";
 import { packageFile } from "../system/package-files.js";
 import { type AuthorBundle, WITHOUT_ASYNC } from "./bundle-author.js";
-import { polyfillsFor, temporaryNamesIn, usesFiles } from "./polyfills.js";
+import { polyfillsFor, temporaryNamesIn } from "./polyfills.js";
 import { GLOBALS, isInterface, membersOf, NODE_MODULES, type Part, SDK } from "./provided.js";
 import type { Bundle } from "./records.js";
+import { usesFiles } from "./uses.js";
 
 const GLOBAL = "global";
 const SDK_FOLDER = packageFile("guest-sdk/");

@@ -1,11 +1,10 @@
 import type { AnyNode, CallExpression } from "acorn";
 import type { Grants } from "../event/grants.js";
-import { readsTranscript, usesFiles } from "./polyfills.js";
 import { programsRun } from "./programs-run.js";
 import { isInterface, MISSING_GLOBALS, NODE_MODULES, SDK } from "./provided.js";
 import type { Needs } from "./records.js";
 import { isNamed, nameOf, type Syntax } from "./syntax.js";
-import type { Uses } from "./uses.js";
+import { readsTranscript, type Uses, usesFiles } from "./uses.js";
 
 /** Variables that a script has without a grant, or that say nothing when they are unset. */
 const GIVEN_VARIABLE = /^(HOME|TMPDIR|USERPROFILE|[A-Z]+_(PROJECT_DIR|PLUGIN_ROOT))$/;

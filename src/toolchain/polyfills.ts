@@ -2,7 +2,7 @@
 import { GLOBALS, MISSING_GLOBALS, NODE_MODULES } from "./provided.js";
 import type { SourceKind } from "./records.js";
 import { isNamed, nameOf, type Syntax, UNKNOWN } from "./syntax.js";
-import type { Uses } from "./uses.js";
+import { readsTranscript, type Uses, usesFiles } from "./uses.js";
 
 export interface Polyfills {
   globals: string[];
@@ -68,14 +68,6 @@ function parsesUrls({ modules, syntax }: Uses): boolean {
     ({ owner, name }) => name === "parse" && !/^(JSON|Date|path)$/.test(nameOf(owner)),
   );
   return parses || syntax.names.has("URL") || syntax.names.has("URLSearchParams");
-}
-
-export function usesFiles({ modules }: Uses): boolean {
-  return modules.has("fs") || modules.has("fs/promises");
-}
-
-export function readsTranscript(uses: Uses): boolean {
-  return usesFiles(uses) && uses.syntax.hasName(/^transcript(_p|P)ath$/);
 }
 
 /** Patterns for the names that a script puts directly under /tmp, such as `count-${id}`. */

@@ -45,3 +45,11 @@ export function usesOf(syntax: Syntax, imports: readonly string[], isStrict: boo
     syntax.nodes.some((node) => isNamed(node, GLOBAL_OBJECT) && !explained.has(node));
   return { modules, globals, reachesAnyGlobal, syntax };
 }
+
+export function usesFiles({ modules }: Uses): boolean {
+  return modules.has("fs") || modules.has("fs/promises");
+}
+
+export function readsTranscript(uses: Uses): boolean {
+  return usesFiles(uses) && uses.syntax.hasName(/^transcript(_p|P)ath$/);
+}

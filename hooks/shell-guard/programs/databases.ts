@@ -1,9 +1,8 @@
 import { ANY_DELETING, type Topic } from "../program.js";
-import { BACK_UP, CHECK, DELETES } from "./phrases.js";
+import { BACK_UP, CHECK, DELETES, FORWARD } from "./phrases.js";
 
 const DROPS = "would drop a database or its tables";
 const RESETS = "would throw away a database's data";
-const FORWARD = "Write a new migration that goes forward, or take a dump first";
 
 // biome-ignore format: a table
 export const DATABASES: Topic = {

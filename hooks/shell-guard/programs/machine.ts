@@ -1,8 +1,7 @@
 import type { Call, Topic } from "../program.js";
-import { CHECK } from "./phrases.js";
+import { BY_HAND, CHECK } from "./phrases.js";
 
 const HALTS = "would stop the machine";
-const BY_HAND = "Give the user the command to run";
 const VITAL_SERVICES =
   "ssh*|network*|systemd-*|firewalld*|ufw*|docker*|containerd*|kubelet*|postgres*|mysql*|mariadb*|nginx*|haproxy*";
 

@@ -1,5 +1,5 @@
 import { ANY_DELETING, type Topic } from "../program.js";
-import { CHECK, DELETES } from "./phrases.js";
+import { CHECK, DELETES, FORWARD } from "./phrases.js";
 
 const RELEASE = "Leave releases to the user or to CI, or try --dry-run";
 const PUBLISHES = "would publish a package, which can't be taken back";
@@ -102,11 +102,11 @@ export const PACKAGES: Topic = {
     { names: "gem", rules: [["gem.push", "push", PUBLISHES, RELEASE], ["gem.yank", "yank, owner -r|--remove", WITHDRAWS, CHECK]] },
     { names: "dotnet nuget dotnet-ef", rules: [
       ["nuget.push", "push|delete, nuget push|delete", "would publish or withdraw a package", RELEASE],
-      ["dotnet.database-drop", "… database drop, … database update 0", "would drop a database or its tables", "Write a new migration that goes forward, or take a dump first"],
+      ["dotnet.database-drop", "… database drop, … database update 0", "would drop a database or its tables", FORWARD],
     ] },
     { names: "mvn mvnw gradle gradlew sbt", rehearses: "-m", rules: [
       ["maven.deploy", "… deploy|release:perform|publish|*:publish|publishsigned|publishplugins|publishtosonatype|publishtomavencentral", PUBLISHES, RELEASE],
-      ["maven.database-drop", "… flyway:clean|flywayclean|liquibase:dropall", "would drop a database's tables", "Write a new migration that goes forward, or take a dump first"],
+      ["maven.database-drop", "… flyway:clean|flywayclean|liquibase:dropall", "would drop a database's tables", FORWARD],
     ] },
     { names: "vsce ovsx jsr deno pod dart flutter", rules: [["package.publish", "publish|unpublish, pub publish, trunk push|delete|deprecate", "would publish or withdraw a package", RELEASE]] },
   ],

@@ -1,5 +1,5 @@
 import { ANY_DELETING, type Call, type More, type Topic } from "../program.js";
-import { CHECK, DELETES, PREVIEW } from "./phrases.js";
+import { BY_HAND, CHECK, DELETES, PREVIEW } from "./phrases.js";
 
 const ON_A_DEVICE: More = {
   decision: "deny",
@@ -15,7 +15,6 @@ function changesPartitions({ operands }: Call): boolean {
   );
 }
 
-const BY_HAND = "Give the user the command to run";
 const ERASES = "would erase a disk";
 
 // biome-ignore format: a table

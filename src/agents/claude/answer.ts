@@ -2,7 +2,7 @@ import type { JsonObject, Received, ToolCall } from "../../event/event.js";
 import type { Outcome } from "../../event/outcome.js";
 import type { Reply } from "../../event/verdict.js";
 import { asObject } from "../../system/json.js";
-import { blocked, halting, joined, printed, reasonOr, specific } from "../output.js";
+import { blocked, halting, joined, printed, REWRITE_LOST, reasonOr, specific } from "../output.js";
 import { TAKE_PERMISSION_DECISION } from "./read-reply.js";
 
 /** These block by exit code 2 alone, and take no `decision`. */
@@ -37,9 +37,6 @@ export function answer(outcome: Outcome, { name }: Received, hasContext: boolean
   const output = { ...top, ...specific(name, own) };
   return decision === "deny" ? blocked(reason, output) : printed(output);
 }
-
-export const REWRITE_LOST: string =
-  "Barbless: a hook rewrote the tool's input, but this permission request can't carry that, so the prompt is about the original input. Rewrite on PreToolUse instead.";
 
 export function withText(text: string, response: JsonObject, { kind }: ToolCall): unknown {
   switch (kind) {

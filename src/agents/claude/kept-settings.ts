@@ -7,6 +7,7 @@ import { readText } from "../../system/read-file.js";
 import { MIB } from "../../system/units.js";
 import { KEPT_PLUGIN, type KeptFile } from "../project-sources.js";
 import type { AgentUser, Start } from "../setup-rules.js";
+import { merged } from "../values.js";
 import { nameOf } from "./kept-documents.js";
 import { SERVERS, SETTINGS, STYLES } from "./project.js";
 
@@ -30,16 +31,6 @@ export function homeSettings({ user: { home }, cwd }: Start): JsonObject {
   if (cwd !== realPath(home)) return {};
   const text = attempt(() => readText(join(cwd, ".claude/settings.local.json"), MAX_CONFIG_BYTES));
   return anchored(parseObject(text ?? "") ?? {}, "", cwd) as JsonObject;
-}
-
-/** As it merges settings: lists are joined, and otherwise the later one wins. */
-export function merged(earlier: JsonObject, later: JsonObject): JsonObject {
-  const both = Object.entries(later).map(([key, value]) => {
-    const old = earlier[key];
-    if (Array.isArray(old) && Array.isArray(value)) return [key, [...old, ...value]];
-    return [key, isObject(old) && isObject(value) ? merged(old, value) : value];
-  });
-  return { ...earlier, ...Object.fromEntries(both) };
 }
 
 /** Some paths start from where the settings file is, and the copy is elsewhere. */

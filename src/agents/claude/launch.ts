@@ -8,8 +8,9 @@ import { findFlag, sessionUnless, takeFlag } from "../setup/arguments.js";
 import { entriesFor } from "../setup/hook-entries.js";
 import { entriesIn } from "../setup/settings-text.js";
 import { EXEC_VARIABLE, type Launch, type Start, type Started } from "../setup-rules.js";
+import { isOn, merged } from "../values.js";
 import { documentsFor, memoryFor } from "./kept-documents.js";
-import { homeSettings, merged, serversFor, settingsFor } from "./kept-settings.js";
+import { homeSettings, serversFor, settingsFor } from "./kept-settings.js";
 import {
   COMMANDS,
   COMMON_MEMORY,
@@ -73,7 +74,7 @@ function startSession(start: Start): Started {
   const { value: own, rest: args } = takeFlag(rest, "--settings");
   const hookless =
     findFlag(args, "--bare", "--safe-mode") ??
-    ["CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE"].find((name) => /^(1|true|yes|on)$/i.test(user.env[name] ?? ""));
+    ["CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE"].find((name) => isOn(user.env[name]));
   const wanted = named.split(",").map((name) => name.trim());
   const wants = (scope: string): boolean => wanted.includes(scope) && !hookless && !findFlag(args, "--restricted");
   const kept = start.kept.filter(({ source }) =>

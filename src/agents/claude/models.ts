@@ -1,4 +1,5 @@
 import type { ModelMaker } from "../running-rules.js";
+import { isOn } from "../values.js";
 
 const ALIASES = new Map([
   ["haiku", "claude-haiku-5-5"],
@@ -32,8 +33,7 @@ export const modelMaker: ModelMaker = {
     const aliased = ALIASES.get(alias);
     return withoutWindow(aliased ? env[`ANTHROPIC_DEFAULT_${alias.toUpperCase()}_MODEL`] || aliased : named);
   },
-  cloudOf: (model, env) =>
-    CLOUD_ID.test(model) ? "by its name" : CLOUD_SWITCHES.find((name) => /^(?:1|true|yes|on)$/i.test(env[name] ?? "")),
+  cloudOf: (model, env) => (CLOUD_ID.test(model) ? "by its name" : CLOUD_SWITCHES.find((name) => isOn(env[name]))),
 };
 
 /** `[1m]` asks Claude Code for a larger context window, and is no part of the model's id. */

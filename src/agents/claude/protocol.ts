@@ -76,7 +76,7 @@ export const protocol: Protocol = {
     "Setup",
     "PostModelSwitch",
   ]),
-  answer: (outcome, received) => answer(outcome, received, protocol.contextEvents.has(received.name)),
+  answer,
 };
 
 function readMcpName(name: string): McpTool | undefined {

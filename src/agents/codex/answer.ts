@@ -1,7 +1,6 @@
 import type { JsonObject, Received } from "../../event/event.js";
 import type { Outcome } from "../../event/outcome.js";
 import type { Reply } from "../../event/verdict.js";
-import { REWRITE_LOST } from "../claude/answer.js";
 import {
   askAsDeny,
   blocked,
@@ -10,6 +9,7 @@ import {
   halting,
   joined,
   printed,
+  REWRITE_LOST,
   reasonOr,
   specific,
 } from "../output.js";

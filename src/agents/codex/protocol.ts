@@ -60,7 +60,7 @@ export const protocol: Protocol = {
   continuesOnContext: false,
   canBlock: (name) => BLOCKING.has(name),
   contextEvents: new Set(["PreToolUse", "PostToolUse", "UserPromptSubmit", "SessionStart", "SubagentStart"]),
-  answer: (outcome, received) => answer(outcome, received, protocol.contextEvents.has(received.name)),
+  answer,
 };
 
 function looksOwn({ turn_id, hook_event_name: name, tool_name, transcript_path, timestamp }: JsonObject): boolean {

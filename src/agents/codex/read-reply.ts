@@ -9,13 +9,13 @@ import {
   denyShape,
   failed,
   invalid,
+  nativeOf,
   ok,
   plainOutput,
   quoted,
   sharedFields,
   withRewrite,
 } from "../reply.js";
-import { compact } from "../values.js";
 
 const STDOUT_IS_CONTEXT = new Set(["UserPromptSubmit", "SessionStart", "SubagentStart"]);
 
@@ -50,11 +50,8 @@ function readOutput(output: JsonObject, name: string): RunResult {
 
   const verdict: Verdict = sharedFields(output);
   // Codex itself can't apply these, but Barbless can.
-  const replacing = compact({
-    updatedToolOutput: specific.updatedToolOutput,
-    updatedMCPToolOutput: specific.updatedMCPToolOutput,
-  });
-  if (Object.keys(replacing).length > 0) verdict.native = { codex: replacing };
+  const { updatedToolOutput, updatedMCPToolOutput } = specific;
+  verdict.native = nativeOf("codex", { updatedToolOutput, updatedMCPToolOutput });
   const deny = (reason: unknown): RunResult => ok({ ...verdict, ...denial(asString(reason)) });
   if (name === "PreToolUse" && verdict.halt !== undefined) return refuse('"continue":false before a tool');
   if (output.decision === "block") return deny(output.reason);

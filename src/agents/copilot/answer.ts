@@ -1,8 +1,7 @@
 import { type JsonObject, type Received, toolOf } from "../../event/event.js";
 import type { Outcome } from "../../event/outcome.js";
 import type { Reply } from "../../event/verdict.js";
-import { REWRITE_LOST } from "../claude/answer.js";
-import { blocked, denyAsFeedback, joined, printed, reasonOr, withoutHalt } from "../output.js";
+import { blocked, denyAsFeedback, joined, printed, REWRITE_LOST, reasonOr, withoutHalt } from "../output.js";
 
 /** A line of this shape is its only way to show the user a hook's message. */
 export function notice(message: string): JsonObject {

@@ -1,5 +1,6 @@
 import type { JsonObject, ToolResult } from "../../event/event.js";
 import { asObject, asString } from "../../system/json.js";
+import { TOOL_EVENTS } from "../occurrence.js";
 import { matchFieldsOf, type Protocol, USUAL_PROTOCOL } from "../protocol.js";
 import { textOf } from "../values.js";
 import { answer } from "./answer.js";
@@ -15,7 +16,6 @@ const BLOCKING = new Set([
   "Stop",
   "SubagentStop",
 ]);
-const TOOL_EVENTS = ["PreToolUse", "PostToolUse", "PostToolUseFailure", "PermissionRequest"];
 
 export const protocol: Protocol = {
   ...USUAL_PROTOCOL,
@@ -58,7 +58,7 @@ export const protocol: Protocol = {
     "SessionStart",
     "SubagentStart",
   ]),
-  answer: (outcome, received) => answer(outcome, received, protocol.contextEvents.has(received.name)),
+  answer,
 };
 
 /** Others that give the time name a transcript on every event, or the event twice. */

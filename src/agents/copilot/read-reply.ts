@@ -2,8 +2,7 @@ import type { JsonObject, Received } from "../../event/event.js";
 import type { RunResult } from "../../event/outcome.js";
 import type { Reply, Verdict } from "../../event/verdict.js";
 import { asObject, asString, parseObject } from "../../system/json.js";
-import { crashed, denial, invalid, listOf, ok, quoted, withRewrite } from "../reply.js";
-import { compact } from "../values.js";
+import { crashed, denial, invalid, listOf, nativeOf, ok, quoted, withRewrite } from "../reply.js";
 
 export function denyShape(name: string): JsonObject {
   if (name === "PreToolUse") return { permissionDecision: "deny", permissionDecisionReason: "…" };
@@ -50,7 +49,11 @@ function readOutput(given: JsonObject, name: string, messages: string[] | undefi
   const { modifiedResult: updatedToolOutput, modifiedResponse, modifiedTransformedPrompt } = output;
   // After a tool, the block of its own hook takes the place of the result.
   const replaceResult = (isBlocked && name === "PostToolUse") || undefined;
-  const own = compact({ updatedToolOutput, modifiedResponse, modifiedTransformedPrompt, replaceResult });
-  if (Object.keys(own).length > 0) verdict.native = { copilot: own };
+  verdict.native = nativeOf("copilot", {
+    updatedToolOutput,
+    modifiedResponse,
+    modifiedTransformedPrompt,
+    replaceResult,
+  });
   return ok(isBlocked ? { ...verdict, ...denial(asString(output.reason)) } : verdict);
 }

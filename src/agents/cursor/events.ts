@@ -1,5 +1,5 @@
 // All of this folder follows Cursor's documentation. It needs a login, so no test runs it.
-import type { JsonObject, Received } from "../../event/event.js";
+import { type JsonObject, type Received, toolOf } from "../../event/event.js";
 import { asObject, asString, parseObject } from "../../system/json.js";
 import { compact, omit, reversed } from "../values.js";
 
@@ -95,7 +95,7 @@ export function readFields(given: JsonObject, name: string): JsonObject {
 
 export function writeFields(given: JsonObject, { name, event }: Received): JsonObject {
   const { tool_response, error, stop_hook_active, agent_id, agent_type, ...fields } = given;
-  const tool = "tool" in event ? event.tool : undefined;
+  const tool = toolOf(event);
   return compact({
     transcript_path: null,
     ...fields,

@@ -1,6 +1,6 @@
 // Cursor has no known way to leave a project's files out, so it is started only where all of them are trusted.
-import { statSync } from "node:fs";
-import { attempt, InputError } from "../../system/errors.js";
+import { InputError } from "../../system/errors.js";
+import { isFolder } from "../../system/file-kind.js";
 import { SERVERS, SETTINGS } from "../claude/project.js";
 import { ANY, HOOK, PERMISSION, type ProjectSource, TEXT } from "../project-sources.js";
 import { findFlag, plainArguments } from "../setup/arguments.js";
@@ -25,11 +25,7 @@ export const launch: Launch = {
   otherCommands: ["cursor-agent"],
   folderFlags: ["--workspace"],
   folderAmong: (args) =>
-    args[0] === "agent"
-      ? undefined
-      : plainArguments(args, "--user-data-dir --extensions-dir").find((path) =>
-          attempt(() => statSync(path).isDirectory()),
-        ),
+    args[0] === "agent" ? undefined : plainArguments(args, "--user-data-dir --extensions-dir").find(isFolder),
   isSession: (args) => !findFlag(args, "-h", "--help", "-v", "--version", "--list-extensions", "--install-extension"),
   isHeadless: (args) => findFlag(args, "-p", "--print") !== undefined,
   needsInstall: true,

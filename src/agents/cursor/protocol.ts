@@ -45,7 +45,7 @@ export const protocol: Protocol = {
   continuesOnContext: false,
   canBlock: (name) => BLOCKING.has(name),
   contextEvents: new Set(["PostToolUse", "SessionStart"]),
-  answer: (outcome, received) => answer(outcome, received, protocol.contextEvents.has(received.name)),
+  answer,
 };
 
 /** A tool's output is JSON in a string. */

@@ -3,8 +3,7 @@ import type { RunResult } from "../../event/outcome.js";
 import type { Reply, Verdict } from "../../event/verdict.js";
 import { asObject, asString } from "../../system/json.js";
 import { isStop } from "../output.js";
-import { crashed, denial, invalid, listOf, ok, quoted, withRewrite } from "../reply.js";
-import { compact } from "../values.js";
+import { crashed, denial, invalid, listOf, nativeOf, ok, quoted, withRewrite } from "../reply.js";
 
 export function denyShape(name: string): JsonObject {
   if (isStop(name)) return { followup_message: "…" };
@@ -21,12 +20,11 @@ export function readReply(reply: Reply, output: JsonObject | undefined, { name }
   const forModel = own.agent_message ?? own.agentMessage ?? specific.permissionDecisionReason ?? own.reason;
   const reason = asString(forModel) ?? forUser;
   const word = own.permission ?? specific.permissionDecision;
-  const fields = compact({ updatedMCPToolOutput: own.updated_mcp_tool_output, env: own.env });
   const verdict: Verdict = {
     decision: "pass",
     context: listOf(own.additional_context ?? specific.additionalContext),
     messages: listOf(forUser),
-    native: Object.keys(fields).length > 0 ? { cursor: fields } : undefined,
+    native: nativeOf("cursor", { updatedMCPToolOutput: own.updated_mcp_tool_output, env: own.env }),
   };
 
   const followup = isStop(name) && asString(own.followup_message);

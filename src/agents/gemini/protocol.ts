@@ -1,4 +1,4 @@
-import type { JsonObject, Received, ToolCall, ToolResult } from "../../event/event.js";
+import { type JsonObject, type Received, type ToolCall, type ToolResult, toolOf } from "../../event/event.js";
 import { asObject, asString } from "../../system/json.js";
 import { type McpTool, matchFieldsOf, type Protocol, USUAL_PROTOCOL } from "../protocol.js";
 import { textOf } from "../values.js";
@@ -47,7 +47,7 @@ export const protocol: Protocol = {
   continuesOnContext: false,
   canBlock: (name) => BLOCKING.has(name),
   contextEvents: new Set(["PostToolUse", "UserPromptSubmit", "SessionStart"]),
-  answer: (outcome, received) => answer(outcome, received, protocol.contextEvents.has(received.name)),
+  answer,
 };
 
 function readFields(payload: JsonObject, name: string): JsonObject {
@@ -62,7 +62,7 @@ function writeFields(fields: JsonObject, { name, event }: Received): JsonObject 
   payload.timestamp = new Date().toISOString();
   if (name === "Stop") Object.assign(payload, { prompt: "", prompt_response: fields.last_assistant_message ?? "" });
   if (fields.notification_type === "permission_prompt") payload.notification_type = "ToolPermission";
-  const tool = "tool" in event ? event.tool : undefined;
+  const tool = toolOf(event);
   if (tool?.kind === "mcp") payload.mcp_context = { server_name: tool.server, tool_name: tool.tool };
   if (tool?.kind === "fetch") {
     const input = asObject(fields.tool_input);

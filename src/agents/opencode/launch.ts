@@ -3,7 +3,6 @@ import { resolve } from "node:path";
 import { parse } from "jsonc-parser";
 import { InputError } from "../../system/errors.js";
 import { asObject } from "../../system/json.js";
-import { merged } from "../claude/kept-settings.js";
 import {
   ANY,
   BOOLEAN,
@@ -16,6 +15,7 @@ import {
 } from "../project-sources.js";
 import { findFlag, plainArguments, sessionUnless } from "../setup/arguments.js";
 import type { Launch, Start } from "../setup-rules.js";
+import { isOn, merged } from "../values.js";
 
 /** It fills in `{file:…}` and `{env:…}` in any text. */
 const PLAIN_TEXT: KeyRule = { harmless: /^"[^{\\]*"$/ };
@@ -108,10 +108,6 @@ export const launch: Launch = {
 };
 
 const WHY = "OpenCode can't be told to leave out a project's plugins, or settings that Barbless doesn't know.";
-
-export function isOn(value: string | undefined): boolean {
-  return /^(1|true|yes|on)$/i.test(value ?? "");
-}
 
 function isStopped({ noun, file, keys }: JudgedPart): boolean {
   return (

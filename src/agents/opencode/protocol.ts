@@ -1,4 +1,4 @@
-import type { JsonObject } from "../../event/event.js";
+import { type JsonObject, toolOf } from "../../event/event.js";
 import { asString } from "../../system/json.js";
 import { pluginProtocol } from "../in-process/rules.js";
 import { askAsDeny } from "../output.js";
@@ -12,7 +12,7 @@ export const protocol: Protocol = {
   ...shared,
   title: "OpenCode",
   writeFields(fields, received) {
-    const tool = "tool" in received.event ? received.event.tool : undefined;
+    const tool = toolOf(received.event);
     return shared.writeFields(tool?.kind === "mcp" ? { ...fields, mcp_server: tool.server } : fields, received);
   },
 
@@ -45,7 +45,7 @@ export const protocol: Protocol = {
   readMcpName,
   writeMcpName: ({ server, tool }) => `${server}_${tool}`,
 
-  answer: (outcome, received) => shared.answer(askAsDeny(outcome, "OpenCode"), received),
+  answer: (outcome, ...rest) => shared.answer(askAsDeny(outcome, "OpenCode"), ...rest),
 };
 
 /** In `my_db_query` only the plugin knows where the server's name ends. */

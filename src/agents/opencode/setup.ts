@@ -1,7 +1,8 @@
 import { pluginFile } from "../in-process/installation.js";
 import { turnedOffBy } from "../setup/layers.js";
 import type { SetupRules } from "../setup-rules.js";
-import { isOn, launch } from "./launch.js";
+import { isOn } from "../values.js";
+import { launch } from "./launch.js";
 
 export const setup: SetupRules = {
   installation: pluginFile({

@@ -1,8 +1,9 @@
 import { randomUUID } from "node:crypto";
-import { existsSync, readdirSync, readFileSync, renameSync } from "node:fs";
+import { existsSync, readdirSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
-import { attempt, codeOf, messageOf } from "../../system/errors.js";
+import { attempt, causeOf } from "../../system/errors.js";
+import { readStored } from "../../system/read-file.js";
 import { replaceFile } from "../../system/replace-file.js";
 import { discard, makeSessionFolder, sessionFolder } from "../../system/session-folder.js";
 import type { UserFolders } from "../../system/user-folders.js";
@@ -32,7 +33,7 @@ export function keepLateOutput(folders: UserFolders, session: string, output: La
     makeSessionFolder(sessionFolder(folders, session));
     replaceFile(join(folder, name), JSON.stringify(stored), { private: true, durable: false });
   } catch (error) {
-    return `Barbless: ${folders.state} can't be written (${codeOf(error) ?? messageOf(error)}), so a hook's context will not reach the model. Free some space, or check its permissions.`;
+    return `Barbless: ${folders.state} can't be written (${causeOf(error)}), so a hook's context will not reach the model. Free some space, or check its permissions.`;
   }
   for (const path of waitingIn(folder).slice(0, -MAX_WAITING)) discard(path);
   return undefined;
@@ -42,10 +43,8 @@ export function keepLateOutput(folders: UserFolders, session: string, output: La
 export function takeLateOutput(folders: UserFolders, session: string): Required<LateOutput>[] {
   return waitingIn(lateFolder(folders, session)).flatMap((path) => {
     const taken = `${path}.${randomUUID()}`;
-    const output = attempt(() => {
-      renameSync(path, taken);
-      return STORED.parse(JSON.parse(readFileSync(taken, "utf8")));
-    });
+    attempt(() => renameSync(path, taken));
+    const output = readStored(taken, STORED);
     discard(taken);
     return output ?? [];
   });

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, statSync } from "node:fs";
+import { existsSync, mkdirSync } from "node:fs";
 import { basename, join, relative } from "node:path";
 import { wordsWithoutShell } from "../../agents/hook-variables.js";
 import { PROFILES } from "../../agents/profiles.js";
@@ -7,7 +7,7 @@ import type { RunResult } from "../../event/outcome.js";
 import type { Launch } from "../../sandbox/jail/index.js";
 import { JAILED_PLUGIN_DATA } from "../../sandbox/jail/launch.js";
 import { sha256 } from "../../system/digest.js";
-import { attempt } from "../../system/errors.js";
+import { isFolder } from "../../system/file-kind.js";
 import { worktreeAround } from "../../system/git-folders.js";
 import { DEPTH_VARIABLE, depthOf } from "../../system/hook-depth.js";
 import type { Call } from "../runner.js";
@@ -46,7 +46,6 @@ export function launchOf(hook: CommandHook, call: Call, worktree?: string): Laun
 function workingFolder(hook: CommandHook, call: Call, { startsInProject }: CommandRules): string {
   const { agentCwd, event } = call.received;
   const wanted = startsInProject || hook.policy.tiedToProject ? [] : [agentCwd ?? event.session.cwd, call.cwd];
-  const isFolder = (path: string): unknown => attempt(() => statSync(path).isDirectory());
   return [...wanted, projectFolder(hook, call), call.surroundings.folders.home].find(isFolder) ?? "/";
 }
 

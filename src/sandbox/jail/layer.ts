@@ -8,6 +8,7 @@ import * as z from "zod/mini";
 import { isInside } from "../../../patterns/paths.js";
 import { MAX_JAIL_LAYER } from "../../event/limits.js";
 import { attempt } from "../../system/errors.js";
+import { readStored } from "../../system/read-file.js";
 import { replaceFile } from "../../system/replace-file.js";
 import { newDraftName } from "../host/files/draft.js";
 import { type Area, type Change, isOldFolder, makeOldFolder } from "./stage.js";
@@ -87,7 +88,7 @@ export class Layer {
   }
 
   #read(): Record {
-    const stored = attempt(() => Stored.parse(JSON.parse(fs.readFileSync(join(this.folder, "record.json"), "utf8"))));
+    const stored = readStored(join(this.folder, "record.json"), Stored);
     const map = <Value>(all: [string, Value][] = []) =>
       new Map(all.map(([at, value]) => [join(this.folder, at), value]));
     return { stamps: map(stored?.stamps), links: map(stored?.links), logs: map(stored?.logs) };

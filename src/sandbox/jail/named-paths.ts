@@ -1,6 +1,6 @@
 // The paths outside the project that a tool call names. A guard may want to look at them.
 
-import { closeSync, lstatSync, realpathSync, statSync, utimesSync, writeFileSync } from "node:fs";
+import { closeSync, lstatSync, realpathSync, utimesSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { holdsSecrets } from "../../../patterns/guarded-paths.js";
 import { isInside } from "../../../patterns/paths.js";
@@ -68,8 +68,4 @@ export function copyTempFile(real: string, to: string): void {
   closeSync(fd);
   writeFileSync(to, bytes, { mode: Number(stats.mode) & 0o777 });
   utimesSync(to, stats.atime, stats.mtime);
-}
-
-export function isFile(path: string): boolean {
-  return attempt(() => statSync(path, { throwIfNoEntry: false })?.isFile()) ?? false;
 }

@@ -5,8 +5,8 @@ import { relative, resolve } from "node:path";
 import { holdsSecrets } from "../../../patterns/guarded-paths.js";
 import { isInside } from "../../../patterns/paths.js";
 import { attempt } from "../../system/errors.js";
+import { isFile } from "../../system/file-kind.js";
 import { readText } from "../../system/read-file.js";
-import { isFile } from "./named-paths.js";
 
 /** A key's whole value. An item of a list is more often a path that a guard protects. */
 const SET_PATH = /[:=][ \t]{0,40}["']?((?:~|\$HOME|\.\.|\/[\w.@-]{1,99})\/[^"'\s*?,{}][^"'\r\n*?,{}]{0,300})/g;

@@ -185,7 +185,7 @@ function stampOf(stats: fs.Stats): string {
 }
 
 /** A program can leave folders that are closed, or nested deeper than a path can say. */
-export function removeTree(folder: string): void {
+function removeTree(folder: string): void {
   try {
     fs.rmSync(folder, { recursive: true, force: true });
   } catch {

@@ -1,12 +1,13 @@
 // Jailed hooks that change the same file take turns, across processes, so that each sees the other's change. A turn
 // only spares them a merge, so one that can't be had in time is done without.
-import { mkdirSync, readFileSync } from "node:fs";
+import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import * as z from "zod/mini";
 import { sha256 } from "../../system/digest.js";
 import { attempt, codeOf } from "../../system/errors.js";
 import { lock } from "../../system/lock.js";
+import { readStored } from "../../system/read-file.js";
 import { replaceFile } from "../../system/replace-file.js";
 
 /** How much longer a hook will wait for others. All its runs on one event share it. */
@@ -70,5 +71,5 @@ export function noteHabit(ownFolder: string, hasEdited: boolean | undefined, rew
 }
 
 function habitOf(ownFolder: string): z.output<typeof Habit> | undefined {
-  return attempt(() => Habit.parse(JSON.parse(readFileSync(join(ownFolder, "jail-habit"), "utf8"))));
+  return readStored(join(ownFolder, "jail-habit"), Habit);
 }

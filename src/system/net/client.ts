@@ -1,7 +1,7 @@
 import { lookup } from "node:dns";
 import { type ClientRequest, request as httpRequest, type IncomingMessage } from "node:http";
 import type { LookupFunction } from "node:net";
-import { codeOf, messageOf } from "../errors.js";
+import { causeOf, codeOf } from "../errors.js";
 import { readUpTo } from "../read-stream.js";
 import { MIB } from "../units.js";
 import { type AddressPolicy, kindOf, mayConnect } from "./address-rule.js";
@@ -63,8 +63,7 @@ export async function send(request: HttpRequest): Promise<HttpResponse> {
     return await exchange(outgoing, request);
   } catch (error) {
     if (error instanceof NetError) throw error;
-    const code = codeOf(error);
-    throw new NetError(code ?? "", `The request to ${url.origin} failed (${code ?? messageOf(error)}).`);
+    throw new NetError(codeOf(error) ?? "", `The request to ${url.origin} failed (${causeOf(error)}).`);
   } finally {
     outgoing?.on("error", () => {}).destroy();
   }

@@ -7,7 +7,7 @@ const MAX_PROGRAM_SIZE = 1_000;
 
 type Matcher = (text: string) => boolean;
 
-export function regexMatcher(pattern: string, ignoreCase: boolean = false): Matcher {
+export function regexMatcher(pattern: string, ignoreCase: boolean): Matcher {
   const regex = RE2JS.compile(withinLength(pattern), ignoreCase ? RE2JS.CASE_INSENSITIVE : 0);
   if (regex.programSize() > MAX_PROGRAM_SIZE) throw new Error("The pattern is too complex. Use a simpler one.");
   return (text) => regex.test(text);

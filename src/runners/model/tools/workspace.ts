@@ -3,6 +3,7 @@ import { join, relative, resolve } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { holdsSecrets } from "../../../../patterns/guarded-paths.js";
 import { isInside } from "../../../../patterns/paths.js";
+import { attempt } from "../../../system/errors.js";
 import { readText } from "../../../system/read-file.js";
 import { SecretFinder } from "../../../system/secret-finder.js";
 import { MIB } from "../../../system/units.js";
@@ -63,11 +64,7 @@ export class Workspace {
 
   /** A search passes over what is binary, too large or unreadable. */
   linesOrNone(file: string): string[] {
-    try {
-      return this.linesOf(file);
-    } catch {
-      return [];
-    }
+    return attempt(() => this.linesOf(file)) ?? [];
   }
 
   get shouldPause(): boolean {

@@ -13,14 +13,13 @@ import { plainLine } from "../../../system/plain-text.js";
 import { SecretFinder } from "../../../system/secret-finder.js";
 import { MIB } from "../../../system/units.js";
 import type { CapabilityScope } from "../scope.js";
-import { filtersOff, runGit, SUBMODULES_SHALLOW } from "./inert-git.js";
+import { filtersOff, NO_PROGRAMS, runGit, SUBMODULES_SHALLOW } from "./inert-git.js";
 import { expectOwnIndex, expectOwnRepository } from "./own-repository.js";
 import { type GitPlace, placeOf } from "./place.js";
 
 type Ask = (args: string[]) => Promise<ProgramResult>;
 
 const MAX_INDEX_BYTES = 256 * MIB;
-const NO_PROGRAMS = ["--no-ext-diff", "--no-textconv", SUBMODULES_SHALLOW];
 const ADDED: Record<string, string[]> = {
   diff: NO_PROGRAMS,
   log: NO_PROGRAMS,

@@ -8,7 +8,7 @@ import { checkoutOf } from "../../../system/git-folders.js";
 import { findProject } from "../../../system/project.js";
 import { MAX_PATH_LENGTH } from "../../host/files/limits.js";
 import type { CapabilityScope } from "../scope.js";
-import { filtersOff, git, recordsOf, SUBMODULES_SHALLOW } from "./inert-git.js";
+import { filtersOff, git, NO_PROGRAMS, recordsOf, SUBMODULES_SHALLOW } from "./inert-git.js";
 import { expectOwnIndex, expectOwnRepository } from "./own-repository.js";
 
 export async function gitRoot(scope: CapabilityScope): Promise<string | undefined> {
@@ -64,7 +64,7 @@ export async function gitStatus(scope: CapabilityScope): Promise<FileStatus[]> {
 export async function gitStaged(scope: CapabilityScope): Promise<string[]> {
   const root = await gitRoot(scope);
   if (!root) return [];
-  const plain = ["--no-renames", "--no-ext-diff", "--no-textconv", "--no-relative", SUBMODULES_SHALLOW];
+  const plain = ["--no-renames", "--no-relative", ...NO_PROGRAMS];
   const args = [...(await filtersOff(root, scope)), "diff", "--cached", "--name-only", "-z", ...plain];
   return recordsOf(await git(args, root, scope));
 }

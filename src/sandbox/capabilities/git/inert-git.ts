@@ -14,6 +14,8 @@ const MAX_FILTER_SETTINGS = 200;
 
 /** To see changes inside a submodule, git would run itself there, under that repository's config. */
 export const SUBMODULES_SHALLOW: string = "--ignore-submodules=dirty";
+/** For the commands that compare files. */
+export const NO_PROGRAMS: string[] = ["--no-ext-diff", "--no-textconv", SUBMODULES_SHALLOW];
 
 /** A folder that came as an archive brings its own .git/config, so each setting that names a program is overruled. */
 const INERT = [

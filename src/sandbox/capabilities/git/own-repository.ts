@@ -8,7 +8,7 @@ import { isInside } from "../../../../patterns/paths.js";
 import { HostError } from "../../../event/host-error.js";
 import { destinationOf } from "../../../system/destination.js";
 import { attempt } from "../../../system/errors.js";
-import { type Checkout, checkoutOf, isAcknowledged } from "../../../system/git-folders.js";
+import { type Checkout, checkoutOf, isAcknowledged, MAX_POINTER_BYTES } from "../../../system/git-folders.js";
 import { plainLine } from "../../../system/plain-text.js";
 import { firstLine, readText } from "../../../system/read-file.js";
 import type { CapabilityScope } from "../scope.js";
@@ -22,7 +22,6 @@ const READ_BY_GIT =
 const LIKE_REF = /^(ref:|[\da-f]{40})/i;
 /** Pathspecs for the absolute names in an index, and those that go up. Git would resolve them if they were plain. */
 const LEAVES_TREE = ["[/]*", "[.][.]/*", "*/[.][.]/*"];
-const MAX_POINTER_BYTES = 8_192;
 
 /** For a hook that nobody has approved: refuses a repository that leads out of itself. */
 export async function expectOwnRepository(root: string, scope: CapabilityScope): Promise<void> {

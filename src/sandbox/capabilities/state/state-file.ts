@@ -5,7 +5,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import * as z from "zod/mini";
 import { HostError } from "../../../event/host-error.js";
 import { MAX_STATE_BYTES, MAX_STATE_KEYS } from "../../../event/limits.js";
-import { codeOf, messageOf } from "../../../system/errors.js";
+import { causeOf, codeOf } from "../../../system/errors.js";
 import { MIB } from "../../../system/units.js";
 
 const VERSION = 1;
@@ -63,8 +63,7 @@ async function changeUntilSaved(folder: string, signal: AbortSignal, change: Cha
     }
   } catch (error) {
     if (error instanceof HostError) throw error;
-    const cause = codeOf(error) ?? messageOf(error);
-    throw new HostError("failed", `Its state could not be saved in ${folder} (${cause}), and is as it was.`);
+    throw new HostError("failed", `Its state could not be saved in ${folder} (${causeOf(error)}), and is as it was.`);
   }
 }
 

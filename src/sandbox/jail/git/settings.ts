@@ -1,8 +1,8 @@
 // The user's own git settings that its answers depend on, such as a name for a commit and the files to ignore.
 
-import { existsSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { isSecretPath } from "../../../../patterns/guarded-paths.js";
+import { isFile } from "../../../system/file-kind.js";
 import { stampOf } from "../../../system/file-stamps.js";
 import type { UserFolders } from "../../../system/user-folders.js";
 import { keep } from "../bubblewrap.js";
@@ -31,7 +31,7 @@ export async function gitSettings(project: string, folders: UserFolders): Promis
     text += read?.text ?? "";
     ignored = read?.ignored || ignored;
   }
-  const isList = ignored.startsWith("/") && existsSync(ignored) && statSync(ignored).isFile();
+  const isList = ignored.startsWith("/") && isFile(ignored);
   const lists = isList
     ? realPaths([ignored]).filter((path) => path.endsWith("/git/ignore") || !isSecretPath(path))
     : [];

@@ -1,12 +1,13 @@
 // Keeps the views of git's stores in the user's cache. A view never changes once it is made, so jails can share it.
 
-import { existsSync, lstatSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, utimesSync } from "node:fs";
+import { existsSync, lstatSync, mkdirSync, mkdtempSync, readdirSync, rmSync, utimesSync } from "node:fs";
 import { dirname, join } from "node:path";
 import * as z from "zod/mini";
 import { sha256 } from "../../../system/digest.js";
 import { attempt } from "../../../system/errors.js";
 import { stampOf } from "../../../system/file-stamps.js";
 import { Line } from "../../../system/line.js";
+import { readStored } from "../../../system/read-file.js";
 import { replaceFile } from "../../../system/replace-file.js";
 import { CACHE_VERSIONS } from "../../load/cache.js";
 import { type Making, makeView, type Repository, type View } from "./make-view.js";
@@ -78,7 +79,7 @@ async function currentView(folder: string, repository: Repository, viewer: Viewe
 }
 
 function readNote(file: string): Note | undefined {
-  const note = attempt(() => Note.parse(JSON.parse(readFileSync(file, "utf8"))));
+  const note = readStored(file, Note);
   return note && existsSync(join(note.view, "HEAD")) ? note : undefined;
 }
 

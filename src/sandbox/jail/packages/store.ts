@@ -1,10 +1,9 @@
 // The packages that were fetched for a project's jailed hooks: uv's cache and npm's, which a run sees but never changes.
 
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
 import { sha256 } from "../../../system/digest.js";
-import { attempt } from "../../../system/errors.js";
+import { readStored } from "../../../system/read-file.js";
 import type { UserFolders } from "../../../system/user-folders.js";
 
 /** In the jail. */
@@ -25,7 +24,7 @@ export function packagesOf(project: string, { data }: UserFolders): { caches: st
 }
 
 export function readFetched(record: string): Fetched | undefined {
-  return attempt(() => Fetched.parse(JSON.parse(readFileSync(record, "utf8"))));
+  return readStored(record, Fetched);
 }
 
 /** `NAME=value` for the launchers. Without packages, their caches last for one run. */
