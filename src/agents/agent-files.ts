@@ -1,6 +1,6 @@
 /**
- * An agent's own files, which are guarded at any depth. Each is a name, or a dot folder and a name, in lower case, where
- * `*` is any part of a name. Guests need them too: after a change, run `npx vitest run agent-files -u`.
+ * An agent's own files, which are guarded at any depth. Each is a path of up to three names, in lower case, where `*`
+ * is any part of a name. Guests need them too: after a change, run `npx vitest run agent-files -u`.
  */
 export interface AgentFiles {
   /** What can make the agent run code. No sandboxed hook may change it. */

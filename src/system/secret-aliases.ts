@@ -1,14 +1,20 @@
-import { lstatSync, readdirSync, type Stats, statSync } from "node:fs";
+import { lstatSync, readdirSync, type Stats } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
+import { AGENT_FILES } from "../../patterns/agent-files.generated.js";
 import { holdsSecrets } from "../../patterns/guarded-paths.js";
 import { isInside } from "../../patterns/paths.js";
 import { destinationOf, MAX_LINKS_IN_A_PATH } from "./destination.js";
 import { attempt } from "./errors.js";
+import { isFolder } from "./file-kind.js";
 import { checkoutOf } from "./git-folders.js";
 import { isInPackages, type Steps, type Walk } from "./workspace-walk.js";
 
 /** A path with more is taken for a secret unexamined, so that no heap of links can make the search slow. */
 const MAX_NAMES = 100;
+/** The names of the folders in which agents keep their keys. */
+const KEY_FOLDERS = new Set(
+  [...AGENT_FILES.credentials, ...AGENT_FILES.settingsWithKeys].map((path) => basename(dirname(path))),
+);
 
 /**
  * The other names that make a file a secret: with `.env` a link to `env/local`, both are one. Paths are relative to the
@@ -63,9 +69,9 @@ export class SecretAliases {
       for (const link of waiting) {
         const path = join(this.#root, link);
         // A folder such as `.docker` is no secret, but makes one of a file in it.
-        const isDotFolder = (): boolean =>
-          basename(link).startsWith(".") && !!attempt(() => statSync(path).isDirectory());
-        const matters = holdsSecrets(link) || this.of(link).length > 0 || (round === 0 && isDotFolder());
+        const mayNameSecrets = (): boolean =>
+          (basename(link).startsWith(".") || KEY_FOLDERS.has(basename(link))) && isFolder(path);
+        const matters = holdsSecrets(link) || this.of(link).length > 0 || (round === 0 && mayNameSecrets());
         if (matters) this.#add(link, destinationOf(path));
         else passedOver.push(link);
         yield 0;
@@ -93,9 +99,11 @@ export class SecretAliases {
       yield 0;
     }
     for (const folder of this.links.size > 0 ? walk.folders : []) {
-      if (this.of(folder, true).length === 0) continue;
-      if (this.of(dirname(folder), true).length === 0 && !this.links.has(folder)) this.folders.push(folder);
-      for (const file of this.filesIn(folder)) this.files.push(file);
+      const isSecret = this.of(folder, true).length > 0;
+      // The name that a link gives to a secret may go on for a folder and a file.
+      if (!isSecret && !this.links.has(dirname(folder))) continue;
+      if (isSecret && this.of(dirname(folder), true).length === 0 && !this.links.has(folder)) this.folders.push(folder);
+      for (const file of this.filesIn(folder)) if (isSecret || this.of(file).length > 0) this.files.push(file);
       yield 0;
     }
     for (const file of [walk.secretFiles, this.files].flat()) {

@@ -102,10 +102,9 @@ function listingOf(root: string, folder: string, inSecret: boolean, known: Map<s
 }
 
 function sort(folder: string, entries: Dirent[], inSecret: boolean): Omit<Listing, "ino" | "ctimeMs"> {
-  const isSecret = inSecret || isSecretPath(`${folder.split("/").slice(-2).join("/")}/`);
-  // Outside git's folder, a secret's name has at most two parts, and the first of two has a dot. Short is faster.
-  const own = folder.slice(folder.lastIndexOf("/") + 1);
-  const context = own.includes(".") ? `${own}/` : "";
+  // Outside git's folder, the last three names of a path are enough to know a secret by. Short is faster.
+  const context = `${folder.split("/").slice(-2).join("/")}/`;
+  const isSecret = inSecret || isSecretPath(context);
   const notable: Listing["notable"] = [];
   for (const entry of entries) {
     const { name } = entry;

@@ -3,6 +3,7 @@ import { createHash } from "node:crypto";
 import { linkSync, mkdirSync, readFileSync, symlinkSync, utimesSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
+import { AGENT_FILES } from "../../../patterns/agent-files.generated.js";
 import { needProgram } from "../../support/programs.js";
 import { CANARY, type StrangeProject } from "../../trust/projects.js";
 import { jailProject, runJailed } from "./jailed.js";
@@ -14,6 +15,7 @@ function addLinks({ project }: StrangeProject, links: Record<string, string>) {
   }
 }
 
+const KEY_FILES = [...AGENT_FILES.credentials, ...AGENT_FILES.settingsWithKeys, ".config/github-copilot/hosts.json"];
 const READ_ALL = "find . -type f ! -name hook.sh ! -name hooks.json -exec cat {} +";
 
 test.for<[string, string[], Record<string, string>]>([
@@ -34,6 +36,17 @@ test.for<[string, string[], Record<string, string>]>([
   ],
   ["secrets beside links that lead nowhere", ["a.key"], { "b.key": "gone/c", "c.key": "d", d: "c.key" }],
   ["agents' keys", [".mcp.json", ".cursor/mcp.json", ".gemini/settings.json", ".codex/config.toml"], {}],
+  [
+    "each file in which an agent keeps keys",
+    ["", "dotfiles/", "node_modules/a/"].flatMap((folder) => KEY_FILES.map((path) => folder + path)),
+    {},
+  ],
+  ["keys deep in a linked folder", ["home/agent/models.json"], { ".pi": "home" }],
+  [
+    "keys in a linked folder without a dot",
+    ["a/models.json", "b/mcp-auth.json"],
+    { ".pi/agent": "../a", "share/opencode": "../b" },
+  ],
   ["secrets in packages", ["node_modules/app/.env", "node_modules/@a/b/c/d/secrets.json", "node_modules/.aws/a"], {}],
   ["secrets among Python's files", ["v/site-packages/app/.env", "v/site-packages/a/tls.pem", "__pycache__/.env"], {}],
 ])("the jail hides %s", async ([, secrets, links], context) => {
