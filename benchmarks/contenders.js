@@ -1,9 +1,12 @@
 // What is timed. Each contender throws unless it got the expected answer, so a hook that fails can't look fast.
-import { execFileSync, spawn } from "node:child_process";
+import { execFileSync, fork } from "node:child_process";
+import { once } from "node:events";
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
+import { Piscina } from "piscina";
 import { createEngine } from "../dist/index.js";
+import { importSource } from "./import-source.js";
 
 export const repoFile = (path) => fileURLToPath(new URL(`../${path}`, import.meta.url));
 
@@ -42,21 +45,28 @@ export function dispatching(engine, event, { decision = "pass", runs = 1 } = {})
   };
 }
 
-/** Runs a hook as an agent does: the event on stdin, and both outputs read. */
-export function spawning([program, ...args], event, expectedCode = 0, options = {}) {
-  const stdin = JSON.stringify(event);
-  return () =>
-    new Promise((done, fail) => {
-      const child = spawn(program, args, options);
-      let output = "";
-      child.stdout.on("data", (chunk) => (output += chunk));
-      child.stderr.on("data", (chunk) => (output += chunk));
-      child.stdin.on("error", () => {}).end(stdin);
-      child.on("error", fail).on("close", (code) => {
-        if (code === expectedCode && !output.includes("Barbless:")) done();
-        else fail(new Error(`${program} ${args.join(" ")} exited with ${code}: ${output}`));
-      });
-    });
+let spawner;
+
+/** Has spawner.js run a program on an event, `together` times side by side. The contender gives the time that it took. */
+export function spawning(command, event, { code = 0, together = 1, ...options } = {}) {
+  const job = { command, stdin: JSON.stringify(event), options, together };
+  return async () => {
+    spawner ??= fork(repoFile("benchmarks/spawner.js"), { execArgv: [] });
+    spawner.unref();
+    spawner.channel.ref();
+    spawner.send(job);
+    const [{ ms, endings }] = await once(spawner, "message");
+    spawner.channel.unref();
+    const wrong = endings.find((ending) => ending.code !== code || ending.output.includes("Barbless:"));
+    if (wrong) throw new Error(`${command.join(" ")} exited with ${wrong.code}: ${wrong.output}`);
+    return ms;
+  };
 }
 
-export const nodeScript = (event, expectedCode) => spawning([process.execPath, GUARD_SCRIPT], event, expectedCode);
+export const nodeScript = (event, options) => spawning([process.execPath, GUARD_SCRIPT], event, options);
+
+/** A round trip to a worker that does nothing, in a pool that is set up as Barbless's are. */
+export async function emptyPool() {
+  const { PISCINA_OPTIONS } = await importSource("src/sandbox/pool/piscina-options.ts");
+  return new Piscina({ ...PISCINA_OPTIONS, filename: repoFile("benchmarks/guests/do-nothing.js") });
+}

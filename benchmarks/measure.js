@@ -1,8 +1,11 @@
 import { writeSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
 
 const ROUNDS = 10;
 const WARM_UP_ROUNDS = 3;
 const TURN_MS = 250;
+const PACED_ROUNDS = 40;
+const PAUSE_MS = 400;
 
 /**
  * Times some contenders in alternating turns, so that a change in the machine's speed falls on all alike. Each is an
@@ -19,13 +22,31 @@ export async function race(contenders) {
       }
     }
   }
-  return Object.fromEntries(Object.entries(samples).map(([key, each]) => [key, summarize(each)]));
+  return summarizeEach(samples);
 }
 
+/** As `race`, at an agent's pace: each call comes after a pause, in which the processor's caches go cold. */
+export async function pace(contenders) {
+  const samples = Object.fromEntries(Object.keys(contenders).map((key) => [key, []]));
+  for (const work of Object.values(contenders)) await work();
+  for (let round = 0; round < PACED_ROUNDS; round++) {
+    for (const [key, work] of Object.entries(contenders)) {
+      await sleep(PAUSE_MS);
+      samples[key].push(await time(work));
+    }
+  }
+  return summarizeEach(samples);
+}
+
+/** Work that is timed in another process gives its own time. */
 export async function time(work) {
   const start = performance.now();
-  await work();
-  return performance.now() - start;
+  const own = await work();
+  return typeof own === "number" ? own : performance.now() - start;
+}
+
+function summarizeEach(samples) {
+  return Object.fromEntries(Object.entries(samples).map(([key, each]) => [key, summarize(each)]));
 }
 
 export function summarize(samples) {

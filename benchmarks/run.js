@@ -6,7 +6,19 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { printRow, writeDocs } from "./report.js";
 
-const SUITES = ["per-call", "neighbours", "classic", "start-up", "launcher", "client", "load", "scale", "host", "size"];
+const SUITES = [
+  "paced",
+  "client",
+  "per-call",
+  "neighbours",
+  "classic",
+  "start-up",
+  "launcher",
+  "load",
+  "scale",
+  "host",
+  "size",
+];
 
 const asked = process.argv.slice(2);
 const unknown = asked.find((name) => !SUITES.includes(name));

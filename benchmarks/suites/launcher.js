@@ -23,7 +23,7 @@ for (const [path, text] of Object.entries(files)) {
 }
 
 const { launcher, node } = await race({
-  launcher: spawning([`${home}/.local/share/barbless/bin/claude`], {}, 0, { cwd: `${home}/project`, env }),
+  launcher: spawning([`${home}/.local/share/barbless/bin/claude`], {}, { cwd: `${home}/project`, env }),
   node: spawning([process.execPath, "-e", "0"], {}),
 });
 reportRatio("The launcher, in a project with nothing to approve", launcher, "`node -e 0`", node);

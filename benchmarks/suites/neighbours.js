@@ -2,11 +2,9 @@
 import { writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { createPlugin } from "@extism/extism";
-import { Piscina } from "piscina";
-import { built, dispatching, engineWith, repoFile, wasmHooks } from "../contenders.js";
+import { built, dispatching, emptyPool, engineWith, wasmHooks } from "../contenders.js";
 import { code, editEvent } from "../events.js";
 import { extismPlugin, typedComponent } from "../guests/compiled.js";
-import { importSource } from "../import-source.js";
 import { race, reportRatio } from "../measure.js";
 
 const edit = editEvent();
@@ -25,8 +23,7 @@ const guests = await race({ ours: dispatching(compiled, edit), extism: extism(ed
 reportRatio("Per-edit, AssemblyScript guest", guests.ours, "Extism, in a worker with a timeout", guests.extism);
 await Promise.all([compiled.close(), plugin.close()]);
 
-const { PISCINA_OPTIONS } = await importSource("src/sandbox/pool/piscina-options.ts");
-const pool = new Piscina({ ...PISCINA_OPTIONS, filename: repoFile("benchmarks/guests/do-nothing.js") });
+const pool = await emptyPool();
 const engine = await engineWith(wasmHooks([built()]));
 const trips = await race({ ours: dispatching(engine, edit), piscina: () => pool.run() });
 reportRatio("Per-edit, TypeScript guest", trips.ours, "a piscina round trip that does nothing", trips.piscina);

@@ -22,9 +22,9 @@ const [edit, largeEdit, shell, write] = [
 const withDebugger = editEvent(4096, `${code(190)} debugger;`);
 const withKey = writeEvent(`${code(4000)}\nconst key = "AKIA${"Q7ZP2M4X".repeat(2)}";`, "Pre");
 await dispatching(one, withDebugger, { decision: "deny" })();
-await nodeScript(withDebugger, 2)();
+await nodeScript(withDebugger, { code: 2 })();
 await dispatching(secretScan, withKey, { decision: "deny" })();
-await spawning(scanScript, withKey, 2)();
+await spawning(scanScript, withKey, { code: 2 })();
 
 const edits = await race({
   ours: dispatching(one, edit),
@@ -53,11 +53,15 @@ reportRatio("PreToolUse shell guard", shells.ours, "bash and jq", shells.bash);
 const writes = await race({ ours: dispatching(secretScan, write), node: spawning(scanScript, write) });
 reportRatio("A Write of 4 KB through the shipped secret scan", writes.ours, NODE, writes.node, { charted: true });
 
-const script = nodeScript(edit);
 const tens = await race({
   ours: dispatching(ten, edit, { runs: 10 }),
-  node: () => Promise.all(Array.from({ length: 10 }, script)),
+  node: nodeScript(edit, { together: 10 }),
 });
 reportRatio("Ten hooks on the per-edit event", tens.ours, "ten spawned side by side", tens.node, { charted: true });
+
+const text = { ...writeEvent(code(1e6)), tool_response: {} };
+await dispatching(one, { ...writeEvent(`${code(1e6)} debugger;`), tool_response: {} }, { decision: "deny" })();
+const regexes = await race({ ours: dispatching(one, text), node: nodeScript(text) });
+reportRatio("One regex over 1 MB of new text", regexes.ours, NODE, regexes.node);
 
 await Promise.all([one, ten, secretScan].map((engine) => engine.close()));

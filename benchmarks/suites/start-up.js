@@ -13,7 +13,7 @@ saveJson(`${folder}/barbless/hooks.json`, {
   hooks: { PostToolUse: [{ matcher: "Edit|Write", hooks: wasmHooks([guard]) }] },
 });
 const dispatch = (event, env = {}) =>
-  spawning([process.execPath, CLI, "dispatch"], event, 0, {
+  spawning([process.execPath, CLI, "dispatch"], event, {
     cwd: project,
     env: { ...process.env, XDG_CONFIG_HOME: folder, ...env },
   });
