@@ -25,7 +25,7 @@ async function snapshot(bundle: Bundle, witPath: string, confirmed?: string[]): 
   const jsSource = `const EXPECTED_HANDLERS = ${confirmed ? undefined : JSON.stringify(handlers.join())};${bundle.javascript}`;
   let component: Buffer;
   try {
-    ({ component } = await componentize({ witPath, jsSource, sync: true, optSize: true }));
+    ({ component } = await componentize({ witPath, jsSource, sync: true }));
   } catch (error) {
     const actual = /<<handlers ([a-zA-Z,]{0,500}) >>/.exec(messageOf(error))?.[1];
     if (actual === undefined || confirmed) return { refusal: explain(messageOf(error)) };

@@ -1,31 +1,58 @@
+/** What the names of jco's helpers start with. */
+export const HELPER_PREFIX: string = "__jcoEmbeddedRuntime$";
+
 /**
- * Helpers of jco's that the sandbox supplies instead. jco's `dataView` looks at a memory once more when it has grown,
- * which would make fuel depend on earlier calls, and its `utf8Size` walks a string in JavaScript.
+ * Helpers of jco's that the sandbox supplies instead, each with a sign that the bindings need it. jco's `dataView` looks
+ * at a memory once more when it has grown, which would make fuel depend on earlier calls, and its `utf8Size` walks a
+ * string in JavaScript.
  */
-export const SUPPLIED_HELPERS = {
-  dataView: "__jcoEmbeddedRuntime$dataView",
-  utf8Size: "__jcoEmbeddedRuntime$utf8Size",
-} as const;
+const MEMORY_HELPERS = { dataView: "new DataView(new ArrayBuffer", utf8Size: "new TextEncoder" } as const;
+export type MemoryHelper = keyof typeof MEMORY_HELPERS;
 
-/** Turns jco's module into the body of a function, so that the sandbox can choose which globals it sees. */
-export function asFunctionBody(module: string): string {
+/** The helpers with which jco keeps track of tasks. src/sandbox/worker/no-tasks.ts says why they can give way. */
+export const TASK_HELPERS = [
+  "createNewCurrentImplicitThread",
+  "getCurrentTask",
+  "getCurrentTaskMeta",
+  "setCurrentTaskMeta",
+  "clearCurrentTaskMeta",
+  "withCurrentTaskMeta",
+  "trackHostOperation",
+  "lowerImportBackwardsCompat",
+  "symmetricSyncGuestCallEnter",
+  "symmetricSyncGuestCallExit",
+  "contextGet",
+  "contextSet",
+  "debugLog",
+] as const;
+
+/** Turns jco's module into the body of a function, so that the sandbox can choose which globals and helpers it sees. */
+export function asFunctionBody(module: string, keepsTasks: boolean = lendsHandlesInside(module)): string {
   let source = module.replace(/^\s+/gm, "");
-  const patch = (text: string, replacement: string): void => {
-    if (!source.includes(`\n${text}`)) {
-      throw new Error(`jco's output has no \`${text}\`. Install the version of jco that Barbless's package.json names`);
+  const patch = (texts: string[], change: (text: string) => string): void => {
+    const text = texts.find((each) => source.includes(`\n${each}`));
+    if (!text) {
+      throw new Error(`jco's output has no \`${texts[0]}\`. Install the version of jco that Barbless's package.json names`);
     }
-    source = source.replace(`\n${text}`, () => `\n${replacement}`);
+    source = source.replace(`\n${text}`, () => `\n${change(text)}`);
   };
-  patch("export function instantiate(", "function instantiate(");
-  patch("export const _util =", "const _util =");
+  const withoutExport = (text: string): string => text.replace("export ", "");
+  patch(["export function instantiate("], withoutExport);
+  patch(["export const _util ="], withoutExport);
 
-  // jco writes a helper only for a component that needs it, which other code shows.
-  const { dataView, utf8Size } = SUPPLIED_HELPERS;
-  if (source.includes("new DataView(new ArrayBuffer") || source.includes(dataView)) {
-    patch(`const ${dataView} =`, `const ${dataView}_replaced =`);
-  }
-  if (source.includes("new TextEncoder") || source.includes(utf8Size)) {
-    patch(`function ${utf8Size}(`, `function ${utf8Size}_replaced(`);
-  }
-  return `"use strict";${source}\nreturn instantiate;`;
+  // jco writes a helper only for a component that needs it.
+  const giveWay = (helper: string, sign: string = HELPER_PREFIX + helper): void => {
+    const name = HELPER_PREFIX + helper;
+    if (!source.includes(sign) && !source.includes(name)) return;
+    patch([`const ${name} =`, `function ${name}(`], (text) => text.replace(helper, `${helper}_replaced`));
+  };
+  for (const [helper, sign] of Object.entries(MEMORY_HELPERS)) giveWay(helper, sign);
+  if (!keepsTasks) for (const helper of TASK_HELPERS) giveWay(helper);
+  // In a block, so that a helper that stays hides the supplied one.
+  return `"use strict";{${source}\nreturn instantiate;}`;
+}
+
+/** A task is what ends the loan of a handle from one inner component to another. */
+function lendsHandlesInside(module: string): boolean {
+  return /transferBorrow/i.test(module);
 }

@@ -1,9 +1,10 @@
 import { compileFunction } from "node:vm";
 import { WeakCache } from "../../system/weak-cache.js";
 import type { HostImports } from "../guest-call.js";
-import { SUPPLIED_HELPERS } from "../load/bindings-source.js";
+import { HELPER_PREFIX, type MemoryHelper } from "../load/bindings-source.js";
 import type { Bindings, Core } from "../load/load.js";
 import type { MeteredMemory } from "./guest-memory.js";
+import { WITHOUT_TASKS } from "./no-tasks.js";
 import type { RunningCall } from "./running-call.js";
 import type { Store } from "./store.js";
 
@@ -41,13 +42,17 @@ export function componentLoader(
       return super.decode(bytes);
     }
   }
+  const helpers: Record<MemoryHelper, unknown> = {
+    ...WITHOUT_TASKS,
+    dataView: (_cache: unknown, memory: MeteredMemory): DataView => memory.view,
+    utf8Size: (text: string): { len: number } => ({ len: Buffer.byteLength(text) }),
+  };
   const globals = {
     globalThis: { WebAssembly: WASM_WITHOUT_JSPI },
     TextDecoder: MeteredDecoder,
     console: SILENT,
     process: undefined,
-    [SUPPLIED_HELPERS.dataView]: (_cache: unknown, memory: MeteredMemory): DataView => memory.view,
-    [SUPPLIED_HELPERS.utf8Size]: (text: string): { len: number } => ({ len: Buffer.byteLength(text) }),
+    ...Object.fromEntries(Object.entries(helpers).map(([name, helper]) => [HELPER_PREFIX + name, helper])),
   };
   const loaded = new WeakCache<Instantiate>();
 
