@@ -6,4 +6,4 @@ export { readReply } from "./read-reply.js";
 export { receive, withToolInput } from "./receive.js";
 export { replacementsIn } from "./replace-result.js";
 export { readingsOf } from "./tools/readings.js";
-export type { EventInput, OwnAction } from "./typed-event.js";
+export { type EventInput, type OwnAction, typedEventOf } from "./typed-event.js";

@@ -26,7 +26,7 @@ export interface LoadOptions {
   sources?: readonly Source[];
   /** Plugins' folders. */
   plugins?: readonly string[];
-  /** `barbless test` judges made-up events by one hook alone, and so leaves the organisation's config out. */
+  /** Made-up events are judged by one hook alone, so the organisation's config is left out. */
   isTrial?: boolean;
   cwd: string;
   project?: string;

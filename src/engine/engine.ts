@@ -30,6 +30,7 @@ import { LogWriter } from "./log/writer.js";
 import { Exceptions } from "./objections/exceptions.js";
 import { addObjection, OwnGuard, type OwnObjection, strongest } from "./objections/own-guard.js";
 import { signed } from "./objections/signature.js";
+import { Rehearsal } from "./rehearsal.js";
 import { Sessions } from "./sessions/index.js";
 import { Teller } from "./teller.js";
 
@@ -40,6 +41,8 @@ export interface EngineOptions extends DiscoveryOptions {
   onRun?: (run: Run, event: string) => void;
   /** Told of slow work that a user may want to see: a first build, or a hook's `statusMessage`. */
   onProgress?: (line: string) => void;
+  /** `false` keeps the engine from using idle time, after its first events, to have V8 optimize its code. */
+  rehearse?: boolean;
 }
 
 export interface DispatchOptions {
@@ -73,6 +76,8 @@ export interface Engine extends AsyncDisposable {
 /** What the command line and the server set, beyond the public options. */
 export interface HostOptions extends EngineOptions {
   oneShot?: boolean;
+  /** For the engine that rehearses. */
+  isRehearsal?: boolean;
   /** The folder that the agent was started in, where neither `cwd` nor its variable is that. */
   start?: string;
   leaveToAgent?: LeftToAgent;
@@ -86,7 +91,7 @@ export type Remarks = Partial<Pick<Outcome, "messages" | "context">>;
 
 export async function createEngine(options: EngineOptions = {}): Promise<Engine> {
   checkPackageFiles();
-  return createHostEngine({ ...options, isTrial: false });
+  return createHostEngine({ ...options, isTrial: false, rehearse: options.rehearse ?? true });
 }
 
 export async function createHostEngine(options: HostOptions): Promise<Engine> {
@@ -117,6 +122,7 @@ class LiveEngine implements Engine {
   readonly #agentsGuards?: AgentsGuards;
   readonly #log: LogWriter;
   readonly #teller: Teller;
+  readonly #rehearsal?: Rehearsal;
   readonly #lifetime = new Lifetime();
   readonly #told = new Set<string>();
   #prepared: Prepared;
@@ -128,8 +134,14 @@ class LiveEngine implements Engine {
     this.#place = place;
     this.#sessions = new Sessions(place.folders);
     this.#agentsGuards = options.leaveToAgent && new AgentsGuards(place, options.leaveToAgent);
-    this.#teller = new Teller(place.folders);
-    this.#log = new LogWriter(place.folders, place.project);
+    this.#teller = new Teller(place.folders, options.isRehearsal);
+    this.#log = new LogWriter(place.folders, place.project, options.isRehearsal);
+    if (options.rehearse) {
+      const standIn: HostOptions = { cwd: "/", env: place.env, isTrial: true, isRehearsal: true };
+      const rehearsal = new Rehearsal((config) => createHostEngine({ ...standIn, config }));
+      this.#lifetime.onClose(() => rehearsal.close());
+      this.#rehearsal = rehearsal;
+    }
     this.#lifetime.onClose(() => this.#log.close());
     this.#prepared = this.#prepare(loaded);
   }
@@ -222,6 +234,7 @@ class LiveEngine implements Engine {
       const { onRun } = this.#options;
       // An embedder's telemetry must not cost a verdict.
       if (onRun) for (const run of outcome.runs) attempt(() => onRun(run, received.name));
+      if (ran.some(({ result }) => result.fuel)) this.#rehearsal?.after(received);
       return { outcome, ran, aboutRuns };
     } finally {
       this.#lifetime.leave();
@@ -249,12 +262,13 @@ class LiveEngine implements Engine {
   }
 
   #prepare(loaded: LoadedHooks): Prepared {
-    const { leaveToAgent, model, onProgress, oneShot = false } = this.#options;
+    const { leaveToAgent, model, onProgress, oneShot = false, isRehearsal = false } = this.#options;
     const { project, folders } = this.#place;
     const { settings, stamps, choices } = loaded;
     const isOurs = (hook: Hook): boolean => !leaveToAgent?.runs(hook, loaded.hooks);
     const [hooks, reminders] = [loaded.hooks.filter(isOurs), loaded.reminders.filter(isOurs)];
-    const surroundings = { project, folders, settings, stamps, model, onProgress, oneShot, lifetime: this.#lifetime };
+    const lifetime = this.#lifetime;
+    const surroundings = { project, folders, settings, stamps, model, onProgress, oneShot, isRehearsal, lifetime };
     const anchors = { home: folders.home, project };
     const select = createSelector([...hooks, ...closedGuardsAmong(reminders)], anchors);
     const notices = new ConfigNotices(loaded.problems, reminders, anchors);

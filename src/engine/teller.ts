@@ -26,13 +26,17 @@ export class Teller {
   readonly #store: SessionStore;
   readonly #sessions = new Map<string, Remembered>();
 
-  constructor(folders: UserFolders) {
+  constructor(
+    folders: UserFolders,
+    /** It keeps nothing for the user. */
+    readonly discards: boolean = false,
+  ) {
     this.#store = new SessionStore(folders);
   }
 
   /** For the launcher to print when the agent ends, or else for `atEnd`. */
   keep(received: Received, env: Environment, lapses: readonly Lapse[]): void {
-    if (lapses.length === 0) return;
+    if (lapses.length === 0 || this.discards) return;
     const { untrusted } = this.#of(received);
     const lines = new Set<string>();
     for (const { forUser, isUntrusted } of lapses) {

@@ -20,6 +20,8 @@ export interface Surroundings {
   onProgress?: (line: string) => void;
   /** The process ends after this event, so work left running in it would be lost. */
   oneShot: boolean;
+  /** Its events are made up, so they give way to any other. */
+  isRehearsal?: boolean;
   /** The engine's. What a runner keeps between events, it releases on close. */
   lifetime: Lifetime;
 }

@@ -1,3 +1,4 @@
+import type { SessionInfo } from "../../guest-sdk/wit.generated.js";
 import type { Grants } from "../event/grants.js";
 import type { AnswerTo, Arguments, RequestName } from "./requests.js";
 
@@ -39,6 +40,7 @@ export interface GuestCall {
   readonly spec: GuestSpec;
   readonly stdout: Output;
   readonly stderr: Output;
+  session(): SessionInfo;
   /** The event for a classic guest; empty for a typed one. */
   stdin(): Uint8Array;
   /** Takes fuel for work that the host does, at about one unit for 10 ns, and checks the deadline. */

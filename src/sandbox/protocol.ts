@@ -1,6 +1,7 @@
 // What passes between the main thread and a worker.
 
 import type { MessagePort } from "node:worker_threads";
+import type { SessionInfo } from "../../guest-sdk/wit.generated.js";
 import type { HostError } from "../event/host-error.js";
 import type { RunStatus } from "../event/outcome.js";
 import type { Reply } from "../event/verdict.js";
@@ -22,6 +23,8 @@ export interface Task {
   /** Absent if no guest is typed. */
   event?: WitEvent;
   eventBytes: number;
+  /** Most guards ask for it, and a request would cost them a trip. */
+  session: Omit<SessionInfo, "workspace">;
   /** Its texts need `unpackTexts`, as a response's may. */
   isPacked?: true;
 }

@@ -1,4 +1,4 @@
-import type { Completion, FileStatus, Invocation, SessionInfo } from "../../guest-sdk/wit.generated.js";
+import type { Completion, FileStatus, Invocation } from "../../guest-sdk/wit.generated.js";
 import type { ToolResult } from "../event/event.js";
 import type { HttpResponse } from "../system/net/client.js";
 import type { GuestRequest, RequestFailure } from "./capabilities/net.js";
@@ -12,7 +12,6 @@ interface Requests {
   payload(): string;
   toolInput(): string | undefined;
   toolResult(): ToolResult | undefined;
-  session(): SessionInfo;
   environment(): [name: string, value: string][];
   withheldVariables(names: string[]): string[];
   noteAbsent(paths: string[]): void;

@@ -26,3 +26,11 @@ export function isWitVerdict(value: unknown): value is WitVerdict {
     (rewrite === undefined || (REWRITES.includes(rewrite.tag) && typeof rewrite.val === "string"))
   );
 }
+
+/** The characters of all the text in a WIT value. */
+export function textLength(value: unknown): number {
+  if (typeof value === "string") return value.length;
+  let length = 0;
+  if (typeof value === "object") for (const key in value) length += textLength(value[key as keyof typeof value]);
+  return length;
+}

@@ -56,6 +56,8 @@ export class LogWriter {
   constructor(
     readonly folders: UserFolders,
     readonly project: string | undefined,
+    /** It makes each record, and drops it. */
+    readonly discards: boolean = false,
   ) {}
 
   /** On the hot path: it only queues. The first record is written at once, so that a fault is known in time to be told. */
@@ -70,7 +72,8 @@ export class LogWriter {
     const tool = toolOf(event)?.name;
     const eventTexts = !withEvent && runs.some(mayQuote) ? textsIn(received, ran) : [];
     const objected = runs.some(objects) ? this.#objected(received, runs, ran, withEvent) : undefined;
-    this.#queue.push({
+    const queue = this.discards ? [] : this.#queue;
+    queue.push({
       about,
       tool,
       runs,

@@ -7,6 +7,7 @@ import type { Lane } from "../../sandbox/pool/lane.js";
 import { Pool } from "../../sandbox/pool/pool.js";
 import type { Job } from "../../sandbox/pool/worker-thread.js";
 import type { Guest } from "../../sandbox/protocol.js";
+import { textLength } from "../../sandbox/wit-values.js";
 import { messageOf } from "../../system/errors.js";
 import type { AdmittedHook } from "../../trust/admit.js";
 import type { Call } from "../runner.js";
@@ -14,7 +15,7 @@ import { guestFor } from "./guests.js";
 import { asShellWouldGive, inTime, overriddenDefaults } from "./moved-script.js";
 import { readResult } from "./read-result.js";
 import { type CallScope, scopeOf } from "./scope.js";
-import { textLength, toWitEvent } from "./wit-event.js";
+import { toWitEvent, toWitSession } from "./wit-event.js";
 
 type WasmHook = AdmittedHook<WasmHandler>;
 
@@ -69,9 +70,10 @@ function runClassic(hook: WasmHook, call: Call, send: (part: Call, done: Finish)
   return forEachEditedFile(hook.dialect, call.received, runPart);
 }
 
-function sendTo(lane: Lane, jobs: readonly Job[], { received, signal }: Call): void {
+function sendTo(lane: Lane, jobs: readonly Job[], { received, signal, surroundings }: Call): void {
   const event = jobs.some(({ guest }) => guest.artifact.kind === "typed") ? toWitEvent(received.event) : undefined;
-  lane.send({ jobs, event, eventBytes: textLength(event), signal });
+  const session = toWitSession(received.event.session);
+  lane.send({ jobs, event, eventBytes: textLength(event), session, signal, isRehearsal: surroundings.isRehearsal });
 }
 
 function jobFor(guest: Guest, hook: WasmHook, call: Call, finish: Finish): Job {

@@ -1,6 +1,6 @@
 import type { EveryField } from "../../../guest-sdk/shapes.js";
 import type * as wit from "../../../guest-sdk/wit.generated.js";
-import type { Event, ToolCall } from "../../event/event.js";
+import type { Event, Session, ToolCall } from "../../event/event.js";
 
 /** A variant in which no field of a case's record may be left out. */
 type Whole<Case> = Case extends { val: infer Value extends object } ? Case & { val: EveryField<Value> } : Case;
@@ -41,12 +41,9 @@ export function toWitEvent(event: Event): Whole<wit.Event> {
   }
 }
 
-/** The characters of all the text in a WIT value. */
-export function textLength(value: unknown): number {
-  if (typeof value === "string") return value.length;
-  let length = 0;
-  if (typeof value === "object") for (const key in value) length += textLength(value[key as keyof typeof value]);
-  return length;
+export function toWitSession(session: Session): EveryField<Omit<wit.SessionInfo, "workspace">> {
+  const { agent, id, cwd, permissionMode, model, subagent } = session;
+  return { agent, id, cwd, permissionMode, model, subagentType: subagent?.agentType };
 }
 
 function stopping({ alreadyContinued, lastMessage }: wit.Stopping): EveryField<wit.Stopping> {

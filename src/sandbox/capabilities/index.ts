@@ -17,10 +17,6 @@ const CAPABILITIES: { [Name in RequestName]: (scope: CapabilityScope, ...args: A
   payload: ({ payload }) => payload(),
   toolInput: ({ event }) => JSON.stringify(toolOf(event)?.input),
   toolResult: ({ toolResult }) => toolResult(),
-  session({ event, project: workspace }) {
-    const { agent, id, cwd, permissionMode, model, subagent } = event.session;
-    return { agent, id, cwd, workspace, permissionMode, model, subagentType: subagent?.agentType };
-  },
   environment,
   withheldVariables,
   noteAbsent,

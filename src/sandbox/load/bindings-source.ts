@@ -32,7 +32,9 @@ export function asFunctionBody(module: string, keepsTasks: boolean = lendsHandle
   const patch = (texts: string[], change: (text: string) => string): void => {
     const text = texts.find((each) => source.includes(`\n${each}`));
     if (!text) {
-      throw new Error(`jco's output has no \`${texts[0]}\`. Install the version of jco that Barbless's package.json names`);
+      throw new Error(
+        `jco's output has no \`${texts[0]}\`. Install the version of jco that Barbless's package.json names`,
+      );
     }
     source = source.replace(`\n${text}`, () => `\n${change(text)}`);
   };

@@ -1,7 +1,7 @@
 import { CANCELLED } from "../../event/outcome.js";
 import { attempt, messageOf } from "../../system/errors.js";
 import { pastDeadline } from "../budget.js";
-import type { GuestResult } from "../protocol.js";
+import type { GuestResult, Task } from "../protocol.js";
 import type { WitEvent } from "../wit-values.js";
 import { type Job, WorkerThread } from "./worker-thread.js";
 
@@ -10,7 +10,10 @@ export interface Batch {
   jobs: readonly Job[];
   event?: WitEvent;
   eventBytes: number;
+  session: Task["session"];
   signal?: AbortSignal;
+  /** It runs only in an idle lane. Others wait for it, which is quicker than to start a worker. */
+  isRehearsal?: boolean;
   /** A worker has died under these guests once already. */
   isRetry?: boolean;
 }
@@ -29,6 +32,7 @@ export class Lane {
   readonly #idle: { worker: WorkerThread; since: number }[] = [];
   readonly #queue: Batch[] = [];
   #watchdog?: NodeJS.Timeout;
+  #isRehearsing = false;
 
   constructor(maxWorkers: number) {
     this.#maxWorkers = maxWorkers;
@@ -36,8 +40,8 @@ export class Lane {
 
   /** Finishes each job of the batch, once. */
   send(batch: Batch): void {
-    if (batch.signal?.aborted) finishAll(batch.jobs, CANCELLED);
-    else if (this.#busy.size < this.#maxWorkers) void this.#run(batch);
+    if (batch.signal?.aborted || (batch.isRehearsal && this.#busy.size > 0)) finishAll(batch.jobs, CANCELLED);
+    else if (this.#hasRoom) void this.#run(batch);
     else this.#queue.push(batch);
   }
 
@@ -54,8 +58,12 @@ export class Lane {
     await Promise.all(workers.map((worker) => worker.destroy()));
   }
 
+  get #hasRoom(): boolean {
+    return this.#busy.size < (this.#isRehearsing ? 1 : this.#maxWorkers);
+  }
+
   async #run(batch: Batch): Promise<void> {
-    const { jobs, event, eventBytes, signal } = batch;
+    const { jobs, event, eventBytes, session, signal } = batch;
     let worker: WorkerThread;
     try {
       worker = this.#idle.pop()?.worker ?? new WorkerThread();
@@ -63,11 +71,14 @@ export class Lane {
       return finishAll(jobs, { status: "failed", detail: `No worker could be started for it (${messageOf(error)}).` });
     }
     this.#busy.add(worker);
+    this.#isRehearsing = batch.isRehearsal === true;
+    const running = worker.run({ guests: jobs.map(({ guest }) => guest.id), event, eventBytes, session }, jobs);
+    // While the worker wakes.
     this.#watchdog ??= setInterval(() => this.#watch(), WATCH_EVERY_MS).unref();
     const cancel = (): void => worker.cancel();
     signal?.addEventListener("abort", cancel);
     try {
-      const results = await worker.run({ guests: jobs.map(({ guest }) => guest.id), event, eventBytes }, jobs);
+      const results = await running;
       if (this.#busy.delete(worker)) this.#idle.push({ worker, since: performance.now() });
       for (const [index, job] of jobs.entries()) {
         const result = results[index];
@@ -78,7 +89,7 @@ export class Lane {
       this.#recover(batch, worker, error);
     }
     signal?.removeEventListener("abort", cancel);
-    while (this.#queue.length > 0 && this.#busy.size < this.#maxWorkers) this.send(this.#queue.shift() as Batch);
+    while (this.#queue.length > 0 && this.#hasRoom) this.send(this.#queue.shift() as Batch);
   }
 
   /** A worker's death costs only the guest that caused it. Where that is not known, each gets one more try, alone. */

@@ -9,5 +9,5 @@ export const PISCINA_OPTIONS = {
   recordTiming: false,
   env: {},
   execArgv: [],
-  resourceLimits: { maxOldGenerationSizeMb: 1024, stackSizeMb: 4 },
+  resourceLimits: { maxOldGenerationSizeMb: 1024, maxYoungGenerationSizeMb: 3, stackSizeMb: 4 },
 } satisfies ConstructorParameters<typeof Piscina>[0];

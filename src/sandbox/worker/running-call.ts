@@ -1,9 +1,11 @@
+import type { SessionInfo } from "../../../guest-sdk/wit.generated.js";
 import { HostError } from "../../event/host-error.js";
 import { MIB } from "../../system/units.js";
 import { Budget } from "../budget.js";
 import type { GuestCall, GuestSpec } from "../guest-call.js";
-import type { Guest } from "../protocol.js";
+import type { Guest, Task } from "../protocol.js";
 import type { AnswerTo, Arguments, RequestName } from "../requests.js";
+import { textLength } from "../wit-values.js";
 import { CappedOutput } from "./capped-output.js";
 import type { MainThread } from "./main-thread.js";
 
@@ -33,6 +35,7 @@ export class RunningCall implements GuestCall {
   /** How often the guest has left Wasm. */
   crossings = 0;
   readonly #main: MainThread;
+  readonly #session: Task["session"];
   readonly #index: number;
   readonly #isTyped: boolean;
   #stdin?: Uint8Array;
@@ -41,13 +44,19 @@ export class RunningCall implements GuestCall {
   #accesses = 0;
   #bytesCopied = 0;
 
-  constructor({ spec, artifact }: Guest, index: number, eventBytes: number, main: MainThread) {
+  constructor({ spec, artifact }: Guest, index: number, { eventBytes, session }: Task, main: MainThread) {
     this.spec = spec;
     this.#main = main;
+    this.#session = session;
     this.#index = index;
     this.#isTyped = artifact.kind === "typed";
     this.stderr = this.#isTyped ? this.stdout : new CappedOutput();
     this.budget = new Budget(spec, this.#isTyped ? eventBytes : 0, main.isCancelled);
+  }
+
+  session(): SessionInfo {
+    this.chargeBytes(textLength(this.#session));
+    return { ...this.#session, workspace: this.spec.workspace };
   }
 
   stdin(): Uint8Array {

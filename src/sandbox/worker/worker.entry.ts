@@ -46,12 +46,12 @@ export default function runTask(given: Task): GuestResult[] {
   return results;
 }
 
-function runGuest(resident: Resident, index: number, { event, eventBytes }: Task): GuestResult {
+function runGuest(resident: Resident, index: number, task: Task): GuestResult {
   const { guest, instance } = resident;
   resident.usedAt = ++calls;
   resident.instance = undefined;
   main.announce(index, guest.spec.timeoutMs);
-  running = new RunningCall(guest, index, eventBytes, main);
+  running = new RunningCall(guest, index, task, main);
 
   const store = instance?.store ?? new Store(current);
   let entry = instance?.entry;
@@ -59,7 +59,7 @@ function runGuest(resident: Resident, index: number, { event, eventBytes }: Task
   try {
     if (entry) store.reenter();
     else entry = resident.link(store);
-    ending = { returned: entry(event) };
+    ending = { returned: entry(task.event) };
     store.settleFuel();
   } catch (thrown) {
     ending = { thrown };

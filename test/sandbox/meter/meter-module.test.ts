@@ -24,7 +24,7 @@ const main = new MainThread(new Int32Array(new SharedArrayBuffer(4 * CELL_COUNT)
 /** Instantiates a module as a worker does. Only fuel and memory can stop it. */
 function metered(binary, imports, fuel = Number.POSITIVE_INFINITY) {
   const guest = { spec: { fuel, memoryBytes: 64 * MIB, timeoutMs: Number.POSITIVE_INFINITY }, artifact: {} };
-  let call = new RunningCall(guest, 0, 0, main);
+  let call = new RunningCall(guest, 0, { eventBytes: 0 }, main);
   const store = new Store(() => call);
   const { bytes, footprint } = meterModule(binary);
   const { exports } = store.instantiate({ module: new WebAssembly.Module(bytes), footprint }, imports);
@@ -36,7 +36,7 @@ function metered(binary, imports, fuel = Number.POSITIVE_INFINITY) {
       return call.budget.fuelUsed;
     },
     nextCall() {
-      call = new RunningCall(guest, 0, 0, main);
+      call = new RunningCall(guest, 0, { eventBytes: 0 }, main);
       store.reenter();
     },
   };

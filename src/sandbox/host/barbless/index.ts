@@ -9,7 +9,7 @@ export function barblessImports(current: CurrentCall): HostImports {
   return {
     "barbless:hook/types": {},
     "barbless:hook/call": {
-      session: () => current().ask("session"),
+      session: () => current().session(),
       payload: () => current().ask("payload"),
       toolInput: () => current().ask("toolInput"),
       toolResult: () => current().ask("toolResult"),

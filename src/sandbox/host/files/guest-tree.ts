@@ -73,7 +73,7 @@ export class GuestTree {
     const { workspace } = this.#call.spec;
     if (!workspace) return undefined;
     if (!this.#alias) {
-      let path = resolve("/", this.#call.ask("session").cwd);
+      let path = resolve("/", this.#call.session().cwd);
       while (path !== "/" && attempt(() => realpathSync.native(path)) !== workspace) path = dirname(path);
       this.#alias = path === "/" ? {} : { path };
     }

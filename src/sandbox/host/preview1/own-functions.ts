@@ -83,6 +83,6 @@ export function ownFunctions(
 
 /** Preview 1 has no working directory. Go takes it from `PWD`. */
 function environment(call: GuestCall): string[] {
-  const variables = new Map([...call.ask("environment"), ["PWD", call.ask("session").cwd]]);
+  const variables = new Map([...call.ask("environment"), ["PWD", call.session().cwd]]);
   return [...variables].map(([name, value]) => `${name}=${value}`);
 }

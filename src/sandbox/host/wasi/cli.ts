@@ -9,7 +9,7 @@ export function cliImports(current: CurrentCall): HostImports {
     "wasi:cli/environment": {
       getEnvironment: () => current().ask("environment"),
       getArguments: () => current().spec.args,
-      initialCwd: () => current().spec.script?.cwd ?? current().ask("session").cwd,
+      initialCwd: () => current().spec.script?.cwd ?? current().session().cwd,
     },
     "wasi:cli/exit": {
       exit: ({ tag }: { tag: "ok" | "err" }) => current().exit(tag === "ok" ? 0 : 1),
