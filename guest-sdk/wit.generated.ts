@@ -2,7 +2,7 @@
 // biome-ignore-all format: generated
 // biome-ignore-all lint: generated
 export interface SessionInfo {
-  /** An open set: `claude`, `grok`, `codex`, `gemini`. */ agent: string, id: string,
+  /** An open set, such as `claude`, `codex` or `opencode`. */ agent: string, id: string,
   /** The agent's working directory, which follows its `cd`. */ cwd: string,
   /** The project's root, if there is a project. */ workspace?: string, permissionMode?: string, model?: string,
   /** The type of the sub-agent that the event comes from. */ subagentType?: string }
@@ -72,7 +72,8 @@ export interface Verdict { decision: Decision, reason?: string, rewrite?: Rewrit
 export type HostError = { tag: 'refused', val: string } | { tag: 'limit', val: string }
   | { tag: 'failed', val: string };
 export interface CallInterface { session(): SessionInfo, payload(): string, toolInput(): string | undefined,
-  toolResult(): ToolOutput | undefined, config(): string, log(line: string): void }
+  toolResult(): ToolOutput | undefined, config(): string, log(line: string): void,
+  findAll(text: string, needles: Array<string>, ignoreCase: boolean): Uint32Array | undefined }
 export interface GitInterface { root(): string | undefined, branch(): string | undefined,
   branchIn(folder: string): string | undefined, status(): Array<FileStatus>, staged(): Array<string> }
 export interface HandlerInterface { handle(event: Event): Verdict }

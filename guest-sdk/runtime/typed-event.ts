@@ -2,6 +2,7 @@ import call from "barbless:hook/call@1.1.0";
 import type { EventFields, FileChange, JsonObject, Session, Tool, ToolAction, ToolResult } from "../events.js";
 import type { CamelCase } from "../shapes.js";
 import type * as wit from "../wit.generated.js";
+import { noteText } from "./long-texts.js";
 import { type FromHost, withoutNulls } from "./wit.js";
 
 /** What is lazy is a getter of the class, so that an event that reads none of it makes only two objects. */
@@ -16,7 +17,7 @@ class GuestEvent {
   }
 
   get payload(): JsonObject {
-    this.#payload ??= JSON.parse(call.payload());
+    this.#payload ??= JSON.parse(noteText(call.payload()));
     return this.#payload as JsonObject;
   }
 
@@ -31,12 +32,13 @@ class GuestTool {
   #result?: ToolResult;
 
   get input(): JsonObject {
-    this.#input ??= JSON.parse(call.toolInput() ?? "{}");
+    this.#input ??= JSON.parse(noteText(call.toolInput()) ?? "{}");
     return this.#input as JsonObject;
   }
 
   get result(): ToolResult | undefined {
     this.#result ??= withoutNulls(call.toolResult()) ?? undefined;
+    noteText(this.#result?.text);
     return this.#result;
   }
 }
@@ -70,7 +72,7 @@ export const READERS: Readers = {
   "post-tool-use": ["postToolUse", withTool],
   "post-tool-use-failure": ["postToolUseFailure", withFields],
   "permission-request": ["permissionRequest", withTool],
-  "user-prompt-submit": ["userPromptSubmit", withOne("prompt")],
+  "user-prompt-submit": ["userPromptSubmit", (event, prompt) => withOne("prompt")(event, noteText(prompt))],
   stop: ["stop", withFields],
   "subagent-start": ["subagentStart", withOne("subagent")],
   "subagent-stop": [
@@ -98,7 +100,7 @@ function toTool({ name, action: { tag, val } }: { name: string; action: Action }
   const tool = new GuestTool() as unknown as Fields;
   tool.name = name;
   tool.kind = tag satisfies ToolAction["kind"] | "web-search" | "list-files";
-  if (tag === "shell") tool.command = val;
+  if (tag === "shell") tool.command = noteText(val);
   else if (tag === "edit") tool.changes = withoutNullChanges(val);
   else if (tag === "read") tool.path = val;
   else if (tag === "fetch") tool.url = val;
@@ -111,7 +113,8 @@ function toTool({ name, action: { tag, val } }: { name: string; action: Action }
 function withoutNullChanges(changes: FromHost<wit.FileChange[]>): FileChange[] {
   for (let index = 0; index < changes.length; index++) {
     const change = changes[index] as FileChange;
-    change.oldText ??= undefined;
+    change.oldText = noteText(change.oldText) ?? undefined;
+    noteText(change.newText);
     change.movedTo ??= undefined;
   }
   return changes as Omit<FromHost<wit.FileChange>, "oldText" | "movedTo">[];

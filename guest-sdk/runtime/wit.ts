@@ -4,7 +4,7 @@ import type * as wit from "../wit.generated.js";
 /** A value as the bindings give it. The generated types say `undefined` for `none`, where these give null. */
 export type FromHost<Value> = Value extends undefined
   ? null
-  : Value extends Uint8Array | string | number | bigint | boolean
+  : Value extends Uint8Array | Uint32Array | string | number | bigint | boolean
     ? Value
     : { [Name in keyof Value]-?: FromHost<Value[Name]> | (undefined extends Value[Name] ? null : never) };
 

@@ -1,6 +1,7 @@
 import type { CurrentCall, HostImports } from "../../guest-call.js";
 import type { Arguments } from "../../requests.js";
 import { askAndWarn } from "./ask-and-warn.js";
+import { findAll } from "./find-all.js";
 import { scriptInterface } from "./script.js";
 
 /** The interfaces of wit/host.wit. Grants are checked on the main thread, which does the work. */
@@ -18,6 +19,7 @@ export function barblessImports(current: CurrentCall): HostImports {
         call.chargeBytes(call.spec.config.length);
         return call.spec.config;
       },
+      findAll: (text: string, needles: string[], ignoreCase: boolean) => findAll(current(), text, needles, ignoreCase),
       log: (line: string) => current().stderr.write(Buffer.from(`${line}\n`)),
     },
     "barbless:hook/state": {
