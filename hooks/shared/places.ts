@@ -25,7 +25,7 @@ export class Places {
   readonly #session: Session | (() => Session);
   #known?: { cwd: string; root: string; home: string };
 
-  /** Asking the host for the session takes longer than judging most commands, so a function is called only at need. */
+  /** Most commands are judged without the session, so a function is called only at need. */
   constructor(session: Session | (() => Session), allowance: Allowance) {
     this.#session = session;
     this.allowance = allowance;
@@ -51,16 +51,20 @@ export class Places {
   /** `undefined` where it starts with an unknown variable. Globs stay as they are. */
   resolve(path: string, directory: string = "."): string | undefined {
     this.allowance.spend(path.length + directory.length);
-    const start = path
+    const start = path[0] === "~" || path[0] === "$" || path[0] === "`" ? this.#expanded(path) : path;
+    if (start[0] === "$" || start[0] === "`") return undefined;
+    const base = start[0] === "/" ? "" : directory === "." ? this.#folders.cwd : this.resolve(directory);
+    return base === undefined ? undefined : normalPath(`${base}/${start}`);
+  }
+
+  #expanded(path: string): string {
+    return path
       .replace(IN_HOME, (written, name) => IN_HOME_FOLDERS.get(name) ?? written)
       .replace(HOME, () => this.home)
       .replace(HERE, ".")
       .replace(PROJECT, () => this.root)
       .replace(TEMPORARY, (_, made) => (made ? "/tmp/mktemp" : "/tmp"))
       .replace(/^~(?=\w)/, "/home/");
-    if (/^[$`]/.test(start)) return undefined;
-    const base = start[0] === "/" ? "" : directory === "." ? this.#folders.cwd : this.resolve(directory);
-    return base === undefined ? undefined : normalPath(`${base}/${start}`);
   }
 
   /** As `resolve`, for those who go by a file's name: whatever folder a variable holds, `$DIR/.env` is a `.env`. */

@@ -3,6 +3,7 @@ import { dirname, join } from "node:path";
 import type { Reply } from "../event/verdict.js";
 import { Lifetime } from "../system/lifetime.js";
 import type { Environment } from "../system/user-folders.js";
+import { compileEarly } from "../system/v8-flags.js";
 import { Capacity } from "./capacity.js";
 import { answerCall } from "./conversation.js";
 import { standForElection } from "./election.js";
@@ -36,6 +37,7 @@ export interface ServerStatus {
  * Resolves, as soon as a server takes calls, to that server's process id, which is another's if one was there first.
  */
 export async function serve(env: Environment, idleSeconds: number = DEFAULT_IDLE_SECONDS): Promise<number> {
+  compileEarly();
   const folder = realpathSync(serverFolder(env));
   const surroundings = ownSurroundings(env);
   // It must not keep a project's folder busy, nor give one to a hook by accident.

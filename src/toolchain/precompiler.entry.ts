@@ -9,7 +9,7 @@ import type { Compiled } from "../sandbox/load/records.js";
 import { sha256 } from "../system/digest.js";
 import { readyMadeNames, readyMadeSource } from "../system/ready-made.js";
 import { userFolders } from "../system/user-folders.js";
-import { skipWasmOptimizer } from "../system/wasm-features.js";
+import { skipWasmOptimizer } from "../system/v8-flags.js";
 import { readSource, type Source } from "./read-source.js";
 
 const typed = (calls: string): string =>

@@ -1,7 +1,7 @@
 // A process or a thread for one compilation, so that jco's time and memory never fall on the dispatcher.
 import { parentPort, workerData } from "node:worker_threads";
 import { serveJob } from "../../system/serve-job.js";
-import { skipWasmOptimizer } from "../../system/wasm-features.js";
+import { skipWasmOptimizer } from "../../system/v8-flags.js";
 import { RefusedBinary } from "../meter/binary.js";
 import { CompiledCache } from "./cache.js";
 import { compile, needsJco } from "./compile.js";

@@ -1,5 +1,5 @@
 import { InputError, messageOf } from "../../system/errors.js";
-import { enableWasmFeatures } from "../../system/wasm-features.js";
+import { enableWasmFeatures } from "../../system/v8-flags.js";
 import { WeakCache } from "../../system/weak-cache.js";
 import type { Footprint } from "../meter/abi.js";
 import { RefusedBinary } from "../meter/binary.js";

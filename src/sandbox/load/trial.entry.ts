@@ -4,7 +4,7 @@
 import { sha256 } from "../../system/digest.js";
 import { serveJob } from "../../system/serve-job.js";
 import { MIB } from "../../system/units.js";
-import { enableWasmFeatures, skipWasmOptimizer } from "../../system/wasm-features.js";
+import { enableWasmFeatures, skipWasmOptimizer } from "../../system/v8-flags.js";
 import { onlyLargeFunctions } from "../meter/large-functions.js";
 import { CompiledCache } from "./cache.js";
 import {

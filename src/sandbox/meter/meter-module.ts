@@ -1,4 +1,4 @@
-import { enableWasmFeatures } from "../../system/wasm-features.js";
+import { enableWasmFeatures } from "../../system/v8-flags.js";
 import { type Footprint, METER, METER_EXPORTS, type MeterImports } from "./abi.js";
 import { Reader, RefusedBinary, readSections, type Section, unsupported, Writer, writeSections } from "./binary.js";
 import { OP, skipImmediates } from "./instructions.js";

@@ -13,3 +13,17 @@ export function skipWasmOptimizer(): void {
   setFlagsFromString("--no-wasm-dynamic-tiering");
   setFlagsFromString("--no-wasm-tier-up");
 }
+
+/**
+ * For a process of our own that lives long and gets an event now and then. V8 would leave such code in its interpreter,
+ * drop it between events, and optimize QuickJS only after hundreds of calls.
+ */
+export function compileEarly(): void {
+  const flags = [
+    "--always-sparkplug",
+    "--no-lazy-feedback-allocation",
+    "--no-flush-bytecode",
+    "--wasm-tiering-budget=1000",
+  ];
+  for (const flag of flags) setFlagsFromString(flag);
+}
