@@ -13,6 +13,8 @@ export type Handler = (fields: Fields, signal: AbortSignal) => Promise<Reply>;
 /** The server's side of one call. */
 export async function answerCall(connection: Connection, handle: Handler): Promise<void> {
   const { outgoing } = connection;
+  // First, so that the caller writes meanwhile.
+  const request = readRequest(connection);
   const left = new AbortController();
   const abort = (): void => left.abort();
   outgoing.once("close", abort);
@@ -21,7 +23,7 @@ export async function answerCall(connection: Connection, handle: Handler): Promi
 
   let answer: string;
   try {
-    answer = encodeReply(await handle(await readRequest(connection), left.signal));
+    answer = encodeReply(await handle(await request, left.signal));
   } catch (error) {
     answer = `declined ${plainLine(messageOf(error))}\n`;
   }
@@ -32,7 +34,7 @@ export async function answerCall(connection: Connection, handle: Handler): Promi
   clearTimeout(limit);
 }
 
-function readRequest({ opening, incoming, outgoing }: Connection): Promise<Fields> {
+async function readRequest({ opening, incoming, outgoing }: Connection): Promise<Fields> {
   if (opening.toString("latin1") !== `${GREETING}\n`) throw new Error(`This server speaks only "${GREETING}".`);
   outgoing.write("ready\n");
 

@@ -101,9 +101,10 @@ export class Lines {
       if (!existsSync(`${line}.claim`)) return;
       this.#admit(line);
       outgoing = writePipe(`${line}.reply`);
+      const served = this.#serve({ opening, incoming, outgoing, replyPipe: `${line}.reply` });
       // Callers try each line that they see.
       unlink(`${line}.request`, () => {});
-      await this.#serve({ opening, incoming, outgoing, replyPipe: `${line}.reply` });
+      await served;
     } catch {
       // The caller has left, or found no room.
     } finally {

@@ -3,6 +3,7 @@ import { parse } from "smol-toml";
 import { MAX_CONFIG_BYTES } from "../../event/limits.js";
 import { attempt } from "../../system/errors.js";
 import { readText } from "../../system/read-file.js";
+import { rememberLast } from "../../system/remember-last.js";
 import { hookEntries } from "../setup/hook-entries.js";
 import { byteOrderMarkIn, commentsIn } from "../setup/ignored-settings.js";
 import type { AgentUser, NativeHooks, SetupRules } from "../setup-rules.js";
@@ -37,9 +38,11 @@ interface Switches {
   folder_trust?: { enabled?: unknown };
 }
 
+const switchesIn = rememberLast((text: string): Switches => parse(text));
+
 function nativeHooks(user: AgentUser, project: string | undefined): NativeHooks {
   // Grok too takes nothing from a file that it can't parse.
-  const file = attempt((): Switches => parse(readText(join(user.folder, "config.toml"), MAX_CONFIG_BYTES) ?? ""));
+  const file = attempt(() => switchesIn(readText(join(user.folder, "config.toml"), MAX_CONFIG_BYTES) ?? ""));
   const readsClaude = switchIn(user.env.GROK_CLAUDE_HOOKS_ENABLED) ?? file?.compat?.claude?.hooks;
   const asks = switchIn(user.env.GROK_FOLDER_TRUST) ?? file?.folder_trust?.enabled;
   return {

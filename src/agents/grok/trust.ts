@@ -6,6 +6,7 @@ import { attempt, InputError } from "../../system/errors.js";
 import { checkoutOf } from "../../system/git-folders.js";
 import { asObject, isObject } from "../../system/json.js";
 import { readText } from "../../system/read-file.js";
+import { rememberLast } from "../../system/remember-last.js";
 import { saveFile } from "../../system/save-file.js";
 import { MIB } from "../../system/units.js";
 import type { AgentUser, TrustFile } from "../setup-rules.js";
@@ -15,19 +16,24 @@ const MAX_FILE_BYTES = 16 * MIB;
 export const trustFile: TrustFile = {
   path: ({ folder }) => join(folder, "trusted_folders.toml"),
   parse(text, { home }) {
-    const { folders = {} } = parse(text);
-    if (!isObject(folders)) throw new InputError('Its "folders" must be a table.');
-    const decisions = new Map<string, boolean>();
-    for (const [path, record] of Object.entries(folders)) {
-      const { trusted } = asObject(record);
-      if (typeof trusted !== "boolean") throw new InputError(`Set "trusted" to true or false for ${path}.`);
-      // It follows no link in a path. Two spellings of one folder must both say yes.
-      const folder = path.replace(/\/+\.?(?=\/|$)/g, "");
-      if (isAbsolute(folder)) decisions.set(folder, trusted && decisions.get(folder) !== false);
-    }
+    const decisions = decisionsIn(text);
     return { folders: [...decisions.keys()], decisionOn: (project) => decide(project, decisions, home) };
   },
 };
+
+const decisionsIn = rememberLast((text: string): ReadonlyMap<string, boolean> => {
+  const { folders = {} } = parse(text);
+  if (!isObject(folders)) throw new InputError('Its "folders" must be a table.');
+  const decisions = new Map<string, boolean>();
+  for (const [path, record] of Object.entries(folders)) {
+    const { trusted } = asObject(record);
+    if (typeof trusted !== "boolean") throw new InputError(`Set "trusted" to true or false for ${path}.`);
+    // It follows no link in a path. Two spellings of one folder must both say yes.
+    const folder = path.replace(/\/+\.?(?=\/|$)/g, "");
+    if (isAbsolute(folder)) decisions.set(folder, trusted && decisions.get(folder) !== false);
+  }
+  return decisions;
+});
 
 /** `undefined` if the file can't be read or parsed here, which doesn't show that Grok takes nothing from it. */
 export function trusts(user: AgentUser, project: string): boolean | undefined {
