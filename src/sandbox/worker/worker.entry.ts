@@ -13,6 +13,7 @@ import { Store } from "./store.js";
 
 const MAX_GUESTS = 128;
 const MAX_IDLE_BYTES = 512 * MIB;
+const BURST_MS = 10;
 
 interface Resident {
   guest: Guest;
@@ -26,6 +27,7 @@ const residents = new Map<number, Resident>();
 const toRestore = new Set<Store>();
 let running: RunningCall;
 let calls = 0;
+let lastTaskAt = 0;
 const current = (): RunningCall => running;
 const linkerFor = createLinkers(current);
 
@@ -42,7 +44,7 @@ export default function runTask(given: Task): GuestResult[] {
   }
   main.announce(0, 0);
   // After the answer has left, so that nobody waits for it.
-  setImmediate(restoreAll);
+  setImmediate(restoreSoon);
   return results;
 }
 
@@ -94,6 +96,14 @@ function evict(): void {
     bytes += instance?.store.bytes ?? 0;
     if (rank >= MAX_GUESTS || bytes > MAX_IDLE_BYTES) residents.delete(guest.id);
   }
+}
+
+/** In a burst the next task is near. Otherwise the main thread, which often shares this core, gets to answer first. */
+function restoreSoon(): void {
+  const now = performance.now();
+  if (now - lastTaskAt < BURST_MS) restoreAll();
+  else setTimeout(restoreAll, BURST_MS);
+  lastTaskAt = now;
 }
 
 function restoreAll(): void {
