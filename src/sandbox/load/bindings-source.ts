@@ -43,13 +43,16 @@ export function asFunctionBody(module: string, keepsTasks: boolean = lendsHandle
   patch(["export const _util ="], withoutExport);
 
   // jco writes a helper only for a component that needs it.
-  const giveWay = (helper: string, sign: string = HELPER_PREFIX + helper): void => {
+  const giveWay = (helper: string, sign?: string): void => {
     const name = HELPER_PREFIX + helper;
-    if (!source.includes(sign) && !source.includes(name)) return;
+    // One helper's name may be the start of another's.
+    const isNamed = new RegExp(`${name.replace("$", "\\$")}\\b`).test(source);
+    if (!isNamed && !(sign && source.includes(sign))) return;
     patch([`const ${name} =`, `function ${name}(`], (text) => text.replace(helper, `${helper}_replaced`));
   };
   for (const [helper, sign] of Object.entries(MEMORY_HELPERS)) giveWay(helper, sign);
-  if (!keepsTasks) for (const helper of TASK_HELPERS) giveWay(helper);
+  // This one rejects a promise, and so ends the worker, after a start function has called another inner component.
+  for (const helper of keepsTasks ? ["clearCurrentTaskMeta"] : TASK_HELPERS) giveWay(helper);
   // In a block, so that a helper that stays hides the supplied one.
   return `"use strict";{${source}\nreturn instantiate;}`;
 }

@@ -46,7 +46,7 @@ async function makeBindings(skeleton: Uint8Array, cache: CompiledCache): Promise
   return { source: asFunctionBody(Buffer.from(files["guest.js"] as Uint8Array).toString()), modules };
 }
 
-async function transpile(skeleton: Uint8Array): Promise<Record<string, Uint8Array>> {
+export async function transpile(skeleton: Uint8Array): Promise<Record<string, Uint8Array>> {
   const { transpileBytes } = await import("@bytecodealliance/jco-transpile");
   const options = {
     instantiation: "sync",
