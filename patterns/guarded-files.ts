@@ -49,6 +49,9 @@ export const SECRETS: readonly Entry[] = [
   { names: /\.?crush\.jsonc?|\.aider\.conf\.yml/ },
 ];
 
+/** The folders without a dot that make a secret of a file above, beside those in `AGENT_FILES`. */
+export const OTHER_KEY_FOLDERS: readonly string[] = ["github-copilot"];
+
 /** What git keeps of files that were staged, stashed or merged, of addresses that were pulled, and git-crypt's keys. */
 export const GIT_STORE: readonly Entry[] = [
   { names: /\.git\/(?:(?:modules|worktrees)\/.*\/)?(?:objects|lfs|annex|rr-cache|lost-found|logs|git-crypt)/ },

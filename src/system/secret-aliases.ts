@@ -1,7 +1,8 @@
 import { lstatSync, readdirSync, type Stats } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
 import { AGENT_FILES } from "../../patterns/agent-files.generated.js";
-import { holdsSecrets } from "../../patterns/guarded-paths.js";
+import { OTHER_KEY_FOLDERS } from "../../patterns/guarded-files.js";
+import { foldPath, holdsSecrets } from "../../patterns/guarded-paths.js";
 import { isInside } from "../../patterns/paths.js";
 import { destinationOf, MAX_LINKS_IN_A_PATH } from "./destination.js";
 import { attempt } from "./errors.js";
@@ -12,9 +13,10 @@ import { isInPackages, type Steps, type Walk } from "./workspace-walk.js";
 /** A path with more is taken for a secret unexamined, so that no heap of links can make the search slow. */
 const MAX_NAMES = 100;
 /** The names of the folders in which agents keep their keys. */
-const KEY_FOLDERS = new Set(
-  [...AGENT_FILES.credentials, ...AGENT_FILES.settingsWithKeys].map((path) => basename(dirname(path))),
-);
+const KEY_FOLDERS = new Set([
+  ...[...AGENT_FILES.credentials, ...AGENT_FILES.settingsWithKeys].map((path) => basename(dirname(path))),
+  ...OTHER_KEY_FOLDERS,
+]);
 
 /**
  * The other names that make a file a secret: with `.env` a link to `env/local`, both are one. Paths are relative to the
@@ -70,7 +72,7 @@ export class SecretAliases {
         const path = join(this.#root, link);
         // A folder such as `.docker` is no secret, but makes one of a file in it.
         const mayNameSecrets = (): boolean =>
-          (basename(link).startsWith(".") || KEY_FOLDERS.has(basename(link))) && isFolder(path);
+          (basename(link).startsWith(".") || KEY_FOLDERS.has(foldPath(basename(link)))) && isFolder(path);
         const matters = holdsSecrets(link) || this.of(link).length > 0 || (round === 0 && mayNameSecrets());
         if (matters) this.#add(link, destinationOf(path));
         else passedOver.push(link);

@@ -44,8 +44,8 @@ test.for<[string, string[], Record<string, string>]>([
   ["keys deep in a linked folder", ["home/agent/models.json"], { ".pi": "home" }],
   [
     "keys in a linked folder without a dot",
-    ["a/models.json", "b/mcp-auth.json"],
-    { ".pi/agent": "../a", "share/opencode": "../b" },
+    ["a/models.json", "b/mcp-auth.json", "c/hosts.json"],
+    { ".pi/agent": "../a", "share/opencode": "../b", ".config/github-copilot": "../c" },
   ],
   ["secrets in packages", ["node_modules/app/.env", "node_modules/@a/b/c/d/secrets.json", "node_modules/.aws/a"], {}],
   ["secrets among Python's files", ["v/site-packages/app/.env", "v/site-packages/a/tls.pem", "__pycache__/.env"], {}],
