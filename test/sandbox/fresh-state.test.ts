@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { buildGuest } from "../support/guests.js";
 import { typedGuest, wasm } from "../support/wat-guests.js";
@@ -49,6 +50,17 @@ test("a hook's variables start anew, after a large event too", async () => {
     const seen = [];
     export default defineHook({ preToolUse: ({ tool }) => deny(String(seen.push(tool.command))) });`);
   expect(await reasons(counter, ["ls", "x".repeat(100_000), "ls", "x".repeat(5e6), "ls"])).toEqual(Array(5).fill("1"));
+});
+
+test("a call starts fresh and in its own session, before the worker has restored the guest and after", async () => {
+  const counter = await buildGuest(`import { defineHook, deny } from "barbless/guest";
+    const seen = [];
+    export default defineHook({ preToolUse: ({ session }) => (seen.push(session.id), deny(seen.join())) });`);
+  const engine = await makeWorld().engine({ config: hooksOn("PreToolUse", [wasm(counter)]) });
+  for (const [index, pauseMs] of [0, 30, 0, 0, 30, 5, 9, 11, 30, 0].entries()) {
+    if (pauseMs) await sleep(pauseMs);
+    expect((await engine.dispatch(shellEvent("ls", "claude", { session_id: `s${index}` }))).reason).toBe(`s${index}`);
+  }
 });
 
 test("each call draws its own randomness", async () => {

@@ -52,6 +52,16 @@ test("recursion in JavaScript fails that call alone", async () => {
   expect((await engine.dispatch(shellEvent("ls"))).reason).toBe("fine");
 });
 
+test("JavaScript can recurse as deep after V8 has optimized its engine as before", async () => {
+  const body = `const down = (n) => (n ? [n].map(() => down(n - 1))[0] + 1 : 0);
+    while (tool.command === "warm");
+    return deny(String(down(1000)));`;
+  const engine = await engineWith(wasm(await sdkHook(body), { timeout: 60 }));
+  expect((await engine.dispatch(shellEvent("ls"))).reason).toBe("1000");
+  await engine.dispatch(shellEvent("warm"));
+  expect((await engine.dispatch(shellEvent("ls"))).reason).toBe("1000");
+});
+
 test("the deadline ends a call that has fuel left, and keeps the worker", async () => {
   const workers = watchWorkers();
   const engine = await engineWith(

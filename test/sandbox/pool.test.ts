@@ -73,12 +73,14 @@ test("a worker that was given a large text is replaced when idle, and no other",
   await sleep(1200);
   expect(workers.ended()).toBe(0);
 
-  // One comes with the event, and the other when the hook asks for it.
+  // It comes in the event, when the hook asks for it, and in the session.
   const large = "a".repeat(3e6);
   await judge({ command: large });
   await expect.poll(workers.ended, { timeout: 30_000 }).toBe(1);
   expect(await judge({ command: "ls ", note: large })).toBe("ls 3000000");
   await expect.poll(workers.ended, { timeout: 30_000 }).toBe(2);
+  expect((await engine.dispatch(shellEvent("ls", "claude", { session_id: large }))).reason).toBe("ls");
+  await expect.poll(workers.ended, { timeout: 30_000 }).toBe(3);
   expect(await judge({ command: "ls" })).toBe("ls");
 });
 

@@ -9,5 +9,6 @@ export const PISCINA_OPTIONS = {
   recordTiming: false,
   env: {},
   execArgv: [],
-  resourceLimits: { maxOldGenerationSizeMb: 1024, maxYoungGenerationSizeMb: 3, stackSizeMb: 4 },
+  // QuickJS's own stack must end first. V8's frames grow as it optimizes, and a hook's depth must not depend on that.
+  resourceLimits: { maxOldGenerationSizeMb: 1024, maxYoungGenerationSizeMb: 3, stackSizeMb: 16 },
 } satisfies ConstructorParameters<typeof Piscina>[0];

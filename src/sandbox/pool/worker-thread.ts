@@ -19,6 +19,7 @@ import {
   type Task,
 } from "../protocol.js";
 import type { AnswerTo, RequestName } from "../requests.js";
+import { textLength } from "../wit-values.js";
 import { PISCINA_OPTIONS } from "./piscina-options.js";
 
 /** One guest's part in a task. */
@@ -73,7 +74,7 @@ export class WorkerThread {
     this.#jobs = jobs;
     Atomics.store(this.#cells, CELL.cancelled, 0);
     try {
-      if (task.eventBytes < LARGE_TEXT) return await this.#piscina.run(task);
+      if (task.eventBytes + textLength(task.session) < LARGE_TEXT) return await this.#piscina.run(task);
       const [packed, transferList] = this.#pack(task);
       return await this.#piscina.run(packed, { transferList });
     } finally {

@@ -1,6 +1,7 @@
 // jco makes a task, a thread and two promises for each call into or out of a guest, in case it should be suspended.
 // None can be: loading refuses async functions and a guest's own resources, the host never calls a guest that is
 // running or lends it a handle, and an instance that has thrown is dropped. So these helpers leave all that out.
+// A component whose inner components lend each other handles keeps jco's own.
 import type { TASK_HELPERS } from "../load/bindings-source.js";
 
 interface ImportContext {
