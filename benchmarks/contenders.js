@@ -31,9 +31,9 @@ export function saveJson(path, value) {
   return resolve(path);
 }
 
-export function engineWith(hooks) {
+export function engineWith(hooks, options) {
   mkdirSync("project", { recursive: true });
-  return createEngine({ cwd: resolve("project"), config: Array.isArray(hooks) ? configOf(hooks) : hooks });
+  return createEngine({ cwd: resolve("project"), config: Array.isArray(hooks) ? configOf(hooks) : hooks, ...options });
 }
 
 export function dispatching(engine, event, { decision = "pass", runs = 1 } = {}) {

@@ -1,8 +1,16 @@
 // Real Claude Code events, with text of a chosen size.
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 
-const recorded = (name) =>
-  JSON.parse(readFileSync(new URL(`../test/fixtures/payloads/claude-code/${name}.json`, import.meta.url), "utf8"));
+const FOLDER = new URL("../test/fixtures/payloads/claude-code/", import.meta.url);
+const recorded = (name) => JSON.parse(readFileSync(new URL(`${name}.json`, FOLDER), "utf8"));
+
+/** Before and after the tools that an agent uses most. */
+export function sessionEvents() {
+  const names = readdirSync(FOLDER).flatMap(
+    (file) => /^\w+ToolUse-(?:Bash|Edit|Read|Write|Grep|Glob)(?=\.json)/.exec(file) ?? [],
+  );
+  return names.map(recorded);
+}
 
 export function code(bytes) {
   let text = "";

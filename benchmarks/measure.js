@@ -5,7 +5,7 @@ const ROUNDS = 10;
 const WARM_UP_ROUNDS = 3;
 const TURN_MS = 250;
 const PACED_ROUNDS = 40;
-const PAUSE_MS = 400;
+export const PAUSE_MS = 400;
 
 /**
  * Times some contenders in alternating turns, so that a change in the machine's speed falls on all alike. Each is an
@@ -25,18 +25,17 @@ export async function race(contenders) {
   return summarizeEach(samples);
 }
 
-/** As `race`, at an agent's pace: each call comes after a pause, in which the processor's caches go cold. */
+/** As `race`, with one call to a turn. Each contender pauses first, as an agent does, and the processor's caches go cold. */
 export async function pace(contenders) {
   const samples = Object.fromEntries(Object.keys(contenders).map((key) => [key, []]));
   for (const work of Object.values(contenders)) await work();
   for (let round = 0; round < PACED_ROUNDS; round++) {
-    for (const [key, work] of Object.entries(contenders)) {
-      await sleep(PAUSE_MS);
-      samples[key].push(await time(work));
-    }
+    for (const [key, work] of Object.entries(contenders)) samples[key].push(await time(work));
   }
   return summarizeEach(samples);
 }
+
+export const afterPause = (work) => () => sleep(PAUSE_MS).then(() => time(work));
 
 /** Work that is timed in another process gives its own time. */
 export async function time(work) {

@@ -6,10 +6,13 @@ import { time } from "../measure.js";
 const [module, bytes] = process.argv.slice(2);
 if (module) {
   const { dispatching, engineWith } = await import("../contenders.js");
-  const { code, writeEvent } = await import("../events.js");
+  const { code, editEvent, writeEvent } = await import("../events.js");
   const engine = await engineWith([{ type: "wasm", module, timeout: 60 }]);
   const call = dispatching(engine, { ...writeEvent(code(Number(bytes))), tool_response: {} });
   for (let round = 0; round < 3; round++) await Promise.all([call(), call()]);
+  // A session's further events, after which the engine has rehearsed in full.
+  const small = dispatching(engine, editEvent());
+  for (let round = 0; round < 8; round++) await sleep(1000).then(small);
   // About as long as a model takes to answer.
   await sleep(2000);
 }

@@ -4,7 +4,7 @@ import { mkdirSync, mkdtempSync, readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { built, CLI, configOf, GUARD_SCRIPT, saveJson, spawning, wasmHooks } from "../contenders.js";
 import { editEvent, shellEvent } from "../events.js";
-import { pace, race, reportFigure, reportRatio } from "../measure.js";
+import { afterPause, pace, race, reportFigure, reportRatio } from "../measure.js";
 
 const GUARDS = ["shell-guard", "secret-scan", "protected-files", "git-policy"];
 const WITH_GUARDS = "The installed client with four guards, at an agent's pace";
@@ -38,14 +38,16 @@ try {
   const guarded = userWith(({ barbless }) => GUARDS.map((name) => barbless("add", name, "--yes")));
   const shell = shellEvent("npm test -- src/app.test.ts && git status --short");
   const paced = await pace({
-    ours: guarded.client(shell),
-    bare: spawning(["/usr/bin/true"], shell),
-    native: throughShell(["/usr/bin/true"], shell),
-    node: throughShell([process.execPath, GUARD_SCRIPT], shell),
+    ours: afterPause(guarded.client(shell)),
+    bare: afterPause(spawning(["/usr/bin/true"], shell)),
+    native: afterPause(throughShell(["/usr/bin/true"], shell)),
+    bash: afterPause(throughShell(["/bin/bash", "-pc", ""], shell)),
+    node: afterPause(throughShell([process.execPath, GUARD_SCRIPT], shell)),
   });
   reportRatio(WITH_GUARDS, paced.ours, "one spawned Node script", paced.node, { charted: true });
   reportRatio(WITH_GUARDS, paced.ours, "spawning `true`", paced.bare);
   reportRatio(WITH_GUARDS, paced.ours, "`true` through a shell, as agents run hooks", paced.native);
+  reportRatio("A bash that does nothing, run in that way", paced.bash, "spawning `true`", paced.bare);
   const { memoryBytes } = JSON.parse(guarded.barbless("status", "--json"));
   reportFigure("Memory of the server with those guards", `${Math.round(memoryBytes / 1e6)} MB`);
 
