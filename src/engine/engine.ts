@@ -76,7 +76,7 @@ export interface Engine extends AsyncDisposable {
 /** What the command line and the server set, beyond the public options. */
 export interface HostOptions extends EngineOptions {
   oneShot?: boolean;
-  /** For the engine that rehearses. */
+  /** For the engine that judges a rehearsal's made-up events. It records nothing, and gives way to real ones. */
   isRehearsal?: boolean;
   /** The folder that the agent was started in, where neither `cwd` nor its variable is that. */
   start?: string;
@@ -91,7 +91,7 @@ export type Remarks = Partial<Pick<Outcome, "messages" | "context">>;
 
 export async function createEngine(options: EngineOptions = {}): Promise<Engine> {
   checkPackageFiles();
-  return createHostEngine({ ...options, isTrial: false, rehearse: options.rehearse ?? true });
+  return createHostEngine({ ...options, isTrial: false, isRehearsal: false, rehearse: options.rehearse ?? true });
 }
 
 export async function createHostEngine(options: HostOptions): Promise<Engine> {
@@ -234,7 +234,8 @@ class LiveEngine implements Engine {
       const { onRun } = this.#options;
       // An embedder's telemetry must not cost a verdict.
       if (onRun) for (const run of outcome.runs) attempt(() => onRun(run, received.name));
-      if (ran.some(({ result }) => result.fuel)) this.#rehearsal?.after(received);
+      // A rehearsal runs in the quick lane, and must not be the reason for a worker there.
+      if (ran.some(({ hook, result }) => result.fuel && hook.policy.lane === "quick")) this.#rehearsal?.after(received);
       return { outcome, ran, aboutRuns };
     } finally {
       this.#lifetime.leave();

@@ -4,6 +4,7 @@ import type { RunResult } from "../event/outcome.js";
 import type { Verdict } from "../event/verdict.js";
 import { plainText } from "../system/plain-text.js";
 import type { Ran } from "./run.js";
+import { isStop } from "./sessions/stop-loops.js";
 
 /** Whether the user has yet to hear a message that would be the same on every event. */
 export type IsUntold = (message: string, byAnyProcess?: boolean) => boolean;
@@ -12,11 +13,11 @@ const MAX_NAMES = 5;
 const MAX_NOTICES = 10;
 
 /** What a run counts for. Not to judge counts for nothing, or as a deny if the hook asked for that. */
-export function verdictOf({ hook, result }: Ran, { kind }: Event): Verdict | undefined {
+export function verdictOf({ hook, result }: Ran, event: Event): Verdict | undefined {
   const { verdict } = result;
   if (hasJudged(result) || hook.onFailure !== "block" || verdict?.decision === "deny") return verdict;
   // A broken Stop hook that blocked would keep the agent at work for no reason that the model can remove.
-  if (kind === "stop" || kind === "subagentStop") return verdict;
+  if (isStop(event)) return verdict;
   // The model reads the reason.
   const detail = hook.policy.answers === "objections" ? "It has changed since the user approved it." : result.detail;
   return { ...verdict, decision: "deny", reason: describe([hook.name], { ...result, detail }) };

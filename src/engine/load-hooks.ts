@@ -33,7 +33,7 @@ export async function loadHooks(
     isTrial,
     stamps,
     choices,
-    keepsLastGood: true,
+    keepsLastGood: !isTrial,
   });
   const { hooks, settings, restrictions, problems, reminders } = loaded;
   const admitted = await admit(hooks, { ...place, settings, restrictions, stamps, problems, reminders });

@@ -14,7 +14,8 @@ export interface Vote {
   saw: JsonObject | undefined;
 }
 
-const WEIGHT: Record<Decision, number> = { pass: 0, allow: 1, ask: 2, deny: 3 };
+/** The heavier of two decisions wins. */
+export const WEIGHT: Record<Decision, number> = { pass: 0, allow: 1, ask: 2, deny: 3 };
 
 /** The last rewrite in config order. */
 export function finalRewrite(ran: readonly Ran[]): Ran | undefined {

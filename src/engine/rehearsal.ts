@@ -25,7 +25,7 @@ const TOOLS: Exclude<OwnAction, { kind: "other" }>[] = [
 ];
 
 interface StandIn {
-  dispatch(event: EventInput, options?: { signal: AbortSignal }): Promise<Outcome>;
+  dispatch(event: EventInput, options: { agent: Agent; signal?: AbortSignal }): Promise<Outcome>;
   close(): Promise<void>;
 }
 
@@ -68,17 +68,19 @@ export class Rehearsal {
     if (sittingsLeft === 0) return;
     sittingsLeft--;
     const seen = this.#events;
-    const events = madeUpEvents(this.#caller as Caller);
+    const caller = this.#caller as Caller;
+    const events = madeUpEvents(caller);
     this.#engine ??= this.#open(CONFIG);
     const engine = await this.#engine;
-    // The first call loads the hook, and closing must not wait for that.
-    await engine.dispatch(events[0] as EventInput, { signal: this.#closing.signal });
+    const goesOn = async (event: EventInput, signal?: AbortSignal): Promise<boolean> =>
+      this.#events === seen && (await engine.dispatch(event, { agent: caller.agent, signal })).runs[0]?.status === "ok";
+
+    // The first event of each kind loads the hook, and closing must not wait for that.
+    for (const event of events.slice(0, 2)) if (!(await goesOn(event, this.#closing.signal))) return;
     for (let round = 0; round < ROUNDS_PER_SITTING; round++) {
       // The process may end here.
       await sleep(0, undefined, { ref: false });
-      for (const event of events) {
-        if (this.#events !== seen || (await engine.dispatch(event)).runs[0]?.status !== "ok") return;
-      }
+      for (const event of events) if (!(await goesOn(event))) return;
     }
   }
 }

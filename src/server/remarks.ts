@@ -26,13 +26,13 @@ export function remarksOn(agent: Agent, event: Event, place: Place): Promise<Rem
 
 /** For an agent that was started around the launcher. */
 async function warnOfUnconfined(agent: Agent, place: Place): Promise<Remarks> {
-  if (!nativeHooks(agent, place).includesProject) return {};
+  const { includesProject, sources } = nativeHooks(agent, place);
+  if (!includesProject) return {};
   const [{ projectState }, { summaryOf }] = await Promise.all([
     import("../trust/parts/state.js"),
     import("../trust/parts/wording.js"),
   ]);
   const { hooks, others } = await projectState(agent, place);
-  const { sources } = nativeHooks(agent, place);
   const free = hooks.filter(
     ({ hook, status }) => status !== "trusted" && sources.some((each) => each === hook.origin.source),
   );

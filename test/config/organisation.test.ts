@@ -1,5 +1,5 @@
 // /etc/barbless is placed by a mount namespace. The machine's own /etc is never written.
-import { mkdirSync, rmSync, symlinkSync } from "node:fs";
+import { mkdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, type TestContext, test } from "vitest";
 import { guard, newKey } from "../commands/publishing/support/hooks.js";
@@ -143,4 +143,26 @@ test("a command of its own that the depth's variable stops is told, and blocks i
     world.manage(hooksOn("PreToolUse", [{ type: "command", name: "audit", command: "true", onFailure }]));
     expect(await world.judge([], { env: { BARBLESS_HOOK_DEPTH: "3" } })).toMatchObject({ decision, messages });
   }
+});
+
+test("its hooks don't run for a rehearsal's made-up events", async (context) => {
+  const world = managedWorld(context);
+  const noting = { type: "command", command: "echo ran >> ~/ran" };
+  world.manage({ hooks: { PreToolUse: [{ hooks: [POLICY, noting] }], PostToolUse: [{ hooks: [noting] }] } });
+  const program = world.inHome(
+    "host.mjs",
+    `import { Piscina } from ${JSON.stringify(repoFile("node_modules/piscina/dist/esm-wrapper.mjs"))};
+     import { createEngine } from ${JSON.stringify(repoFile("dist/index.js"))};
+     const engine = await createEngine();
+     await engine.dispatch({ kind: "preToolUse", tool: { kind: "shell", command: "ls" } });
+     const alive = setTimeout(() => process.exit(1), 60_000);
+     const send = Piscina.prototype.run;
+     let madeUp = 0;
+     Piscina.prototype.run = function (task) {
+       if (++madeUp === 10) clearTimeout(alive);
+       return send.call(this, task);
+     };`,
+  );
+  expect(await world.node([program])).toMatchObject({ exitCode: 0, stderr: "" });
+  expect(readFileSync(join(world.home, "ran"), "utf8")).toBe("ran\n");
 });

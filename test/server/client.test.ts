@@ -47,6 +47,8 @@ test("it answers as dispatch does, with or without a server", async () => {
   expect(await world.client(shellEvent("ls"))).toEqual({ exitCode, stdout, stderr });
   expect(await world.client(shellEvent("ls"))).toEqual({ exitCode, stdout, stderr });
   expect(await world.status()).toMatchObject({ events: 1 });
+  // V8 would complain there of a flag that it doesn't know.
+  expect(readFileSync(join(world.serverFolder, "errors.log"), "utf8")).toBe("");
 });
 
 test("with a server, it makes no process", async () => {

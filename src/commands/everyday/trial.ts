@@ -8,12 +8,12 @@ import { createSelector } from "../../config/select.js";
 import { closedGuardsAmong } from "../../engine/config-notices.js";
 import { dispatch } from "../../engine/dispatch.js";
 import type { Guards } from "../../engine/judge-rewrite.js";
+import { WEIGHT } from "../../engine/merge.js";
 import { Exceptions } from "../../engine/objections/exceptions.js";
 import { addObjection, OwnGuard, type OwnObjection, strongest } from "../../engine/objections/own-guard.js";
 import { Sessions } from "../../engine/sessions/index.js";
 import type { Agent } from "../../event/agent.js";
 import type { Outcome, Run } from "../../event/outcome.js";
-import type { Decision } from "../../event/verdict.js";
 import { Lifetime } from "../../system/lifetime.js";
 import { plainLine } from "../../system/plain-text.js";
 import type { AdmittedHook } from "../../trust/admit.js";
@@ -31,7 +31,6 @@ export interface Trial extends Pick<Outcome, "decision" | "reason" | "updatedInp
 }
 
 const NOT_RUN = "It matches, but could change something, so it was not run. --run-all runs it.";
-const WEIGHT: Record<Decision, number> = { pass: 0, allow: 1, ask: 2, deny: 3 };
 
 export async function tryEvent(
   payload: unknown,

@@ -1,13 +1,13 @@
 import { deliversContext } from "../../agents/index.js";
 import { PROFILES } from "../../agents/profiles.js";
 import { type Hook, isAsync, type Scope } from "../../config/hook.js";
-import type { Event, Received } from "../../event/event.js";
+import type { Received } from "../../event/event.js";
 import type { Outcome, RunResult } from "../../event/outcome.js";
 import { keepLateOutput, takeLateOutput } from "../../runners/command/late-output.js";
 import { plainText } from "../../system/plain-text.js";
 import type { UserFolders } from "../../system/user-folders.js";
 import { Scopes } from "./scopes.js";
-import { capStopLoop, resetStopLoop } from "./stop-loops.js";
+import { capStopLoop, isStop, resetStopLoop } from "./stop-loops.js";
 import { SessionStore } from "./store.js";
 
 /** What a set of hooks needs remembered. Whatever none of them needs is never looked up. */
@@ -123,8 +123,4 @@ function onceFact({ origin, event, matcher, condition, identity, name }: Hook): 
 /** On a Stop, context would keep the agent at work. With a deny or a halt it may never be read. */
 function carriesContext(received: Received, { decision, halt }: Outcome): boolean {
   return decision !== "deny" && halt === undefined && !isStop(received.event) && deliversContext(received);
-}
-
-function isStop(event: Event): event is Event & { kind: "stop" | "subagentStop" } {
-  return event.kind === "stop" || event.kind === "subagentStop";
 }

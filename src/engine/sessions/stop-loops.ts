@@ -9,12 +9,14 @@ const MAX_CONTINUATIONS = 8;
 const FLAGGED = "c";
 const UNFLAGGED = "-";
 
+type Stop = Event & { kind: "stop" | "subagentStop" };
+
+export function isStop(event: Event): event is Stop {
+  return event.kind === "stop" || event.kind === "subagentStop";
+}
+
 /** Counts the Stops in a row on which hooks kept the agent at work, and lets it go after the eighth. */
-export function capStopLoop(
-  store: SessionStore,
-  event: Event & { kind: "stop" | "subagentStop" },
-  outcome: Outcome,
-): string | undefined {
+export function capStopLoop(store: SessionStore, event: Stop, outcome: Outcome): string | undefined {
   const { id } = event.session;
   const fact = loopFact(event.kind === "subagentStop" ? event.subagent.id : undefined);
   // Context on a Stop keeps an agent at work just as a block does.

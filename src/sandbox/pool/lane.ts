@@ -12,7 +12,7 @@ export interface Batch {
   eventBytes: number;
   session: Task["session"];
   signal?: AbortSignal;
-  /** It runs only in an idle lane. Others wait for it, which is quicker than to start a worker. */
+  /** It runs only on a worker of an idle lane. Others wait for it, which is quicker than to start a worker. */
   isRehearsal?: boolean;
   /** A worker has died under these guests once already. */
   isRetry?: boolean;
@@ -40,7 +40,7 @@ export class Lane {
 
   /** Finishes each job of the batch, once. */
   send(batch: Batch): void {
-    if (batch.signal?.aborted || (batch.isRehearsal && this.#busy.size > 0)) finishAll(batch.jobs, CANCELLED);
+    if (batch.signal?.aborted || (batch.isRehearsal && !this.#mayRehearse)) finishAll(batch.jobs, CANCELLED);
     else if (this.#hasRoom) void this.#run(batch);
     else this.#queue.push(batch);
   }
@@ -60,6 +60,11 @@ export class Lane {
 
   get #hasRoom(): boolean {
     return this.#busy.size < (this.#isRehearsing ? 1 : this.#maxWorkers);
+  }
+
+  /** Work would put off the replacement of a swollen worker, and so keep a large event in memory. */
+  get #mayRehearse(): boolean {
+    return this.#busy.size + this.#queue.length === 0 && this.#idle.at(-1)?.worker.isSwollen === false;
   }
 
   async #run(batch: Batch): Promise<void> {
