@@ -229,8 +229,7 @@ describe("in a process of its own", () => {
        let madeUp = 0;
        const send = Piscina.prototype.run;
        Piscina.prototype.run = function (task, options) {
-         if (task.session.id === "rehearsal") madeUp++;
-         return send.call(this, task, options);
+         return send.call(this, task, options).finally(() => task.session.id === "rehearsal" && madeUp++);
        };
        const engine = await createEngine({ config: ${JSON.stringify(await guarded())} });
        const judge = async (event) => (await engine.dispatch(event), new WeakRef(event));
