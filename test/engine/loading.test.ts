@@ -9,7 +9,9 @@ async function coldEngine(config: object) {
   const world = makeWorld();
   const progress: string[] = [];
   const env = { ...world.env, XDG_CACHE_HOME: join(world.root, "cache") };
-  return { progress, engine: await world.engine({ config, env, onProgress: (line) => progress.push(line) }) };
+  const onProgress = (line: string) => progress.push(line);
+  // In a checkout that has changed since its last full build, a rehearsal would build its hook too.
+  return { progress, engine: await world.engine({ config, env, onProgress, rehearse: false }) };
 }
 
 test("15 Wasm hooks on 120 calls are compiled once each, and start no process but one for their bindings", async () => {
