@@ -9,7 +9,7 @@ import { repoFile, run, writeFile } from "../support/world.js";
 const CALL = `
 export const session = () => ({ agent: "other", id: "1", cwd: "/" });
 export const payload = () => "{}", config = () => "null";
-export const toolInput = () => undefined, toolResult = () => undefined;
+export const toolInput = () => undefined, toolResult = () => undefined, findAll = () => undefined;
 export const log = console.error;`;
 
 const HOST = `
@@ -36,5 +36,6 @@ test("a built hook runs with stock jco and a few lines of host, and no code of B
     return JSON.parse(stdout);
   };
   expect(await judge("rm -rf /")).toEqual({ decision: "deny", reason: "Not this: rm -rf /" });
+  expect(await judge(`${" ".repeat(50_000)}rm -rf /`)).toMatchObject({ decision: "deny" });
   expect(await judge("ls")).toEqual({ decision: "pass" });
 });
