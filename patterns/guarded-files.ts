@@ -49,6 +49,14 @@ export const SECRETS: readonly Entry[] = [
   { names: /\.?crush\.jsonc?|\.aider\.conf\.yml/ },
 ];
 
+/** The folders on the way to a secret of several names. A link that is called so makes a secret of a file in its target. */
+// biome-ignore format: a table
+export const ABOVE_SECRETS: readonly Entry[] = [
+  { names: /\.[^/]+(?:\/git)?|\.config\/github-copilot|\.local\/share(?:\/amp)?/ },
+  { names: /[^/]*\.git(?:\/(?:modules|worktrees)(?:\/.*)?)?/ },
+  listed([...AGENT_FILES.credentials, ...AGENT_FILES.settingsWithKeys].flatMap(foldersAbove)),
+];
+
 /** What git keeps of files that were staged, stashed or merged, of addresses that were pulled, and git-crypt's keys. */
 export const GIT_STORE: readonly Entry[] = [
   { names: /\.git\/(?:(?:modules|worktrees)\/.*\/)?(?:objects|lfs|annex|rr-cache|lost-found|logs|git-crypt)/ },
@@ -97,4 +105,8 @@ function listed(paths: readonly string[]): Entry {
   const sources = paths.map((path) => path.replace(/[^\w/*-]/g, "\\$&").replaceAll("*", "[^/]*"));
   const typical = paths.map((path) => path.replace(/^.*\//, "").replaceAll("*", "x")).join(" ");
   return { names: new RegExp(sources.join("|")), typical };
+}
+
+function foldersAbove(path: string): string[] {
+  return [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));
 }

@@ -1,7 +1,8 @@
 // Judges paths by the table of guarded files. It goes by name alone: resolve links first.
-import { type Entry, GIT_STORE, PROTECTED, SECRETS } from "./guarded-files.js";
+import { ABOVE_SECRETS, type Entry, GIT_STORE, PROTECTED, SECRETS } from "./guarded-files.js";
 
 const SECRET_NAMES = forSandbox(SECRETS);
+const ABOVE_SECRET_NAMES = forSandbox(ABOVE_SECRETS, "$");
 const GIT_STORE_NAMES = forSandbox(GIT_STORE);
 const PROTECTED_NAMES = forSandbox(PROTECTED);
 
@@ -16,6 +17,11 @@ export function isSecretPath(path: string): boolean {
 /** As `isSecretPath`, and also true for the parts of git's folder that keep copies of secrets. */
 export function holdsSecrets(path: string): boolean {
   return isSecretPath(path) || GIT_STORE_NAMES.test(foldPath(path));
+}
+
+/** Whether a folder's path could be the start of a secret's, as `.docker` is of `.docker/config.json`. */
+export function isAboveSecrets(folder: string): boolean {
+  return isOrCopies(foldPath(folder), (each) => ABOVE_SECRET_NAMES.test(each));
 }
 
 /** Whether a path, relative to the workspace, is or lies in something that makes a program of the user's run code. */
@@ -44,7 +50,7 @@ export function foldPath(path: string): string {
   return plain.toLowerCase().replace(/(?<=[^/. ])[. ]+(?=\/|$)/g, "");
 }
 
-function forSandbox(entries: readonly Entry[]): RegExp {
+function forSandbox(entries: readonly Entry[], end: string = "(?:/|$)"): RegExp {
   const sources = entries.flatMap(({ names, onlyGuard }) => (onlyGuard ? [] : names.source));
-  return new RegExp(`(?:^|/)(?:${sources.join("|")})(?:/|$)`, "s");
+  return new RegExp(`(?:^|/)(?:${sources.join("|")})${end}`, "s");
 }

@@ -1,7 +1,6 @@
 import { lstatSync, readdirSync, type Stats } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
-import { AGENT_FILES } from "../../patterns/agent-files.generated.js";
-import { holdsSecrets } from "../../patterns/guarded-paths.js";
+import { holdsSecrets, isAboveSecrets } from "../../patterns/guarded-paths.js";
 import { isInside } from "../../patterns/paths.js";
 import { destinationOf, MAX_LINKS_IN_A_PATH } from "./destination.js";
 import { attempt } from "./errors.js";
@@ -11,10 +10,6 @@ import { isInPackages, type Steps, type Walk } from "./workspace-walk.js";
 
 /** A path with more is taken for a secret unexamined, so that no heap of links can make the search slow. */
 const MAX_NAMES = 100;
-/** The names of the folders in which agents keep their keys. */
-const KEY_FOLDERS = new Set(
-  [...AGENT_FILES.credentials, ...AGENT_FILES.settingsWithKeys].map((path) => basename(dirname(path))),
-);
 
 /**
  * The other names that make a file a secret: with `.env` a link to `env/local`, both are one. Paths are relative to the
@@ -58,7 +53,7 @@ export class SecretAliases {
 
   *#followLinks({ links, gits }: Walk): Steps<void> {
     for (const name of gits) {
-      this.#add(name, checkoutOf(join(this.#root, name))?.store);
+      this.#add(name, checkoutOf(join(this.#root, name))?.store, true);
       yield 0;
     }
     // A link in a folder that another leads to has a second name, so each round may bring more.
@@ -68,11 +63,9 @@ export class SecretAliases {
       const passedOver: string[] = [];
       for (const link of waiting) {
         const path = join(this.#root, link);
-        // A folder such as `.docker` is no secret, but makes one of a file in it.
-        const mayNameSecrets = (): boolean =>
-          (basename(link).startsWith(".") || KEY_FOLDERS.has(basename(link))) && isFolder(path);
-        const matters = holdsSecrets(link) || this.of(link).length > 0 || (round === 0 && mayNameSecrets());
-        if (matters) this.#add(link, destinationOf(path));
+        const isSecret = holdsSecrets(link) || this.of(link).length > 0;
+        const matters = isSecret || ([link, ...this.#namesOf(link)].some(isAboveSecrets) && isFolder(path));
+        if (matters) this.#add(link, destinationOf(path), isSecret);
         else passedOver.push(link);
         yield 0;
       }
@@ -80,9 +73,11 @@ export class SecretAliases {
     }
   }
 
-  #add(link: string, real: string | undefined): void {
-    const target = real && isInside(this.#root, real) && relative(this.#root, real);
-    if (!target || target === link) return;
+  /** The workspace itself may hold a secret, but is never one. */
+  #add(link: string, real: string | undefined, isSecret: boolean): void {
+    if (!real || !isInside(this.#root, real)) return;
+    const target = relative(this.#root, real);
+    if (target === link || (target === "" && isSecret)) return;
     const others = this.links.get(target);
     if (others) others.push(link);
     else this.links.set(target, [link]);
@@ -100,8 +95,7 @@ export class SecretAliases {
     }
     for (const folder of this.links.size > 0 ? walk.folders : []) {
       const isSecret = this.of(folder, true).length > 0;
-      // The name that a link gives to a secret may go on for a folder and a file.
-      if (!isSecret && !this.links.has(dirname(folder))) continue;
+      if (!isSecret && !this.#namesOf(folder).some(isAboveSecrets)) continue;
       if (isSecret && this.of(dirname(folder), true).length === 0 && !this.links.has(folder)) this.folders.push(folder);
       for (const file of this.filesIn(folder)) if (isSecret || this.of(file).length > 0) this.files.push(file);
       yield 0;
@@ -114,22 +108,28 @@ export class SecretAliases {
     }
   }
 
-  /** Each link is taken once, so links that go in circles end. */
+  /**
+   * A name takes each link once, so links that go in circles end. Of the dot links to one folder it takes only one, or a
+   * few such as `.agents -> .` would make names without number: a secret's path has only its first folder so named.
+   */
   #namesOf(path: string): string[] {
-    if (this.links.size === 0) return [];
-    const names = [path];
-    const taken = new Set<string>();
-    for (const name of names) {
-      for (let end = name.length; end > 0; end = name.lastIndexOf("/", end - 1)) {
+    if (this.links.size === 0 || path === "") return [];
+    const found = [{ name: path, taken: [] as string[] }];
+    const others: string[] = [];
+    for (const { name, taken } of found) {
+      for (let end = name.length; ; end = Math.max(name.lastIndexOf("/", end - 1), 0)) {
         const target = name.slice(0, end);
-        if (!this.links.has(target) || taken.has(target)) continue;
-        taken.add(target);
         for (const link of this.links.get(target) ?? []) {
-          if (names.push(link + name.slice(end)) > MAX_NAMES + 1) return names.slice(1);
+          const step = basename(link).startsWith(".") ? `${target}/` : link;
+          if (taken.includes(step)) continue;
+          const other = end === 0 ? `${link}/${name}` : link + name.slice(end);
+          if (others.push(other) > MAX_NAMES) return others;
+          found.push({ name: other, taken: [...taken, step] });
         }
+        if (end === 0) break;
       }
     }
-    return names.slice(1);
+    return others;
   }
 
   #sharedInodeOf(path: string): string | undefined {

@@ -102,8 +102,8 @@ function listingOf(root: string, folder: string, inSecret: boolean, known: Map<s
 }
 
 function sort(folder: string, entries: Dirent[], inSecret: boolean): Omit<Listing, "ino" | "ctimeMs"> {
-  // Outside git's folder, the last three names of a path are enough to know a secret by. Short is faster.
-  const context = `${folder.split("/").slice(-2).join("/")}/`;
+  // Outside a bare repository, the last three names of a path are enough to know a secret by. Short is faster.
+  const context = `${/[^/]\.git\//i.test(folder) ? folder : folder.split("/").slice(-2).join("/")}/`;
   const isSecret = inSecret || isSecretPath(context);
   const notable: Listing["notable"] = [];
   for (const entry of entries) {

@@ -47,6 +47,7 @@ test.for<[string, string[], Record<string, string>]>([
     ["a/models.json", "b/mcp-auth.json"],
     { ".pi/agent": "../a", "share/opencode": "../b" },
   ],
+  ["a login in a linked folder of `.config`", ["login/hosts.json"], { ".config/github-copilot": "../login" }],
   ["secrets in packages", ["node_modules/app/.env", "node_modules/@a/b/c/d/secrets.json", "node_modules/.aws/a"], {}],
   ["secrets among Python's files", ["v/site-packages/app/.env", "v/site-packages/a/tls.pem", "__pycache__/.env"], {}],
 ])("the jail hides %s", async ([, secrets, links], context) => {

@@ -1,0 +1,68 @@
+import { mkdirSync, mkdtempSync, realpathSync, symlinkSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join, relative } from "node:path";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { SECRETS } from "../../patterns/guarded-files.js";
+import { isSecretPath } from "../../patterns/guarded-paths.js";
+import { NO_GRANTS } from "../../src/event/grants.js";
+import { isUnder, scanWorkspace } from "../../src/sandbox/jail/scan.js";
+import { SecretFinder } from "../../src/system/secret-finder.js";
+
+/** Drawn from the table, so that a new row is tried too. */
+const PATHS = SECRETS.filter(({ names }) => !names.source.includes("(?!")).flatMap(({ names }) => {
+  const source = names.source.replace(/\[\^\/\][*+]|(?<!\\)\.\*/g, "x").replaceAll("$", "");
+  const drawn = fc.sample(fc.stringMatching(new RegExp(`^(?:${source})$`)), { seed: 1, numRuns: 300 });
+  return [...new Set(drawn)].filter((path) => path.includes("/") && isSecretPath(path));
+});
+
+function makeProject(files: string[], links: Record<string, string>) {
+  const root = realpathSync(mkdtempSync(join(tmpdir(), "aliases-")));
+  for (const path of [...files, ...Object.keys(links)]) mkdirSync(dirname(join(root, path)), { recursive: true });
+  for (const path of files) writeFileSync(join(root, path), "text");
+  for (const [path, target] of Object.entries(links)) symlinkSync(join(root, target), join(root, path));
+  return root;
+}
+
+/** Those of the files that each kind of hook can't read. */
+async function hiddenOf(files: string[], links: Record<string, string>) {
+  const root = makeProject(files, links);
+  const finder = new SecretFinder(root);
+  const scan = await scanWorkspace(root, NO_GRANTS, []);
+  const folders = new Set(scan.hiddenFolders.map((folder) => relative(root, folder)));
+  return {
+    wasm: files.filter((file) => isSecretPath(file) || finder.aliasesOf(file).length > 0),
+    jail: files.filter((file) => scan.hiddenFiles.includes(join(root, file)) || isUnder(folders, file)),
+  };
+}
+
+test("a secret of several names is hidden, whichever of its levels are links", async () => {
+  expect(PATHS).toEqual(expect.arrayContaining([".config/github-copilot/hosts.json", "x.git/modules/x/config"]));
+  for (const path of [...PATHS, "OpenCode/mcp-auth.json", "opencode.bak/mcp-auth.json"]) {
+    const names = path.split("/");
+    for (let linked = 0; linked < 2 ** names.length; linked++) {
+      for (const isNested of [false, true]) {
+        const links: Record<string, string> = {};
+        const real = names.reduce((folder, name, level) => {
+          if (!(linked & (1 << level))) return join(folder, name);
+          links[join(folder, name)] = join(isNested ? folder : "", `real${level}`);
+          return links[join(folder, name)];
+        }, "");
+        const hidden = await hiddenOf([real, "plain.txt"], links);
+        expect.soft(hidden, `${path} ${JSON.stringify(links)}`).toEqual({ wasm: [real], jail: [real] });
+      }
+    }
+  }
+});
+
+const toOneFolder = (count: number, link: (n: number) => string, target: string) =>
+  Object.fromEntries([...Array(count).keys()].map((n) => [link(n), target]));
+
+test.for<[string, string[], Record<string, string>]>([
+  ["the project itself", ["hosts.json"], { ".config/github-copilot": "" }],
+  ["a folder above it", ["a/models.json"], { ".pi": "a", "a/agent": "a" }],
+  ["the project, like eight others", ["agent/models.json"], { ".pi": "", ...toOneFolder(8, (n) => `.${n}`, "") }],
+  ["a package that is only called as a key's folder is", [], toOneFolder(101, (n) => `${n}/agent`, "a")],
+])("a link to %s hides no more than the secret", async ([, secrets, links]) => {
+  expect(await hiddenOf([...secrets, "plain.txt", "a/plain.txt"], links)).toEqual({ wasm: secrets, jail: secrets });
+});
