@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { hooksOn, makeWorld, shellEvent } from "../../support/world.js";
 
@@ -66,6 +67,35 @@ test("an undo that would lose what the user has added to the adopted file change
   world.inHome(path, { $schema: "x", hooks: { ...hooks, Stop: [{ hooks: [mine] }] } });
   await world.barbless(["uninstall", "claude"]);
   expect(JSON.parse(read(file))).toEqual({ hooks: { ...hooks, Stop: [{ hooks: [mine] }] } });
+});
+
+test("comments that can't go back with the hooks are kept in a file, which is named", async () => {
+  const world = makeWorld();
+  const written = JSON.stringify(hooksOn("BeforeTool", [command("~/bin/no.sh --at http://a/*b*/")]), null, 2);
+  const file = world.inHome(".gemini/settings.json", written);
+  const path = ".config/barbless/adopted/gemini/settings.json";
+  const keptBy = async (edit: () => void, ...args: string[]) => {
+    await world.barbless(["install", "gemini", "--no-launcher"]);
+    await world.barbless(["adopt", "gemini", "--yes"]);
+    expect(read(file)).not.toContain("no.sh");
+    edit();
+    const { stdout } = await world.barbless(args);
+    expect(read(file)).toContain("no.sh");
+    expect((await (await world.engine({ sources: ["barbless"] })).dispatch(shellEvent("ls"))).runs).toEqual([]);
+    return [...stdout.matchAll(/comments .* kept in (.*)/g)].map(([, kept]) => kept);
+  };
+  const editOurs = (from: string, to: string) => () =>
+    world.inHome(path, read(join(world.home, path)).replace(from, to));
+
+  expect(await keptBy(editOurs("{", "{ "), "uninstall", "gemini")).toEqual([]);
+  const first = await keptBy(editOurs("{", "// Ask first.\n{"), "adopt", "gemini", "--undo", "--yes");
+  const second = await keptBy(editOurs('"type"', '/* Slow. */ "type"'), "uninstall", "gemini");
+  world.inHome(".gemini/settings.json", written.replace('"type"', '/* Mine. */ "type"'));
+  expect(await keptBy(() => {}, "uninstall", "gemini")).toEqual([]);
+  const third = await keptBy(editOurs("{", "{ "), "uninstall", "gemini");
+  expect([first, second, third].map((kept) => kept.map(read))).toEqual(
+    ["// Ask first.", "/* Slow. */", "/* Mine. */"].map((comment) => [expect.stringContaining(comment)]),
+  );
 });
 
 test("a hook that was turned off while the agent ran it moves too, and stays off", async () => {

@@ -71,10 +71,14 @@ async function undo(agent: Agent, flags: AdoptFlags): Promise<string> {
 export function giveBack(agent: Agent): string[] {
   const folders = userFolders();
   const moves = planUndo(recordedMoves(agent, folders));
+  for (const { file, text } of moves.flatMap(({ kept }) => kept)) saveFile(file, text, { private: true });
   for (const { theirs } of moves) saveFile(theirs.file, theirs.after);
   for (const { ours } of moves) rmSync(ours.file);
   recordMoves(agent, folders, []);
-  return moves.map(({ theirs }) => `Gave the adopted hooks back to ${titleOf(agent)}: ${theirs.file}`);
+  return moves.flatMap(({ theirs, kept }) => [
+    `Gave the adopted hooks back to ${titleOf(agent)}: ${theirs.file}`,
+    ...kept.map(({ file }) => `Your comments can't go with them, and are kept in ${file}`),
+  ]);
 }
 
 async function agreed(moves: readonly Move[], { yes, dryRun }: AdoptFlags, question: string): Promise<boolean> {

@@ -1,5 +1,6 @@
-import { rmSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { visit } from "jsonc-parser";
 import * as z from "zod/mini";
 import { addGroup, settingAt } from "../../../agents/setup/settings-text.js";
 import { omit } from "../../../agents/values.js";
@@ -34,13 +35,19 @@ export function recordMoves(agent: Agent, folders: UserFolders, moves: readonly 
   else saveFile(recordFile(agent, folders), JSON.stringify({ version: 1, moves }), { private: true });
 }
 
+export interface Undoing extends Move {
+  /** The texts whose comments would be lost, and the new files that keep them. */
+  kept: { file: string; text: string }[];
+}
+
 /** Files that nobody has touched since get their very bytes back. Otherwise the hooks go back as they are now. */
-export function planUndo(moves: readonly Move[]): Move[] {
+export function planUndo(moves: readonly Move[]): Undoing[] {
   const byFile = new Map(moves.map((move) => [move.ours.file, move.theirs.file]));
   return [...byFile].flatMap(([ourFile, theirFile]) => {
     const now = { theirs: readExactText(theirFile, MAX_CONFIG_BYTES), ours: readExactText(ourFile, MAX_CONFIG_BYTES) };
     let { theirs, ours } = now;
-    for (const move of moves.filter((each) => each.ours.file === ourFile).reverse()) {
+    const own = moves.filter((each) => each.ours.file === ourFile);
+    for (const move of own.toReversed()) {
       // The agent's file is still as it was if the move was cut short.
       if (ours !== move.ours.after || ![move.theirs.after, move.theirs.before].includes(theirs)) break;
       [theirs, ours] = [move.theirs.before, move.ours.before];
@@ -55,11 +62,34 @@ export function planUndo(moves: readonly Move[]): Move[] {
       }
     }
     if (now.ours === "") return [];
+    // A group goes from one file to the other as data, so the comments in it stay behind both times.
+    const losing = [{ before: now.ours, after: "" }, ...own.map((move) => move.theirs)].filter(({ before, after }) => {
+      const left = new Set([after, theirs].flatMap(commentsOf));
+      return commentsOf(before).some((comment) => !left.has(comment));
+    });
+    const freeName = freeNamesBeside(ourFile);
     return {
+      kept: losing.map(({ before }) => ({ file: freeName(), text: before })),
       theirs: { file: theirFile, before: now.theirs, after: theirs },
       ours: { file: ourFile, before: now.ours, after: "" },
     };
   });
+}
+
+function commentsOf(text: string): string[] {
+  const comments: string[] = [];
+  visit(text, { onComment: (offset, length) => void comments.push(text.slice(offset, offset + length)) });
+  return comments;
+}
+
+/** They don't end in `.json`, so no hook is read from them. */
+function freeNamesBeside(file: string): () => string {
+  let number = 0;
+  return () => {
+    do number++;
+    while (existsSync(`${file}.${number}.bak`));
+    return `${file}.${number}.bak`;
+  };
 }
 
 /** The file is removed afterwards, so whatever else the user has put in it would be lost. */
