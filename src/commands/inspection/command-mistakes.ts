@@ -8,9 +8,9 @@ import { PROFILES, titleOf } from "../../agents/profiles.js";
 import { startsAtConfigFolder } from "../../config/entries/duplicates.js";
 import type { CommandHandler, Hook } from "../../config/hook.js";
 import type { Place } from "../../config/place.js";
+import { isExecutable } from "../../system/file-kind.js";
 import { plainLine } from "../../system/plain-text.js";
 import { directWords, shellOf, wordsOf } from "../../trust/scripts/shell-words.js";
-import { isExecutable } from "../setup/launcher-file.js";
 import { mistake, type Remark } from "./finding.js";
 import { variableMistakes } from "./variable-mistakes.js";
 

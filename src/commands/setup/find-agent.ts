@@ -2,8 +2,9 @@ import { basename, delimiter, dirname, isAbsolute, join, resolve } from "node:pa
 import { isInside } from "../../../patterns/paths.js";
 import type { Place } from "../../config/place.js";
 import { InputError } from "../../system/errors.js";
+import { isExecutable } from "../../system/file-kind.js";
 import { realPath } from "../../system/project.js";
-import { isExecutable, isLauncher, launcherFolder } from "./launcher-file.js";
+import { isLauncher, launcherFolder } from "./launcher-file.js";
 
 /** The last launcher's process and depth, and the programs that it has tried. */
 const TRAIL = "BARBLESS_LAUNCHED";

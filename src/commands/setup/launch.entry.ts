@@ -1,9 +1,10 @@
 // One launch. Its arguments are `[--moved] COMMAND ARGS...`.
 import { basename, isAbsolute } from "node:path";
 import { InputError } from "../../system/errors.js";
+import { isExecutable } from "../../system/file-kind.js";
 import { plainText } from "../../system/plain-text.js";
 import { execAgent } from "./exec.js";
-import { agentStartedBy, isExecutable } from "./launcher-file.js";
+import { agentStartedBy } from "./launcher-file.js";
 
 async function launch(words: string[]): Promise<void> {
   const hasMoved = words[0] === "--moved";

@@ -1,8 +1,8 @@
-import { accessSync, constants, statSync } from "node:fs";
 import { delimiter, join, resolve } from "node:path";
 import { PROFILES } from "../../agents/profiles.js";
 import { AGENTS, type Agent } from "../../event/agent.js";
 import { attempt } from "../../system/errors.js";
+import { isExecutable } from "../../system/file-kind.js";
 import { packageFile } from "../../system/package-files.js";
 import { realPath } from "../../system/project.js";
 import { readText } from "../../system/read-file.js";
@@ -56,10 +56,6 @@ export function launcherStatus(agent: Agent, env: Environment, command: string =
 /** By its content, so that a link to one, a copy and another home's are known too. */
 export function isLauncher(path: string): boolean {
   return attempt(() => readText(path, MAX_BYTES))?.startsWith(HEAD) === true;
-}
-
-export function isExecutable(path: string): boolean {
-  return attempt(() => statSync(path).isFile() && accessSync(path, constants.X_OK) === undefined) === true;
 }
 
 export function shellQuoted(word: string): string {

@@ -2,10 +2,11 @@ import { existsSync, lstatSync } from "node:fs";
 import { basename, delimiter, isAbsolute, join, relative } from "node:path";
 import { isInside } from "../../../patterns/paths.js";
 import { InputError } from "../../system/errors.js";
+import { isExecutable } from "../../system/file-kind.js";
 import { readBytes } from "../../system/read-file.js";
 import { MIB } from "../../system/units.js";
 import { type Environment, userFolders } from "../../system/user-folders.js";
-import { isExecutable, launcherFolder, shellQuoted } from "./launcher-file.js";
+import { launcherFolder, shellQuoted } from "./launcher-file.js";
 
 const MARK = " # Added by barbless install";
 /** Ends the line in a file that `install` made, which `uninstall` then removes if it has nothing else. */

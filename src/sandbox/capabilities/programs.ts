@@ -1,6 +1,7 @@
-import { accessSync, constants, realpathSync, statSync } from "node:fs";
+import { realpathSync } from "node:fs";
 import { delimiter, isAbsolute, join } from "node:path";
 import { isInside } from "../../../patterns/paths.js";
+import { isExecutable } from "../../system/file-kind.js";
 import type { Environment } from "../../system/user-folders.js";
 
 const SYSTEM_PATH = ["/usr/local/bin", "/usr/bin", "/bin"];
@@ -13,7 +14,7 @@ export function searchPath(env: Environment): string[] {
 }
 
 export function findIn(folders: readonly string[], name: string): string | undefined {
-  return folders.map((folder) => join(folder, name)).find(isProgram);
+  return folders.map((folder) => join(folder, name)).find(isExecutable);
 }
 
 /** As `findIn`, but passes over the project's programs: it can ship one of any name, and PATH often leads into it. */
@@ -24,13 +25,4 @@ export function findOutside(project: string, folders: readonly string[], name: s
 /** Whether a path that exists lies in the project, or leads there. */
 export function isOf(project: string, path: string): boolean {
   return isInside(project, path) || isInside(project, realpathSync.native(path));
-}
-
-function isProgram(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK);
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
 }

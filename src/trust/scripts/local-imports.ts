@@ -1,9 +1,10 @@
 // A pattern may also match in a comment or a string. That only makes an approval cover a little more.
 
-import { existsSync, statSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { MAX_CONFIG_BYTES } from "../../event/limits.js";
 import { attempt } from "../../system/errors.js";
+import { isFile } from "../../system/file-kind.js";
 import { readText } from "../../system/read-file.js";
 
 const NODE_IMPORT = /\b(?:from|import|require)[\s(]{0,40}["'`](\.{1,2}(?:\/[^"'`$\n]{0,500})?)["'`]/g;
@@ -50,8 +51,4 @@ export function pythonModule(base: string, name: string): string[] {
     if (!existsSync(folder)) return paths;
   }
   return [...paths, join(folder, "__main__.py")];
-}
-
-export function isFile(path: string): boolean {
-  return attempt(() => statSync(path).isFile()) ?? false;
 }

@@ -1,10 +1,11 @@
-import { realpathSync, statSync } from "node:fs";
+import { realpathSync } from "node:fs";
 import { basename, join, relative } from "node:path";
 import { holdsSecrets } from "../../../patterns/guarded-paths.js";
 import { isInside } from "../../../patterns/paths.js";
 import type { CommandHandler, Hook } from "../../config/hook.js";
 import { sha256 } from "../../system/digest.js";
 import { attempt } from "../../system/errors.js";
+import { isFile } from "../../system/file-kind.js";
 import type { FileStamps } from "../../system/file-stamps.js";
 import { plainLine } from "../../system/plain-text.js";
 import { firstLine, readText } from "../../system/read-file.js";
@@ -167,7 +168,7 @@ function npxWordsIn(words: readonly string[]): number {
 
 function realFile(path: string, { stamps }: NodeScriptOptions): string | undefined {
   stamps?.watch(path);
-  return attempt(() => (statSync(path).isFile() ? realpathSync.native(path) : undefined));
+  return isFile(path) ? attempt(() => realpathSync.native(path)) : undefined;
 }
 
 function runnerNamedBy(line: string): "node" | "shell" | undefined {

@@ -4,7 +4,8 @@ import { type Dirent, readdirSync } from "node:fs";
 import { basename, dirname, extname, join } from "node:path";
 import { isInside } from "../../../patterns/paths.js";
 import { attempt } from "../../system/errors.js";
-import { isFile, nodeImports, pythonImports } from "./local-imports.js";
+import { isFile } from "../../system/file-kind.js";
+import { nodeImports, pythonImports } from "./local-imports.js";
 
 const QUOTED = /["'`]([\w./@${}-]{1,200})["'`]/g;
 const KNOWS_ITS_PLACE = /__file__|__dirname|import\.meta|PLUGIN_ROOT|sys\.path/;

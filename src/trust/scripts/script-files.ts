@@ -6,9 +6,10 @@ import { readSyntax } from "../../../patterns/shell/read-syntax.js";
 import type { SimpleCommand } from "../../../patterns/shell/syntax.js";
 import type { CommandHandler, Hook } from "../../config/hook.js";
 import { InputError } from "../../system/errors.js";
+import { isFile } from "../../system/file-kind.js";
 import { firstLine, readText } from "../../system/read-file.js";
 import { MIB } from "../../system/units.js";
-import { isFile, nodeImports, nodeModule, pythonImports, pythonModule } from "./local-imports.js";
+import { nodeImports, nodeModule, pythonImports, pythonModule } from "./local-imports.js";
 import { directWords, type ShellState, shellOf, valueOfWord, wordsOf } from "./shell-words.js";
 
 type Language = "shell" | "python" | "node" | "other";

@@ -1,10 +1,9 @@
 // Works out shell code that only changes folder, sets variables and starts one program. None of it is run.
-import { statSync } from "node:fs";
 import { isInside } from "../../../patterns/paths.js";
 import { Effort } from "../../../patterns/shell/effort.js";
 import { readSyntax } from "../../../patterns/shell/read-syntax.js";
 import type { SimpleCommand, Syntax, Word } from "../../../patterns/shell/syntax.js";
-import { attempt } from "../../system/errors.js";
+import { isFolder } from "../../system/file-kind.js";
 import { realPath } from "../../system/project.js";
 import { pathIn, type ShellState, valueOfWord, wordsOf } from "./shell-words.js";
 
@@ -112,7 +111,7 @@ export class ThinShell {
     const folder = named === undefined ? undefined : pathIn(this.shell, named);
     const { project } = this.shell;
     if (!folder) return UNKNOWN;
-    if (!attempt(() => statSync(folder).isDirectory())) return { whyNot: "it changes to a folder that isn't there" };
+    if (!isFolder(folder)) return { whyNot: "it changes to a folder that isn't there" };
     this.shell.cwd = folder;
     this.around.cwd = realPath(folder);
     return (

@@ -7,9 +7,9 @@ import { installedSources, readInstallation } from "../../../agents/setup/index.
 import type { PlacedEntry } from "../../../agents/setup-rules.js";
 import type { Agent } from "../../../event/agent.js";
 import { attempt, InputError } from "../../../system/errors.js";
+import { isExecutable } from "../../../system/file-kind.js";
 import type { Environment } from "../../../system/user-folders.js";
 import { wantedClient } from "../install.js";
-import { isExecutable } from "../launcher-file.js";
 import { FIX, type Finding, fault, ok, warning } from "./finding.js";
 
 /** Barbless's entries in an agent's settings, judged without running them. */
