@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readdirSync, rmSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { sha256 } from "./digest.js";
+import { safeName } from "./digest.js";
 import { attempt } from "./errors.js";
 import type { UserFolders } from "./user-folders.js";
 
@@ -10,11 +10,6 @@ const MAX_AGE_MS = 30 * 24 * 60 * 60 * 1000;
 /** The format's version is in the path, so a release never reads what another wrote in another form. */
 export function sessionFolder({ state }: UserFolders, session: string): string {
   return join(state, "sessions", "v1", safeName(session));
-}
-
-/** Ids and names come from outside, and must not choose a path. */
-export function safeName(name: string): string {
-  return sha256(name).slice(0, 32);
 }
 
 /** Each new session clears away those whose end was never announced. */

@@ -1,7 +1,7 @@
 import { cpSync, existsSync, mkdirSync, renameSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { safeName } from "../system/digest.js";
 import { readyMadeName } from "../system/ready-made.js";
-import { safeName } from "../system/session-folder.js";
 import type { UserFolders } from "../system/user-folders.js";
 import type { AdmittedHook } from "./admit.js";
 

@@ -2,11 +2,11 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
 import { isInside } from "../../patterns/paths.js";
+import { safeName } from "../system/digest.js";
 import { codeOf, InputError, messageOf } from "../system/errors.js";
 import type { FileStamps } from "../system/file-stamps.js";
 import { realPath } from "../system/project.js";
 import { readText } from "../system/read-file.js";
-import { safeName } from "../system/session-folder.js";
 import { MIB } from "../system/units.js";
 import type { UserFolders } from "../system/user-folders.js";
 

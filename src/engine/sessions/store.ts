@@ -1,7 +1,8 @@
 import { appendFileSync, existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { safeName } from "../../system/digest.js";
 import { attempt, causeOf } from "../../system/errors.js";
-import { discard, makeSessionFolder, safeName, sessionFolder } from "../../system/session-folder.js";
+import { discard, makeSessionFolder, sessionFolder } from "../../system/session-folder.js";
 import type { UserFolders } from "../../system/user-folders.js";
 
 const MAX_UNSAVED = 10_000;

@@ -2,7 +2,7 @@ import { execFile } from "node:child_process";
 import { accessSync, constants, existsSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
-import { sha256 } from "../../system/digest.js";
+import { safeName } from "../../system/digest.js";
 import { attempt, causeOf, messageOf } from "../../system/errors.js";
 import { replaceFile } from "../../system/replace-file.js";
 import type { Environment, UserFolders } from "../../system/user-folders.js";
@@ -105,7 +105,7 @@ async function probe(bubblewrap: Bubblewrap, folders: UserFolders): Promise<void
 
 /** A file with this content. */
 export function keep(folders: UserFolders, content: Buffer): string {
-  const file = join(folders.data, "jail", sha256(content).slice(0, 32));
+  const file = join(folders.data, "jail", safeName(content));
   if (!existsSync(file)) replaceFile(file, content, { private: true, durable: true });
   return file;
 }

@@ -2,9 +2,10 @@
 
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { safeName } from "../../system/digest.js";
 import { attempt, codeOf } from "../../system/errors.js";
 import { plainLine } from "../../system/plain-text.js";
-import { makeSessionFolder, safeName, sessionFolder } from "../../system/session-folder.js";
+import { makeSessionFolder, sessionFolder } from "../../system/session-folder.js";
 import type { UserFolders } from "../../system/user-folders.js";
 
 export interface Note {

@@ -2,7 +2,7 @@
 
 import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync, utimesSync, writeFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
-import { sha256 } from "../../system/digest.js";
+import { safeName } from "../../system/digest.js";
 import { attempt } from "../../system/errors.js";
 import { removeUnused } from "./git/views.js";
 import type { Area, Mount, Stage } from "./stage.js";
@@ -40,7 +40,7 @@ function masksOf({ path, hiddenFiles = [], hiddenFolders = [] }: Area, masksFold
   const [files, folders] = [hiddenFiles, hiddenFolders].map((all) =>
     all.map((each) => each.slice(path.length + 1)),
   ) as [string[], string[]];
-  const masks = join(masksFolder, sha256(JSON.stringify([files, folders])).slice(0, 32));
+  const masks = join(masksFolder, safeName(JSON.stringify([files, folders])));
   if (existsSync(masks)) utimesSync(masks, new Date(), new Date());
   else {
     mkdirSync(masksFolder, { recursive: true, mode: 0o700 });

@@ -4,7 +4,7 @@ import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import * as z from "zod/mini";
-import { sha256 } from "../../system/digest.js";
+import { safeName } from "../../system/digest.js";
 import { attempt, codeOf } from "../../system/errors.js";
 import { lock } from "../../system/lock.js";
 import { readStored } from "../../system/read-file.js";
@@ -32,7 +32,7 @@ export async function inTurn<Result>(
   for (const name of [...names].sort()) {
     for (;;) {
       const start = performance.now();
-      const got = await lock(join(folder, sha256(name).slice(0, 32)), LOCK).catch(codeOf);
+      const got = await lock(join(folder, safeName(name)), LOCK).catch(codeOf);
       if (typeof got === "function") releases.push(got);
       if (got !== "ELOCKED" || wait.leftMs <= 0 || signal?.aborted) break;
       await sleep(POLL_MS);

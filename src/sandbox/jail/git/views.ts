@@ -3,7 +3,7 @@
 import { existsSync, lstatSync, mkdirSync, mkdtempSync, readdirSync, rmSync, utimesSync } from "node:fs";
 import { dirname, join } from "node:path";
 import * as z from "zod/mini";
-import { sha256 } from "../../../system/digest.js";
+import { safeName, sha256 } from "../../../system/digest.js";
 import { attempt } from "../../../system/errors.js";
 import { stampOf } from "../../../system/file-stamps.js";
 import { Line } from "../../../system/line.js";
@@ -41,7 +41,7 @@ export interface Viewer extends Pick<Making, "program" | "isSecret"> {
 
 /** A view of the repository as it is now. If nothing has changed since the last, this starts no process. */
 export function viewOf(repository: Repository, viewer: Viewer): Promise<View> {
-  const folder = join(viewer.cacheFolder, FORMAT, sha256(repository.store).slice(0, 32));
+  const folder = join(viewer.cacheFolder, FORMAT, safeName(repository.store));
   const line = lines.get(folder) ?? new Line(1);
   lines.set(folder, line);
   return line.run(() => currentView(folder, repository, viewer));

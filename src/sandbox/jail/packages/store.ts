@@ -2,7 +2,7 @@
 
 import { join } from "node:path";
 import * as z from "zod/mini";
-import { sha256 } from "../../../system/digest.js";
+import { safeName } from "../../../system/digest.js";
 import { readStored } from "../../../system/read-file.js";
 import type { UserFolders } from "../../../system/user-folders.js";
 
@@ -19,7 +19,7 @@ const Fetched = z.object({
 export type Fetched = z.output<typeof Fetched>;
 
 export function packagesOf(project: string, { data }: UserFolders): { caches: string; record: string } {
-  const folder = join(data, "jail/packages", sha256(project).slice(0, 32));
+  const folder = join(data, "jail/packages", safeName(project));
   return { caches: join(folder, "caches"), record: join(folder, "fetched.json") };
 }
 
