@@ -14,6 +14,10 @@ export function renameKeys(object: JsonObject, rename: (key: string) => string |
   return Object.fromEntries(Object.entries(object).map(([key, value]) => [rename(key) ?? key, value]));
 }
 
+export function snakeCase(name: string): string {
+  return name.replace(/(?<=[a-z])[A-Z]/g, "_$&").toLowerCase();
+}
+
 export function reversed<Key, Value>(map: Iterable<readonly [Key, Value]>): Map<Value, Key> {
   return new Map([...map].map(([key, value]) => [value, key]));
 }

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { attempt } from "../../system/errors.js";
 import { ASK_ADMINISTRATOR, lastIfOff, layersOf, settingsIn, turnedOffBy } from "../setup/layers.js";
 import type { HooksOff, Situation } from "../setup-rules.js";
+import { isOn } from "../values.js";
 
 const MANAGED = process.platform === "darwin" ? "/Library/Application Support/ClaudeCode" : "/etc/claude-code";
 export const MANAGED_SETTINGS: string = join(MANAGED, "managed-settings.json");
@@ -18,14 +19,13 @@ export function switchesOff({ user, file }: Situation): HooksOff[] {
     join(user.folder, "remote-settings.json"),
   );
   const all = [...layersOf(file), ...managed];
-  const isOn = (value: unknown): boolean => /^(1|true|yes|on)$/i.test(String(value));
   const settings = [
     ...lastIfOff(all, true, "disableAllHooks"),
     ...lastIfOff(managed, true, "allowManagedHooksOnly"),
     ...settingsIn(managed, "strictPluginOnlyCustomization").filter(({ value }) =>
       Array.isArray(value) ? value.includes("hooks") : value === true,
     ),
-    ...settingsIn(all, ...HOOKLESS_VARIABLES.map((name) => `env.${name}`)).filter(({ value }) => isOn(value)),
+    ...settingsIn(all, ...HOOKLESS_VARIABLES.map((name) => `env.${name}`)).filter(({ value }) => isOn(String(value))),
   ];
   return [
     ...settings.map((setting) => turnedOffBy(setting, setting.file === file ? undefined : ASK_ADMINISTRATOR)),

@@ -26,6 +26,7 @@ import {
 import { findFlag, flagsIn, sessionUnless, takeFlag } from "../setup/arguments.js";
 import { instructionsIn } from "../setup/instructions.js";
 import type { Launch, Start, Started } from "../setup-rules.js";
+import { snakeCase } from "../values.js";
 
 const HARMLESS = {
   ...each("model review_model model_reasoning_effort model_reasoning_summary model_verbosity personality", TEXT),
@@ -105,9 +106,7 @@ function mainCheckoutsHooks({ project, cwd }: Start): HookPlace[] {
 function withProject({ args, parts, project = "/" }: Start, borrowed: readonly HookPlace[]): Started {
   const off = [...parts.filter(({ noun }) => noun === HOOK), ...borrowed].map(
     ({ file, keys: [, event, group, , index] }) => {
-      const name = String(event)
-        .replace(/(?<=[a-z])[A-Z]/g, "_$&")
-        .toLowerCase();
+      const name = snakeCase(String(event));
       return `${toml(`${resolve(project, file)}:${name}:${group}:${index}`)}={enabled=false}`;
     },
   );

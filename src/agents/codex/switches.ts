@@ -3,9 +3,9 @@ import { join } from "node:path";
 import { sha256 } from "../../system/digest.js";
 import { asObject, valueAt } from "../../system/json.js";
 import { realPath } from "../../system/project.js";
-import { snakeCase } from "../grok/events.js";
 import { ASK_ADMINISTRATOR, lastIfOff, layersOf, turnedOffBy } from "../setup/layers.js";
 import type { HooksOff, PlacedEntry, Situation } from "../setup-rules.js";
+import { snakeCase } from "../values.js";
 
 const FEATURE = ["features.codex_hooks", "features.hooks"];
 

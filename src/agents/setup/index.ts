@@ -9,8 +9,6 @@ import { type Environment, userFolders } from "../../system/user-folders.js";
 import { agentHome, PROFILES } from "../profiles.js";
 import { type AgentUser, type Client, EXEC_VARIABLE, type NativeHooks } from "../setup-rules.js";
 
-export { EXEC_VARIABLE };
-
 /** The longest that Barbless gives a hook by default, and the time that it may need around the hooks. */
 const HOOK_SECONDS = 600;
 const MARGIN_SECONDS = 60;

@@ -1,6 +1,7 @@
 import { basename, dirname } from "node:path";
 import type { Position } from "../../agents/config-rules.js";
 import { PROFILES } from "../../agents/profiles.js";
+import { snakeCase } from "../../agents/values.js";
 import type { JsonObject } from "../../event/event.js";
 import { attempt, InputError } from "../../system/errors.js";
 import { asObject, asString, isObject } from "../../system/json.js";
@@ -62,7 +63,7 @@ export function* declaredHooks(
       if (!group) continue;
       for (const [index, { value, place, isAstray }] of group.handlers.entries()) {
         if (--left.hooks < 0) return refuse(place);
-        const position = { file: file.file, event: snakeCase(event), group: groupIndex, index };
+        const position = { file: file.file, event: snakeCase(event.slice(0, 60)), group: groupIndex, index };
         const site = { file, group: group.value, groupPlace: group.place, event, place, position };
         const entry = toEntry(value, site, options, notes);
         if (PROFILES[file.dialect].protocol.respell) entry.hook.eventKey = written.key;
@@ -201,11 +202,4 @@ function defaultName(handler: Handler, raw: unknown): string {
 function shortened(name: string): string {
   const half = MAX_NAME_LENGTH / 2;
   return plainLine(name.length > MAX_NAME_LENGTH ? `${name.slice(0, half - 1)}…${name.slice(-half)}` : name);
-}
-
-function snakeCase(name: string): string {
-  return name
-    .slice(0, 60)
-    .replace(/(?<=[a-z])[A-Z]/g, "_$&")
-    .toLowerCase();
 }

@@ -1,6 +1,7 @@
 import { PROFILES } from "../../../agents/profiles.js";
-import { clientFor, EXEC_VARIABLE, fileOf, userOf } from "../../../agents/setup/index.js";
+import { clientFor, fileOf, userOf } from "../../../agents/setup/index.js";
 import type { HooksOff } from "../../../agents/setup-rules.js";
+import { EXEC_VARIABLE } from "../../../agents/setup-rules.js";
 import { GUARDED_EVENT } from "../../../config/events.js";
 import type { Place } from "../../../config/place.js";
 import type { Agent } from "../../../event/agent.js";
