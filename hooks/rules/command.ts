@@ -2,6 +2,7 @@ import type { ShellCommand } from "barbless/guest";
 import { fitsWildcard } from "../../patterns/wildcard.js";
 import type { Allowance } from "../shared/allowance.js";
 import { asGit } from "../shared/git-command.js";
+import { baseName } from "../shared/words.js";
 
 const WORD = /(?:[^\s"']|"[^"]*"|'[^']*')+/g;
 const QUOTED = /"([^"]*)"|'([^']*)'/g;
@@ -59,7 +60,7 @@ function wordsOf(pattern: string): { name: string; wanted: string[] } {
   const [path = "", ...wanted] = (pattern.match(WORD) ?? []).map((word) => word.replace(QUOTED, "$1$2"));
   // `git push *` is how agents' own rules spell any arguments, or none.
   if (wanted.at(-1) === "*" && pattern.trim().endsWith("*") && wanted.length > 1) wanted.pop();
-  const words = { name: path.slice(path.lastIndexOf("/") + 1).toLowerCase(), wanted };
+  const words = { name: baseName(path).toLowerCase(), wanted };
   patterns.set(pattern, words);
   return words;
 }

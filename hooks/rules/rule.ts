@@ -1,5 +1,6 @@
 // Reads the config. A slip in one rule leaves the others on, and that rule too where its meaning is clear.
 import type { JsonObject } from "barbless/guest";
+import { isObject, isText } from "../shared/config.js";
 import { isGlob } from "../shared/globs.js";
 import { brief } from "../shared/objections.js";
 import { isCommandPattern } from "./command.js";
@@ -117,12 +118,4 @@ function plainId(pattern: string): string {
       .slice(0, 40)
       .replace(/-$/, "") ?? ""
   );
-}
-
-function isText(value: unknown): value is string {
-  return typeof value === "string" && value.trim() !== "";
-}
-
-function isObject(value: unknown): value is JsonObject {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }

@@ -5,6 +5,7 @@ import type { Allowance } from "./allowance.js";
 import { type Far, type Inner, innerCommands } from "./inner-commands.js";
 import { brief } from "./objections.js";
 import { isSearch } from "./searches.js";
+import { baseName } from "./words.js";
 import { WrittenScripts } from "./written-scripts.js";
 
 const VARIABLE = /\$(?:(\w+)|\{(\w+)(?::?\?[^}]{0,99}|:?[-=]([^}]{0,999}))?\})/g;
@@ -138,7 +139,7 @@ export function shown({ program, args, behind }: Command): string {
 
 export function withWords(command: Command, words: ShellWord[]): Command {
   const [path = "", ...args] = words.map(({ text }) => text);
-  return { ...command, words, args, program: path.slice(path.lastIndexOf("/") + 1) };
+  return { ...command, words, args, program: baseName(path) };
 }
 
 /** Every value that each variable has had so far, since a line's branches are not followed. */

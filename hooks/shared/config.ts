@@ -11,8 +11,8 @@ export interface Field<Value> {
 type Fields = Record<string, Field<unknown>>;
 export type Settings<Of extends Fields> = { [Name in keyof Of]: Of[Name]["fallback"] };
 
-const isText = (value: unknown): value is string => typeof value === "string" && value.trim() !== "";
-const isObject = (value: unknown): value is JsonObject =>
+export const isText = (value: unknown): value is string => typeof value === "string" && value.trim() !== "";
+export const isObject = (value: unknown): value is JsonObject =>
   typeof value === "object" && value !== null && !Array.isArray(value);
 
 export function flag(fallback: boolean): Field<boolean> {
