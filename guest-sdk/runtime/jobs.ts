@@ -43,7 +43,7 @@ export function runTask(task: Job): void {
   runJobs();
 }
 
-export function runJobs(): void {
+function runJobs(): void {
   while (!loop.stopped) {
     while (ticks.length > 0) {
       const due = ticks;

@@ -1,10 +1,10 @@
 /** A binary that Barbless won't run. The message completes the sentence "The file …". */
 export class RefusedBinary extends Error {}
 
-export const DAMAGED: string = "is cut short or damaged. Build or fetch it again.";
+const DAMAGED = "is cut short or damaged. Build or fetch it again.";
 
 /** The magic number, the version and the layer. */
-export const HEADER_BYTES: number = 8;
+const HEADER_BYTES = 8;
 
 export interface Section {
   id: number;

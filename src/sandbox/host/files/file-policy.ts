@@ -1,11 +1,12 @@
 import { dirname, join } from "node:path";
 import { foldPath } from "../../../../patterns/guarded-paths.js";
 import { isInside } from "../../../../patterns/paths.js";
+import { MAX_PATH_LENGTH } from "../../../system/links.js";
 import type { GuestCall } from "../../guest-call.js";
 import { FileError, refuse } from "./file-error.js";
 import type { FileKind } from "./file-stat.js";
 import { GuestTree, type Place } from "./guest-tree.js";
-import { MAX_LINKS_FOLLOWED, MAX_NAME_LENGTH, MAX_PATH_LENGTH } from "./limits.js";
+import { MAX_LINKS_FOLLOWED, MAX_NAME_LENGTH } from "./limits.js";
 import { linkedCode } from "./linked-code.js";
 import { type Access, never, runsCode, WorkspaceRules } from "./workspace-rules.js";
 

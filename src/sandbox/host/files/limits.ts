@@ -1,6 +1,5 @@
 import { MIB } from "../../../system/units.js";
 
-export const MAX_PATH_LENGTH: number = 4_096;
 export const MAX_NAME_LENGTH: number = 255;
 export const MAX_LINKS_FOLLOWED: number = 32;
 export const MAX_OPEN_FILES: number = 64;

@@ -1,7 +1,7 @@
 import { WASI } from "@bjorn3/browser_wasi_shim";
+import { MAX_PATH_LENGTH } from "../../../system/links.js";
 import type { CurrentCall, GuestCall } from "../../guest-call.js";
 import { FileError } from "../files/file-error.js";
-import { MAX_PATH_LENGTH } from "../files/limits.js";
 import { withErrno } from "./errno.js";
 import { RootFd } from "./folder-fd.js";
 import { ownFunctions, type Preview1Functions } from "./own-functions.js";

@@ -5,7 +5,7 @@ import { Pollable } from "./io-poll.js";
 import { Resource } from "./resource.js";
 
 /** The most that one read gives, and that `check-write` permits. */
-export const MAX_CHUNK_BYTES: number = 1 * MIB;
+const MAX_CHUNK_BYTES = 1 * MIB;
 
 /** Gives at most `maxBytes`, waiting for them if it must; `undefined` at the end. May throw a `streamFailure`. */
 export type ByteSource = (maxBytes: number) => Uint8Array | undefined;
