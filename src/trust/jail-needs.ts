@@ -50,9 +50,7 @@ export function needsOfHook(hook: Hook<CommandHandler>, project: string, home: s
     [...folders].some((folder) =>
       [name, `.bin/${name}`].some((each) => existsSync(join(folder, "node_modules", each))),
     );
-  const packages = needs.packages.filter(
-    ({ launcher, packages }) => launcher !== "npx" || !packages.every(isInstalled),
-  );
+  const packages = needs.packages.filter(({ manager, packages }) => manager !== "npx" || !packages.every(isInstalled));
   const settings = settingsNamedBy(needs.words, [project, ...new Set([...read.keys()].map((path) => dirname(path)))]);
   return { ...needs, approvedWords: covered.words, packages, settings };
 }

@@ -71,7 +71,7 @@ export async function withJailOffers(
 
 function offersTo({ grants }: CommandHandler, needs: Needs): Map<JailOffer, string> {
   const offers = new Map<JailOffer, string>();
-  const packages = needs.packages.map(({ launcher, packages }) => `${packages.join(", ")} (${launcher})`);
+  const packages = needs.packages.map(({ manager, packages }) => `${packages.join(", ")} (${manager})`);
   if (grants.write.length > 0) offers.set("write", `Really writes these files: ${JSON.stringify(grants.write)}`);
   if (packages.length > 0)
     offers.set("packages", `Approving downloads these packages, to run in the jail alone: ${packages.join("; ")}`);

@@ -7,7 +7,7 @@ import { CANCELLED, type RunResult } from "../../event/outcome.js";
 import type { Reply } from "../../event/verdict.js";
 import type { Launch } from "../../sandbox/jail/index.js";
 import { runLaunch } from "../../sandbox/jail/launch.js";
-import { FETCH_AGAIN, launchersComplaint } from "../../sandbox/jail/packages/errors.js";
+import { FETCH_AGAIN, managersComplaint } from "../../sandbox/jail/packages/errors.js";
 import type { WaitAllowance } from "../../sandbox/jail/turns.js";
 import type { ProgramResult } from "../../system/child-process.js";
 import { plainLine } from "../../system/plain-text.js";
@@ -47,17 +47,17 @@ export async function execute(job: Job, received: Received, clock: Clock, signal
   if (ended.overLimit)
     return { status: "limit", detail: `It was stopped, as ${ended.overLimit}. The jail allows no more.` };
 
-  const result = launchersFailure(ended, job, settings.stdin) ?? resultOf(ended, job, received);
+  const result = managersFailure(ended, job, settings.stdin) ?? resultOf(ended, job, received);
   const warnings = [...ended.warnings, ...(ended.cut && result.status !== "limit" ? [CUT] : [])];
   return warnings.length > 0 ? { ...result, warnings: [...(result.warnings ?? []), ...warnings] } : result;
 }
 
-function launchersFailure(ended: ProgramResult, { launch }: Job, input: string): RunResult | undefined {
+function managersFailure(ended: ProgramResult, { launch }: Job, input: string): RunResult | undefined {
   if (ended.ending !== "exited" || ended.exitCode === 0) return undefined;
-  if (!launchersComplaint(ended.stdout, ended.stderr, input)?.isAll) return undefined;
+  if (!managersComplaint(ended.stdout, ended.stderr, input)?.isAll) return undefined;
   const cure = launch.jailed ? FETCH_AGAIN : "Run its command by hand to see why.";
   const said = plainLine(ended.stderr || ended.stdout, 400);
-  return { status: "failed", detail: `The hook is broken: its launcher could not start it (${said}). ${cure}` };
+  return { status: "failed", detail: `The hook is broken: its package manager could not start it (${said}). ${cure}` };
 }
 
 function resultOf(ended: ProgramResult, job: Job, received: Received): RunResult {

@@ -18,7 +18,7 @@ const LIKELY: Partial<Record<Area["kind"], RegExp>> = {
   tree: /^(?:\.(?!venv|github|yarn|next)[^/]+(?:\/(?!worktrees|skills|agents|commands)[^/]+){0,2}|(?:logs?|te?mp|state|backups?)(?:\/[^/]+)?)$/,
   git: /^(?:worktrees(?:\/[^/]+)?|hooks|info)$/,
 };
-/** What the launchers only read of their caches. They lock and rewrite the small rest. */
+/** What the package managers only read of their caches. They lock and rewrite the small rest. */
 const UNPACKED = /\/(?:archive-v\d+\/[^/]+|content-v\d+|node_modules)$/;
 
 interface Folder {

@@ -19,7 +19,7 @@ import { needsOf, wordsIn } from "./needs.js";
 import type { Note } from "./notes.js";
 import { takeInOldHome } from "./old-home.js";
 import { keyOf } from "./packages/declared.js";
-import { launcherVariables, PACKAGES, packagesOf, readFetched } from "./packages/store.js";
+import { managerVariables, PACKAGES, packagesOf, readFetched } from "./packages/store.js";
 import type { Start } from "./process.js";
 import { editedFiles } from "./real-changes.js";
 import type { Area, Mount } from "./stage.js";
@@ -81,7 +81,7 @@ export interface Unavailable {
 
 const MAX_TREES = 4;
 const HOSTS = "127.0.0.1 localhost jail\n::1 localhost\n";
-const LAUNCHERS = ["uv", "uvx", "npx", "npm"];
+const PACKAGE_MANAGERS = ["uv", "uvx", "npx", "npm"];
 const LISTENERS = ["tsx", "createServer", "net.createServer", "AF_UNIX", "socket.AF_UNIX", "multiprocessing"];
 
 /** Wraps a launch in the jail. */
@@ -116,7 +116,7 @@ async function jailIn(
   const trees = roots.filter((root) => !roots.some((other) => other !== root && isInside(other, root)));
   const tools = toolchainsOf(env, trees, folders, needs.approvedWords, how.bubblewrap.emptyFile);
   const packages = packagesOf(project, folders);
-  const fetched = LAUNCHERS.some((name) => needs.words.has(name)) ? readFetched(packages.record) : undefined;
+  const fetched = PACKAGE_MANAGERS.some((name) => needs.words.has(name)) ? readFetched(packages.record) : undefined;
   const { inherited, assignments } = jailEnvironment(launch.env, call, home);
   const systemArgs = [...systemMounts(folders), "--symlink", "/tmp", GUEST_TMP];
   if (home !== GUEST_HOME) systemArgs.push("--symlink", home, GUEST_HOME);
@@ -147,7 +147,7 @@ async function jailIn(
       ...how,
       systemArgs,
       cwd: cwd ?? project,
-      assignments: [...tools.assignments, ...assignments, ...launcherVariables(fetched?.indexes, true)],
+      assignments: [...tools.assignments, ...assignments, ...managerVariables(fetched?.indexes, true)],
       command: [launch.program, ...launch.args],
     },
     askedAt: performance.timeOrigin + askedAt,

@@ -15,7 +15,7 @@ import type { Jailed } from "./index.js";
 import { shelfIn } from "./layer.js";
 import type { Needs } from "./needs.js";
 import { listed, type Note, RUN_FREE, shown, toGrant } from "./notes.js";
-import { FETCH_AGAIN, launchersComplaint } from "./packages/errors.js";
+import { FETCH_AGAIN, managersComplaint } from "./packages/errors.js";
 import { pathsSetIn } from "./set-paths.js";
 import type { Area } from "./stage.js";
 import { realPaths } from "./system-mounts.js";
@@ -219,10 +219,10 @@ export function traced(traces: Traces, jailed: Jailed, { areas }: Workspace): No
     notes.push({ key: "left", text: `It left a process running, which ended with the jail. ${RUN_FREE}` });
   }
   // If that is all it said, the hook is reported as broken.
-  const complaint = launchersComplaint(traces.stdout, traces.stderr, traces.stdin);
+  const complaint = managersComplaint(traces.stdout, traces.stderr, traces.stdin);
   if (complaint?.isAll && traces.exitCode !== 0) return notes;
   if (complaint)
-    notes.push({ key: "launcher", text: `A launcher in it failed (${shown(complaint.line)}). ${FETCH_AGAIN}` });
+    notes.push({ key: "launcher", text: `A package manager in it failed (${shown(complaint.line)}). ${FETCH_AGAIN}` });
   else if (jailed.unfetched.length > 0) {
     notes.push({
       key: "launcher",

@@ -1,4 +1,4 @@
-// The packages that a hook's launchers would download. Only names and versions count: never a path or an address.
+// The packages that a hook's package managers would download. Only names and versions count: never a path or an address.
 
 import { parse } from "smol-toml";
 import * as z from "zod/mini";
@@ -6,7 +6,7 @@ import { attempt } from "../../../system/errors.js";
 
 /** Packages that are installed together. */
 export interface Request {
-  launcher: "uv" | "npx";
+  manager: "uv" | "npx";
   packages: string[];
   /** The versions of Python that will do. */
   python?: string;
@@ -29,17 +29,17 @@ export function declaredIn(commands: string[][], scripts: string[]): Request[] {
   const inline = runs.length > 0 ? scripts.flatMap((text) => metadataOf(text) ?? []) : [];
   const all: Request[] = [
     ...inline.map((each) => ({ ...each, packages: [...each.packages, ...extras] })),
-    { launcher: "uv", packages: inline.length > 0 ? [] : extras },
+    { manager: "uv", packages: inline.length > 0 ? [] : extras },
     ...commands.flatMap((words) => toolOf(words) ?? []),
   ];
   const valid = all
-    .map((each) => ({ ...each, packages: each.packages.filter((name) => VALID[each.launcher].test(name)) }))
+    .map((each) => ({ ...each, packages: each.packages.filter((name) => VALID[each.manager].test(name)) }))
     .filter(({ packages }) => packages.length > 0 && packages.length <= MAX_PACKAGES);
   return distinct(valid).slice(0, MAX_REQUESTS);
 }
 
-export function keyOf({ launcher, packages, python }: Request): string {
-  return JSON.stringify([launcher, packages, python]);
+export function keyOf({ manager, packages, python }: Request): string {
+  return JSON.stringify([manager, packages, python]);
 }
 
 export function distinct(requests: Request[]): Request[] {
@@ -52,7 +52,7 @@ function metadataOf(script: string): Request | undefined {
   const start = lines.indexOf("# /// script");
   const block = start < 0 ? [] : lines.slice(start + 1, lines.indexOf("# ///", start));
   const read = attempt(() => Metadata.parse(parse(block.map((line) => line.slice(2)).join("\n"))));
-  return read?.dependencies && { launcher: "uv", packages: read.dependencies, python: read["requires-python"] };
+  return read?.dependencies && { manager: "uv", packages: read.dependencies, python: read["requires-python"] };
 }
 
 function toolOf([program, ...args]: string[]): Request | undefined {
@@ -66,9 +66,9 @@ function toolOf([program, ...args]: string[]): Request | undefined {
   if (options.some((option) => /^--(?:no|no-install|offline)$/.test(option))) return undefined;
   const named = isUv ? valuesOf(options, "--from") : [...valuesOf(options, "--package"), ...valuesOf(options, "-p")];
   const packages = named.length > 0 || at < 0 ? named : rest.slice(at, at + 1);
-  if (!isUv) return { launcher: "npx", packages };
+  if (!isUv) return { manager: "npx", packages };
   const pinned = packages.map((name) => name.replace(/@latest$/, "").replace(/@(?=\d)/, "=="));
-  return { launcher: "uv", packages: [...pinned, ...valuesOf(options, "--with")] };
+  return { manager: "uv", packages: [...pinned, ...valuesOf(options, "--with")] };
 }
 
 function valuesOf(words: string[], option: string): string[] {

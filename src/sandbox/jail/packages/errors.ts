@@ -5,7 +5,7 @@ const COMPLAINTS = [
   /^npm (?:error|ERR!) (?:code (?:ENOTCACHED|ENOTFOUND|EAI_AGAIN|ENETUNREACH|ECONN\w+|ETIMEDOUT|E40[134]|ETARGET)|could not determine executable to run|npx canceled due to missing packages).*/m,
 ];
 /** All the lines that either prints beside a complaint. */
-const LAUNCHERS_LINE =
+const MANAGERS_LINE =
   /^(?:\s|$|npm |(?:error|warning|hint|help): |(?:Using|Creating|Downloading|Removed|Building) |\d+ \||(?:unclosed|invalid|expected) )/;
 const MAX_SEARCHED_LENGTH = 20_000;
 
@@ -16,12 +16,12 @@ export interface Complaint {
 }
 
 /** A guard may quote its event, so words that are in `input` are no complaint. */
-export function launchersComplaint(stdout: string, stderr: string, input: string): Complaint | undefined {
+export function managersComplaint(stdout: string, stderr: string, input: string): Complaint | undefined {
   const said = `${stderr.slice(0, MAX_SEARCHED_LENGTH)}\n${stdout.slice(0, MAX_SEARCHED_LENGTH)}`;
   const line = COMPLAINTS.map((pattern) => pattern.exec(said)?.[0].trim()).find(Boolean);
   if (!line || input.includes(line.slice(0, 22))) return undefined;
   const isShort = stderr.length + stdout.length <= MAX_SEARCHED_LENGTH;
-  return { line, isAll: isShort && said.split("\n").every((each) => LAUNCHERS_LINE.test(each)) };
+  return { line, isAll: isShort && said.split("\n").every((each) => MANAGERS_LINE.test(each)) };
 }
 
 /** uv says this once at home, but on each run in the jail, where it must not become part of a reason. */

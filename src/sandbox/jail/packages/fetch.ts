@@ -21,7 +21,7 @@ import { homeIn, systemMounts } from "../system-mounts.js";
 import { toolchainsOf } from "../toolchains.js";
 import { keyOf, type Request } from "./declared.js";
 import { startProxy } from "./proxy.js";
-import { type Fetched, launcherVariables, PACKAGES, packagesOf, readFetched } from "./store.js";
+import { type Fetched, managerVariables, PACKAGES, packagesOf, readFetched } from "./store.js";
 
 export interface Fetching {
   project: string;
@@ -34,7 +34,7 @@ const TIMEOUT_MS = 5 * 60_000;
 const PROXY = "/.barbless/proxy";
 const PROXY_PORT = 3128;
 const CERTIFICATES = ["SSL_CERT_FILE", "NODE_EXTRA_CA_CERTS"];
-/** Launchers reach a proxy only by TCP, and the jail's network ends at its own loopback. */
+/** Package managers reach a proxy only by TCP, and the jail's network ends at its own loopback. */
 const BEHIND_PROXY = `
 const { connect, createServer } = require("node:net");
 const [program, ...args] = process.argv.slice(1);
@@ -70,10 +70,10 @@ async function fetchOne(
 ): Promise<string | undefined> {
   const bubblewrap = await findJail(env, project, folders);
   if ("unavailable" in bubblewrap) return bubblewrap.unavailable;
-  const name = request.launcher === "uv" ? "uv" : "npm";
+  const name = request.manager === "uv" ? "uv" : "npm";
   const program = findOutside(project, [...searchPath(env), join(folders.home, ".local/bin")], name);
   if (!program) return `Install ${name}, and run \`barbless trust --jailed\` again.`;
-  const index = indexes[request.launcher];
+  const index = indexes[request.manager];
   const own = index ? [destinationOf(new URL(index))].map(({ hostname, port }) => `${hostname}:${port}`) : [];
 
   const home = homeIn(folders);
@@ -97,7 +97,7 @@ async function fetchOne(
       ...[`HOME=${home}`, "TMPDIR=/tmp", "ELECTRON_RUN_AS_NODE=1", ...tools.assignments],
       ...["HTTP_PROXY", "HTTPS_PROXY"].map((variable) => `${variable}=http://127.0.0.1:${PROXY_PORT}`),
       ...certificates.map((each) => `${each}=/.barbless/${each}`),
-      ...launcherVariables(indexes, false),
+      ...managerVariables(indexes, false),
     ];
     const command = [process.execPath, "-e", BEHIND_PROXY, program, ...argumentsFor(request)];
     const start = { bubblewrap, caps: JAIL, systemArgs: systemMounts(folders), cwd: "/tmp", assignments, command };
@@ -114,8 +114,8 @@ async function fetchOne(
   }
 }
 
-function argumentsFor({ launcher, packages }: Request): string[] {
-  if (launcher === "uv") return ["sync", "--no-config", "--no-build", "--script", "needs.py"];
+function argumentsFor({ manager, packages }: Request): string[] {
+  if (manager === "uv") return ["sync", "--no-config", "--no-build", "--script", "needs.py"];
   const inert = ["--ignore-scripts", "--git=/bin/false", "--script-shell=/bin/sh", "--no-audit", "--fetch-retries=0"];
   return ["exec", "--yes", ...inert, ...packages.map((name) => `--package=${name}`), "--call=:"];
 }

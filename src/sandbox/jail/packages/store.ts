@@ -13,7 +13,7 @@ const Fetched = z.object({
   version: z.literal(1),
   /** From `keyOf`. */
   requests: z.array(z.string()),
-  /** Where they came from, which a launcher must know to find them in its cache. */
+  /** Where they came from, which a package manager must know to find them in its cache. */
   indexes: z.object({ uv: z.optional(z.string()), npx: z.optional(z.string()) }),
 });
 export type Fetched = z.output<typeof Fetched>;
@@ -27,8 +27,8 @@ export function readFetched(record: string): Fetched | undefined {
   return readStored(record, Fetched);
 }
 
-/** `NAME=value` for the launchers. Without packages, their caches last for one run. */
-export function launcherVariables(indexes: Fetched["indexes"] | undefined, isOffline: boolean): string[] {
+/** `NAME=value` for the package managers. Without packages, their caches last for one run. */
+export function managerVariables(indexes: Fetched["indexes"] | undefined, isOffline: boolean): string[] {
   const caches = indexes ? PACKAGES : "/dev/shm";
   return [
     ...[`UV_CACHE_DIR=${caches}/uv`, "UV_PYTHON_DOWNLOADS=never", "UV_LINK_MODE=symlink"],

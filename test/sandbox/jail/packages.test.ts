@@ -95,11 +95,11 @@ test.for([true, false])("approval fetches what hooks declare, once (overlays: %s
   expect(readdirSync(world.home, { recursive: true }).filter((path) => path.endsWith("called"))).toEqual([]);
 });
 
-test("what the user declined is not fetched, and the launcher's failure is a broken hook", async (context) => {
+test("what the user declined is not fetched, and the package manager's failure is a broken hook", async (context) => {
   const world = await withIndexes(context);
   world.hooks(["uv run guard.py", "npx judge || exit 2"].map((line) => command(line)));
   await world.barbless(["trust", "--jailed", "--yes", "--without", "packages"]);
-  const broken = { status: "failed", detail: expect.stringMatching(/launcher could not.*trust --jailed/) };
+  const broken = { status: "failed", detail: expect.stringMatching(/package manager could not.*trust --jailed/) };
   expect(await world.judge()).toMatchObject({ decision: "pass", runs: [broken, broken] });
   expect(world.index.requests).toEqual([]);
 });
