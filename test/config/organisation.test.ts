@@ -69,6 +69,15 @@ test("no choice or exception of the user's reaches its hooks", async (context) =
   expect((await world.judge()).decision).toBe("deny");
 });
 
+test("where its hook shares a name with the user's, only an owner that --of takes is suggested", async (context) => {
+  const world = managedWorld(context);
+  world.manage(hooksOn("PreToolUse", [{ type: "command", name: "policy", command: "exit 2" }]));
+  world.own(hooksOn("PreToolUse", [{ type: "command", name: "policy", command: "true" }]));
+  expect((await world.barbless(["disable", "policy"])).stderr).toContain("Say which, with --of user.");
+  expect(await world.barbless(["disable", "policy", "--of", "user"])).toMatchObject({ exitCode: 0 });
+  expect((await world.judge()).decision).toBe("deny");
+});
+
 test("while it can't be read, every call says so, and its last good version holds", async (context) => {
   const world = managedWorld(context);
   const told = { messages: expect.arrayContaining([expect.stringContaining("/etc/barbless/hooks.json")]) };

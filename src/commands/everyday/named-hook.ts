@@ -1,3 +1,4 @@
+import { yieldsToChoices } from "../../config/choices/choices.js";
 import type { Origin } from "../../config/hook.js";
 import { nearest } from "../../config/nearest.js";
 import { publicName } from "../../engine/lapses.js";
@@ -25,7 +26,8 @@ export function findHook({ items }: Inventory, text: string, owner?: string): Na
   }
   const owners = [...new Set(fitting.map(({ hook }) => hook.origin.owner))];
   if (owners.length > 1) {
-    const ways = owners.map((each) => `--of ${each}`).join(" or ");
+    const changeable = fitting.filter(({ hook }) => yieldsToChoices(hook));
+    const ways = [...new Set(changeable.map(({ hook }) => `--of ${hook.origin.owner}`))].join(" or ");
     throw new InputError(`Hooks of different owners are called ${plainLine(text, 200)}. Say which, with ${ways}.`);
   }
   const name = fitting.some(({ hook }) => hook.name === text) ? text : first.hook.name;
