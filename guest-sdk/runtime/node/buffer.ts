@@ -69,7 +69,7 @@ export function invalidType(name: string, type: string, received: unknown): Erro
 }
 
 /** The same bytes, not a copy. */
-export function asBuffer(bytes: Uint8Array): Buffer {
+function asBuffer(bytes: Uint8Array): Buffer {
   return new Buffer(bytes.buffer as ArrayBuffer, bytes.byteOffset, bytes.length);
 }
 

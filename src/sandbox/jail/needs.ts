@@ -40,7 +40,7 @@ export interface Needs {
 /** As in `subprocess.run(["uv", "run", …])` and `execSync("npx tsc")`. */
 const CALL =
   /\b(?:exec\w{0,8}|spawn\w{0,4}|run|call|check_\w{4,6}|Popen|system)\(\s{0,40}\[?\s{0,40}f?["'`]([^)]{1,400})/g;
-/** A package manager's command that is kept to be run later. A list with no option and no variable may be one of mere names. */
+/** A package manager's command, kept for later. A list with no option and no variable may be one of mere names. */
 const KEPT_LIST = /\[\s{0,40}["'`]((?:uvx?|np[xm])["'`]\s{0,40},[^\]]{1,400})/g;
 const HAS_ARGUMENT = /["'`]-|,\s{0,40}[\w.*]/;
 const KEPT_LINE = /=>?\s{0,40}f?["'`]((?:uvx|npx|uv run) [^"'`\n]{1,400})/g;

@@ -1,4 +1,4 @@
-// The packages that a hook's package managers would download. Only names and versions count: never a path or an address.
+// The packages that uv or npx would download for a hook. Only names and versions count: never a path or an address.
 
 import { parse } from "smol-toml";
 import * as z from "zod/mini";
