@@ -49,8 +49,13 @@ export const SECRETS: readonly Entry[] = [
   { names: /\.?crush\.jsonc?|\.aider\.conf\.yml/ },
 ];
 
-/** The folders without a dot that make a secret of a file above, beside those in `AGENT_FILES`. */
-export const OTHER_KEY_FOLDERS: readonly string[] = ["github-copilot"];
+/** The folders on the way to a secret of several names. A link that is called so makes a secret of a file in its target. */
+// biome-ignore format: a table
+export const ABOVE_SECRETS: readonly Entry[] = [
+  { names: /\.[^/]+(?:\/git)?|\.config\/github-copilot|\.local\/share(?:\/amp)?/ },
+  { names: /[^/]*\.git(?:\/(?:modules|worktrees)(?:\/.*)?)?/ },
+  listed([...AGENT_FILES.credentials, ...AGENT_FILES.settingsWithKeys].flatMap(foldersAbove)),
+];
 
 /** What git keeps of files that were staged, stashed or merged, of addresses that were pulled, and git-crypt's keys. */
 export const GIT_STORE: readonly Entry[] = [
@@ -100,4 +105,8 @@ function listed(paths: readonly string[]): Entry {
   const sources = paths.map((path) => path.replace(/[^\w/*-]/g, "\\$&").replaceAll("*", "[^/]*"));
   const typical = paths.map((path) => path.replace(/^.*\//, "").replaceAll("*", "x")).join(" ");
   return { names: new RegExp(sources.join("|")), typical };
+}
+
+function foldersAbove(path: string): string[] {
+  return [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));
 }

@@ -2,7 +2,7 @@
 
 import { join } from "node:path";
 import * as z from "zod/mini";
-import { sha256 } from "../../../system/digest.js";
+import { safeName } from "../../../system/digest.js";
 import { readStored } from "../../../system/read-file.js";
 import type { UserFolders } from "../../../system/user-folders.js";
 
@@ -13,13 +13,13 @@ const Fetched = z.object({
   version: z.literal(1),
   /** From `keyOf`. */
   requests: z.array(z.string()),
-  /** Where they came from, which a launcher must know to find them in its cache. */
+  /** Where they came from, which a package manager must know to find them in its cache. */
   indexes: z.object({ uv: z.optional(z.string()), npx: z.optional(z.string()) }),
 });
 export type Fetched = z.output<typeof Fetched>;
 
 export function packagesOf(project: string, { data }: UserFolders): { caches: string; record: string } {
-  const folder = join(data, "jail/packages", sha256(project).slice(0, 32));
+  const folder = join(data, "jail/packages", safeName(project));
   return { caches: join(folder, "caches"), record: join(folder, "fetched.json") };
 }
 
@@ -27,8 +27,8 @@ export function readFetched(record: string): Fetched | undefined {
   return readStored(record, Fetched);
 }
 
-/** `NAME=value` for the launchers. Without packages, their caches last for one run. */
-export function launcherVariables(indexes: Fetched["indexes"] | undefined, isOffline: boolean): string[] {
+/** `NAME=value` for the package managers. Without packages, their caches last for one run. */
+export function managerVariables(indexes: Fetched["indexes"] | undefined, isOffline: boolean): string[] {
   const caches = indexes ? PACKAGES : "/dev/shm";
   return [
     ...[`UV_CACHE_DIR=${caches}/uv`, "UV_PYTHON_DOWNLOADS=never", "UV_LINK_MODE=symlink"],
