@@ -2,10 +2,10 @@
 
 import type { MessagePort } from "node:worker_threads";
 import type { SessionInfo } from "../../guest-sdk/wit.generated.js";
-import type { HostError } from "../event/host-error.js";
 import type { RunStatus } from "../event/outcome.js";
 import type { Reply } from "../event/verdict.js";
 import type { GuestSpec } from "./guest-call.js";
+import type { HostError } from "./host-error.js";
 import type { Artifact } from "./load/load.js";
 import type { AnswerTo, Arguments, RequestName } from "./requests.js";
 import type { WitEvent, WitVerdict } from "./wit-values.js";

@@ -1,10 +1,10 @@
 import { constants, type FileHandle, open } from "node:fs/promises";
 import { resolve } from "node:path";
 import { refusal } from "../../event/grants.js";
-import { HostError } from "../../event/host-error.js";
 import { MAX_TRANSCRIPT_BYTES } from "../../event/limits.js";
 import { codeOf } from "../../system/errors.js";
 import { MIB } from "../../system/units.js";
+import { HostError } from "../host-error.js";
 import type { CapabilityScope } from "./scope.js";
 
 const LINE_FEED = 0x0a;

@@ -1,12 +1,12 @@
 import type { MessagePort } from "node:worker_threads";
 import { Piscina } from "piscina";
-import { HostError } from "../../event/host-error.js";
 import { messageOf } from "../../system/errors.js";
 import { isObject } from "../../system/json.js";
 import { packageFile } from "../../system/package-files.js";
 import { MAX_TIMER_MS, MIB } from "../../system/units.js";
 import { serve } from "../capabilities/index.js";
 import type { CapabilityScope } from "../capabilities/scope.js";
+import { HostError } from "../host-error.js";
 import { packTexts } from "../large-texts.js";
 import {
   CELL,

@@ -1,8 +1,8 @@
 import type { SessionInfo } from "../../../guest-sdk/wit.generated.js";
-import { HostError } from "../../event/host-error.js";
 import { MIB } from "../../system/units.js";
 import { Budget } from "../budget.js";
 import type { GuestCall, GuestSpec } from "../guest-call.js";
+import { HostError } from "../host-error.js";
 import type { Guest, Task } from "../protocol.js";
 import type { AnswerTo, Arguments, RequestName } from "../requests.js";
 import { textLength } from "../wit-values.js";

@@ -5,13 +5,13 @@ import type { Completion, Invocation } from "../../../../guest-sdk/wit.generated
 import { exactGrant, matchGrant } from "../../../event/exec-grant.js";
 import { readGitQuestion } from "../../../event/git-question.js";
 import { refusal } from "../../../event/grants.js";
-import { HostError } from "../../../event/host-error.js";
 import { MAX_EXEC_ARGS, MAX_EXEC_LINE_LENGTH, MAX_EXEC_STREAM_BYTES, MAX_HOOK_DEPTH } from "../../../event/limits.js";
 import type { ProgramResult } from "../../../system/child-process.js";
 import { DEPTH_VARIABLE, depthOf } from "../../../system/hook-depth.js";
 import { plainLine } from "../../../system/plain-text.js";
 import { SecretFinder } from "../../../system/secret-finder.js";
 import { MIB } from "../../../system/units.js";
+import { HostError } from "../../host-error.js";
 import { confine, runLaunch } from "../../jail/launch.js";
 import { pickVariables } from "../environment.js";
 import { searchPath } from "../programs.js";

@@ -2,11 +2,11 @@ import { isUtf8 } from "node:buffer";
 import { existsSync } from "node:fs";
 import { delimiter, dirname } from "node:path";
 import { isInside } from "../../../../patterns/paths.js";
-import { HostError } from "../../../event/host-error.js";
 import { MAX_GIT_OUTPUT_BYTES } from "../../../event/limits.js";
 import { type ProgramResult, runProgram } from "../../../system/child-process.js";
 import { plainLine } from "../../../system/plain-text.js";
 import { MIB } from "../../../system/units.js";
+import { HostError } from "../../host-error.js";
 import { findOutside, isOf, searchPath } from "../programs.js";
 import type { CapabilityScope } from "../scope.js";
 

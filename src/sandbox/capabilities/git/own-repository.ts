@@ -5,12 +5,12 @@ import { readdir } from "node:fs/promises";
 import { basename, dirname, join, relative, resolve } from "node:path";
 import { holdsSecrets } from "../../../../patterns/guarded-paths.js";
 import { isInside } from "../../../../patterns/paths.js";
-import { HostError } from "../../../event/host-error.js";
 import { destinationOf } from "../../../system/destination.js";
 import { attempt } from "../../../system/errors.js";
 import { type Checkout, checkoutOf, isAcknowledged, MAX_POINTER_BYTES } from "../../../system/git-folders.js";
 import { plainLine } from "../../../system/plain-text.js";
 import { firstLine, readText } from "../../../system/read-file.js";
+import { HostError } from "../../host-error.js";
 import type { CapabilityScope } from "../scope.js";
 import { git, recordsOf } from "./inert-git.js";
 

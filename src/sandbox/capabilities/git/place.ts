@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { isInside } from "../../../../patterns/paths.js";
-import { HostError } from "../../../event/host-error.js";
 import { worktreeAround } from "../../../system/git-folders.js";
 import { plainLine } from "../../../system/plain-text.js";
 import { findProject } from "../../../system/project.js";
+import { HostError } from "../../host-error.js";
 import type { CapabilityScope } from "../scope.js";
 
 /** Where a question is asked. Paths are real. */

@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import { HostError } from "../../../event/host-error.js";
 import { MAX_STATE_KEY_LENGTH } from "../../../event/limits.js";
+import { HostError } from "../../host-error.js";
 import type { CapabilityScope } from "../scope.js";
 import { changeEntries, readEntries } from "./state-file.js";
 

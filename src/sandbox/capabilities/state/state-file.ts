@@ -3,10 +3,10 @@ import { mkdir, readdir, readFile, rename, rm, stat, writeFile } from "node:fs/p
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import * as z from "zod/mini";
-import { HostError } from "../../../event/host-error.js";
 import { MAX_STATE_BYTES, MAX_STATE_KEYS } from "../../../event/limits.js";
 import { causeOf, codeOf } from "../../../system/errors.js";
 import { MIB } from "../../../system/units.js";
+import { HostError } from "../../host-error.js";
 
 const VERSION = 1;
 const FILE = "state.json";

@@ -1,7 +1,7 @@
-import { HostError } from "../../../event/host-error.js";
 import { MAX_REQUEST_BYTES } from "../../../event/limits.js";
 import { MIB } from "../../../system/units.js";
 import type { CurrentCall, GuestCall } from "../../guest-call.js";
+import { HostError } from "../../host-error.js";
 
 /** What it costs to copy one more value, however small. */
 const BYTES_PER_VALUE = 64;

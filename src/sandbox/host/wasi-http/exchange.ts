@@ -1,7 +1,7 @@
 import type { ErrorCode } from "../../../../guest-sdk/wasi.generated.js";
-import { HostError } from "../../../event/host-error.js";
 import type { HttpResponse, Timeouts } from "../../../system/net/client.js";
 import type { GuestCall } from "../../guest-call.js";
+import { HostError } from "../../host-error.js";
 import type { AnswerTo, Arguments } from "../../requests.js";
 import { witError } from "../wasi/resource.js";
 import { named } from "./fields.js";
