@@ -57,6 +57,19 @@ export const ABOVE_SECRETS: readonly Entry[] = [
   listed([...AGENT_FILES.credentials, ...AGENT_FILES.settingsWithKeys].flatMap(foldersAbove)),
 ];
 
+/** What tools keep in their secret folders under names that are no secret's elsewhere. */
+// biome-ignore format: a table
+export const IN_SECRET_FOLDERS: Readonly<Record<string, string>> = {
+  ".aws": "config sso/cache cli/cache login/cache",
+  ".azure": "accessTokens.json msal_token_cache.json msal_token_cache.bin service_principal_entries.json",
+  ".config/gcloud": "credentials.db access_tokens.db legacy_credentials",
+  ".config/gh": "hosts.yml",
+  ".config/git": "config",
+  ".gnupg": "secring.gpg private-keys-v1.d",
+  ".kube": "config",
+  ".ssh": "config identity",
+};
+
 /** What git keeps of files that were staged, stashed or merged, of addresses that were pulled, and git-crypt's keys. */
 export const GIT_STORE: readonly Entry[] = [
   { names: /\.git\/(?:(?:modules|worktrees)\/.*\/)?(?:objects|lfs|annex|rr-cache|lost-found|logs|git-crypt)/ },

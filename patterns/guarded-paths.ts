@@ -1,5 +1,5 @@
 // Judges paths by the table of guarded files. It goes by name alone: resolve links first.
-import { ABOVE_SECRETS, type Entry, GIT_STORE, PROTECTED, SECRETS } from "./guarded-files.js";
+import { ABOVE_SECRETS, type Entry, GIT_STORE, IN_SECRET_FOLDERS, PROTECTED, SECRETS } from "./guarded-files.js";
 
 const SECRET_NAMES = forSandbox(SECRETS);
 const ABOVE_SECRET_NAMES = forSandbox(ABOVE_SECRETS, "$");
@@ -22,6 +22,13 @@ export function holdsSecrets(path: string): boolean {
 /** Whether a folder's path could be the start of a secret's, as `.docker` is of `.docker/config.json`. */
 export function isAboveSecrets(folder: string): boolean {
   return isOrCopies(foldPath(folder), (each) => ABOVE_SECRET_NAMES.test(each));
+}
+
+/** The paths, relative to a secret folder, at which its tool is known to keep secrets. */
+export function keptIn(folder: string): string[] {
+  return Object.entries(IN_SECRET_FOLDERS).flatMap(([name, kept]) =>
+    isOrCopies(foldPath(folder), (each) => `/${each}`.endsWith(`/${name}`)) ? kept.split(" ") : [],
+  );
 }
 
 /** Whether a path, relative to the workspace, is or lies in something that makes a program of the user's run code. */

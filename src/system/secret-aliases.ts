@@ -1,6 +1,6 @@
 import { lstatSync, readdirSync, type Stats } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
-import { holdsSecrets, isAboveSecrets } from "../../patterns/guarded-paths.js";
+import { holdsSecrets, isAboveSecrets, keptIn } from "../../patterns/guarded-paths.js";
 import { isInside } from "../../patterns/paths.js";
 import { destinationOf, MAX_LINKS_IN_A_PATH } from "./destination.js";
 import { attempt } from "./errors.js";
@@ -73,11 +73,18 @@ export class SecretAliases {
     }
   }
 
-  /** The workspace itself may hold a secret, but is never one. */
+  /** The workspace itself may hold a secret, but is never one: of a secret folder's files, only the known ones count. */
   #add(link: string, real: string | undefined, isSecret: boolean): void {
     if (!real || !isInside(this.#root, real)) return;
     const target = relative(this.#root, real);
-    if (target === link || (target === "" && isSecret)) return;
+    if (target === link) return;
+    if (target === "" && isSecret) {
+      for (const name of new Set([link, ...this.#namesOf(link)].flatMap(keptIn))) {
+        const kept = destinationOf(join(this.#root, name));
+        if (kept !== real) this.#add(`${link}/${name}`, kept, true);
+      }
+      return;
+    }
     const others = this.links.get(target);
     if (others) others.push(link);
     else this.links.set(target, [link]);
@@ -119,6 +126,8 @@ export class SecretAliases {
     for (const { name, taken } of found) {
       for (let end = name.length; ; end = Math.max(name.lastIndexOf("/", end - 1), 0)) {
         const target = name.slice(0, end);
+        // A link to the workspace adds nothing to a name that is a secret's, but a way for a grant to reach it.
+        if (end === 0 && this.links.has("") && holdsSecrets(`${name}/`)) break;
         for (const link of this.links.get(target) ?? []) {
           const step = basename(link).startsWith(".") ? `${target}/` : link;
           if (taken.includes(step)) continue;

@@ -66,3 +66,20 @@ test.for<[string, string[], Record<string, string>]>([
 ])("a link to %s hides no more than the secret", async ([, secrets, links]) => {
   expect(await hiddenOf([...secrets, "plain.txt", "a/plain.txt"], links)).toEqual({ wasm: secrets, jail: secrets });
 });
+
+test.for<[Record<string, string>, string[]]>([
+  [{ ".aws": "" }, ["credentials", "config", "sso/cache/a.json"]],
+  [{ "a/.KUBE": "" }, ["config"]],
+  [{ ".config": "a", "a/gh": "" }, ["hosts.yml"]],
+  [{ ".gnupg": "", "secring.gpg": "a/ring" }, ["a/ring"]],
+])("a secret folder that is the project itself hides what its tool keeps there: %j", async ([links, secrets]) => {
+  expect(await hiddenOf([...secrets, "plain.txt", "a/plain.txt"], links)).toEqual({ wasm: secrets, jail: secrets });
+});
+
+test("a link to the project gives no grant a way to a file that is a secret already", async () => {
+  const root = makeProject(["a.pem", "sub/b.pem"], { ".certs": "" });
+  const { hiddenFiles } = await scanWorkspace(root, { ...NO_GRANTS, read: [".certs/**/*.pem"] }, []);
+  expect(hiddenFiles).toEqual([join(root, "a.pem"), join(root, "sub/b.pem")]);
+  // With another name, a package's own certificates would be hidden too.
+  expect(new SecretFinder(root).aliasesOf("sub/b.pem")).toEqual([]);
+});
