@@ -53,7 +53,9 @@ export class SecretAliases {
 
   *#followLinks({ links, gits }: Walk): Steps<void> {
     for (const name of gits) {
-      this.#add(name, checkoutOf(join(this.#root, name))?.store, true);
+      const store = checkoutOf(join(this.#root, name))?.store;
+      // One name is enough for a workspace that is its worktrees' store. Many would make a secret of all in it.
+      if (store !== this.#root || !this.links.has("")) this.#add(name, store, holdsSecrets(name));
       yield 0;
     }
     // A link in a folder that another leads to has a second name, so each round may bring more.

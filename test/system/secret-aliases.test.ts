@@ -83,3 +83,16 @@ test("a link to the project gives no grant a way to a file that is a secret alre
   // With another name, a package's own certificates would be hidden too.
   expect(new SecretFinder(root).aliasesOf("sub/b.pem")).toEqual([]);
 });
+
+test("a project that is the bare repository of its worktrees hides git's secrets, and no more", async () => {
+  const worktrees = [...Array(101).keys()];
+  const root = makeProject(["config", "objects/a", ...worktrees.map((n) => `${n}/plain.txt`)], {});
+  for (const n of worktrees) writeFileSync(join(root, `${n}/.git`), "gitdir: ..");
+  const finder = new SecretFinder(root);
+  const secrets = ["config", "objects/a", "0/plain.txt"].filter((file) => finder.aliasesOf(file).length > 0);
+  expect(secrets).toEqual(["config", "objects/a"]);
+  expect(await scanWorkspace(root, NO_GRANTS, [])).toMatchObject({
+    hiddenFiles: [join(root, "config")],
+    hiddenFolders: [join(root, "objects")],
+  });
+});
