@@ -138,9 +138,7 @@ class LiveEngine implements Engine {
     this.#log = new LogWriter(place.folders, place.project, options.isRehearsal);
     if (options.rehearse) {
       const standIn: HostOptions = { cwd: "/", env: place.env, isTrial: true, isRehearsal: true };
-      const rehearsal = new Rehearsal((config) => createHostEngine({ ...standIn, config }));
-      this.#lifetime.onClose(() => rehearsal.close());
-      this.#rehearsal = rehearsal;
+      this.#rehearsal = new Rehearsal(this.#lifetime, (config) => createHostEngine({ ...standIn, config }));
     }
     this.#lifetime.onClose(() => this.#log.close());
     this.#prepared = this.#prepare(loaded);

@@ -5,6 +5,7 @@ import { type EventInput, type OwnAction, payloadFor, receive, typedEventOf } fr
 import type { Agent } from "../event/agent.js";
 import type { JsonObject, Received } from "../event/event.js";
 import type { Outcome } from "../event/outcome.js";
+import type { Lifetime } from "../system/lifetime.js";
 import { readyMadeModule } from "../system/ready-made.js";
 
 /** Real events come between the sittings, so that V8 also sees the ways that only those take. */
@@ -37,6 +38,7 @@ interface Caller {
 let sittingsLeft = SITTINGS;
 
 export class Rehearsal {
+  readonly #owner: Lifetime;
   readonly #open: (config: JsonObject) => Promise<StandIn>;
   readonly #closing = new AbortController();
   #engine?: Promise<StandIn>;
@@ -44,8 +46,11 @@ export class Rehearsal {
   #events = 0;
   #caller?: Caller;
 
-  constructor(open: (config: JsonObject) => Promise<StandIn>) {
+  /** `owner` is the lifetime of the engine that judges the real events. */
+  constructor(owner: Lifetime, open: (config: JsonObject) => Promise<StandIn>) {
+    this.#owner = owner;
     this.#open = open;
+    owner.onClose(() => this.#close());
   }
 
   /** Call this when a real event has been judged. It ends the sitting under way, and plans the next. */
@@ -58,14 +63,14 @@ export class Rehearsal {
     this.#timer.refresh();
   }
 
-  async close(): Promise<void> {
+  async #close(): Promise<void> {
     clearTimeout(this.#timer);
     this.#closing.abort();
     await this.#engine?.then((engine) => engine.close()).catch(() => {});
   }
 
   async #sit(): Promise<void> {
-    if (sittingsLeft === 0) return;
+    if (sittingsLeft === 0 || this.#owner.isBusy) return;
     sittingsLeft--;
     const seen = this.#events;
     const caller = this.#caller as Caller;
@@ -73,7 +78,9 @@ export class Rehearsal {
     this.#engine ??= this.#open(CONFIG);
     const engine = await this.#engine;
     const goesOn = async (event: EventInput, signal?: AbortSignal): Promise<boolean> =>
-      this.#events === seen && (await engine.dispatch(event, { agent: caller.agent, signal })).runs[0]?.status === "ok";
+      this.#events === seen &&
+      !this.#owner.isBusy &&
+      (await engine.dispatch(event, { agent: caller.agent, signal })).runs[0]?.status === "ok";
 
     // The first event of each kind loads the hook, and closing must not wait for that.
     for (const event of events.slice(0, 2)) if (!(await goesOn(event, this.#closing.signal))) return;

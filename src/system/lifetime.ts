@@ -12,6 +12,10 @@ export class Lifetime {
     return true;
   }
 
+  get isBusy(): boolean {
+    return this.#busy > 0;
+  }
+
   leave(): void {
     if (--this.#busy === 0) this.#idle?.();
   }

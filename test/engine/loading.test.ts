@@ -11,7 +11,7 @@ async function coldEngine(config: object) {
   const env = { ...world.env, XDG_CACHE_HOME: join(world.root, "cache") };
   const onProgress = (line: string) => progress.push(line);
   // In a checkout that has changed since its last full build, a rehearsal would build its hook too.
-  return { progress, engine: await world.engine({ config, env, onProgress, rehearse: false }) };
+  return { progress, engine: await world.engine({ config, env, onProgress }) };
 }
 
 test("15 Wasm hooks on 120 calls are compiled once each, and start no process but one for their bindings", async () => {

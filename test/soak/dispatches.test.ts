@@ -31,7 +31,7 @@ test(`${DISPATCHES} dispatches, with misbehaving hooks, killed workers and edits
     replaceFile(`${world.home}/.config/barbless/hooks.json`, config);
   };
   edit();
-  const engine = await world.engine();
+  const engine = await world.engine({ rehearse: true });
 
   const dice = fc.sample(fc.noBias(fc.nat(299)), { seed: SEED, numRuns: 9_973 });
   const template = shellEvent("");

@@ -53,9 +53,9 @@ export function makeWorld(extraEnv: Record<string, string> = {}) {
     env,
     inHome: (path: string, content: unknown) => writeFile(join(home, path), content),
     inProject: (path: string, content: unknown) => writeFile(join(project, path), content),
-    /** An engine that is closed when the test ends. */
+    /** An engine that is closed when the test ends. It rehearses only if asked, since many tests watch its workers. */
     async engine(options = {}) {
-      const engine = await createEngine({ cwd: project, env, ...options });
+      const engine = await createEngine({ cwd: project, env, rehearse: false, ...options });
       onTestFinished(() => engine.close());
       return engine;
     },

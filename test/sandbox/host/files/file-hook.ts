@@ -46,7 +46,7 @@ export async function fileHook(world, module: string, grants = {}, { cwd = world
 export function unmeteredCall({ project, home }) {
   const grants = { ...NO_GRANTS, ...EVERYTHING };
   const spec = { grants, workspace: project, userHome: home, ownFolders: [], privateFolder: home };
-  return { spec, charge() {}, chargeBytes() {}, warn() {}, hold: (close) => close, ask: () => ({ cwd: project }) };
+  return { spec, charge() {}, chargeBytes() {}, warn() {}, hold: (close) => close, session: () => ({ cwd: project }) };
 }
 
 function nameError(result: string) {
