@@ -23,7 +23,7 @@ export function compileEarly(): void {
     "--always-sparkplug",
     "--no-lazy-feedback-allocation",
     "--no-flush-bytecode",
-    "--wasm-tiering-budget=1000",
+    "--wasm-tiering-budget=20000",
   ];
   for (const flag of flags) setFlagsFromString(flag);
 }

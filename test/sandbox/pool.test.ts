@@ -84,13 +84,17 @@ test("a worker that was given a large text is replaced when idle, and no other",
   expect(await judge({ command: "ls" })).toBe("ls");
 });
 
-test("a large text crosses to another thread unchanged", () => {
-  const message = { list: [`a${"🎣é".repeat(3e5)}\ud800`, "short"], bytes: new Uint8Array(2), none: undefined };
+test("a large text crosses to another thread as the guest will get it", () => {
+  const message = { list: [`\ufeffa${"🎣é".repeat(3e5)}\ud800`, "short"], bytes: new Uint8Array(2), none: undefined };
   const transfer = [];
   const packed = packTexts(message, transfer);
   expect(transfer).toHaveLength(1);
   const { list, ...rest } = unpackTexts(structuredClone(packed, { transfer }));
-  expect([list[0] === message.list[0], list[1], rest]).toEqual([true, "short", { bytes: message.bytes }]);
+  expect([list[0] === message.list[0].toWellFormed(), list[1], rest]).toEqual([
+    true,
+    "short",
+    { bytes: message.bytes },
+  ]);
 });
 
 test("an engine that is never closed lets its process end", async () => {
