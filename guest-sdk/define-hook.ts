@@ -11,7 +11,7 @@ export type Handler<Kind extends EventKind, Config = JsonObject> = (
 
 export type Hook<Config = JsonObject> = { [Kind in EventKind]?: Handler<Kind, Config> };
 
-const KINDS: readonly string[] = /* @__PURE__ */ Object.keys({
+export const KINDS: readonly string[] = /* @__PURE__ */ Object.keys({
   preToolUse: true,
   postToolUse: true,
   postToolUseFailure: true,

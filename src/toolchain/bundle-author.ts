@@ -1,5 +1,6 @@
 import { decodedMappings, TraceMap } from "@jridgewell/trace-mapping";
 import { type BuildOptions, build, type Format, type Message, type Metafile, transform } from "esbuild";
+import { KINDS } from "../../guest-sdk/define-hook.js";
 import { InputError } from "../system/errors.js";
 import { nameInMap } from "./adapt-source.js";
 import { AUTHOR, type AuthorFiles, CHILD, ENTRY } from "./author-files.js";
@@ -121,10 +122,17 @@ async function survey(author: AuthorFiles, format: Format): Promise<Survey> {
   return { kind, uses, format, isStrict };
 }
 
-function kindOf({ modules, globals }: Uses, isModule: boolean, hasDefault: boolean, author: AuthorFiles): SourceKind {
+function kindOf(
+  { modules, globals, syntax }: Uses,
+  isModule: boolean,
+  hasDefault: boolean,
+  author: AuthorFiles,
+): SourceKind {
   const usesNode = globals.has("process") || [...modules.keys()].some((name) => name !== SDK && !isInterface(name));
   const sdk = modules.get(SDK);
-  if (hasDefault) return sdk || (isModule && !usesNode) ? "typed" : "script";
+  const keys = likelyHandlers(syntax);
+  const hasHandlers = keys.length > 0 && keys.every((key) => KINDS.includes(key));
+  if (hasDefault) return sdk || (isModule && (!usesNode || hasHandlers)) ? "typed" : "script";
   // Run as a script, such a file would be a guard that never says anything.
   if (sdk && (sdk.has("defineHook") || !usesNode)) {
     throw new InputError(`${author.paths[0]} has no default export. Write: export default defineHook({ ... })`);

@@ -71,6 +71,13 @@ describe("barbless build", () => {
     expect(JSON.parse(reason)).toEqual([JSON.stringify(hosts), JSON.stringify(words), ownText]);
   });
 
+  test("an object of handlers is a hook without defineHook, though it uses Node's modules", async () => {
+    const world = makeWorld();
+    const source = `import { basename } from "node:path";
+      export default { preToolUse: () => ({ decision: "deny", reason: basename("/a/b") }) };`;
+    expect(await judge(world, world.inProject("a.ts", source))).toMatchObject({ decision: "deny", reason: "b" });
+  });
+
   test.for([
     ["a syntax error", { "a.ts": hook("preToolUse() { let = ; }") }, /\/a\.ts:4:\d+: Unexpected ";"/],
     [
