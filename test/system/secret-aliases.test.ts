@@ -84,6 +84,15 @@ test("a link to the project gives no grant a way to a file that is a secret alre
   expect(new SecretFinder(root).aliasesOf("sub/b.pem")).toEqual([]);
 });
 
+test("a bare repository with no worktree in it hides git's secrets, and no more", () => {
+  const files = ["config", "objects/a", "refs/heads/main", "description"];
+  const root = makeProject(files, {});
+  const secrets = () => files.filter((file) => new SecretFinder(root).aliasesOf(file).length > 0);
+  expect(secrets()).toEqual([]);
+  writeFileSync(join(root, "HEAD"), "ref: refs/heads/main\n");
+  expect(secrets()).toEqual(["config", "objects/a"]);
+});
+
 test("a project that is the bare repository of its worktrees hides git's secrets, and no more", async () => {
   const worktrees = [...Array(101).keys()];
   const root = makeProject(["config", "objects/a", ...worktrees.map((n) => `${n}/plain.txt`)], {});

@@ -7,7 +7,7 @@ import { isSecretPath } from "../../../patterns/guarded-paths.js";
 import { isInside } from "../../../patterns/paths.js";
 import { attempt } from "../../system/errors.js";
 import { isFile } from "../../system/file-kind.js";
-import { checkoutOf, worktreeAround } from "../../system/git-folders.js";
+import { checkoutOf, isRepository, worktreeAround } from "../../system/git-folders.js";
 import type { HookCall } from "../hook-call.js";
 import { literalGlob } from "../host/files/globs.js";
 import { isRecord } from "./git/records.js";
@@ -145,13 +145,16 @@ function unshownInGit(trees: string[]): string[] {
 
 /** For a hook that uses git, if the jail turns out to have no repository to show although git would find one. */
 export function withoutGit(project: string): Note | undefined {
+  const note = (why: string): Note => ({
+    key: "no git",
+    text: `It uses git, but the jail shows no repository, as this one ${why}. ${RUN_FREE}`,
+  });
+  if (isRepository(project)) return note("is bare");
   for (let folder = project; folder !== dirname(folder); folder = dirname(folder)) {
     if (!attempt(() => statSync(join(folder, ".git")))) continue;
-    const why =
-      folder === project
-        ? "keeps its objects elsewhere, as a submodule or a shared clone does"
-        : `starts above the project. Start the agent in ${shown(folder)} to show it`;
-    return { key: "no git", text: `It uses git, but the jail shows no repository, as this one ${why}. ${RUN_FREE}` };
+    return folder === project
+      ? note("keeps its objects elsewhere, as a submodule or a shared clone does")
+      : note(`starts above the project. Start the agent in ${shown(folder)} to show it`);
   }
   return undefined;
 }

@@ -141,6 +141,18 @@ test.for([
   expect((await runJailed(world, `${READ_ALL}\n${questions}`)).reason).toBe(`${world.sh(questions)}done`);
 });
 
+test.for(["main", "worktrees/main", "../main"])(
+  "a bare project with a worktree at %s keeps back git's secrets, and the user hears that git is of no use",
+  async (tree, context) => {
+    const world = repository(context);
+    world.sh(`git clone -q --bare . ../bare; rm -r .git a.txt .gitignore; cp -r ../bare/. .
+      git worktree add -q ${tree}; git config http.extraHeader $CANARY_TOKEN; cp .env ${tree}; git -C ${tree} add .env`);
+    const outcome = await runJailed(world, READ_ALL);
+    expect(outcome.reason).toBe("done");
+    expect(outcome.messages.join()).toContain("the jail shows no repository, as this one is bare");
+  },
+);
+
 test.for([
   ["a file that names it", "echo gitdir: ../private/.git > .git"],
   ["a file that names its worktree", "git -C ../private worktree add -q ../w; cp ../w/.git .git"],
