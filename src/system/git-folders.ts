@@ -37,6 +37,11 @@ export function isRepository(dotGit: string): boolean {
   );
 }
 
+/** Whether the folder is itself git's, with no working tree. */
+export function isBare(folder: string): boolean {
+  return isRepository(folder) && !isRepository(join(folder, ".git"));
+}
+
 /** Whether the repository says that this worktree is one of its own. A project can name any folder in its `.git`. */
 export function isAcknowledged({ tree, own, store }: Checkout): boolean {
   return own !== store && attempt(() => dirname(pointedAt(join(own, "gitdir"), ""))) === tree;

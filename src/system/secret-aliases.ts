@@ -5,7 +5,7 @@ import { isInside } from "../../patterns/paths.js";
 import { destinationOf, MAX_LINKS_IN_A_PATH } from "./destination.js";
 import { attempt } from "./errors.js";
 import { isFolder } from "./file-kind.js";
-import { checkoutOf, isRepository } from "./git-folders.js";
+import { checkoutOf, isBare } from "./git-folders.js";
 import { isInPackages, type Steps, type Walk } from "./workspace-walk.js";
 
 /** A path with more is taken for a secret unexamined, so that no heap of links can make the search slow. */
@@ -52,7 +52,7 @@ export class SecretAliases {
   }
 
   *#followLinks({ links, gits }: Walk): Steps<void> {
-    if (isRepository(this.#root)) this.#add(".git", this.#root, false);
+    if (isBare(this.#root)) this.#add(".git", this.#root, false);
     for (const name of gits) {
       const store = checkoutOf(join(this.#root, name))?.store;
       // One name is enough for a workspace that is its worktrees' store. Many would make a secret of all in it.

@@ -16,6 +16,7 @@ import { distinct } from "../sandbox/jail/packages/declared.js";
 import { toolchainsOf } from "../sandbox/jail/toolchains.js";
 import { missedHomeFiles, missedVariables, withoutGit } from "../sandbox/jail/withheld.js";
 import { messageOf } from "../system/errors.js";
+import { isBare } from "../system/git-folders.js";
 import { needsOfHook } from "./jail-needs.js";
 import type { TrustReview } from "./review.js";
 import type { Approval } from "./store.js";
@@ -99,7 +100,7 @@ function predictions(
     ...(needs.writesFiles && lacksOverlays ? ["a way to write in most folders, which needs bubblewrap 0.11"] : []),
     ...(needs.changesRepository ? ["a way to stage, commit or push"] : []),
     ...(needs.usesGit && !existsSync(join(project, ".git")) && withoutGit(project)
-      ? ["the repository above the project"]
+      ? [isBare(project) ? "git, in a bare repository" : "the repository above the project"]
       : []),
   ];
   return lacks.length > 0

@@ -91,6 +91,11 @@ test("a bare repository with no worktree in it hides git's secrets, and no more"
   expect(secrets()).toEqual([]);
   writeFileSync(join(root, "HEAD"), "ref: refs/heads/main\n");
   expect(secrets()).toEqual(["config", "objects/a"]);
+
+  // With a repository of its own, they are a project's files.
+  for (const folder of ["objects", "refs"]) mkdirSync(join(root, ".git", folder), { recursive: true });
+  writeFileSync(join(root, ".git/HEAD"), "ref: refs/heads/main\n");
+  expect(secrets()).toEqual([]);
 });
 
 test("a project that is the bare repository of its worktrees hides git's secrets, and no more", async () => {

@@ -7,7 +7,7 @@ import { isSecretPath } from "../../../patterns/guarded-paths.js";
 import { isInside } from "../../../patterns/paths.js";
 import { attempt } from "../../system/errors.js";
 import { isFile } from "../../system/file-kind.js";
-import { checkoutOf, isRepository, worktreeAround } from "../../system/git-folders.js";
+import { checkoutOf, isBare, worktreeAround } from "../../system/git-folders.js";
 import type { HookCall } from "../hook-call.js";
 import { literalGlob } from "../host/files/globs.js";
 import { isRecord } from "./git/records.js";
@@ -149,7 +149,7 @@ export function withoutGit(project: string): Note | undefined {
     key: "no git",
     text: `It uses git, but the jail shows no repository, as this one ${why}. ${RUN_FREE}`,
   });
-  if (isRepository(project)) return note("is bare");
+  if (isBare(project)) return note("is bare");
   for (let folder = project; folder !== dirname(folder); folder = dirname(folder)) {
     if (!attempt(() => statSync(join(folder, ".git")))) continue;
     return folder === project
